@@ -8,8 +8,8 @@ import (
 	"log/slog"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"runtime"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -101,9 +101,12 @@ func (s *Site) Settle() {
 func NodeDir(t testing.TB) string {
 	t.Helper()
 	gittest.Need(t, "node")
-	_, thisFile, _, _ := runtime.Caller(0)
-	dir := filepath.Join(filepath.Dir(thisFile), "..", "..", "fixtures", "node")
-	_, err := os.Stat(filepath.Join(dir, "node_modules"))
+	module, err := exec.Command("go", "env", "GOMOD").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := filepath.Join(filepath.Dir(string(module)), "fixtures", "node")
+	_, err = os.Stat(filepath.Join(dir, "node_modules"))
 	gittest.Lacks(t, "the packages that `npm ci` installs in fixtures/node", err)
 	return dir
 }
