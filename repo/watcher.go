@@ -62,10 +62,28 @@ func newWatcher(dir *gitdir.Dir, enabled bool, log *slog.Logger) *watcher {
 	return w
 }
 
+// fail leaves the working tree to the poll, and gives its watches back: on
+// macOS each watched file takes a descriptor, and none may be left for writing.
 func (w *watcher) fail(err error) {
-	if !w.failed.Swap(true) {
-		w.log.Warn("cannot watch files, so hand edits may take a second to show", "error", err)
+	if w.failed.Swap(true) {
+		return
 	}
+	w.log.Warn("cannot watch files, so hand edits may take a second to show", "error", err)
+	if w.events == nil {
+		return
+	}
+	for _, folder := range w.events.WatchList() {
+		if !w.isGits(folder + separator) {
+			_ = w.events.Remove(folder) // fails if it is gone already
+		}
+	}
+}
+
+const separator = string(filepath.Separator)
+
+// isGits reports whether a path lies in the repository's own folders.
+func (w *watcher) isGits(name string) bool {
+	return strings.HasPrefix(name, w.dir.Common+separator) || strings.HasPrefix(name, w.dir.Own+separator)
 }
 
 func (w *watcher) add(folder string) {
@@ -87,7 +105,11 @@ func (w *watcher) addBranchFolders(root string) {
 }
 
 // watchFolder watches one folder of the working tree.
-func (w *watcher) watchFolder(folder string) { w.add(filepath.Join(w.dir.Work, folder)) }
+func (w *watcher) watchFolder(folder string) {
+	if !w.failed.Load() {
+		w.add(filepath.Join(w.dir.Work, folder))
+	}
+}
 
 // watchAbove watches the folders in which the given ones would appear.
 func (w *watcher) watchAbove(folders []string) {
@@ -138,7 +160,6 @@ func signal(c chan struct{}) {
 
 // note records an event and reports whether it may matter.
 func (w *watcher) note(event fsnotify.Event) bool {
-	const separator = string(filepath.Separator)
 	switch name := event.Name; {
 	case name == w.dir.IndexFile():
 		signal(w.indexChanged)
@@ -146,7 +167,7 @@ func (w *watcher) note(event fsnotify.Event) bool {
 	case filepath.Dir(name) == w.dir.Own && slices.Contains(firstSigns, filepath.Base(name)), strings.HasPrefix(name, w.dir.IndexFile()+".stash."):
 		signal(w.personBusy)
 		return false
-	case strings.HasPrefix(name, w.dir.Common+separator), strings.HasPrefix(name, w.dir.Own+separator):
+	case w.isGits(name):
 		if strings.HasSuffix(name, ".lock") {
 			return false
 		}

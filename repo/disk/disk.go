@@ -1,5 +1,6 @@
 // Package disk is the seam that every write to a repository goes through, so
-// that tests can fail or drop any of them. Reads use package os directly.
+// that tests can fail or drop any of them. Reads use package os directly, or
+// [Open] for a file that stays open.
 package disk
 
 import (
@@ -69,18 +70,17 @@ func (OS) Symlink(target, path string) error { return os.Symlink(target, path) }
 func (OS) Rename(from, to string) error { return rename(from, to) }
 
 // Remove implements [Disk].
-func (OS) Remove(path string) error { return os.Remove(path) }
+func (OS) Remove(path string) error { return remove(path) }
 
 // MkdirAll implements [Disk].
 func (OS) MkdirAll(path string, perm fs.FileMode) error { return os.MkdirAll(path, perm) }
 
 // Sync implements [Disk].
-func (OS) Sync(paths ...string) error {
-	if done, err := syncTogether(paths); done {
-		return err
-	}
+func (OS) Sync(paths ...string) error { return syncPaths(paths) }
+
+func syncEach(paths []string, sync func(path string) error) error {
 	for _, path := range paths {
-		if err := syncPath(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := sync(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}

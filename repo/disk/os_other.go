@@ -1,30 +1,25 @@
-//go:build !linux
+//go:build unix && !linux
 
 package disk
 
 import (
 	"errors"
-	"os"
-	"runtime"
+
+	"golang.org/x/sys/unix"
 )
 
-const plainFile = 0
-
-func rename(from, to string) error { return os.Rename(from, to) }
-
-func syncTogether([]string) (done bool, err error) { return false, nil }
-
-func syncPath(path string) error {
-	flag := os.O_RDONLY
-	if runtime.GOOS == "windows" { // flushes only files, and only those open for writing
-		if info, err := os.Stat(path); err != nil || info.IsDir() || info.Mode()&0o200 == 0 {
-			return err
-		}
-		flag = os.O_WRONLY
-	}
-	f, err := os.OpenFile(path, flag, 0)
-	if err != nil {
+// syncPaths allows for macOS, where fsync only hands the data to the drive.
+// File.Sync asks for F_FULLFSYNC there, which is slow, but empties the drive's
+// cache of all that came before: so it is called once, at the end.
+func syncPaths(paths []string) error {
+	if err := syncEach(paths, func(path string) error { return flush(path, unix.Fsync) }); err != nil {
 		return err
 	}
-	return errors.Join(f.Sync(), f.Close())
+	return syncFirst(paths, func(path string) error {
+		f, err := Open(path)
+		if err != nil {
+			return err
+		}
+		return errors.Join(f.Sync(), f.Close())
+	})
 }

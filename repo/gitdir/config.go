@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -23,7 +24,7 @@ type Config map[string]string
 
 func readConfig(d *Dir) (Config, error) {
 	c := Config{}
-	outer := []string{cmp.Or(os.Getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig"), os.Getenv("GIT_CONFIG_GLOBAL")}
+	outer := []string{systemFile(), os.Getenv("GIT_CONFIG_GLOBAL")}
 	if outer[1] == "" {
 		outer = append(outer[:1], userFile("config"), expandHome("~/.gitconfig"))
 	}
@@ -37,6 +38,26 @@ func readConfig(d *Dir) (Config, error) {
 		return c, c.read(filepath.Join(d.Own, "config.worktree"), 0)
 	}
 	return c, nil
+}
+
+// systemFile is the configuration of the installed Git, or "". Git for Windows
+// and Homebrew keep it under their own folders, and the former turns on
+// core.autocrlf and Git LFS there.
+func systemFile() string {
+	if off := os.Getenv("GIT_CONFIG_NOSYSTEM"); off != "" && isTrue(off) {
+		return ""
+	}
+	if file := os.Getenv("GIT_CONFIG_SYSTEM"); file != "" {
+		return file
+	}
+	if git, err := exec.LookPath("git"); err == nil {
+		for _, prefix := range []string{"../..", "../../.."} { // of bin/git or cmd/git.exe, and of mingw64/bin/git.exe
+			if file := filepath.Join(git, prefix, "etc", "gitconfig"); exists(file) {
+				return file
+			}
+		}
+	}
+	return "/etc/gitconfig"
 }
 
 func (c Config) read(path string, depth int) error {
@@ -77,8 +98,8 @@ func besides(file, path string) string {
 
 func expandHome(path string) string {
 	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
-		home, _ := os.UserHomeDir() // without one, the file is simply not found
-		return filepath.Join(home, rest)
+		home, _ := os.UserHomeDir()                                 // without one, the file is simply not found
+		return filepath.Join(cmp.Or(os.Getenv("HOME"), home), rest) // Git goes by HOME on Windows too
 	}
 	return path
 }
@@ -97,6 +118,10 @@ func (c Config) Bool(key string, unset bool) bool {
 	if !set {
 		return unset
 	}
+	return isTrue(text)
+}
+
+func isTrue(text string) bool {
 	switch strings.ToLower(text) {
 	case "false", "no", "off", "0":
 		return false

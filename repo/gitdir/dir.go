@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/galley-cms/galley/repo/disk"
@@ -100,7 +101,7 @@ func Create(to disk.Disk, dir, branch string) error {
 		}
 	}
 	for _, file := range [][2]string{
-		{"config", "[core]\n\trepositoryformatversion = 0\n\tbare = false\n\tlogallrefupdates = true\n"},
+		{"config", "[core]\n\trepositoryformatversion = 0\n\tbare = false\n\tlogallrefupdates = true\n" + fileSystemSettings(own)},
 		{"HEAD", "ref: " + branchPrefix + branch + "\n"},
 	} {
 		toSync = append(toSync, filepath.Join(own, file[0]))
@@ -109,4 +110,19 @@ func Create(to disk.Disk, dir, branch string) error {
 		}
 	}
 	return to.Sync(toSync...)
+}
+
+// fileSystemSettings are what `git init` would note about the file system on
+// which own, with its folders, has just been made.
+func fileSystemSettings(own string) (lines string) {
+	if exists(own, "OBJECTS") {
+		lines = "\tignorecase = true\n"
+	}
+	switch runtime.GOOS {
+	case "darwin":
+		lines += "\tprecomposeunicode = true\n"
+	case "windows":
+		lines += "\tfilemode = false\n\tsymlinks = false\n"
+	}
+	return lines
 }

@@ -1,0 +1,51 @@
+//go:build unix
+
+package disk
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// plainFile spares os.OpenFile the four calls with which it tries to poll a
+// regular file.
+const plainFile = unix.O_NONBLOCK
+
+// Open opens a file for reading. While it is open, anyone may still remove it.
+func Open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|plainFile, 0) }
+
+// rename spares os.Rename its look at the target.
+func rename(from, to string) error {
+	if err := unix.Rename(from, to); err != nil {
+		return &os.LinkError{Op: "rename", Old: from, New: to, Err: err}
+	}
+	return nil
+}
+
+func remove(path string) error { return os.Remove(path) }
+
+func flush(path string, call func(fd int) error) error {
+	f, err := Open(path)
+	if err != nil {
+		return err
+	}
+	if err = call(int(f.Fd())); err != nil {
+		err = &fs.PathError{Op: "sync", Path: path, Err: err}
+	}
+	return errors.Join(err, f.Close())
+}
+
+// syncFirst calls sync on the first of paths that exists, to flush what lies
+// under all of them. They are on one file system, since Galley renames and
+// links between them.
+func syncFirst(paths []string, sync func(path string) error) error {
+	for _, path := range paths {
+		if err := sync(path); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
