@@ -75,7 +75,7 @@ func Search(v *content.View, in Input) (page Page, err error) {
 		e := v.Entry(hit.ID)
 		texts := textsOf(e)
 		page.Items[i] = Item{
-			Collection: e.Collection, ID: e.ID, Slug: content.OrNull(e.Slug), Locale: e.Locale, Status: e.Status,
+			Collection: e.Collection, ID: e.ID, Slug: content.OrNull(e.Slug), Locale: e.Locale, Status: v.StatusOf(e),
 			Title: v.Collection(e.Collection).Title(cmp.Or(texts[everyone], texts[reader]).Fields), Snippet: hit.Snippet(), Score: hit.Score.Float(),
 		}
 	}
