@@ -54,9 +54,9 @@ func shownAs(e *snapshot.Entry) (path, text string) {
 		return "", ""
 	}
 	if e.Draft != nil && e.Draft.MoveTo != "" {
-		return e.Draft.MoveTo, e.Working.Source
+		return e.Draft.MoveTo, e.Working.Source()
 	}
-	return e.Path, e.Working.Source
+	return e.Path, e.Working.Source()
 }
 
 func diffFile(from, to *history.State, path string) (string, error) {

@@ -118,7 +118,7 @@ func (m *FileMerge) settle(path string, merged *codec.Document, clashes []codec.
 		}
 	}
 	if len(keys) == 0 {
-		return merged.Source, nil
+		return merged.Source(), nil
 	}
 	// The same merge with the sides swapped differs only where they clash.
 	swapped, _, err := codec.Merge(docs[0], docs[2], docs[1])
@@ -128,7 +128,7 @@ func (m *FileMerge) settle(path string, merged *codec.Document, clashes []codec.
 	var edit codec.Edit
 	for _, key := range keys {
 		if v, there := swapped.Fields.Get(key); key == "" {
-			edit.Body = &swapped.Body
+			edit.Body = new(swapped.Body())
 		} else if there {
 			edit.Set = edit.Set.With(key, v)
 		} else {
@@ -138,5 +138,5 @@ func (m *FileMerge) settle(path string, merged *codec.Document, clashes []codec.
 	if merged, err = merged.Apply(edit); err != nil {
 		return "", Explain(path, err)
 	}
-	return merged.Source, nil
+	return merged.Source(), nil
 }

@@ -1,6 +1,7 @@
 package content
 
 import (
+	"github.com/galley-cms/galley/content/codec"
 	"github.com/galley-cms/galley/content/snapshot"
 	"github.com/galley-cms/galley/repo/history"
 )
@@ -21,11 +22,11 @@ func (m *FileMerge) draft(path string, base, change, live history.Version) (hist
 		start = &snapshot.Envelope{Text: ours.Base, Base: ours.Base}
 	}
 	merged := *theirs
-	var err error
-	if merged.Text, err = m.text(path, theirs.Path, start.Text, ours.Text, theirs.Text); err != nil {
+	text, err := m.text(path, theirs.Path, start.Text.String(), ours.Text.String(), theirs.Text.String())
+	if err != nil {
 		return history.Version{}, err
 	}
-	if ours.Base != start.Base && theirs.Base == start.Base {
+	if merged.Text = codec.TextOf(text); !ours.Base.Equal(start.Base) && theirs.Base.Equal(start.Base) {
 		merged.Base = ours.Base
 	}
 	if renames(start, ours) && (!renames(start, theirs) || !renames(ours, theirs) || !m.note(path, "(slug)", ours.MoveTo, theirs.MoveTo)) {

@@ -80,9 +80,15 @@ func (r *Repo) startCheckpoint() {
 			return
 		}
 	}
-	done, sealed := make(chan error, 1), r.sealed
+	done, sealed, live := make(chan error, 1), r.sealed, r.branches[r.follow.Live]
 	r.checkpointed = done
-	go func() { done <- r.flush(sealed) }()
+	go func() {
+		err := r.flush(sealed)
+		if r.texts.Flush(); err == nil {
+			r.warn("compact the text cache", r.texts.CompactIfDue(live.Blobs()))
+		}
+		done <- err
+	}()
 }
 
 // seal closes the current segment, if it has anything.

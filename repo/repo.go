@@ -24,6 +24,7 @@ import (
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/journal"
 	"github.com/galley-cms/galley/repo/odb"
+	"github.com/galley-cms/galley/repo/textcache"
 )
 
 // Options are optional settings of Open.
@@ -40,6 +41,7 @@ type Repo struct {
 	scratch *disk.Scratch
 	store   *odb.Store
 	library *history.Library
+	texts   *textcache.Cache // nil until open has got that far
 	log     *slog.Logger
 	owner   *flock.Flock
 
@@ -85,12 +87,16 @@ func (r *Repo) open(found *gitdir.Dir, to disk.Disk) (err error) {
 	}
 	lfs := filter.LFS{Dir: filepath.Join(found.Common, filter.StoreFolder), Scratch: r.scratch}
 	r.library = history.NewLibrary(r.store, filter.Load(found, lfs), Person(found), found.Shallow)
-	r.library.LoadCache(filepath.Join(found.Private(), "history.1.cache"))
+	var loading sync.WaitGroup
+	loading.Go(func() { r.library.LoadCache(filepath.Join(found.Private(), "history.1.cache")) })
+	r.texts = textcache.Open(r.scratch, filepath.Join(found.Private(), "texts.1.cache"))
+	r.library.UseTexts(r.texts)
 	r.journal, r.packer = journal.Open(to, found.Private()), odb.NewPacker(false)
 	if found.Work != "" {
-		if r.checkout, err = checkout.Open(r.dir, r.scratch); err != nil {
-			return err
-		}
+		r.checkout, err = checkout.Open(r.dir, r.scratch)
+	}
+	if loading.Wait(); err != nil {
+		return err
 	}
 	return r.replay()
 }
@@ -133,6 +139,8 @@ func (r *Repo) Close() (err error) {
 		close(r.queue)
 		err = <-r.stopped
 	}
-	r.store.Close()
+	if r.store.Close(); r.texts != nil {
+		r.texts.Close()
+	}
 	return errors.Join(err, r.owner.Close())
 }

@@ -74,7 +74,7 @@ func dateHabit(g *group, key string) (example string, quoted bool) {
 			continue
 		}
 		forms[schema.DateForm(date)]++
-		if dates++; d.Syntax != codec.JSON && (strings.Contains(d.Source, `"`+date+`"`) || strings.Contains(d.Source, "'"+date+"'")) {
+		if dates++; d.Syntax != codec.JSON && (strings.Contains(d.Source(), `"`+date+`"`) || strings.Contains(d.Source(), "'"+date+"'")) {
 			inQuotes++
 		}
 	}

@@ -74,7 +74,7 @@ func (s *site) learnMediaHabit(groups []*group) {
 	votes, best := map[mediaHabit]int{}, mediaHabit{folder: s.media}
 	for _, g := range groups {
 		for i := 0; i < len(g.documents); i += 1 + len(g.documents)/samplePerGroup {
-			for _, reference := range imagesIn(g.documents[i].Source) {
+			for _, reference := range imagesIn(g.documents[i].Source()) {
 				for _, folder := range folders {
 					if habit, leads := s.habitOf(g.documents[i].file, reference, folder); leads {
 						if votes[habit]++; votes[habit] > votes[best] {

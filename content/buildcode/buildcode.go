@@ -124,7 +124,7 @@ func piecesOf(generator, file, text string) []piece {
 	}
 	if strings.EqualFold(path.Ext(file), ".mdx") || generator == "docusaurus" {
 		if doc, err := codec.Parse(file, text); err == nil && doc.Syntax == codec.YAML {
-			text = doc.Body
+			text = doc.Body()
 		}
 		pieces = append(pieces, mdxPieces(text)...)
 	}
@@ -149,7 +149,7 @@ type uses struct{}
 func isInUse(live *snapshot.Snapshot, p piece) (used bool) {
 	snapshot.Index(live, uses{}, "", use.less, func(e *snapshot.Entry) (keys []use) {
 		if e.File != nil {
-			for _, p := range piecesOf(live.Config.Generator, e.Path, e.File.Source) {
+			for _, p := range piecesOf(live.Config.Generator, e.Path, e.File.Source()) {
 				keys = append(keys, use{p.text, e.ID})
 			}
 		}

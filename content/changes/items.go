@@ -71,7 +71,7 @@ func entryItem(v *content.View, was, now *snapshot.Entry) describe.Item {
 		item.From = was.Name()
 	}
 	before, after := liveText(was), liveText(now)
-	item.Live = (before == nil) != (after == nil) || (after != nil && (before.Source != after.Source || was.Path != now.Path))
+	item.Live = (before == nil) != (after == nil) || (after != nil && (!before.SameSource(after) || was.Path != now.Path))
 	stored := func(live *codec.Document, of *snapshot.Entry) value.Object {
 		switch {
 		case of == nil:

@@ -94,7 +94,7 @@ func shelveRivals(live *snapshot.Snapshot, branch *history.State, conflicts []co
 		if err != nil {
 			return nil, err
 		}
-		draft, err := (&snapshot.Envelope{EnvelopeHeader: snapshot.EnvelopeHeader{Path: e.Path}, Text: e.Working.Source}).Encode()
+		draft, err := (&snapshot.Envelope{EnvelopeHeader: snapshot.EnvelopeHeader{Path: e.Path}, Text: codec.TextOf(e.Working.Source())}).Encode()
 		if err != nil {
 			return nil, err
 		}

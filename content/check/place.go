@@ -40,7 +40,7 @@ func (e suspect) reportAt(doc *codec.Document, at place, isWarning bool, format 
 		doc, f.Line = e.draftAsStored()
 	}
 	if _, isKey := doc.Fields.Get(at.field); !isKey && at.field != "" && at.field == e.site.Collection(e.Collection).Body {
-		f.Line += doc.BodyLine(max(0, strings.Index(doc.Body, at.words)))
+		f.Line += doc.BodyLine(max(0, strings.Index(doc.Body(), at.words)))
 	} else {
 		f.Line += doc.Line(at.field)
 	}
@@ -53,6 +53,6 @@ func (e suspect) reportAt(doc *codec.Document, at place, isWarning bool, format 
 // draftAsStored returns the draft before live edits are merged into it, and how many lines its file has above it.
 func (e suspect) draftAsStored() (doc *codec.Document, above int) {
 	file, _ := snapshot.Text(e.site.State, e.DraftRevision()) // both have been read before
-	doc, _ = codec.Parse(e.Path, e.Draft.Text)
-	return cmp.Or(doc, e.Working), strings.Count(file[:max(0, strings.Index(file, " text\n"+e.Draft.Text))], "\n") + 1
+	doc, _ = codec.Parse(e.Path, e.Draft.Text.String())
+	return cmp.Or(doc, e.Working), strings.Count(file[:max(0, strings.Index(file, " text\n"+e.Draft.Text.String()))], "\n") + 1
 }

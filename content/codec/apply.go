@@ -44,7 +44,7 @@ func (d *Document) Apply(e Edit) (*Document, error) {
 	if !value.Equal(fields, d.Fields) {
 		return d.withFields(fields, body, syntax, setOf(e.Dates))
 	}
-	if body != d.Body {
+	if body != d.Body() {
 		return d.withBody(body, syntax)
 	}
 	return d, nil
@@ -86,8 +86,8 @@ func setOf(keys []string) map[string]bool {
 // bodyAfter returns the body as it will read back.
 func (d *Document) bodyAfter(e Edit) (string, error) {
 	switch {
-	case e.Body == nil || *e.Body == d.Body:
-		return d.Body, nil
+	case e.Body == nil || *e.Body == d.Body():
+		return d.Body(), nil
 	case d.layout.isData:
 		return "", &EditError{Reason: "a " + strings.ToUpper(string(d.Syntax)) + " file has no body"}
 	case !utf8.ValidString(*e.Body):
@@ -108,8 +108,8 @@ func (d *Document) withFields(fields value.Object, body string, syntax Syntax, d
 	if d.Syntax == "" {
 		fence = syntax.fence(eol)
 	}
-	head := d.Source[:d.layout.matterStart] + fence + lines.RestoreEnds(d.matter(), matter, eol) +
-		fence + d.Source[d.layout.matterEnd:d.layout.bodyStart]
+	head := d.Source()[:d.layout.matterStart] + fence + lines.RestoreEnds(d.matter(), matter, eol) +
+		fence + d.Source()[d.layout.matterEnd:d.layout.bodyStart]
 	next, err := parse(d.join(head, body), d.dataSyntax())
 	if err := d.checkResult(next, err, fields, body); err != nil {
 		return nil, err
@@ -120,7 +120,7 @@ func (d *Document) withFields(fields value.Object, body string, syntax Syntax, d
 // withBody reads the fields anew rather than share d's, whose strings would keep
 // the old source in memory.
 func (d *Document) withBody(body string, syntax Syntax) (*Document, error) {
-	next, err := parse(d.join(d.Source[:d.layout.bodyStart], body), "")
+	next, err := parse(d.join(d.Source()[:d.layout.bodyStart], body), "")
 	if err = d.checkResult(next, err, d.Fields, body); err == nil {
 		return next, nil
 	}
@@ -133,10 +133,10 @@ func (d *Document) withBody(body string, syntax Syntax) (*Document, error) {
 
 // join puts a body, as it is to read back, after the head of a file.
 func (d *Document) join(head, body string) string {
-	written := d.Source[d.layout.bodyStart:]
-	if body != d.Body && d.layout.crlf {
+	written := d.Source()[d.layout.bodyStart:]
+	if body != d.Body() && d.layout.crlf {
 		written = lines.RestoreEnds(written, body, "\r\n")
-	} else if body != d.Body {
+	} else if body != d.Body() {
 		written = body
 	}
 	if written != "" && strings.TrimPrefix(head, byteOrderMark) != "" && !strings.HasSuffix(head, "\n") {

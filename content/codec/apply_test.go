@@ -27,7 +27,7 @@ func TestNewPageInEachSyntax(t *testing.T) {
 		codec.JSON: "{\n  \"a\": 1\n}\nText",
 	} {
 		edit := codec.Edit{Set: object(t, `{"a":1}`), Body: new("Text"), Syntax: syntax}
-		wantText(t, apply(t, parse(t, "a.md", ""), edit).Source, want)
+		wantText(t, apply(t, parse(t, "a.md", ""), edit).Source(), want)
 	}
 }
 
@@ -45,8 +45,8 @@ func TestBodyEdits(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			next := apply(t, parse(t, "a.md", c.before), codec.Edit{Body: &c.body})
-			wantText(t, next.Source, c.after)
-			wantText(t, parse(t, "a.md", next.Source).Body, c.body)
+			wantText(t, next.Source(), c.after)
+			wantText(t, parse(t, "a.md", next.Source()).Body(), c.body)
 		})
 	}
 }
@@ -55,7 +55,7 @@ func TestSameValuesChangeNothing(t *testing.T) {
 	d := parse(t, "a.md", "---\r\na: >\r\n  x\r\n  y\r\nb: {c: 1.0, d: 2}\r\n---\r\nText\r\n")
 	edit := codec.Edit{Set: object(t, `{"b":{"d":2,"c":1},"a":"x y\n"}`), Remove: []string{"z"}, Body: new("Text\r\n")}
 	if next := apply(t, d, edit); next != d {
-		t.Errorf("got a new document: %q", next.Source)
+		t.Errorf("got a new document: %q", next.Source())
 	}
 }
 

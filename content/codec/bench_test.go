@@ -23,7 +23,7 @@ func BenchmarkSmallPage(b *testing.B) {
 		d := parse(b, "a.md", head+smallBody)
 		title, body := codec.Edit{Set: object(b, `{"title":"Lichen"}`)}, codec.Edit{Body: new(smallBody + "More.\n")}
 		for name, work := range map[string]func(){
-			"parse": func() { parse(b, "a.md", d.Source) },
+			"parse": func() { parse(b, "a.md", d.Source()) },
 			"field": func() { apply(b, d, title) },
 			"body":  func() { apply(b, d, body) },
 		} {

@@ -71,7 +71,7 @@ func (d *Document) checkResult(next *Document, readErr error, fields value.Objec
 	if cause, failed := errors.AsType[*SyntaxError](readErr); failed {
 		return &EditError{Reason: "the file would not be readable after this edit: " + cause.Reason}
 	}
-	if next.Body != body {
+	if next.Body() != body {
 		return &EditError{Reason: "the body would not read back as it was given"}
 	}
 	if value.Equal(next.Fields, fields) {

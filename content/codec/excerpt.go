@@ -19,7 +19,7 @@ func (d *Document) ApplyToTree(set value.Object) (*Document, error) {
 	for _, m := range set {
 		want = want.With(m.Key, m.Value)
 	}
-	text := d.Source
+	text := d.Source()
 	if len(text) <= smallExcerpt || d.dataSyntax() != YAML || len(d.Repeated)+len(d.spellings) > 0 ||
 		!strings.HasSuffix(text, "\n") || strings.Contains(text, "\r") || mayHaveAnchor(text) {
 		return d.Apply(Edit{Set: set})
@@ -143,10 +143,10 @@ func (e excerpt) whole(old, want value.Object) (string, bool) {
 	if err != nil || !value.Equal(d.Fields, old) || checkValue(want, YAML, e.depth) != nil {
 		return "", false
 	}
-	if d, err = d.become(want, Edit{}); err != nil || !strings.HasSuffix(d.Source, "\n") {
+	if d, err = d.become(want, Edit{}); err != nil || !strings.HasSuffix(d.Source(), "\n") {
 		return "", false
 	}
-	for line := range strings.Lines(d.Source) {
+	for line := range strings.Lines(d.Source()) {
 		if line != "\n" {
 			edited.WriteString(indent)
 		}

@@ -73,14 +73,14 @@ func TestApplyToTreeReadsBackAndKeepsTheRest(t *testing.T) {
 			set := value.Object{{Key: "root", Value: f.change(root.(value.Object))}}
 			var next, reread *codec.Document
 			if next, err = d.ApplyToTree(set); err == nil {
-				reread, err = codec.Parse("a.yaml", next.Source)
+				reread, err = codec.Parse("a.yaml", next.Source())
 			}
 			slow, slowErr := d.Apply(codec.Edit{Set: set})
 			if err != nil || slowErr != nil {
 				t.Fatalf("%s, step %d: %v, %v", name, step, err, slowErr)
 			}
-			if !value.Equal(reread.Fields, set) || !value.Equal(next.Fields, set) || next.Source != slow.Source {
-				t.Fatalf("%s, step %d:\n%s", name, step, codec.Diff("Apply", "ApplyToTree", slow.Source, next.Source))
+			if !value.Equal(reread.Fields, set) || !value.Equal(next.Fields, set) || next.Source() != slow.Source() {
+				t.Fatalf("%s, step %d:\n%s", name, step, codec.Diff("Apply", "ApplyToTree", slow.Source(), next.Source()))
 			}
 			d = next
 		}
@@ -96,6 +96,6 @@ func TestApplyToTreeMindsAnchors(t *testing.T) {
 		t.Fatal(err)
 	}
 	if next, err := d.ApplyToTree(value.Object{{Key: "a", Value: value.Object{{Key: "b", Value: value.Int(2)}}}}); err == nil {
-		t.Errorf("c has changed with b:\n%.30s", next.Source)
+		t.Errorf("c has changed with b:\n%.30s", next.Source())
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/galley-cms/galley/content/codec/internal/jsonfile"
-	"github.com/galley-cms/galley/content/codec/internal/lines"
 	"github.com/galley-cms/galley/content/codec/internal/tree"
 	"github.com/galley-cms/galley/schema/value"
 )
@@ -41,7 +40,7 @@ func split(source string, data Syntax) (*Document, error) {
 		return nil, err
 	}
 	start := len(source) - len(strings.TrimPrefix(source, byteOrderMark))
-	d := &Document{Source: source, Fields: value.Object{}, Syntax: data}
+	d := &Document{source: TextOf(source), Fields: value.Object{}, Syntax: data}
 	d.layout = layout{start, start, start, strings.HasSuffix(lineAt(source, 0), "\r\n"), data != ""}
 	if data != "" {
 		d.layout.matterEnd, d.layout.bodyStart = len(source), len(source)
@@ -50,9 +49,6 @@ func split(source string, data Syntax) (*Document, error) {
 	}
 	if len(d.matter()) > maxMatterBytes {
 		return nil, &SyntaxError{1, fmt.Sprintf("the fields take more than %d MiB", maxMatterBytes>>20)}
-	}
-	if d.Body = source[d.layout.bodyStart:]; d.layout.crlf {
-		d.Body = lines.ToLF(d.Body)
 	}
 	return d, nil
 }
@@ -88,13 +84,13 @@ var jsonOpening = regexp.MustCompile(`^\{\s*(?:\}|"(?:[^"\\\n]|\\.)*"\s*:)`)
 
 func (d *Document) findFrontMatter() error {
 	start := d.layout.matterStart
-	text := d.Source[start:]
+	text := d.Source()[start:]
 	if strings.HasPrefix(text, "{") && jsonOpening.MatchString(text) {
 		return d.findJSON(start)
 	}
 	// Hugo, Zola and Astro allow blank lines above the opening fence.
 	fenceStart := start + tree.LineStart(text, len(text)-len(strings.TrimLeft(text, lineSpace)))
-	opening := lineAt(d.Source, fenceStart)
+	opening := lineAt(d.Source(), fenceStart)
 	fence := strings.TrimRight(opening, lineSpace)
 	language, dashed := strings.CutPrefix(fence, "---")
 	var syntax Syntax
@@ -113,7 +109,7 @@ func (d *Document) findFrontMatter() error {
 		return nil
 	}
 	at := fenceStart + len(opening)
-	for line := range strings.Lines(d.Source[at:]) {
+	for line := range strings.Lines(d.Source()[at:]) {
 		if closing := strings.TrimRight(line, lineSpace); closing == fence || syntax == YAML && closing == "..." {
 			d.Syntax = syntax
 			d.layout.matterStart, d.layout.matterEnd, d.layout.bodyStart = fenceStart+len(opening), at, at+len(line)
@@ -128,11 +124,11 @@ func (d *Document) findFrontMatter() error {
 }
 
 func (d *Document) findJSON(start int) error {
-	length, err := jsonfile.Length(d.Source[start:])
+	length, err := jsonfile.Length(d.Source()[start:])
 	if err != nil {
-		return syntaxError(err, JSON, d.Source, 1)
+		return syntaxError(err, JSON, d.Source(), 1)
 	}
-	if rest := lineAt(d.Source, start+length); strings.Trim(rest, lineSpace) == "" {
+	if rest := lineAt(d.Source(), start+length); strings.Trim(rest, lineSpace) == "" {
 		end := start + length + len(rest)
 		d.Syntax, d.layout.matterEnd, d.layout.bodyStart = JSON, end, end
 	}

@@ -49,8 +49,8 @@ func FuzzAnyFileIsEditedRightOrRefused(f *testing.F) {
 		if _, refused := errors.AsType[*codec.EditError](err); refused {
 			return
 		}
-		if next = parse(t, "a.md", next.Source); !value.Equal(next.Fields, want) || next.Body != d.Body {
-			t.Fatalf("got %q", next.Source)
+		if next = parse(t, "a.md", next.Source()); !value.Equal(next.Fields, want) || next.Body() != d.Body() {
+			t.Fatalf("got %q", next.Source())
 		}
 	})
 }

@@ -40,7 +40,7 @@ func apply(t failer, d *codec.Document, e codec.Edit) *codec.Document {
 	t.Helper()
 	next, err := d.Apply(e)
 	if err != nil {
-		t.Fatalf("Apply: %v\nset %s, remove %q in\n%s", err, show(e.Set), e.Remove, d.Source)
+		t.Fatalf("Apply: %v\nset %s, remove %q in\n%s", err, show(e.Set), e.Remove, d.Source())
 	}
 	return next
 }
@@ -87,7 +87,7 @@ func runEdits(t *testing.T, path string, cases []editCase) {
 			if c.remove != "" {
 				e.Remove = []string{c.remove}
 			}
-			wantText(t, apply(t, parse(t, path, c.before), e).Source, c.after)
+			wantText(t, apply(t, parse(t, path, c.before), e).Source(), c.after)
 		})
 	}
 }

@@ -43,7 +43,7 @@ func entryOn(node *tree.Node, path string) (found *tree.Entry, rest string) {
 
 // BodyLine returns the line of the file for an offset in Body.
 func (d *Document) BodyLine(offset int) int {
-	return tree.LineNumber(d.Source, d.layout.bodyStart) + strings.Count(d.Body[:offset], "\n")
+	return tree.LineNumber(d.Source(), d.layout.bodyStart) + strings.Count(d.Body()[:offset], "\n")
 }
 
 // CheckData is Parse for a data file that is none of Galley's business, and so may be a list.

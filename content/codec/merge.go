@@ -26,15 +26,15 @@ func MergeLines(base, ours, theirs string) (merged string, clean bool) {
 // and by line within the body and multi-line strings. Where both changed the
 // same thing, ours stands and the clash is listed. The error is an *EditError.
 func Merge(base, ours, theirs *Document) (merged *Document, clashes []Clash, err error) {
-	if theirs.Source == base.Source || theirs.Source == ours.Source {
+	if theirs.SameSource(base) || theirs.SameSource(ours) {
 		return ours, nil, nil
 	}
-	if ours.Source == base.Source {
+	if ours.SameSource(base) {
 		return theirs, nil, nil
 	}
 	var m merger
 	fields := m.objects("", base.Fields, ours.Fields, theirs.Fields)
-	body := m.texts("", base.Body, ours.Body, theirs.Body)
+	body := m.texts("", base.Body(), ours.Body(), theirs.Body())
 
 	manner := Edit{Syntax: ours.Syntax, Dates: slices.Concat(ours.bareDates(), theirs.bareDates())}
 	withBody := manner
@@ -89,9 +89,9 @@ func withOurLayout(base, ours, merged *Document, manner Edit) *Document {
 	}
 	matter := lines.Overlay(lines.ToLF(base.matter()), lines.ToLF(merged.matter()), lines.ToLF(ours.matter()))
 	at := merged.layout
-	source := merged.Source[:at.matterStart] + lines.RestoreEnds(merged.matter(), matter, at.eol()) + merged.Source[at.matterEnd:]
+	source := merged.Source()[:at.matterStart] + lines.RestoreEnds(merged.matter(), matter, at.eol()) + merged.Source()[at.matterEnd:]
 	next, err := parse(source, merged.dataSyntax())
-	if merged.checkResult(next, err, merged.Fields, merged.Body) != nil || len(next.Repeated) > max(len(merged.Repeated), len(ours.Repeated)) {
+	if merged.checkResult(next, err, merged.Fields, merged.Body()) != nil || len(next.Repeated) > max(len(merged.Repeated), len(ours.Repeated)) {
 		return merged
 	}
 	return next

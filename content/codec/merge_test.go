@@ -39,7 +39,7 @@ func TestMerge(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			wantText(t, merged.Source, page(c.want))
+			wantText(t, merged.Source(), page(c.want))
 			wantText(t, strings.TrimPrefix(fmt.Sprint(clashes), "[]"), c.clashes)
 		})
 	}
@@ -53,7 +53,7 @@ func TestMergeKeepsTheirSyntaxAndLineEnds(t *testing.T) {
 	if err != nil || len(clashes) > 0 {
 		t.Fatal(err, clashes)
 	}
-	wantText(t, merged.Source, "+++\r\na = 2\r\n+++\r\np\r\nq\r\n")
+	wantText(t, merged.Source(), "+++\r\na = 2\r\n+++\r\np\r\nq\r\n")
 }
 
 func TestMergeLines(t *testing.T) {

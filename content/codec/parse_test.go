@@ -55,7 +55,7 @@ func TestFrontMatterForms(t *testing.T) {
 			d := parse(t, "a.md", c.source)
 			wantText(t, string(d.Syntax), string(c.syntax))
 			wantText(t, show(d.Fields), c.fields)
-			wantText(t, d.Body, c.body)
+			wantText(t, d.Body(), c.body)
 		})
 	}
 }

@@ -40,7 +40,7 @@ func drawSample(t *rapid.T, syntax codec.Syntax, fields value.Object) sample {
 func wantValue(t *rapid.T, d *codec.Document, want value.Object) {
 	t.Helper()
 	if !value.Equal(d.Fields, want) {
-		t.Fatalf("read %s\nwant %s\nin\n%s", show(d.Fields), show(want), d.Source)
+		t.Fatalf("read %s\nwant %s\nin\n%s", show(d.Fields), show(want), d.Source())
 	}
 }
 
@@ -63,8 +63,8 @@ func drawEdit(t *rapid.T, d *codec.Document) (e codec.Edit, key string, want val
 func wantOtherReadersAgree(t *rapid.T, d *codec.Document) {
 	var got map[string]any
 	unmarshal := map[codec.Syntax]func([]byte, any) error{codec.YAML: yaml.Unmarshal, codec.TOML: toml.Unmarshal}[d.Syntax]
-	if err := unmarshal([]byte(strings.TrimPrefix(d.Source, "\uFEFF")), &got); err != nil {
-		t.Fatalf("%v in\n%s", err, d.Source)
+	if err := unmarshal([]byte(strings.TrimPrefix(d.Source(), "\uFEFF")), &got); err != nil {
+		t.Fatalf("%v in\n%s", err, d.Source())
 	}
 	wantValue(t, d, object(t, show(got)))
 }
@@ -75,20 +75,20 @@ func TestEditsSetTheirValuesAndNothingElse(t *testing.T) {
 		d := s.Document
 		for range 3 {
 			edit, key, want := drawEdit(t, d)
-			before := d.Source
-			d = parse(t, s.path, apply(t, d, edit).Source)
+			before := d.Source()
+			d = parse(t, s.path, apply(t, d, edit).Source())
 			wantValue(t, d, want)
-			wantText(t, d.Body, s.Body)
+			wantText(t, d.Body(), s.Body())
 			delete(s.parts, key)
 			for _, parts := range s.parts {
 				for _, part := range parts {
-					if !strings.Contains(strings.ReplaceAll(d.Source, "\r\n", "\n"), part) {
-						t.Fatalf("editing %q lost %q\n%s", key, part, codec.Diff("a", "a", before, d.Source))
+					if !strings.Contains(strings.ReplaceAll(d.Source(), "\r\n", "\n"), part) {
+						t.Fatalf("editing %q lost %q\n%s", key, part, codec.Diff("a", "a", before, d.Source()))
 					}
 				}
 			}
 			// TOML lets a reader keep the CRLF of a multi-line string, and go-toml does.
-			if s.path != "a.md" && (syntax == codec.YAML || syntax == codec.TOML && !strings.Contains(d.Source, "\r")) {
+			if s.path != "a.md" && (syntax == codec.YAML || syntax == codec.TOML && !strings.Contains(d.Source(), "\r")) {
 				wantOtherReadersAgree(t, d)
 			}
 		}
@@ -115,7 +115,7 @@ func TestEditOfALeafChangesOnlyItsBytes(t *testing.T) {
 		choices := rapid.SliceOfN(rapid.IntRange(0, 11), 9, 9).Draw(t, "path")
 		s := drawSample(t, syntax, withLeaf(fields, choices, "marked").(value.Object))
 		next := apply(t, s.Document, codec.Edit{Set: withLeaf(fields, choices, "changed").(value.Object)})
-		wantText(t, next.Source, strings.Replace(s.Source, "marked", "changed", 1))
+		wantText(t, next.Source(), strings.Replace(s.Source(), "marked", "changed", 1))
 	})
 }
 
@@ -123,8 +123,8 @@ func TestAnyBodyReadsBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		source := rapid.SampledFrom([]string{"", "Text\n", "\uFEFF", "---\na: 1\n---", "+++\n+++\nText", "{\"a\": 1}\n"}).Draw(t, "file")
 		d, body := parse(t, "a.md", source), drawText(t)+drawText(t)
-		next := parse(t, "a.md", apply(t, d, codec.Edit{Body: &body}).Source)
-		wantText(t, next.Body, body)
+		next := parse(t, "a.md", apply(t, d, codec.Edit{Body: &body}).Source())
+		wantText(t, next.Body(), body)
 		wantValue(t, next, d.Fields)
 	})
 }

@@ -48,7 +48,7 @@ func Marshal(path, previous string, from any) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return next.Source, nil
+	return next.Source(), nil
 }
 
 func encode(from any) (fields value.Object, err error) {

@@ -79,7 +79,7 @@ func TestYAMLListEdits(t *testing.T) {
 
 func TestYAMLQuotesOnlyWhatItMust(t *testing.T) {
 	written := func(s string) string {
-		return apply(t, parse(t, "a.yaml", ""), codec.Edit{Set: value.Object{{Key: "a", Value: s}}}).Source
+		return apply(t, parse(t, "a.yaml", ""), codec.Edit{Set: value.Object{{Key: "a", Value: s}}}).Source()
 	}
 	for _, s := range []string{
 		"", "no", "Y", "OFF", "~", "null", "=", "<<", "12", "1.10", "0755", "0o17", "0x1f", "1_000", "1,000", "1e3", "1:30", ".inf",

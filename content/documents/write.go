@@ -91,7 +91,7 @@ func (c *collection) save(tx *content.Tx, file string, document *codec.Document,
 	if err := c.validate(next.Fields, readable); err != nil {
 		return nil, err
 	}
-	return changed, tx.Put(file, next.Source)
+	return changed, tx.Put(file, next.Source())
 }
 
 // Delete removes a document, if it is there.

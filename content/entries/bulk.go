@@ -99,7 +99,7 @@ func Retext(tx *content.Tx, entry *snapshot.Entry, doc *codec.Document, live boo
 		if err = e.checkNoClashes(); err == nil {
 			err = e.setText(doc)
 		}
-	} else if e.file, err = doc, e.checkUnique(was, doc); e.draft != nil && (e.draft.Source != doc.Source || e.staged != nil || e.othersDraft() != nil) {
+	} else if e.file, err = doc, e.checkUnique(was, doc); e.draft != nil && (!e.draft.SameSource(doc) || e.staged != nil || e.othersDraft() != nil) {
 		e.keptDraft = entry.Draft
 	}
 	if err != nil {

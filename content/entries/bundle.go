@@ -32,7 +32,7 @@ func bundleAt(tx *content.Tx, file, except string) *bundle {
 		case other.ID == except:
 		case folder != b.folder:
 			if b.children[folder] = true; other.File != nil {
-				b.childTexts = append(b.childTexts, other.File.Source)
+				b.childTexts = append(b.childTexts, other.File.Source())
 			}
 		case other.FileRevision() != nil:
 			b.onSite = true

@@ -53,9 +53,9 @@ func (e *editing) settle(data value.Object) {
 // been merged into it, but with the old values where the two still clash.
 func (e *editing) base() (string, error) {
 	if len(e.clashes) == 0 {
-		return e.file.Source, nil
+		return e.file.Source(), nil
 	}
-	oldBase, err := codec.Parse(e.path, e.old.Draft.Base)
+	oldBase, err := codec.Parse(e.path, e.old.Draft.Base.String())
 	if err != nil {
 		return "", e.explain(err)
 	}
@@ -64,14 +64,14 @@ func (e *editing) base() (string, error) {
 		if was, there := oldBase.Fields.Get(field); there {
 			edit.Set = append(edit.Set, value.Member{Key: field, Value: was})
 		} else if edit.Remove = append(edit.Remove, field); field == cmp.Or(e.collection.Body, content.BodyText) {
-			edit.Body = &oldBase.Body
+			edit.Body = new(oldBase.Body())
 		}
 	}
 	base, err := e.file.Apply(edit)
 	if err != nil {
 		return "", e.explain(err)
 	}
-	return base.Source, nil
+	return base.Source(), nil
 }
 
 // othersDraft returns the entry on the live branch if this write is under
@@ -126,11 +126,11 @@ func (e *editing) takeOwnEdits(onMain *snapshot.Entry) error {
 
 // rebased returns a draft with what has landed in file merged in.
 func rebased(draft *snapshot.Envelope, file *codec.Document) (*codec.Document, error) {
-	base, err := codec.Parse(draft.Path, draft.Base)
+	base, err := codec.Parse(draft.Path, draft.Base.String())
 	if err != nil {
 		return nil, err
 	}
-	text, err := codec.Parse(draft.Path, draft.Text)
+	text, err := codec.Parse(draft.Path, draft.Text.String())
 	if err != nil {
 		return nil, err
 	}

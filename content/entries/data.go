@@ -19,16 +19,16 @@ func Stored(c *schema.Collection, doc *codec.Document) value.Object {
 	for i, m := range stored {
 		stored[i].Value = asTyped(c, doc, m)
 	}
-	if doc.Body == "" || !inBody(c, doc, c.Body) {
+	if !doc.HasBody() || !inBody(c, doc, c.Body) {
 		return stored
 	}
-	return append(stored, value.Member{Key: c.Body, Value: doc.Body})
+	return append(stored, value.Member{Key: c.Body, Value: doc.Body()})
 }
 
 // storedValue returns one of the stored values of a text, or nil.
 func storedValue(c *schema.Collection, doc *codec.Document, key string) any {
-	if doc.Body != "" && inBody(c, doc, key) {
-		return doc.Body
+	if doc.HasBody() && inBody(c, doc, key) {
+		return doc.Body()
 	}
 	v, _ := doc.Fields.Get(key)
 	return asTyped(c, doc, value.Member{Key: key, Value: v})

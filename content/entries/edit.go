@@ -55,13 +55,13 @@ func Edit(tx *content.Tx, in EditInput) (content.Reply[Edited], error) {
 	if err := e.checkNoClashes(); err != nil { // an edit of one passage is no answer to a clash
 		return nil, err
 	}
-	before, oldPath := e.working().Source, e.path
+	before, oldPath := e.working().Source(), e.path
 	return func(v *content.View) (Edited, error) {
 		after, err := byID(v, e.id)
 		if err != nil {
 			return Edited{}, err
 		}
-		return Edited{after.ID, codec.Diff(oldPath, after.Path, before, after.Working.Source), after.Rev()}, nil
+		return Edited{after.ID, codec.Diff(oldPath, after.Path, before, after.Working.Source()), after.Rev()}, nil
 	}, e.update(UpdateInput{Data: data, Status: in.Status})
 }
 

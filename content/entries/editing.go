@@ -48,7 +48,7 @@ type location struct {
 func begin(tx *content.Tx, old *snapshot.Entry) *editing {
 	e := &editing{
 		tx: tx, collection: tx.Collection(old.Collection), old: old, id: old.ID,
-		location: location{old.Path, old.Place}, record: old.Record, file: old.File,
+		location: location{old.Path, old.Place}, record: *old.Record, file: old.File,
 	}
 	tx.RelyOn(old.Path)
 	if old.Trashed != nil {

@@ -109,7 +109,7 @@ func Compare(v *content.View, in CompareInput) (Comparison, error) {
 				*c.Live, draft = c.Live.With("_"+key, held(e.File, key)), draft.With("_"+key, held(e.Working, key))
 			}
 		}
-		c.HasChanges = staged != nil || e.Working.Source != e.File.Source
+		c.HasChanges = staged != nil || !e.Working.SameSource(e.File)
 	} else {
 		c.HasChanges = e.Version > 1
 	}

@@ -41,8 +41,8 @@ func (e *editing) keepRelativePaths() error {
 		return match[:start] + media.PathFrom(e.path, target)
 	}
 	return e.editTexts(func(doc *codec.Document) (*codec.Document, error) {
-		source := relativePath.ReplaceAllStringFunc(doc.Source, respell)
-		if source == doc.Source || strings.ContainsAny(from, `"'`) { // which would end a quoted path early
+		source := relativePath.ReplaceAllStringFunc(doc.Source(), respell)
+		if source == doc.Source() || strings.ContainsAny(from, `"'`) { // which would end a quoted path early
 			return doc, nil
 		}
 		return codec.Parse(e.path, source)

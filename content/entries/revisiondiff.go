@@ -36,5 +36,5 @@ func DiffRevisions(v *content.View, in DiffInput) (Difference, error) {
 	if err != nil {
 		return Difference{}, err
 	}
-	return Difference{codec.Diff(from.path, to.path, from.doc.Source, to.doc.Source), changedFields(v.Collection(e.Collection), from.doc, to.doc)}, nil
+	return Difference{codec.Diff(from.path, to.path, from.doc.Source(), to.doc.Source()), changedFields(v.Collection(e.Collection), from.doc, to.doc)}, nil
 }

@@ -196,7 +196,7 @@ func RestoreRevision(tx *content.Tx, in RestoreRevisionInput) (content.Reply[Res
 			return nil, err
 		}
 	}
-	if doc.Source != e.working().Source {
+	if !doc.SameSource(e.working()) {
 		if err := e.setText(doc); err != nil {
 			return nil, err
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/galley-cms/galley/content"
+	"github.com/galley-cms/galley/content/codec"
 	"github.com/galley-cms/galley/content/menus/menufile"
 	"github.com/galley-cms/galley/content/snapshot"
 	"github.com/galley-cms/galley/repo/history"
@@ -38,7 +39,7 @@ func (e *editing) store() error {
 // was returns the entry before the write, which is empty if it is new.
 func (e *editing) was() *snapshot.Entry {
 	if e.old == nil {
-		return &snapshot.Entry{}
+		return &snapshot.Entry{Record: &snapshot.Record{}}
 	}
 	return e.old
 }
@@ -50,9 +51,9 @@ func (e *editing) storeAlone() error {
 	if err != nil {
 		return err
 	}
-	fileChanged := (e.file == nil) != (old.File == nil) || (e.file != nil && (e.file.Source != old.File.Source || e.path != old.Path))
-	draftChanged, trashChanged := !sameEnvelope(draft, old.Draft), !sameEnvelope(trashed, old.Trashed)
-	if !fileChanged && !draftChanged && !trashChanged && e.place.Slug == old.Slug && reflect.DeepEqual(e.record, old.Record) {
+	fileChanged := (e.file == nil) != (old.File == nil) || (e.file != nil && (!e.file.SameSource(old.File) || e.path != old.Path))
+	draftChanged, trashChanged := !draft.Equal(old.Draft), !trashed.Equal(old.Trashed)
+	if !fileChanged && !draftChanged && !trashChanged && e.place.Slug == old.Slug && reflect.DeepEqual(&e.record, old.Record) {
 		return nil
 	}
 	if fileChanged {
@@ -67,19 +68,17 @@ func (e *editing) storeAlone() error {
 	return errors.Join(err, e.storeRecord(old))
 }
 
-func sameEnvelope(a, b *snapshot.Envelope) bool { return a == b || (a != nil && b != nil && *a == *b) }
-
 // envelopes returns the draft and trash files that the entry should have.
 func (e *editing) envelopes() (draft, trashed *snapshot.Envelope, err error) {
 	switch {
 	case e.keptDraft != nil:
 		return e.keptDraft, nil, nil
-	case e.draft == nil, e.file != nil && e.staged == nil && e.draft.Source == e.file.Source:
+	case e.draft == nil, e.file != nil && e.staged == nil && e.draft.SameSource(e.file):
 		return nil, nil, nil
 	case e.draftIsUntouched():
 		return e.old.Draft, nil, nil // even if the file has moved on under it
 	}
-	envelope := &snapshot.Envelope{EnvelopeHeader: snapshot.EnvelopeHeader{Path: e.path, DeletedAt: e.deletedAt}, Text: e.draft.Source}
+	envelope := &snapshot.Envelope{EnvelopeHeader: snapshot.EnvelopeHeader{Path: e.path, DeletedAt: e.deletedAt}, Text: codec.TextOf(e.draft.Source())}
 	if !e.deletedAt.IsZero() {
 		return nil, envelope, nil
 	}
@@ -87,7 +86,9 @@ func (e *editing) envelopes() (draft, trashed *snapshot.Envelope, err error) {
 		envelope.MoveTo, envelope.Slug = e.staged.path, e.slugBeyondPath(*e.staged)
 	}
 	if envelope.HasBase = e.file != nil; envelope.HasBase {
-		envelope.Base, err = e.base()
+		var base string
+		base, err = e.base()
+		envelope.Base = codec.TextOf(base)
 	}
 	return envelope, nil, err
 }
@@ -115,10 +116,10 @@ func (e *editing) storeFile(old *snapshot.Entry) error {
 	if e.file == nil {
 		return nil
 	}
-	if err := e.tx.Put(e.path, e.file.Source); err != nil || old.File == nil || e.path == old.Path {
+	if err := e.tx.Put(e.path, e.file.Source()); err != nil || old.File == nil || e.path == old.Path {
 		return err
 	}
-	return e.tx.Edit(history.Edit{Path: e.path, Data: []byte(e.file.Source), Mode: e.tx.State.Visible(old.Path).Mode})
+	return e.tx.Edit(history.Edit{Path: e.path, Data: []byte(e.file.Source()), Mode: e.tx.State.Visible(old.Path).Mode})
 }
 
 func (e *editing) storeEnvelope(kind snapshot.Sidecar, envelope *snapshot.Envelope) error {
@@ -136,7 +137,7 @@ func (e *editing) storeEnvelope(kind snapshot.Sidecar, envelope *snapshot.Envelo
 // history cannot say.
 func (e *editing) needsRecord(old *snapshot.Entry) bool {
 	return old.HasRecord || old.File == nil || e.file == nil || e.path != old.Path || e.place.Slug != old.Slug ||
-		!reflect.DeepEqual(e.record, old.Record) || e.id != snapshot.NaturalID(old.Path, old.FileRevision().Generation)
+		!reflect.DeepEqual(&e.record, old.Record) || e.id != snapshot.NaturalID(old.Path, old.FileRevision().Generation)
 }
 
 func (e *editing) storeRecord(old *snapshot.Entry) error {
@@ -163,7 +164,7 @@ func (e *editing) storeRecord(old *snapshot.Entry) error {
 	if !e.tx.Config.Locales.Has(e.place.Locale) {
 		r.Locale = e.place.Locale
 	}
-	if reflect.DeepEqual(r, old.Record) {
+	if reflect.DeepEqual(&r, old.Record) {
 		return nil
 	}
 	return content.PutYAML(e.tx, snapshot.Records.Path(e.id), &r)

@@ -67,7 +67,7 @@ func (p *Plan) editOf(v *content.View, e *snapshot.Entry) *edit {
 // if that means the same. The codec writes a folded value anew, on one line.
 func (p *Plan) inOwnLines(ed *edit) *codec.Document {
 	split := func(doc *codec.Document) (matter []string, body string) {
-		lines := strings.SplitAfterN(doc.Source, "\n", markup.BodyLine(doc))
+		lines := strings.SplitAfterN(doc.Source(), "\n", markup.BodyLine(doc))
 		return lines[:len(lines)-1], lines[len(lines)-1]
 	}
 	matter, _ := split(ed.before)
@@ -82,7 +82,7 @@ func (p *Plan) inOwnLines(ed *edit) *codec.Document {
 		}
 	}
 	doc, err := codec.Parse(ed.entry.Path, strings.Join(matter, "")+body)
-	if err != nil || doc.Body != ed.after.Body || !value.Equal(doc.Fields, ed.after.Fields) {
+	if err != nil || doc.Body() != ed.after.Body() || !value.Equal(doc.Fields, ed.after.Fields) {
 		return ed.after
 	}
 	return doc

@@ -99,7 +99,7 @@ func (h hit) line() string {
 func (f *finder) hits(v *content.View, e *snapshot.Entry) []hit {
 	if e.Problem != nil && e.File == nil {
 		source, _ := snapshot.Text(v.State, e.FileRevision()) // the checker reports a file that cannot be read
-		return f.hitsIn(v, e, &codec.Document{Source: source, Body: source})
+		return f.hitsIn(v, e, codec.Unparsed(source))
 	}
 	hits := f.hitsIn(v, e, e.File)
 	if e.Working == e.File || !v.SeesDrafts() {
@@ -131,7 +131,7 @@ func (f *finder) hitsIn(v *content.View, e *snapshot.Entry, doc *codec.Document)
 	switch {
 	case doc == nil:
 	case f.Field == "":
-		search("", withLF(doc.Source))
+		search("", withLF(doc.Source()))
 	default:
 		markup.EachText(doc, func(key, text string) {
 			if f.names(v, e, key) {
@@ -147,7 +147,7 @@ func (h hit) shown(path string) Line {
 	start, end := lineAround(h.text, h.start)
 	shown := Line{Path: path, Text: h.text[start:end], Draft: h.isDraft}
 	if h.key == "" { // the text runs to the end of the file
-		shown.Line = 1 + strings.Count(h.doc.Source, "\n") - strings.Count(h.text[h.start:], "\n")
+		shown.Line = 1 + strings.Count(h.doc.Source(), "\n") - strings.Count(h.text[h.start:], "\n")
 	} else {
 		shown.Line = markup.FieldLine(h.doc, h.key, shown.Text)
 	}

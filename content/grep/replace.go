@@ -121,7 +121,7 @@ func Replace(tx *content.Tx, p *Plan) (content.Reply[Replaced], error) {
 	})
 	return func(*content.View) (Replaced, error) {
 		for _, e := range made[:min(len(made), entries.MaxSamples)] {
-			out.Samples = append(out.Samples, entries.Sample(codec.Diff(e.entry.Path, e.entry.Path, e.before.Source, e.after.Source)))
+			out.Samples = append(out.Samples, entries.Sample(codec.Diff(e.entry.Path, e.entry.Path, e.before.Source(), e.after.Source())))
 		}
 		return out, nil
 	}, err

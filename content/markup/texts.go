@@ -17,8 +17,8 @@ func MapTexts(doc *codec.Document, change func(key, text string) string) (*codec
 			edit.Set = append(edit.Set, value.Member{Key: m.Key, Value: next})
 		}
 	}
-	if doc.Body != "" {
-		edit.Body = new(change("", doc.Body))
+	if doc.HasBody() {
+		edit.Body = new(change("", doc.Body()))
 	}
 	return doc.Apply(edit)
 }
@@ -31,8 +31,8 @@ func EachText(doc *codec.Document, visit func(key, text string)) {
 			return text
 		})
 	}
-	if doc.Body != "" {
-		visit("", doc.Body)
+	if doc.HasBody() {
+		visit("", doc.Body())
 	}
 }
 

@@ -54,7 +54,7 @@ func (p *plan) relink(tx *content.Tx, before *snapshot.Snapshot, folders map[str
 			return nil, err
 		}
 		if out.Links, out.Relinked = out.Links+count, out.Relinked+1; file != nil && len(samples) < entries.MaxSamples {
-			samples = append(samples, sample{was.Path, now.Path, was.File.Source, file.Source})
+			samples = append(samples, sample{was.Path, now.Path, was.File.Source(), file.Source()})
 		}
 	}
 	return samples, nil

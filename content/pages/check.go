@@ -29,7 +29,7 @@ func (p *Pages) Check(s *snapshot.Snapshot, in check.Scope) (found []check.Findi
 		pg := &page{p.nameOf(s, s.State.Latest(file)), file, document}
 		for _, n := range pg.tree(s).nodes {
 			for _, message := range n.doubts() {
-				line := 1 + strings.Count(document.Source[:max(0, strings.Index(document.Source, n.uid))], "\n")
+				line := 1 + strings.Count(document.Source()[:max(0, strings.Index(document.Source(), n.uid))], "\n")
 				found = append(found, check.Finding{Warning: true, Path: file, Line: line, Message: "The node " + n.uid + " " + message})
 			}
 		}

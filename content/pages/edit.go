@@ -38,9 +38,9 @@ func (p *Pages) save(tx *content.Tx, pg *page, subject string, set ...value.Memb
 	if err != nil || next == pg.document {
 		return content.NewVersion(pg.file), content.Explain(pg.file, err)
 	}
-	p.remember(odb.BlobHash([]byte(next.Source)), next)
+	p.remember(odb.BlobHash([]byte(next.Source())), next)
 	tx.Describe(subject)
-	return content.NewVersion(pg.file), tx.Put(pg.file, next.Source)
+	return content.NewVersion(pg.file), tx.Put(pg.file, next.Source())
 }
 
 func asRoot(root stored) value.Member { return value.Member{Key: "root", Value: value.Object(root)} }

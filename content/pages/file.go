@@ -37,7 +37,7 @@ func (p *Pages) remember(blob odb.Hash, document *codec.Document) {
 	if p.parsed == nil || p.parsedBytes > maxParsedBytes {
 		p.parsed, p.parsedBytes = map[odb.Hash]*codec.Document{}, 0
 	}
-	p.parsed[blob], p.parsedBytes = document, p.parsedBytes+len(document.Source)
+	p.parsed[blob], p.parsedBytes = document, p.parsedBytes+document.Size()
 }
 
 func (p *Pages) parse(state *history.State, r *history.Revision) (*codec.Document, *snapshot.Problem) {

@@ -8,10 +8,14 @@ import (
 )
 
 // Map returns work's result for each item, in order. A panic in work reaches the caller's goroutine.
-func Map[In, Out any](items []In, work func(In) Out) []Out {
-	const share = 32
+func Map[In, Out any](items []In, work func(In) Out) []Out { return inShares(32, items, work) }
+
+// MapLarge is Map for items that are each worth a core.
+func MapLarge[In, Out any](items []In, work func(In) Out) []Out { return inShares(1, items, work) }
+
+func inShares[In, Out any](share int, items []In, work func(In) Out) []Out {
 	results := make([]Out, len(items))
-	if len(items) < share { // not worth a goroutine
+	if len(items) <= share { // not worth a goroutine
 		for i, item := range items {
 			results[i] = work(item)
 		}
@@ -27,7 +31,7 @@ func Map[In, Out any](items []In, work func(In) Out) []Out {
 					cause.Store(&failure)
 				}
 			}()
-			for end := int(taken.Add(share)); end-share < len(items); end = int(taken.Add(share)) {
+			for end := int(taken.Add(int64(share))); end-share < len(items); end = int(taken.Add(int64(share))) {
 				for i := end - share; i < min(end, len(items)); i++ {
 					results[i] = work(items[i])
 				}

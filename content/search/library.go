@@ -113,7 +113,7 @@ func (l library) advance(s *snapshot.Snapshot, changes []snapshot.EntryChange) l
 		readAlike := old != nil && e != nil && old.Collection == e.Collection && old.Locale == e.Locale && old.Place.Ext == e.Place.Ext && coveredAsBefore[e.Collection]
 		for who, was := range textsOf(old) {
 			now := textsOf(e)[who]
-			if readAlike && was != nil && now != nil && was.Source == now.Source {
+			if readAlike && was != nil && now != nil && was == now {
 				continue
 			}
 			if was != nil {
@@ -123,7 +123,7 @@ func (l library) advance(s *snapshot.Snapshot, changes []snapshot.EntryChange) l
 			if now != nil {
 				at, covered := shelf{audience(who), e.Locale}, next.covered[e.Collection]
 				read := func() (string, []string) { return covered.texts(s.Schema, now) }
-				updates[at] = update{updates[at].remove, append(updates[at].add, index.Document{ID: e.ID, Collection: e.Collection, Source: now.Source, Read: read})}
+				updates[at] = update{updates[at].remove, append(updates[at].add, index.Document{ID: e.ID, Collection: e.Collection, Source: now, Read: read})}
 			}
 		}
 	}

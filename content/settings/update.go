@@ -61,7 +61,7 @@ func Update(tx *content.Tx, in Input) (content.Reply[Settings], error) {
 		return nil, content.Explain(file, err)
 	}
 	tx.Describe("Update settings: " + strings.Join(changed, ", "))
-	return reply, tx.Put(file, doc.Source)
+	return reply, tx.Put(file, doc.Source())
 }
 
 func merge(s *snapshot.Snapshot, stored, given value.Object) (value.Object, error) {

@@ -8,24 +8,23 @@ import (
 	"github.com/galley-cms/galley/schema"
 )
 
+var noRecord = &Record{}
+
 // build makes an entry from its claim and its file, either of which may be
 // nil. It returns nil if they make none. old, if not nil, lends what it has parsed.
 func (s *Snapshot) build(id string, c *claim, file *history.Revision, old *Entry) *Entry {
 	if c == nil {
 		c = &claim{revisions: sidecarsOf(s.State, id)}
 	}
-	e := &Entry{ID: id, Draft: c.draft, Problem: c.problem, revisions: c.revisions, HasRecord: c.record != nil}
-	if c.record != nil {
-		e.Record = *c.record
-	}
+	e := &Entry{ID: id, Draft: c.draft, Problem: c.problem, revisions: c.revisions, Record: cmp.Or(c.record, noRecord), HasRecord: c.record != nil}
 	var collection *schema.Collection
 	if file != nil {
 		collection = s.locate(e, file.Path)
 	}
 	if collection != nil {
 		e.revisions.file = file
-	} else if shelved := cmp.Or(c.trashed, c.draft); shelved != nil {
-		e.Trashed, collection = c.trashed, s.locate(e, cmp.Or(e.Record.Path, shelved.Path))
+	} else if envelope := cmp.Or(c.trashed, c.draft); envelope != nil {
+		e.Trashed, collection = c.trashed, s.locate(e, cmp.Or(e.Record.Path, envelope.Path))
 	}
 	if collection == nil {
 		return nil
@@ -65,35 +64,40 @@ func (s *Snapshot) locate(e *Entry, path string) *schema.Collection {
 
 // read parses the entry's texts.
 func (s *Snapshot) read(e, old *Entry) {
-	var known [2]*codec.Document
-	if old != nil && old.Place.Ext == e.Place.Ext {
-		known = [...]*codec.Document{old.File, old.Working}
-	}
-	parse := func(source *history.Revision, text string, err error) *codec.Document {
-		for _, doc := range known {
-			if err == nil && doc != nil && doc.Source == text {
-				return doc
+	defer func() {
+		if cause := recover(); cause != nil {
+			lost, is := cause.(codec.LoadError)
+			if !is {
+				panic(cause)
 			}
+			e.Problem, e.Working = ProblemIn(e.Path, lost), nil
 		}
+	}()
+	parse := func(source *history.Revision, text codec.Text, err error) *codec.Document {
 		var doc *codec.Document
 		if err == nil {
-			doc, err = codec.Parse(e.Path, text)
+			doc, err = codec.ParseText(e.Path, text)
 		}
 		e.Problem = cmp.Or(e.Problem, ProblemIn(source.Path, err))
 		return doc
 	}
-	if file := e.revisions.file; file != nil && known[0] != nil && old.revisions.file.Blob == file.Blob {
+	if old == nil || old.Problem != nil || old.Place.Ext != e.Place.Ext {
+		old = &Entry{}
+	}
+	if file := e.revisions.file; file.Hash() == old.revisions.file.Hash() {
 		e.File = old.File
 	} else if file != nil {
-		text, err := Text(s.State, file)
+		text, err := shelved(s.State, file)
 		e.File = parse(file, text, err)
 	}
 	switch {
+	case old.Working != nil && e.File == old.File && e.Draft == old.Draft && e.Trashed == old.Trashed:
+		e.Working, e.Clashes = old.Working, old.Clashes
 	case e.Trashed != nil:
 		e.Working = parse(e.revisions.trash, e.Trashed.Text, nil)
 	case e.Draft != nil:
 		e.Working = parse(e.revisions.draft, e.Draft.Text, nil)
-		if e.Problem == nil && e.File != nil && e.Draft.HasBase && e.Draft.Base != e.File.Source {
+		if e.Problem == nil && e.File != nil && e.Draft.HasBase && !e.File.Is(e.Draft.Base) {
 			e.rebase(parse(e.revisions.draft, e.Draft.Base, nil))
 		}
 	default:
@@ -111,7 +115,7 @@ func (e *Entry) rebase(base *codec.Document) {
 	}
 	merged, clashes, err := codec.Merge(base, e.Working, e.File)
 	if err != nil { // the file cannot take the draft's values, so all of them are in dispute
-		e.Clashes = []codec.Clash{{Ours: e.Working.Body, Theirs: e.File.Body}}
+		e.Clashes = []codec.Clash{{Ours: e.Working.Body(), Theirs: e.File.Body()}}
 		return
 	}
 	e.Working, e.Clashes = merged, clashes

@@ -61,10 +61,10 @@ func (c *claim) readRecord(state *history.State) *Record {
 
 func (c *claim) readEnvelope(state *history.State, r *history.Revision) *Envelope {
 	for ; r.Exists(); r = r.Before { // an older version still says which entry is affected
-		text, err := Text(state, r)
+		text, err := shelved(state, r)
 		var envelope *Envelope
 		if err == nil {
-			envelope, err = ParseEnvelope(text)
+			envelope, err = parseEnvelope(text)
 		}
 		if err == nil {
 			return envelope

@@ -51,8 +51,10 @@ func Derive[T any](s *Snapshot, name any, update func(from *Snapshot, was T) T) 
 	if value, known := s.derived.Load(name); known {
 		return value.(T)
 	}
+	from := last.snapshot
 	was, _ := last.value.(T)
-	value := update(last.snapshot, was)
+	last.snapshot, last.value = nil, nil // if the older one's texts are gone and update panics, the next call starts afresh
+	value := update(from, was)
 	last.snapshot, last.value = s, value
 	s.derived.Store(name, value)
 	return value

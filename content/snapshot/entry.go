@@ -46,8 +46,8 @@ type Entry struct {
 	// Problem is set if a file of the entry cannot be read. Working is then nil.
 	Problem *Problem
 
-	// Record is the zero value if there is none.
-	Record    Record
+	// Record points to the zero value if there is none.
+	Record    *Record
 	HasRecord bool
 	// Draft and Trashed are nil unless the entry has them.
 	Draft, Trashed *Envelope

@@ -19,7 +19,7 @@ import (
 // The marks grow longer until neither text has a line that starts with them.
 type Envelope struct {
 	EnvelopeHeader
-	Text, Base string
+	Text, Base codec.Text
 	HasBase    bool
 }
 
@@ -41,14 +41,22 @@ const (
 // Encode returns the envelope's file.
 func (e *Envelope) Encode() (string, error) {
 	header, err := codec.Marshal(headerName, "", &e.EnvelopeHeader)
-	mark := shortestMark
-	for startsLine(e.Text, mark) || startsLine(e.Base, mark) {
+	mark, text, base := shortestMark, e.Text.String(), e.Base.String()
+	for startsLine(text, mark) || startsLine(base, mark) {
 		mark += mark
 	}
 	if !e.HasBase {
-		return header + mark + " text\n" + e.Text + "\n", err
+		return header + mark + " text\n" + text + "\n", err
 	}
-	return header + mark + " text\n" + e.Text + "\n" + mark + " base\n" + e.Base + "\n", err
+	return header + mark + " text\n" + text + "\n" + mark + " base\n" + base + "\n", err
+}
+
+// Equal reports whether two envelopes, either of which may be nil, say the same.
+func (e *Envelope) Equal(other *Envelope) bool {
+	if e == other || e == nil || other == nil {
+		return e == other
+	}
+	return e.EnvelopeHeader == other.EnvelopeHeader && e.HasBase == other.HasBase && e.Text.Equal(other.Text) && e.Base.Equal(other.Base)
 }
 
 func startsLine(text, mark string) bool {
@@ -56,15 +64,19 @@ func startsLine(text, mark string) bool {
 }
 
 // ParseEnvelope reads an envelope's file, also if Git has converted its line ends.
-func ParseEnvelope(file string) (*Envelope, error) {
-	header, rest, _ := strings.Cut(file, "\n"+shortestMark)
+func ParseEnvelope(file string) (*Envelope, error) { return parseEnvelope(codec.TextOf(file)) }
+
+func parseEnvelope(file codec.Text) (*Envelope, error) {
+	header, rest, _ := strings.Cut(file.String(), "\n"+shortestMark)
 	line, rest, _ := strings.Cut(rest, "\n")
 	longer, name, _ := strings.Cut(line, " ")
 	lineEnd, isText := strings.CutPrefix(name+"\n", "text")
 	if !isText {
 		return nil, &codec.SyntaxError{Line: strings.Count(header, "\n") + 1, Reason: "the line \"" + shortestMark + " text\" is missing"}
 	}
-	e := &Envelope{}
-	e.Text, e.Base, e.HasBase = strings.Cut(strings.TrimSuffix(rest, lineEnd), lineEnd+shortestMark+longer+" base"+lineEnd)
+	start, rest := file.Len()-len(rest), strings.TrimSuffix(rest, lineEnd)
+	text, base, hasBase := strings.Cut(rest, lineEnd+shortestMark+longer+" base"+lineEnd)
+	file = file.Release().Slice(start, start+len(rest))
+	e := &Envelope{Text: file.Slice(0, len(text)), Base: file.Slice(len(rest)-len(base), len(rest)), HasBase: hasBase}
 	return e, codec.Unmarshal(headerName, header+"\n", &e.EnvelopeHeader)
 }

@@ -47,8 +47,13 @@ func Text(state *history.State, r *history.Revision) (string, error) {
 	if !r.Exists() {
 		return "", nil
 	}
-	data, err := state.Read(r)
-	return string(data), err
+	return state.Text(r)
+}
+
+// shelved is Text for a revision that exists, whose string need not stay in memory.
+func shelved(state *history.State, r *history.Revision) (codec.Text, error) {
+	text, again, err := state.Lend(r)
+	return codec.Shelve(text, again), err
 }
 
 // Decode reads a revision of one of Galley's own YAML files into a struct.

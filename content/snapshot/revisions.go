@@ -117,5 +117,5 @@ func (s *Snapshot) TextOf(r Revision) (path, text string, err error) {
 	if err != nil {
 		return "", "", ProblemIn(r.Source.Path, err).Fault()
 	}
-	return envelope.Path, envelope.Text, nil
+	return envelope.Path, envelope.Text.String(), nil
 }

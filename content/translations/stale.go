@@ -36,7 +36,7 @@ func (p pair) judged(v *content.View) pair {
 	if was.Blob == now.Blob {
 		return p
 	}
-	if p.then, p.err = snapshot.Text(v.State, was); wording(was.Path, p.then) != wording(now.Path, p.source.File.Source) {
+	if p.then, p.err = snapshot.Text(v.State, was); wording(was.Path, p.then) != wording(now.Path, p.source.File.Source()) {
 		p.state = Stale
 	}
 	return p

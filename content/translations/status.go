@@ -128,7 +128,7 @@ func (p pair) item(v *content.View, locale string, maxDiff int) Item {
 		item.Path, _ = v.Router.Path(p.source.Collection, place)         // "" if the template has no place for it
 		return item
 	}
-	item.Path, item.Diff = p.translation.Path, codec.Diff(p.source.Path, p.source.Path, p.then, p.source.File.Source)
+	item.Path, item.Diff = p.translation.Path, codec.Diff(p.source.Path, p.source.Path, p.then, p.source.File.Source())
 	if item.Cut = len(item.Diff) > maxDiff; item.Cut {
 		item.Diff = strings.ToValidUTF8(item.Diff[:maxDiff], "")
 	}

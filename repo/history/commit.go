@@ -235,6 +235,11 @@ func (c *Commit) Unsaved() *Unsaved { return c.unsaved.Load() }
 
 // Saved notes that the store now holds a commit.
 func (l *Library) Saved(c *Commit) {
+	if u := c.unsaved.Load(); u != nil {
+		for h, data := range u.blobs {
+			l.texts.Put(h, data)
+		}
+	}
 	c.unsaved.Store(nil)
 	l.commits[c.Hash] = c
 	l.cache.add(c)

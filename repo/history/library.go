@@ -8,6 +8,7 @@ import (
 
 	"github.com/galley-cms/galley/repo/filter"
 	"github.com/galley-cms/galley/repo/odb"
+	"github.com/galley-cms/galley/repo/textcache"
 )
 
 // Degree suits a B-tree of which each write makes a copy: small nodes are cheap to copy.
@@ -26,6 +27,8 @@ type Library struct {
 	cut     map[odb.Hash]bool
 	commits map[odb.Hash]*Commit
 	cache   cacheFile
+	texts   *textcache.Cache // nil in a Library that only reads
+	lately  recentTexts
 
 	filters    *filter.Settings
 	attributes sync.Map // filter.Attributes by attributesKey

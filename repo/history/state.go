@@ -100,6 +100,13 @@ func (s *State) Files(prefix string) iter.Seq[*Revision] {
 	}
 }
 
+// Blobs yields the content of each committed file.
+func (s *State) Blobs() iter.Seq[odb.Hash] {
+	return func(yield func(odb.Hash) bool) {
+		s.latest.Scan(func(_ string, r *Revision) bool { return !r.Exists() || yield(r.Blob) })
+	}
+}
+
 // readStored returns a revision as Git stores it. A hand edit of an LFS file has its bytes.
 func (s *State) readStored(r *Revision) ([]byte, error) {
 	if r.Seq == Uncommitted {

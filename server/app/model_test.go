@@ -15,7 +15,7 @@ import (
 func describeEntries(s *snapshot.Snapshot) string {
 	var text strings.Builder
 	for e := range s.Entries() {
-		fmt.Fprintln(&text, e.ID, e.Path, e.Slug, e.Status, e.Group, e.Version, e.Rev(), e.CreatedAt, e.UpdatedAt, e.Trashed != nil, e.Working.Source)
+		fmt.Fprintln(&text, e.ID, e.Path, e.Slug, e.Status, e.Group, e.Version, e.Rev(), e.CreatedAt, e.UpdatedAt, e.Trashed != nil, e.Working.Source())
 	}
 	return text.String()
 }

@@ -187,7 +187,7 @@ func TestOnlyCommittedLiveContentCounts(t *testing.T) {
 		{"a file beside an entry", commit("content/posts/map.svg", "<svg/>"), true},
 		{"a hand edit", func() {
 			s.Write("content/about.md", "Mine")
-			gittest.Eventually(t, "the edit shows", func() bool { return s.App.Site.Live().AtFile("content/about.md").File.Body == "Mine" })
+			gittest.Eventually(t, "the edit shows", func() bool { return s.App.Site.Live().AtFile("content/about.md").File.Body() == "Mine" })
 		}, false},
 		{"committing it", commit(), true},
 	} {

@@ -35,7 +35,7 @@ func inEntries(s *snapshot.Snapshot) *btree.BTreeG[mention] {
 		tree := shared.Copy()
 		for _, change := range candidates(from, s) {
 			before, after := textsOf(change.Old), textsOf(change.New)
-			if slices.EqualFunc(before, after, func(a, b text) bool { return a.state == b.state && a.doc.Source == b.doc.Source }) {
+			if slices.EqualFunc(before, after, func(a, b text) bool { return a.state == b.state && a.doc == b.doc }) {
 				continue
 			}
 			id := cmp.Or(change.Old, change.New).ID

@@ -67,7 +67,7 @@ func mentionsIn(source string, texts ...text) []mention {
 	for _, t := range texts {
 		f.state = t.state
 		f.value("", t.doc.Fields)
-		f.markup("", t.doc.Body)
+		f.markup("", t.doc.Body())
 	}
 	return f.found
 }

@@ -71,7 +71,7 @@ func reassign(tx *content.Tx, order *assembly.Order) error {
 		if err != nil {
 			return content.Explain(at.file, err)
 		}
-		if err := tx.Put(at.file, doc.Source); err != nil {
+		if err := tx.Put(at.file, doc.Source()); err != nil {
 			return err
 		}
 	}

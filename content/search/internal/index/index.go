@@ -7,14 +7,20 @@ import (
 	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/galley-cms/galley/content/parallel"
 )
+
+// File is a text that may have to be loaded.
+type File interface {
+	Source() string
+	Size() int
+}
 
 // Document is something to index.
 type Document struct {
 	ID, Collection string
 	// Source is the file that the texts come from. The index keeps it, and not them.
-	Source string
+	Source File
 	// Read returns plain texts. It may be called on another goroutine.
 	Read func() (title string, others []string)
 }
@@ -31,7 +37,7 @@ func (x Index) Update(remove []string, add []Document) Index {
 	for _, p := range x.parts {
 		switch p = p.without(remove); {
 		case p.count == 0:
-		case p.count < len(p.docs)*3/4: // removed docs keep their files in memory
+		case p.count < len(p.docs)*3/4: // removed docs still take memory and time
 			parts = append(parts, x.merge(p))
 		default:
 			parts = append(parts, p)
@@ -55,21 +61,13 @@ func (x Index) build(documents []Document) []part {
 			batches, start, size = append(batches, documents[start:i+1]), i+1, 0
 		}
 	}
-	parts := make([]part, len(batches))
-	var workers errgroup.Group
-	workers.SetLimit(cores)
-	for i, batch := range batches {
-		workers.Go(func() error {
-			b := newBuilder(x.Locale)
-			for _, d := range batch {
-				b.add(d)
-			}
-			parts[i] = b.finish()
-			return nil
-		})
-	}
-	_ = workers.Wait() // none fails
-	return parts
+	return parallel.MapLarge(batches, func(batch []Document) part {
+		b := newBuilder(x.Locale)
+		for _, d := range batch {
+			b.add(d)
+		}
+		return b.finish()
+	})
 }
 
 // compact merges parts of like size. That leaves few to search, and copies a

@@ -137,7 +137,7 @@ func TestPackedTextReadsBack(t *testing.T) {
 		text, source := prose(vocabulary, 60).Draw(t, "text"), prose(vocabulary, 60).Draw(t, "source")
 		from := rapid.IntRange(0, len(text)).Draw(t, "from")
 		to := rapid.IntRange(from, len(text)).Draw(t, "to")
-		if got := pack(text, source).slice(from, to); got != text[from:to] {
+		if got := pack(text, heldFile(source)).slice(from, to); got != text[from:to] {
 			t.Fatalf("got %q, want %q", got, text[from:to])
 		}
 	})

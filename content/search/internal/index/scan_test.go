@@ -13,7 +13,7 @@ type note struct{ id, collection, title, body string }
 
 func (n note) document() Document {
 	read := func() (string, []string) { return n.title, []string{n.body} }
-	return Document{ID: n.id, Collection: n.collection, Source: "title: " + n.title + "\n\n" + n.body, Read: read}
+	return Document{ID: n.id, Collection: n.collection, Source: heldFile("title: " + n.title + "\n\n" + n.body), Read: read}
 }
 
 func folded(text string) (all []string) {
@@ -68,3 +68,8 @@ func scan(notes map[string]note, request Request, statistics *Statistics) (ranks
 	slices.SortFunc(ranks, Rank.compare)
 	return ranks
 }
+
+type heldFile string
+
+func (f heldFile) Source() string { return string(f) }
+func (f heldFile) Size() int      { return len(f) }

@@ -42,7 +42,7 @@ type doc struct {
 const stride = 8
 
 // bulk measures the work of indexing a file. It is at least 1.
-func bulk(source string) int { return 1 + len(source)/4096 }
+func bulk(source File) int { return 1 + source.Size()/4096 }
 
 // maxBulk bounds a segment, and so the pause that building one can cause.
 const maxBulk = 32768

@@ -5,11 +5,11 @@ import (
 	"strings"
 )
 
-// packedText is a text told as pieces of another that is in memory anyway: an
+// packedText is a text told as pieces of another that is at hand anyway: an
 // entry's plain words, as pieces of its file. It lets a snippet be cut without
 // parsing Markdown again or keeping a second copy.
 type packedText struct {
-	source string
+	source File
 	// pieces repeats: a length and that many bytes of its own, then the offset
 	// and length of a stretch of source.
 	pieces []byte
@@ -22,7 +22,8 @@ const (
 	reach = 4096
 )
 
-func pack(text, source string) packedText {
+func pack(text string, file File) packedText {
+	source := file.Source()
 	var pieces []byte
 	add := func(own string, offset, length int) {
 		pieces = append(binary.AppendUvarint(pieces, uint64(len(own))), own...)
@@ -47,7 +48,7 @@ func pack(text, source string) packedText {
 		done, cursor = at, offset+length
 	}
 	add(text[done:], 0, 0)
-	return packedText{source, exact(pieces)}
+	return packedText{file, exact(pieces)}
 }
 
 // indexNear finds probe shortly after cursor or, failing that, shortly before.
@@ -63,7 +64,8 @@ func indexNear(source, probe string, cursor int) int {
 // slice returns the text between two offsets; to may lie past the end.
 func (p packedText) slice(from, to int) string {
 	var out strings.Builder
-	out.Grow(min(to-from, len(p.source)))
+	source := p.source.Source()
+	out.Grow(min(to-from, len(source)))
 	at := 0
 	within := func(length int) (start, end int) {
 		start, end = min(max(from-at, 0), length), min(max(to-at, 0), length)
@@ -76,7 +78,7 @@ func (p packedText) slice(from, to int) string {
 		out.Write(own[start:end])
 		offset := pieces.next()
 		start, end = within(pieces.next())
-		out.WriteString(p.source[offset+start : offset+end])
+		out.WriteString(source[offset+start : offset+end])
 	}
 	return out.String()
 }

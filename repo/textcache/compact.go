@@ -1,0 +1,43 @@
+package textcache
+
+import (
+	"encoding/binary"
+	"iter"
+	"os"
+
+	"github.com/galley-cms/galley/repo/odb"
+)
+
+// slackBytes is how much a small cache may grow between compactions.
+const slackBytes = 64 << 20
+
+// CompactIfDue leaves only the wanted blobs, once the file has doubled. Those
+// that are put meanwhile are dropped too, and come back when they are next read.
+func (c *Cache) CompactIfDue(wanted iter.Seq[odb.Hash]) error {
+	c.mu.RLock()
+	due := c.size > 2*c.compacted+slackBytes
+	c.mu.RUnlock()
+	if !due {
+		return nil
+	}
+	next := Open(c.scratch, c.scratch.Name())
+	for h := range wanted {
+		next.Put(h, c.Get(h))
+	}
+	next.Close()
+	err := c.scratch.WriteAt(next.path, 0, binary.LittleEndian.AppendUint64(nil, uint64(next.size)))
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err == nil {
+		_ = c.file.Close() // only read from; Windows replaces no file that is open
+		if err = c.scratch.Rename(next.path, c.path); err == nil {
+			c.contents = next.contents
+		}
+		c.file, _ = os.Open(c.path) // without it, every read misses
+	}
+	if c.compacted = c.size; err != nil {
+		c.scratch.Discard(next.path)
+	}
+	return err
+}
