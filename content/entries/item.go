@@ -20,6 +20,8 @@ type Item struct {
 	Slug   *string         `json:"slug"`
 	Status snapshot.Status `json:"status" enum:"draft,published,scheduled"`
 	Data   value.Object    `json:"data" doc:"The field values; those of the pending draft if there is one and you may read it."`
+	// StatusAfterMerge is set only where the live branch is protected.
+	StatusAfterMerge snapshot.Status `json:"statusAfterMerge,omitzero" enum:"draft,published,scheduled" doc:"Set if the site shows this only once the forge has merged your change."`
 	// LiveData is left out of lists, which it would double.
 	LiveData value.Object `json:"liveData,omitzero" doc:"What the site shows while a draft is pending."`
 
@@ -92,14 +94,12 @@ func (p presenter) item(e *snapshot.Entry) Item {
 	if e.Trashed != nil {
 		item.DeletedAt = content.TimeOrNull(e.Trashed.DeletedAt)
 	}
-	return item
+	return p.told(e, item)
 }
 
 func (p presenter) result(e *snapshot.Entry) Result {
 	item := p.item(e)
-	if e.Draft != nil && e.Live() != nil && p.SeesDrafts() {
-		item.LiveData = p.data(e, e.Live())
-	}
+	item.LiveData = p.liveData(e)
 	return Result{item, e.Rev()}
 }
 

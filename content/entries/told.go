@@ -1,0 +1,48 @@
+package entries
+
+import (
+	"github.com/galley-cms/galley/content"
+	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/schema/value"
+)
+
+// told corrects an item for who is told of it, and where. A token that may only
+// write gets no values, or any write would serve it as a read. Behind a
+// protected live branch, what the site shows is what that branch has.
+func (p presenter) told(e *snapshot.Entry, item Item) Item {
+	if !p.Caller.HasScope(access.ContentRead) {
+		item.Data, item.Aside = value.Object{}, Aside{}
+	}
+	if !p.AwaitsMerge() {
+		return item
+	}
+	onMain := p.Main.Entry(e.ID)
+	if item.Status = p.StatusOf(e); item.Status != e.Status || liveSource(onMain) != liveSource(e) {
+		item.StatusAfterMerge, item.PublishedAt, item.LiveRevisionID = e.Status, nil, nil
+		if item.Status == snapshot.StatusPublished {
+			item.PublishedAt = content.TimeOrNull(publishedAt(p.Main.Collection(onMain.Collection), onMain))
+			item.LiveRevisionID = committedRevisionID(onMain, onMain.FileRevision())
+		}
+	}
+	return item
+}
+
+func liveSource(e *snapshot.Entry) string {
+	if e == nil || e.Live() == nil {
+		return ""
+	}
+	return e.Live().Source()
+}
+
+// liveData returns the values that the site shows, or nil if they are those of the item.
+func (p presenter) liveData(e *snapshot.Entry) value.Object {
+	shown := e
+	if p.AwaitsMerge() {
+		shown = p.Main.Entry(e.ID)
+	}
+	if shown == nil || shown.Live() == nil || e.Draft == nil && liveSource(shown) == liveSource(e) || !p.SeesDrafts() || !p.Caller.HasScope(access.ContentRead) {
+		return nil
+	}
+	return p.data(e, shown.Live())
+}
