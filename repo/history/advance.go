@@ -4,62 +4,96 @@ import (
 	"maps"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/galley-cms/galley/repo/odb"
 )
 
 // At returns the State of any stored commit, without hand edits, reusing what
 // it shares with s. Only the repository's writer may call it.
 func (s *State) At(head odb.Hash) (*State, error) {
-	steps := make(map[odb.Hash]*step, s.tip.depth())
-	for at := s.tip; at != nil; at = at.prev {
-		steps[at.commit.Hash] = at
+	route, err := s.routeTo(head)
+	if err == nil {
+		err = s.library.describeAll(route.commits)
 	}
-	firstParents := map[odb.Hash]bool{{}: true}
-	for h := s.Head(); !h.IsZero(); h = steps[h].commit.firstParent() {
-		firstParents[h] = true
+	if err != nil {
+		return nil, err
 	}
-	var ahead []*Commit
-	for !firstParents[head] {
+	next, tree := s.Committed().fork(), odb.EmptyTree
+	var loading errgroup.Group
+	if !head.IsZero() {
 		c, err := s.library.commit(head)
 		if err != nil {
 			return nil, err
 		}
-		ahead, head = append(ahead, c), c.firstParent()
+		loading.Go(func() (err error) {
+			tree, err = s.library.treeOf(c, s.tree)
+			return err
+		})
 	}
-
-	next := s.Committed().fork()
-	for next.tip != steps[head] {
-		delete(steps, next.Head())
+	for next.tip != route.from {
 		next.pop()
 	}
-	walk := walker{library: s.library, tree: s.tree}
+	start := 0
+	for _, end := range route.stops {
+		next.push(route.commits[end], route.commits[start:end])
+		start = end + 1
+	}
+	err = loading.Wait()
+	s.library.store.DropCache()
+	next.tree = tree
+	return next, err
+}
+
+// route is the way from one commit's log to that of another.
+type route struct {
+	// from is the last step that the logs share.
+	from *step
+	// commits follow it. stops are the places among them of the first parents,
+	// each of which merges those since the one before.
+	commits []*Commit
+	stops   []int
+}
+
+func (s *State) routeTo(head odb.Hash) (r route, err error) {
+	firstParents := make(map[odb.Hash]*step, s.tip.depth())
+	for at, next := s.tip, s.Head(); at != nil; at = at.prev {
+		if at.commit.Hash == next {
+			firstParents[next], next = at, at.commit.firstParent()
+		}
+	}
+	var ahead []*Commit
+	for !head.IsZero() && firstParents[head] == nil {
+		c, err := s.library.commit(head)
+		if err != nil {
+			return r, err
+		}
+		ahead, head = append(ahead, c), c.firstParent()
+	}
+	r.from = firstParents[head]
+	logged := map[odb.Hash]bool{} // filled as merges need it
+	older, newer := r.from, 0
 	missing := func(h odb.Hash) (*Commit, error) {
-		if steps[h] != nil {
+		for ; older != nil; older = older.prev {
+			logged[older.commit.Hash] = true
+		}
+		for ; newer < len(r.commits); newer++ {
+			logged[r.commits[newer].Hash] = true
+		}
+		if logged[h] {
 			return nil, nil
 		}
 		return s.library.commit(h)
 	}
 	for _, c := range slices.Backward(ahead) {
 		merged, err := ancestorsOf(c, missing)
-		if err == nil {
-			err = walk.describe(append(merged, c)...)
-		}
 		if err != nil {
-			return nil, err
+			return r, err
 		}
-		next.push(c, merged)
-		for at := next.tip; at != nil && steps[at.commit.Hash] == nil; at = at.prev {
-			steps[at.commit.Hash] = at
-		}
+		r.commits = append(append(r.commits, merged...), c)
+		r.stops = append(r.stops, len(r.commits)-1)
 	}
-	s.library.store.DropCache()
-	if next.tip == nil {
-		next.tree = odb.EmptyTree
-		return next, nil
-	}
-	var err error
-	next.tree, err = s.library.treeOf(next.tip.commit, s.tree)
-	return next, err
+	return r, nil
 }
 
 // ancestorsOf returns what the merge commit c brings in, parents first.

@@ -1,10 +1,13 @@
 package history
 
 import (
+	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/tidwall/btree"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/galley-cms/galley/repo/filter"
 	"github.com/galley-cms/galley/repo/odb"
@@ -88,48 +91,47 @@ func (l *Library) treeOf(c *Commit, like *odb.Tree) (*odb.Tree, error) {
 	return tree, nil
 }
 
-// walker works out what commits changed. It keeps the last tree that it read,
-// from which the next differs little.
-type walker struct {
-	library *Library
-	tree    *odb.Tree
-}
-
-func (w *walker) describe(commits ...*Commit) error {
+// describeAll works out what commits changed, on all cores. Each takes a run of
+// them, in which one tree differs little from the last.
+func (l *Library) describeAll(commits []*Commit) error {
+	const shortestRun = 256
+	commits = slices.DeleteFunc(slices.Clone(commits), func(c *Commit) bool { return c.described })
+	parentTrees := make([]odb.Hash, len(commits))
+	for i, c := range commits {
+		if len(c.Parents) > 0 {
+			parent, err := l.commit(c.Parents[0])
+			if err != nil {
+				return err
+			}
+			parentTrees[i] = parent.Tree
+		}
+	}
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for start, run := 0, max(shortestRun, len(commits)/(4*runtime.GOMAXPROCS(0))); start < len(commits); start += run {
+		workers.Go(func() error {
+			trees := l.store.NewTreeReader()
+			for i, c := range commits[start:min(start+run, len(commits))] {
+				differences, err := trees.Diff(parentTrees[start+i], c.Tree)
+				if err == nil {
+					c.changes, err = describe(differences, l.store.Open)
+				}
+				if err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	if err := workers.Wait(); err != nil {
+		return err
+	}
 	for _, c := range commits {
-		if c.described {
-			continue
-		}
-		before, err := w.parentTree(c)
-		if err != nil {
-			return err
-		}
-		if w.tree, err = w.library.store.Tree(c.Tree, w.tree); err != nil {
-			return err
-		}
-		if c.changes, err = describe(odb.Diff(before, w.tree), w.library.store.Open); err != nil {
-			return err
-		}
-		if c.described = true; !w.library.cut[c.Hash] {
-			w.library.cache.add(c)
+		if c.described = true; !l.cut[c.Hash] {
+			l.cache.add(c)
 		}
 	}
 	return nil
-}
-
-func (w *walker) parentTree(c *Commit) (*odb.Tree, error) {
-	if len(c.Parents) == 0 {
-		return odb.EmptyTree, nil
-	}
-	parent, err := w.library.commit(c.Parents[0])
-	if err != nil {
-		return nil, err
-	}
-	tree, err := w.library.store.Tree(parent.Tree, w.tree)
-	if err == nil {
-		w.tree = tree
-	}
-	return tree, err
 }
 
 func (l *Library) readBlob(h odb.Hash) ([]byte, error) { return l.store.Read(h, plumbing.BlobObject) }

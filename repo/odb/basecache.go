@@ -3,7 +3,7 @@ package odb
 import "sync"
 
 // baseCacheBytes bounds each of the cache's two generations.
-const baseCacheBytes = 24 << 20
+const baseCacheBytes = 12 << 20
 
 type place struct {
 	pack   *packFile
@@ -12,32 +12,32 @@ type place struct {
 
 // baseCache keeps recently read delta bases, without which walking history
 // would resolve each chain from its start for every commit.
-type baseCache struct {
+type baseCache[T any] struct {
 	mu         sync.Mutex
-	young, old map[place]content
+	young, old map[place]T
 	size       int
 }
 
-func (c *baseCache) get(at place) (content, bool) {
+func (c *baseCache[T]) get(at place) (T, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if found, ok := c.young[at]; ok {
-		return found, true
+	found, ok := c.young[at]
+	if !ok {
+		found, ok = c.old[at]
 	}
-	found, ok := c.old[at]
 	return found, ok
 }
 
-func (c *baseCache) put(at place, found content) {
+func (c *baseCache[T]) put(at place, found T, size int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.size += len(found.data); c.young == nil || c.size > baseCacheBytes {
-		c.old, c.young, c.size = c.young, map[place]content{}, len(found.data)
+	if c.size += size; c.young == nil || c.size > baseCacheBytes {
+		c.old, c.young, c.size = c.young, map[place]T{}, size
 	}
 	c.young[at] = found
 }
 
-func (c *baseCache) clear() {
+func (c *baseCache[T]) clear() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.young, c.old, c.size = nil, nil, 0

@@ -22,16 +22,22 @@ func diff(from, to *Tree, prefix string, found *[]Difference) {
 	if from.hash == to.hash {
 		return
 	}
+	eachDifference(from.chunks, to.chunks, prefix, found, func(old, put entry, prefix string) {
+		diff(old.folderOrEmpty(), put.folderOrEmpty(), prefix, found)
+	})
+}
+
+// eachDifference adds the files that differ in one folder, and enters the subfolders that do.
+func eachDifference(from, to []*chunk, prefix string, found *[]Difference, enter func(old, put entry, prefix string)) {
 	align(from, to, func(int, int) {}, func(old, put entry) {
 		either := put
 		if put.raw == nil {
 			either = old
 		}
-		path := prefix + string(either.name)
 		if either.isFolder {
-			diff(old.folderOrEmpty(), put.folderOrEmpty(), path+"/", found)
+			enter(old, put, prefix+string(either.name)+"/")
 		} else {
-			*found = append(*found, Difference{path, old.fileOrNone(), put.fileOrNone()})
+			*found = append(*found, Difference{prefix + string(either.name), old.fileOrNone(), put.fileOrNone()})
 		}
 	})
 }
@@ -52,10 +58,13 @@ func (e entry) fileOrNone() File {
 
 // align walks two trees in step. It calls same for bytes that both have, with
 // their offset in from, and changed for an entry that differs or that one lacks.
-func align(from, to *Tree, same func(offset, size int), changed func(old, put entry)) {
-	a, b := newCursor(from.chunks), newCursor(to.chunks)
+func align(from, to []*chunk, same func(offset, size int), changed func(old, put entry)) {
+	a, b := newCursor(from), newCursor(to)
 	for a.raw != nil || b.raw != nil {
 		switch {
+		case bytes.Equal(a.raw, b.raw) && (a.at+b.at > 0 || a.chunks[0] != b.chunks[0]):
+			size := a.skipSame(&b)
+			same(a.offset-size, size)
 		case b.raw == nil || (a.raw != nil && a.compare(b.key) < 0):
 			changed(a.entry, entry{})
 			a.next()
@@ -71,11 +80,7 @@ func align(from, to *Tree, same func(offset, size int), changed func(old, put en
 			a.skipChunks(count, size)
 			b.skipChunks(count, size)
 		default:
-			if bytes.Equal(a.raw, b.raw) {
-				same(a.offset, len(a.raw))
-			} else {
-				changed(a.entry, b.entry)
-			}
+			changed(a.entry, b.entry)
 			a.next()
 			b.next()
 		}
@@ -100,7 +105,7 @@ func delta(from, to *Tree) []byte {
 			start, size = start+n, size-n
 		}
 	}
-	align(from, to, func(offset, n int) {
+	align(from.chunks, to.chunks, func(offset, n int) {
 		if offset != start+size {
 			flush()
 			start = offset

@@ -2,7 +2,6 @@ package odb
 
 import (
 	"bytes"
-	"fmt"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -10,15 +9,18 @@ import (
 
 // Tree loads a tree with all below it. What it has in common with like, a
 // version that is already in memory, is shared and not read.
-func (s *Store) Tree(h Hash, like *Tree) (*Tree, error) {
+func (s *Store) Tree(h Hash, like *Tree) (*Tree, error) { return s.NewTreeReader().tree(h, like) }
+
+func (r *TreeReader) tree(h Hash, like *Tree) (*Tree, error) {
 	if h == like.hash {
 		return like, nil
 	}
-	data, err := s.Read(h, plumbing.TreeObject)
+	l, err := r.listing(h)
 	if err != nil {
 		return nil, err
 	}
-	size, known, built := len(data), like.chunks, chunkBuilder{limit: chunkBytes * 3 / 4}
+	data := bytes.Join(partsOf(l.chunks), nil)
+	size, known, built := len(data), like.chunks, chunkBuilder{limit: chunkBytes * 2 / 3, left: len(data)}
 	for len(data) > 0 {
 		if len(known) > 0 && bytes.HasPrefix(data, known[0].data) {
 			built.share(known[0])
@@ -26,15 +28,12 @@ func (s *Store) Tree(h Hash, like *Tree) (*Tree, error) {
 			continue
 		}
 		e := parseEntry(data)
-		if e.raw == nil {
-			return nil, fmt.Errorf("tree %s is malformed", h)
-		}
 		if len(known) > 0 && parseEntry(known[0].data).compare(e.key) < 0 {
 			known = known[1:]
 			continue
 		}
 		if e.isFolder {
-			if e.folder, err = s.Tree(e.file().Hash, like.folder(e.key)); err != nil {
+			if e.folder, err = r.tree(e.file().Hash, like.folder(e.key)); err != nil {
 				return nil, err
 			}
 		}

@@ -83,32 +83,46 @@ type content struct {
 	data []byte
 }
 
-func (p *packFile) read(offset int64, cache *baseCache, depth int) (content, error) {
+// decoder makes a T of a pack's entries.
+type decoder[T any] struct {
+	whole   func(content) (T, error)
+	patched func(base T, delta []byte) (T, error)
+	// cost is the memory that keeping a T takes, or 0 if it is not worth keeping.
+	cost func(found T, depth int) int
+}
+
+var contentDecoder = decoder[content]{
+	whole: func(c content) (content, error) { return c, nil },
+	patched: func(base content, delta []byte) (content, error) {
+		data, err := packfile.PatchDelta(base.data, delta)
+		return content{base.kind, data}, err
+	},
+	cost: func(c content, depth int) int { return min(depth, 1) * len(c.data) },
+}
+
+// resolve reads the object at offset, through its chain of deltas.
+func resolve[T any](p *packFile, offset int64, cache *baseCache[T], depth int, decode decoder[T]) (found T, err error) {
 	at := place{p, offset}
-	if c, cached := cache.get(at); cached {
-		return c, nil
+	if found, cached := cache.get(at); cached {
+		return found, nil
 	}
 	c, baseOffset, err := p.readEntry(offset)
-	if err != nil {
-		return content{}, fmt.Errorf("%s at %d: %w", p.file.Name(), offset, err)
-	}
-	if c.kind.IsDelta() {
-		if depth > maxDeltaDepth {
-			return content{}, fmt.Errorf("%s has a loop of deltas", p.file.Name())
+	switch {
+	case err != nil:
+		return found, fmt.Errorf("%s at %d: %w", p.file.Name(), offset, err)
+	case !c.kind.IsDelta():
+		found, err = decode.whole(c)
+	case depth > maxDeltaDepth:
+		return found, fmt.Errorf("%s has a loop of deltas", p.file.Name())
+	default:
+		if found, err = resolve(p, baseOffset, cache, depth+1, decode); err == nil {
+			found, err = decode.patched(found, c.data)
 		}
-		base, err := p.read(baseOffset, cache, depth+1)
-		if err != nil {
-			return content{}, err
-		}
-		if c.data, err = packfile.PatchDelta(base.data, c.data); err != nil {
-			return content{}, err
-		}
-		c.kind = base.kind
 	}
-	if depth > 0 || c.kind == plumbing.TreeObject {
-		cache.put(at, c)
+	if err == nil && decode.cost(found, depth) > 0 {
+		cache.put(at, found, decode.cost(found, depth))
 	}
-	return c, nil
+	return found, err
 }
 
 // readEntry returns what is stored at offset and, for a delta, where its base is.

@@ -123,7 +123,7 @@ func split(c *chunk) []*chunk {
 	case len(c.data) <= chunkBytes:
 		return []*chunk{c}
 	}
-	halves := chunkBuilder{limit: len(c.data) / 2}
+	halves := chunkBuilder{limit: len(c.data) / 2, left: len(c.data)}
 	for at := newCursor([]*chunk{c}); at.raw != nil; at.next() {
 		halves.add(at.entry)
 	}

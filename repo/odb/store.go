@@ -20,7 +20,7 @@ import (
 // repacks while it is open.
 type Store struct {
 	dirs  []string // the repository's own, then its alternates
-	bases baseCache
+	bases baseCache[content]
 
 	mu     sync.RWMutex
 	packs  []*packFile // largest first
@@ -108,10 +108,8 @@ func (s *Store) read(h Hash) (content, error) {
 		}
 		return content{o.Type, o.Data}, nil
 	}
-	for _, p := range s.packs {
-		if offset, found := p.find(h); found {
-			return p.read(offset, &s.bases, 0)
-		}
+	if p, offset := s.locate(h); p != nil {
+		return resolve(p, offset, &s.bases, 0, contentDecoder)
 	}
 	for _, dir := range s.dirs {
 		if c, err := s.readLoose(loosePath(dir, h)); !errors.Is(err, fs.ErrNotExist) {
@@ -122,6 +120,16 @@ func (s *Store) read(h Hash) (content, error) {
 		return content{kind: plumbing.TreeObject}, nil
 	}
 	return content{}, plumbing.ErrObjectNotFound
+}
+
+// locate returns the pack that has an object, or nil. The caller holds mu.
+func (s *Store) locate(h Hash) (*packFile, int64) {
+	for _, p := range s.packs {
+		if offset, found := p.find(h); found {
+			return p, offset
+		}
+	}
+	return nil, 0
 }
 
 // Rescan opens new packs and closes those that are gone. The error names

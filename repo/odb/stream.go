@@ -77,10 +77,8 @@ func (s *Store) stream(h Hash) *Blob {
 	if _, inMemory := s.recent[h]; inMemory {
 		return nil
 	}
-	for _, p := range s.packs {
-		if offset, found := p.find(h); found {
-			return p.stream(offset)
-		}
+	if p, offset := s.locate(h); p != nil {
+		return p.stream(offset)
 	}
 	for _, dir := range s.dirs {
 		if kind, blob, err := s.openLoose(loosePath(dir, h)); err == nil && kind == plumbing.BlobObject {

@@ -27,7 +27,7 @@ type Tree struct {
 // chunk is a run of encoded entries, never empty.
 type chunk struct {
 	data    []byte
-	folders []*Tree // one for each entry that is a folder, in order
+	folders []*Tree // one for each entry that is a folder, in order; nil in a listing
 }
 
 // EmptyTree is the tree of a branch without commits.
@@ -45,9 +45,11 @@ func newTree(chunks []*chunk) *Tree {
 // Hash returns the tree's object id.
 func (t *Tree) Hash() Hash { return t.hash }
 
-func (t *Tree) parts() [][]byte {
-	parts := make([][]byte, len(t.chunks))
-	for i, c := range t.chunks {
+func (t *Tree) parts() [][]byte { return partsOf(t.chunks) }
+
+func partsOf(chunks []*chunk) [][]byte {
+	parts := make([][]byte, len(chunks))
+	for i, c := range chunks {
 		parts[i] = c.data
 	}
 	return parts
@@ -115,11 +117,32 @@ func newEntry(name string, f File, folder *Tree) entry {
 
 // parseEntry returns the entry that data starts with, or none if it is malformed.
 func parseEntry(data []byte) entry {
-	space, end := bytes.IndexByte(data, ' '), bytes.IndexByte(data, 0)
-	if space < 5 || end <= space || len(data) < end+1+len(Hash{}) {
+	size := entrySize(data)
+	if size == 0 {
 		return entry{}
 	}
-	return entry{key: key{data[space+1 : end], data[space-5] == '4'}, raw: data[:end+1+len(Hash{})]}
+	return entry{key: key{data[modeLength(data)+1 : size-1-len(Hash{})], namesFolder(data)}, raw: data[:size]}
+}
+
+func modeLength(raw []byte) int {
+	if raw[shortestMode] == ' ' {
+		return shortestMode
+	}
+	return shortestMode + 1
+}
+
+func namesFolder(raw []byte) bool { return raw[modeLength(raw)-shortestMode] == '4' }
+
+// shortestMode is the length of a folder's mode. That of a file is one more.
+const shortestMode = 5
+
+// entrySize measures the entry that data starts with; 0 if it is malformed.
+func entrySize(data []byte) int {
+	end := bytes.IndexByte(data, 0)
+	if end <= shortestMode+1 || len(data) <= end+len(Hash{}) || (data[shortestMode] != ' ' && data[shortestMode+1] != ' ') {
+		return 0
+	}
+	return end + 1 + len(Hash{})
 }
 
 func (e entry) file() File {
@@ -170,21 +193,45 @@ func (c *cursor) load() {
 		c.entry = entry{}
 		return
 	}
-	if c.entry = parseEntry(c.chunks[0].data[c.at:]); c.isFolder {
+	if c.entry = parseEntry(c.chunks[0].data[c.at:]); c.isFolder && c.chunks[0].folders != nil {
 		c.folder = c.chunks[0].folders[c.passed]
 	}
 }
 
-func (c *cursor) next() {
+func (c *cursor) next() { c.skip(len(c.raw)) }
+
+// skip moves on by size bytes of whole entries. The caller counts the folders after the first.
+func (c *cursor) skip(size int) {
 	if c.isFolder {
 		c.passed++
 	}
-	c.at += len(c.raw)
-	c.offset += len(c.raw)
+	c.at += size
+	c.offset += size
 	if c.at == len(c.chunks[0].data) {
 		c.chunks, c.at, c.passed = c.chunks[1:], 0, 0
 	}
 	c.load()
+}
+
+// skipSame moves two cursors that are at equal entries past those that their
+// chunks go on to have in common, and returns their size.
+func (c *cursor) skipSame(other *cursor) (size int) {
+	mine, theirs := c.chunks[0].data[c.at:], other.chunks[0].data[other.at:]
+	folders := 0
+	for n := len(c.raw); ; {
+		size += n
+		if n = entrySize(mine[size:]); n == 0 || size+n > len(theirs) || string(mine[size:size+n]) != string(theirs[size:size+n]) {
+			break
+		}
+		if namesFolder(mine[size:]) {
+			folders++
+		}
+	}
+	for _, at := range [...]*cursor{c, other} {
+		at.passed += folders
+		at.skip(size)
+	}
+	return size
 }
 
 // skipChunks moves from the start of a chunk past count of them, which hold size bytes.
@@ -208,14 +255,15 @@ type chunkBuilder struct {
 	chunks []*chunk
 	open   *chunk
 	limit  int
+	left   int // bytes still to come, at most
 }
 
 func (b *chunkBuilder) add(e entry) {
 	if b.open == nil || len(b.open.data) >= b.limit {
-		b.open = &chunk{}
+		b.open = &chunk{data: make([]byte, 0, min(b.limit+len(e.raw), b.left))}
 		b.chunks = append(b.chunks, b.open)
 	}
-	b.open.data = append(b.open.data, e.raw...)
+	b.open.data, b.left = append(b.open.data, e.raw...), b.left-len(e.raw)
 	if e.isFolder {
 		b.open.folders = append(b.open.folders, e.folder)
 	}

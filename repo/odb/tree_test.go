@@ -1,6 +1,7 @@
 package odb_test
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -90,15 +91,33 @@ func TestPatchedTreesAreWhatGitBuildsAndReads(t *testing.T) {
 		if len(pack.Data) > 1<<20 {
 			t.Errorf("%d bytes: the trees were not stored as deltas", len(pack.Data))
 		}
-		loaded := odb.EmptyTree
-		for _, want := range versions {
-			before := loaded
-			if loaded, err = store.Tree(want.Hash(), loaded); err != nil {
-				t.Fatal(err)
-			}
-			if !slices.Equal(odb.Diff(before, loaded), odb.Diff(before, want)) {
-				t.Fatalf("tree %s reads back differently", want.Hash())
-			}
+		readBack(t, store, versions)
+
+		var ids strings.Builder
+		for _, o := range objects {
+			fmt.Fprintln(&ids, o.Hash)
 		}
+		repack := exec.Command("git", "-C", dir.Path, "pack-objects", "--no-reuse-delta", "--quiet", filepath.Join(store.PackDir(), "pack"))
+		repack.Stdin = strings.NewReader(ids.String())
+		if err := errors.Join(repack.Run(), store.RemovePack(scratch, pack.Name), store.Rescan()); err != nil {
+			t.Fatal(err)
+		}
+		readBack(t, store, versions) // through Git's own deltas, which cut entries anywhere
+	}
+}
+
+func readBack(t *testing.T, store *odb.Store, versions []*odb.Tree) {
+	t.Helper()
+	before, reader := odb.EmptyTree, store.NewTreeReader()
+	for _, want := range versions {
+		loaded, err := store.Tree(want.Hash(), before)
+		if err != nil {
+			t.Fatal(err)
+		}
+		stored, err := reader.Diff(before.Hash(), want.Hash())
+		if differences := odb.Diff(before, want); err != nil || !slices.Equal(odb.Diff(before, loaded), differences) || !slices.Equal(stored, differences) {
+			t.Fatalf("tree %s reads back differently (%v)", want.Hash(), err)
+		}
+		before = loaded
 	}
 }

@@ -1,0 +1,82 @@
+package odb
+
+import (
+	"fmt"
+
+	"github.com/go-git/go-git/v5/plumbing"
+)
+
+// TreeReader reads many versions of trees, each at the cost of how it differs
+// from those read before. It is for one goroutine.
+type TreeReader struct {
+	store    *Store
+	listings baseCache[*listing]
+}
+
+// NewTreeReader returns a TreeReader that has read nothing.
+func (s *Store) NewTreeReader() *TreeReader { return &TreeReader{store: s} }
+
+// Diff is [Diff] for two stored trees. A zero hash is the empty one.
+func (r *TreeReader) Diff(from, to Hash) (found []Difference, err error) {
+	err = r.diff(from, to, "", &found)
+	return found, err
+}
+
+func (r *TreeReader) diff(from, to Hash, prefix string, found *[]Difference) error {
+	if from == to {
+		return nil
+	}
+	was, err := r.listing(from)
+	if err != nil {
+		return err
+	}
+	now, err := r.listing(to)
+	if err != nil {
+		return err
+	}
+	eachDifference(was.chunks, now.chunks, prefix, found, func(old, put entry, prefix string) {
+		if err == nil {
+			err = r.diff(old.fileOrNone().Hash, put.fileOrNone().Hash, prefix, found)
+		}
+	})
+	return err
+}
+
+func (r *TreeReader) listing(h Hash) (*listing, error) {
+	if h.IsZero() {
+		return &listing{}, nil
+	}
+	if l := r.packed(h); l != nil {
+		return l, nil
+	}
+	data, err := r.store.Read(h, plumbing.TreeObject)
+	if err != nil {
+		return nil, err
+	}
+	l, err := listingOf(data)
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w", h, err)
+	}
+	return l, nil
+}
+
+// packed returns nil for what it cannot read from a pack, which Store.Read then reads or explains.
+func (r *TreeReader) packed(h Hash) *listing {
+	r.store.mu.RLock()
+	defer r.store.mu.RUnlock()
+	p, offset := r.store.locate(h)
+	if p == nil {
+		return nil
+	}
+	l, _ := resolve(p, offset, &r.listings, 0, decoder[*listing]{
+		whole: func(c content) (*listing, error) {
+			if c.kind != plumbing.TreeObject {
+				return nil, errMalformedTree
+			}
+			return listingOf(c.data)
+		},
+		patched: (*listing).patched,
+		cost:    func(l *listing, _ int) int { return l.own },
+	})
+	return l
+}
