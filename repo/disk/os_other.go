@@ -23,3 +23,6 @@ func syncPaths(paths []string) error {
 		return errors.Join(f.Sync(), f.Close())
 	})
 }
+
+// exchange is a quicker rename that only Linux needs.
+func exchange(_, _ string) bool { return false }

@@ -19,6 +19,9 @@ func Open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|
 
 // rename spares os.Rename its look at the target.
 func rename(from, to string) error {
+	if exchange(from, to) {
+		return nil
+	}
 	if err := unix.Rename(from, to); err != nil {
 		return &os.LinkError{Op: "rename", Old: from, New: to, Err: err}
 	}
