@@ -11,9 +11,9 @@ import (
 	"github.com/galley-cms/galley/content/links"
 	"github.com/galley-cms/galley/content/markup"
 	"github.com/galley-cms/galley/content/media"
-	"github.com/galley-cms/galley/content/parallel"
 	"github.com/galley-cms/galley/content/snapshot"
 	"github.com/galley-cms/galley/content/taxonomies/vocabulary"
+	"github.com/galley-cms/galley/repo/parallel"
 	"github.com/galley-cms/galley/schema"
 )
 

@@ -1,13 +1,11 @@
 package entries
 
 import (
-	"iter"
 	"time"
 
 	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/snapshot"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -63,30 +61,10 @@ func Unschedule(tx *content.Tx, in UnscheduleInput) (content.Reply[Result], erro
 }
 
 // timetable names the index of scheduled entries.
-type timetable struct{}
-
-// Scheduled yields the entries that have a scheduled time, earliest first.
-func Scheduled(s *snapshot.Snapshot) iter.Seq[*snapshot.Entry] {
-	earlier := func(a, b *snapshot.Entry) bool {
-		order := a.Record.ScheduledAt.Compare(b.Record.ScheduledAt)
-		return order < 0 || (order == 0 && a.ID < b.ID)
-	}
-	return snapshot.Index(s, timetable{}, "", earlier, func(e *snapshot.Entry) []*snapshot.Entry {
-		if !isScheduled(e) {
-			return nil
-		}
-		return []*snapshot.Entry{e}
-	}).Scan
-}
-
-func isScheduled(e *snapshot.Entry) bool {
-	return e != nil && e.Trashed == nil && !e.Record.ScheduledAt.IsZero()
-}
-
 // PublishIfDue publishes an entry whose time has come, whoever holds its lock.
 func PublishIfDue(tx *content.Tx, id string) error {
 	old := tx.Entry(id)
-	if !isScheduled(old) || old.Record.ScheduledAt.After(tx.Now) {
+	if !old.IsScheduled() || old.Record.ScheduledAt.After(tx.Now) {
 		return nil
 	}
 	if old.Problem != nil {

@@ -11,8 +11,8 @@ import (
 	"github.com/galley-cms/galley/content/entries"
 	"github.com/galley-cms/galley/content/fault"
 	"github.com/galley-cms/galley/content/markup"
-	"github.com/galley-cms/galley/content/parallel"
 	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/repo/parallel"
 )
 
 // maxDuration is how long one search may keep the processors.

@@ -15,8 +15,8 @@ import (
 	"github.com/galley-cms/galley/content/entries"
 	"github.com/galley-cms/galley/content/markup"
 	"github.com/galley-cms/galley/content/media"
-	"github.com/galley-cms/galley/content/parallel"
 	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/repo/parallel"
 	"github.com/galley-cms/galley/schema"
 )
 

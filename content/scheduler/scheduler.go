@@ -70,7 +70,7 @@ func (s *scheduler) pass(ctx context.Context) (waiting bool) {
 	now, due := s.site.Now(), map[string]*attempt{}
 	var running sync.WaitGroup
 	slots := make(chan struct{}, atOnce)
-	for e := range entries.Scheduled(s.site.Live()) {
+	for e := range s.site.Live().Scheduled() {
 		if waiting = true; e.Record.ScheduledAt.After(now) {
 			break
 		}

@@ -8,8 +8,8 @@ import (
 	"github.com/tidwall/btree"
 
 	"github.com/galley-cms/galley/content/config"
-	"github.com/galley-cms/galley/content/parallel"
 	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/repo/parallel"
 )
 
 // New returns the snapshot of a State, built from nothing.
@@ -75,12 +75,20 @@ func (s *Snapshot) reindex(changed []string, old *Snapshot) {
 	s.updateClaims(slices.Sorted(maps.Keys(ids)), files, old)
 
 	held := make(map[string]*history.Revision, len(files)) // by id
-	for path := range files {
-		if was := s.AtFile(path); was != nil {
-			ids[was.ID] = true
+	type holding struct {
+		was  *Entry
+		id   string
+		file *history.Revision
+	}
+	for _, h := range parallel.Map(slices.Collect(maps.Keys(files)), func(path string) holding {
+		id, file := s.holderOf(path)
+		return holding{s.AtFile(path), id, file}
+	}) {
+		if h.was != nil {
+			ids[h.was.ID] = true
 		}
-		if id, file := s.holderOf(path); file != nil {
-			ids[id], held[id] = true, file
+		if h.file != nil {
+			ids[h.id], held[h.id] = true, h.file
 		}
 	}
 	sorted := slices.Sorted(maps.Keys(ids))
@@ -111,7 +119,11 @@ func (s *Snapshot) updateClaims(ids []string, files map[string]bool, old *Snapsh
 		} else {
 			was, _ = s.claims.Set(ids[i], c)
 		}
-		s.rekey(keysOf(was), keysOf(c))
+		if was != nil && c != nil && was.path == c.path && c.path != "" {
+			files[c.path] = true
+		} else {
+			s.rekey(keysOf(was), keysOf(c))
+		}
 		if e := s.Entry(ids[i]); e != nil && e.revisions.file != nil {
 			files[e.Path] = true
 		}
@@ -153,7 +165,9 @@ func (s *Snapshot) put(id string, e *Entry) {
 	} else {
 		was, _ = s.entries.Set(id, e)
 	}
-	s.rekey(s.keysOf(was), s.keysOf(e))
+	if was == nil || e == nil || !was.isKeyedLike(e) {
+		s.rekey(s.keysOf(was), s.keysOf(e))
+	}
 }
 
 func (s *Snapshot) rekey(was, now []string) {

@@ -67,6 +67,9 @@ func (e *Entry) Live() *codec.Document {
 	return e.File
 }
 
+// IsScheduled reports whether the entry, which may be nil, waits to be published at a set time.
+func (e *Entry) IsScheduled() bool { return e != nil && e.Trashed == nil && !e.Record.ScheduledAt.IsZero() }
+
 // Name is how messages and commits call the entry.
 func (e *Entry) Name() string {
 	if e.Slug == "" {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/galley-cms/galley/content/parallel"
 	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/repo/parallel"
 )
 
 // ChangedUnder lists, in order, the paths with a prefix that differ between two

@@ -38,6 +38,7 @@ const (
 	byGroup      = "g" // translation group, if not the entry's own id
 	byClaim      = "c" // path that a claim speaks of
 	byProblem    = "x"
+	bySchedule   = "t" // scheduled time
 )
 
 const keySeparator = "\x00"
@@ -74,12 +75,21 @@ func (s *Snapshot) keysOf(e *Entry) []string {
 	if e.Problem != nil {
 		keys = append(keys, key(byProblem, e.Collection, e.ID))
 	}
+	if e.IsScheduled() {
+		const sortable = "2006-01-02T15:04:05.000000000"
+		keys = append(keys, key(bySchedule, e.Record.ScheduledAt.UTC().Format(sortable), e.ID))
+	}
 	for _, path := range e.Record.FormerPaths {
 		if place, matched := s.Place(s.Collection(e.Collection), path, e.Locale); matched && place.Slug != "" {
 			keys = append(keys, key(byFormerSlug, e.Collection, schema.FoldName(place.Slug), e.Locale, e.ID))
 		}
 	}
 	return keys
+}
+
+// isKeyedLike reports whether two versions of an entry surely have the same keys, as after most edits.
+func (e *Entry) isKeyedLike(other *Entry) bool {
+	return e.Record == other.Record && e.Path == other.Path && e.Trashed == other.Trashed && e.Problem == other.Problem
 }
 
 // Entry returns the entry with that id, trashed or not, or nil.
@@ -144,6 +154,9 @@ func (s *Snapshot) Translations(group string) []*Entry {
 	slices.SortFunc(members, func(a, b *Entry) int { return strings.Compare(a.Locale, b.Locale) })
 	return members
 }
+
+// Scheduled yields the entries for which IsScheduled holds, earliest first.
+func (s *Snapshot) Scheduled() iter.Seq[*Entry] { return s.find(key(bySchedule, "")) }
 
 // Unreadable yields the entries of a collection that have a Problem.
 func (s *Snapshot) Unreadable(collection string) iter.Seq[*Entry] {

@@ -9,8 +9,8 @@ import (
 	"github.com/galley-cms/galley/content/codec"
 	"github.com/galley-cms/galley/content/entries"
 	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/parallel"
 	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/repo/parallel"
 )
 
 // State is how a translation stands to its source.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/repo/parallel"
 )
 
 // Scan returns state with its hand edits brought up to date at and below the
@@ -16,22 +17,20 @@ import (
 // before it is read. The error names files that could not be read and were
 // left as they were.
 func (c *Checkout) Scan(state *history.State, paths []string, enter func(folder string)) (*history.State, error) {
-	s := scan{survey: c.newSurvey(), state: state, enter: enter, seen: map[string]bool{}, found: map[string]history.HandEdit{}}
+	s := scan{survey: c.newSurvey(), state: state, enter: enter, found: map[string]history.HandEdit{}}
 	var edited []string
 	for _, at := range paths {
 		info := s.file(at)
 		if info != nil && !info.IsDir() && (s.state.Latest(at).Exists() || !s.tracks(at)) {
 			continue
 		}
+		var listed []string
 		if info != nil && info.IsDir() {
-			s.folder(at)
+			listed = s.list(at, nil)
 		}
-		// Files that are gone give no sign of themselves.
 		prefix := strings.TrimPrefix(at+"/", "/")
-		for r := range state.Committed().Files(prefix) {
-			if !s.seen[r.Path] {
-				s.file(r.Path)
-			}
+		for _, file := range s.doubtful(listed, prefix) {
+			s.file(file)
 		}
 		if edited == nil {
 			edited = state.HandEdited()
@@ -51,14 +50,37 @@ type scan struct {
 	*survey
 	state *history.State
 	enter func(folder string)
-	seen  map[string]bool
 	found map[string]history.HandEdit
 	err   error
 }
 
+// doubtful returns the files, of those listed and those committed under a
+// prefix, that the index does not vouch for. It looks on all cores.
+func (s *scan) doubtful(listed []string, prefix string) (paths []string) {
+	slices.Sort(listed)
+	var committed []*history.Revision
+	for r := range s.state.Committed().Files(prefix) {
+		for ; len(listed) > 0 && listed[0] <= r.Path; listed = listed[1:] {
+			if listed[0] != r.Path {
+				paths = append(paths, listed[0])
+			}
+		}
+		committed = append(committed, r)
+	}
+	for i, clean := range parallel.Map(committed, func(r *history.Revision) bool {
+		indexed := s.checkout.index.Get(r.Path)
+		info, err := s.checkout.lstat(r.Path)
+		return err == nil && info != nil && indexed.Hash == r.Blob && s.checkout.index.Vouches(indexed, stampOf(info))
+	}) {
+		if !clean {
+			paths = append(paths, committed[i].Path)
+		}
+	}
+	return append(paths, listed...)
+}
+
 // file looks at one path, and returns what is there.
 func (s *scan) file(at string) fs.FileInfo {
-	s.seen[at] = true
 	info, err := s.checkout.lstat(at)
 	if err == nil && at != "" && !s.checkout.justWrote(at, info, s.state) {
 		err = s.compare(at, info)
@@ -80,22 +102,25 @@ func (s *scan) compare(at string, info fs.FileInfo) error {
 	return err
 }
 
-func (s *scan) folder(at string) {
+// list adds the files below a folder to listed.
+func (s *scan) list(at string, listed []string) []string {
 	if at != "" && (path.Base(at) == ".git" || (!s.tracks(at) && s.skips(at))) {
-		return
+		return listed
 	}
 	s.enter(at)
 	entries, err := os.ReadDir(s.checkout.Locate(at))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		s.err = errors.Join(s.err, err)
 	}
+	prefix := strings.TrimPrefix(at+"/", "/")
 	for _, entry := range entries {
-		if inside := path.Join(at, entry.Name()); entry.IsDir() {
-			s.folder(inside)
+		if entry.IsDir() {
+			listed = s.list(prefix+entry.Name(), listed)
 		} else if entry.Name() != ".git" {
-			s.file(inside)
+			listed = append(listed, prefix+entry.Name())
 		}
 	}
+	return listed
 }
 
 func (s *scan) tracks(folder string) bool {

@@ -12,6 +12,7 @@ import (
 	"os"
 	"slices"
 	"sort"
+	"sync"
 	"time"
 
 	"github.com/galley-cms/galley/repo/disk"
@@ -27,8 +28,10 @@ type Index struct {
 	extended   bool
 	extensions []byte
 	pending    map[string]Entry
-	spare      []byte
 }
+
+// spares keeps the last index's memory through a burst of writes, and no longer.
+var spares = sync.Pool{New: func() any { return new([]byte) }}
 
 // Empty returns an index without entries, to be written to path.
 func Empty(path string) *Index {
@@ -139,14 +142,16 @@ func (x *Index) SameContent(other *Index) bool {
 // of a path in the working tree.
 func (x *Index) Write(scratch *disk.Scratch, locate func(path string) string) error {
 	x.distrustRacyEntries(locate)
-	data, starts := x.merged()
+	spare := spares.Get().(*[]byte)
+	defer spares.Put(spare)
+	data, starts := x.merged(*spare)
 	file := append(data, x.extensions...) // data stays the prefix of file
 	checksum := sha1.Sum(file)
 	file = append(file, checksum[:]...)
 	if err := scratch.Replace(x.path, file, true); err != nil {
 		return err
 	}
-	x.spare, x.data, x.starts, x.stamp = x.data, file[:len(data)], starts, stampAt(x.path)
+	*spare, x.data, x.starts, x.stamp = x.data, file[:len(data)], starts, stampAt(x.path)
 	clear(x.pending)
 	return nil
 }
@@ -167,8 +172,12 @@ func (x *Index) distrustRacyEntries(locate func(path string) string) {
 }
 
 // merged returns the header and entries with the pending changes made.
-func (x *Index) merged() (data []byte, starts []int) {
-	data, starts = append(x.spare[:0], "DIRC\x00\x00\x00\x02\x00\x00\x00\x00"...), make([]int, 0, len(x.starts)+len(x.pending))
+func (x *Index) merged(into []byte) (data []byte, starts []int) {
+	const roomForEntry = 192
+	if room := len(x.data) + len(x.extensions) + sha1.Size + roomForEntry*len(x.pending); cap(into) < room {
+		into = make([]byte, 0, room+room/16)
+	}
+	data, starts = append(into[:0], "DIRC\x00\x00\x00\x02\x00\x00\x00\x00"...), make([]int, 0, len(x.starts)+len(x.pending))
 	copied := 0
 	copyUpTo := func(end int) {
 		shift := len(data) - x.start(copied)

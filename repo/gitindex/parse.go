@@ -26,7 +26,10 @@ func (x *Index) parse(file []byte) error {
 	if version < 2 || version > 4 {
 		return fmt.Errorf("the Git index has version %d; run `git update-index --index-version 2`", version)
 	}
-	x.data = append(make([]byte, 0, len(file)), body[:headerSize]...)
+	x.data, x.starts = body[:headerSize], make([]int, 0, min(count, len(body)/fixedSize))
+	if version == 4 { // any other has its entries as they are kept, so they are copied onto themselves
+		x.data = append(make([]byte, 0, len(file)), x.data...)
+	}
 	rest, name := body[headerSize:], []byte(nil)
 	for range count {
 		if len(rest) < fixedSize+2 {

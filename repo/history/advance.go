@@ -3,6 +3,7 @@ package history
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -161,6 +162,7 @@ func (s *State) record(c *Commit, changes []change) {
 	s.tip = &step{commit: c, seq: seq, revisions: revise(c, seq, changes, s.committed), prev: s.tip}
 	for _, r := range s.tip.revisions {
 		s.latest.Set(r.Path, r)
+		s.hadAttributes = s.hadAttributes || strings.HasSuffix(r.Path, attributesFile)
 	}
 }
 

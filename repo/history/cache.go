@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/galley-cms/galley/repo/disk"
+	"github.com/galley-cms/galley/repo/odb"
 	"github.com/galley-cms/galley/repo/wire"
 )
 
@@ -17,14 +18,26 @@ type cacheFile struct {
 	pending wire.Writer
 }
 
-// LoadCache reads the cache at path, to which SaveCache adds.
+// LoadCache starts a new Library from the cache at path, to which SaveCache adds.
 func (l *Library) LoadCache(path string) {
 	l.cache.path = path
 	data, _ := os.ReadFile(path) // without it, history is read from Git
+	const usualFrame = 256
+	l.commits = make(map[odb.Hash]*Commit, len(data)/usualFrame)
+	names := map[string]string{}
 	for r, end := range wire.Frames(data) {
+		shared := func() string {
+			text := r.Data()
+			name, known := names[string(text)]
+			if !known {
+				name = string(text)
+				names[name] = name
+			}
+			return name
+		}
 		c := &Commit{
 			Hash: r.Hash(), Tree: r.Hash(), Parents: wire.ReadList(r, r.Hash),
-			Author: Identity{r.Text(), r.Text()}, Time: time.Unix(r.Int(), 0).UTC(),
+			Author: Identity{shared(), shared()}, Time: time.Unix(r.Int(), 0).UTC(),
 			changes:   wire.ReadList(r, func() change { return change{path: r.Text(), blob: r.Hash(), from: r.Text()} }),
 			described: true,
 		}

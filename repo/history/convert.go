@@ -18,16 +18,17 @@ type attributesKey struct {
 // Rule returns how Git converts the file at path.
 func (s *State) Rule(path string) filter.Rule {
 	var files []filter.Attributes
-	for end := 0; ; {
+	for end := 0; s.hadAttributes || s.hand != nil; {
 		if r := s.Latest(path[:end] + attributesFile); r.Exists() {
 			files = append(files, s.attributes(strings.TrimSuffix(path[:end], "/"), r))
 		}
 		slash := strings.IndexByte(path[end:], '/')
 		if slash < 0 {
-			return s.library.filters.RuleFor(path, files)
+			break
 		}
 		end += slash + 1
 	}
+	return s.library.filters.RuleFor(path, files)
 }
 
 func (s *State) attributes(folder string, r *Revision) filter.Attributes {

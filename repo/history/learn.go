@@ -1,11 +1,9 @@
 package history
 
-import "github.com/galley-cms/galley/repo/odb"
-
 // Learn takes in the cache that another Library has saved at path, which spares
 // this one the work of comparing those commits' trees.
 func (l *Library) Learn(path string) {
-	other := &Library{commits: map[odb.Hash]*Commit{}}
+	other := &Library{}
 	other.LoadCache(path)
 	for h, c := range other.commits {
 		if l.commits[h] == nil {

@@ -1,16 +1,17 @@
 package history
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/tidwall/btree"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/galley-cms/galley/repo/filter"
 	"github.com/galley-cms/galley/repo/odb"
+	"github.com/galley-cms/galley/repo/parallel"
 	"github.com/galley-cms/galley/repo/textcache"
 )
 
@@ -106,24 +107,24 @@ func (l *Library) describeAll(commits []*Commit) error {
 			parentTrees[i] = parent.Tree
 		}
 	}
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for start, run := 0, max(shortestRun, len(commits)/(4*runtime.GOMAXPROCS(0))); start < len(commits); start += run {
-		workers.Go(func() error {
-			trees := l.store.NewTreeReader()
-			for i, c := range commits[start:min(start+run, len(commits))] {
-				differences, err := trees.Diff(parentTrees[start+i], c.Tree)
-				if err == nil {
-					c.changes, err = describe(differences, l.store.Open)
-				}
-				if err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+	var starts []int
+	run := max(shortestRun, len(commits)/(4*runtime.GOMAXPROCS(0)))
+	for start := 0; start < len(commits); start += run {
+		starts = append(starts, start)
 	}
-	if err := workers.Wait(); err != nil {
+	if err := cmp.Or(parallel.MapLarge(starts, func(start int) error {
+		trees := l.store.NewTreeReader()
+		for i, c := range commits[start:min(start+run, len(commits))] {
+			differences, err := trees.Diff(parentTrees[start+i], c.Tree)
+			if err == nil {
+				c.changes, err = describe(differences, l.store.Open)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})...); err != nil {
 		return err
 	}
 	for _, c := range commits {

@@ -22,6 +22,8 @@ type State struct {
 	tip     *step
 	latest  btree.Map[string, *Revision] // by path, removals included
 	hand    *handEdits
+	// hadAttributes is set once the log has had a .gitattributes file.
+	hadAttributes bool
 }
 
 // step is a commit in a branch's log. The log lists parents before children,

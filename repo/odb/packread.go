@@ -22,6 +22,8 @@ const (
 	indexNamesAt = len(indexMagic) + 256*4
 	// maxDeltaDepth is Git's own limit; a longer chain is a loop in a damaged pack.
 	maxDeltaDepth = 4095
+	// readAhead is enough for most commits, trees and texts at once.
+	readAhead = 2048
 	// maxObjectSize is the largest object that is read into memory.
 	maxObjectSize = 1 << 30
 )
@@ -60,9 +62,17 @@ func (p *packFile) below(first int) int {
 
 func (p *packFile) find(h Hash) (offset int64, found bool) {
 	start := min(p.below(int(h[0])), p.count)
-	i, found := sort.Find(min(p.below(int(h[0])+1), p.count)-start, func(i int) int {
-		return bytes.Compare(h[:], p.index[indexNamesAt+len(h)*(start+i):][:len(h)])
-	})
+	count := min(p.below(int(h[0])+1), p.count) - start
+	compare := func(i int) int { return bytes.Compare(h[:], p.index[indexNamesAt+len(h)*(start+i):][:len(h)]) }
+	// Ids are spread evenly, so the next bytes nearly always tell the place to within a few.
+	const reach = 32
+	if guess := count * int(binary.BigEndian.Uint16(h[1:])) >> 16; guess >= reach && compare(guess-reach) >= 0 {
+		start, count = start+guess-reach, count-guess+reach
+	}
+	if count > 2*reach && compare(2*reach) < 0 {
+		count = 2 * reach
+	}
+	i, found := sort.Find(count, compare)
 	if !found {
 		return 0, false
 	}
@@ -209,7 +219,7 @@ type inflater struct {
 	zlib io.ReadCloser
 }
 
-var inflaters = sync.Pool{New: func() any { return &inflater{Reader: bufio.NewReader(nil)} }}
+var inflaters = sync.Pool{New: func() any { return &inflater{Reader: bufio.NewReaderSize(nil, readAhead)} }}
 
 func newInflater(source io.Reader) *inflater {
 	in := inflaters.Get().(*inflater)

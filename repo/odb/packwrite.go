@@ -18,8 +18,8 @@ const (
 	// deltaRun is how many deltas build on each other before one skips back to
 	// the start of the run, which keeps chains short without a second whole copy.
 	deltaRun = 32
-	// minCompressSize is the size below which compressing saves nothing.
-	minCompressSize = 128
+	// minCompressSize is the size below which compressing a commit or a tree, which are much ids, saves little.
+	minCompressSize = 1024
 )
 
 // Pack is an encoded pack with its index.
@@ -78,7 +78,7 @@ func (p *Packer) add(o Object, base *packed) *packed {
 	if base == nil || o.Tree.size < minDeltaSize {
 		parts, size := o.parts()
 		p.writeHeader(o.Type, size)
-		p.writeContent(size, parts...)
+		p.writeContent(o.Type == plumbing.BlobObject || size >= minCompressSize, parts...)
 	} else {
 		anchor := base.anchor
 		if anchor == nil {
@@ -92,7 +92,7 @@ func (p *Packer) add(o Object, base *packed) *packed {
 		instructions := delta(base.tree, o.Tree)
 		p.writeHeader(plumbing.OFSDeltaObject, len(instructions))
 		p.out.Write(appendDistance(p.out.AvailableBuffer(), entry.offset-base.offset))
-		p.writeContent(len(instructions), instructions)
+		p.writeContent(len(instructions) >= minCompressSize, instructions)
 	}
 	entry.crc = crc32.ChecksumIEEE(p.out.Bytes()[entry.offset:])
 	return entry
@@ -108,9 +108,9 @@ func (p *Packer) writeHeader(kind plumbing.ObjectType, size int) {
 }
 
 // writeContent cannot fail, since it writes to memory.
-func (p *Packer) writeContent(size int, parts ...[]byte) {
+func (p *Packer) writeContent(compress bool, parts ...[]byte) {
 	w := p.deflate
-	if size < minCompressSize {
+	if !compress {
 		w = p.stored
 	}
 	w.Reset(&p.out)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-git/go-git/v5/plumbing"
 )
@@ -25,6 +26,8 @@ type Store struct {
 	mu     sync.RWMutex
 	packs  []*packFile // largest first
 	recent map[Hash]Object
+	// lastPacks are among packs.
+	lastPacks [2]atomic.Pointer[packFile]
 
 	unsynced looseFiles
 }
@@ -54,7 +57,14 @@ func (s *Store) Close() {
 	for _, p := range s.packs {
 		_ = p.file.Close() // only read from
 	}
+	s.dropPacks()
+}
+
+func (s *Store) dropPacks() {
 	s.packs = nil
+	for i := range s.lastPacks {
+		s.lastPacks[i].Store(nil)
+	}
 }
 
 // Remember serves objects from memory, sparing readers the short-lived packs
@@ -124,8 +134,17 @@ func (s *Store) read(h Hash) (content, error) {
 
 // locate returns the pack that has an object, or nil. The caller holds mu.
 func (s *Store) locate(h Hash) (*packFile, int64) {
+	// What is read together was written together, so the search starts where the last ones ended.
+	for i := range s.lastPacks {
+		if p := s.lastPacks[i].Load(); p != nil {
+			if offset, found := p.find(h); found {
+				return p, offset
+			}
+		}
+	}
 	for _, p := range s.packs {
 		if offset, found := p.find(h); found {
+			s.lastPacks[1].Store(s.lastPacks[0].Swap(p))
 			return p, offset
 		}
 	}
@@ -141,7 +160,7 @@ func (s *Store) Rescan() (unreadable error) {
 	for _, p := range s.packs {
 		gone[p.file.Name()] = p
 	}
-	s.packs = nil
+	s.dropPacks()
 	for _, dir := range s.dirs {
 		for _, path := range packsIn(filepath.Join(dir, "pack")) {
 			p, err := gone[path+".pack"], error(nil)

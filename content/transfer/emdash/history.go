@@ -10,10 +10,10 @@ import (
 	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content/inert"
-	"github.com/galley-cms/galley/content/parallel"
 	"github.com/galley-cms/galley/content/snapshot"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/repo/parallel"
 )
 
 // event is what one version changes in one entry's files.

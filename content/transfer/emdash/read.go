@@ -11,8 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/galley-cms/galley/content/parallel"
 	"github.com/galley-cms/galley/content/transfer/parcel"
+	"github.com/galley-cms/galley/repo/parallel"
 )
 
 // source is a package's records. Nothing changes them once they are read.

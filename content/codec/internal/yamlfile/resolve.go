@@ -37,6 +37,9 @@ func resolve(s string) any {
 			return value.Number(strconv.FormatUint(n, 10))
 		}
 	}
+	if strings.Trim(s, "0123456789+-.eE") != "" { // as in an id, for which the expression would take long
+		return s
+	}
 	parts := agreedDecimal.FindStringSubmatch(s)
 	if parts == nil || parts[2] == "" && len(parts[3]) < 2 {
 		return s

@@ -12,7 +12,7 @@ import (
 // declines every other text, so it never reports an error.
 func readSimple(text string) (file tree.File, ok bool) {
 	for _, r := range text {
-		if r != '\n' && !tree.Printable(r) {
+		if (r < ' ' || r > '~') && r != '\n' && !tree.Printable(r) {
 			return file, false
 		}
 	}
@@ -82,7 +82,7 @@ func (s *scanner) block(depth int) (n tree.Node, ok bool) {
 	isList, column := s.seesDash(), s.column
 	n = tree.Node{Start: s.at, Style: tree.Block}
 	if depth == 0 {
-		n.Entries = make([]tree.Entry, 0, 8)
+		n.Entries = make([]tree.Entry, 0, min(strings.Count(s.text, "\n"), 8))
 	}
 	for s.column == column && s.seesDash() == isList {
 		e := tree.Entry{Lead: s.at}

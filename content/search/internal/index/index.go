@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/galley-cms/galley/content/parallel"
+	"github.com/galley-cms/galley/repo/parallel"
 )
 
 // File is a text that may have to be loaded.

@@ -45,7 +45,7 @@ const stride = 8
 func bulk(source File) int { return 1 + source.Size()/4096 }
 
 // maxBulk bounds a segment, and so the pause that building one can cause.
-const maxBulk = 32768
+const maxBulk = 16384
 
 // tally is how often a doc has a term, above a bit that is set if its title does.
 type tally uint8
