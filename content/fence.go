@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/galley-cms/galley/content/fault"
@@ -29,7 +30,7 @@ func (s *Site) RequireUnfenced() error {
 // fenced asks on the writer's goroutine, so that a write which was queued before the fence went up cannot pass it.
 func (s *Site) fenced(ctx context.Context, plan func(*repo.Tx) error) error {
 	return s.repo.Write(ctx, func(tx *repo.Tx) error {
-		if err := s.RequireUnfenced(); err != nil {
+		if err := cmp.Or(s.RequireUnfenced(), RequireFormat(s.Live())); err != nil {
 			return err
 		}
 		return plan(tx)
@@ -38,7 +39,12 @@ func (s *Site) fenced(ctx context.Context, plan func(*repo.Tx) error) error {
 
 // MoveThroughFence is Move for the import itself.
 func (s *Site) MoveThroughFence(ctx context.Context, plan func(*Move) error) error {
-	return Explain("", s.repo.Write(ctx, func(tx *repo.Tx) error { return plan(&Move{tx, s}) }))
+	return Explain("", s.repo.Write(ctx, func(tx *repo.Tx) error {
+		if err := RequireFormat(s.Live()); err != nil {
+			return err
+		}
+		return plan(&Move{tx, s})
+	}))
 }
 
 // CopyIn is as [repo.Repo.CopyIn].

@@ -25,6 +25,9 @@ func (s *Site) Move(ctx context.Context, plan func(*Move) error) error {
 // Branches returns the live branch and those of changes, as of the last acknowledged write.
 func (s *Site) Branches() repo.Branches { return s.published.Load().branches }
 
+// Waiting counts the writes in the commit queue.
+func (s *Site) Waiting() int { return s.repo.Waiting() }
+
 // Dir says where the repository is and how it is configured.
 func (s *Site) Dir() *gitdir.Dir { return s.repo.Dir() }
 

@@ -37,6 +37,9 @@ func (s *Site) View(caller *access.Caller, change string) (*View, error) {
 }
 
 func (s *Site) viewAt(at *moment, caller *access.Caller, name string) (*View, error) {
+	if err := RequireFormat(at.live); err != nil {
+		return nil, err
+	}
 	id, err := s.findChange(at, caller, name)
 	if err != nil {
 		return nil, err

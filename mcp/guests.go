@@ -35,6 +35,7 @@ func Relay(d Descriptor, call func(ctx context.Context, caller *access.Caller, a
 	return &Tool{
 		Spec:       Spec{Name: d.Name, Description: d.Description, ReadOnly: d.ReadOnly, Destructive: d.Destructive, Idempotent: d.Idempotent, Family: d.Family},
 		Input:      shape.Input(reflect.TypeFor[struct{}]()),
+		timings:    new(timings),
 		descriptor: func() Descriptor { return d },
 		decode: func(arguments [][]byte) (any, error) {
 			given := slices.DeleteFunc(slices.Clone(arguments), func(object []byte) bool { return len(object) == 0 })

@@ -88,7 +88,7 @@ func (b httpBackend) call(ctx context.Context, name string, arguments []byte) (s
 	}
 	out := buffers.Get()
 	defer buffers.Put(out)
-	err = tool.Call(ctx, ctx.Value(visitKey{}).(visit).caller, out, arguments)
+	err = ViaMCP.Call(ctx, tool, ctx.Value(visitKey{}).(visit).caller, out, arguments)
 	return out.String(), err
 }
 

@@ -50,6 +50,7 @@ type Tool struct {
 	// Fence, if set, says why nobody may call the tool just now.
 	Fence func() error
 
+	timings    *timings
 	descriptor func() Descriptor
 	decode     func(arguments [][]byte) (any, error)
 	handle     func(context.Context, *access.Caller, any) (any, error)
@@ -59,7 +60,7 @@ type Tool struct {
 // Out with JSON methods of its own should be [shape.Described]. Declare panics
 // if the declaration makes no sense.
 func Declare[In, Out any](spec Spec, handler func(ctx context.Context, caller *access.Caller, in In) (Out, error)) *Tool {
-	t := &Tool{Spec: spec, Input: shape.Input(reflect.TypeFor[In]()), Output: shape.Output(reflect.TypeFor[Out]())}
+	t := &Tool{Spec: spec, timings: new(timings), Input: shape.Input(reflect.TypeFor[In]()), Output: shape.Output(reflect.TypeFor[Out]())}
 	if err := t.checkDeclaration(); err != nil {
 		panic(fmt.Sprintf("mcp: tool %q: %v", spec.Name, err))
 	}

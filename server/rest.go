@@ -55,7 +55,7 @@ func (e toolEndpoint) serve(w http.ResponseWriter, r *http.Request, caller *acce
 	out := buffers.Get()
 	defer buffers.Put(out)
 	out.WriteString(`{"success":true,"data":`)
-	if err := e.tool.Call(r.Context(), caller, out, e.tool.Input.FromText(path), e.tool.Input.FromText(query), body); err != nil {
+	if err := mcp.ViaREST.Call(r.Context(), e.tool, caller, out, e.tool.Input.FromText(path), e.tool.Input.FromText(query), body); err != nil {
 		return err
 	}
 	out.WriteByte('}')

@@ -16,7 +16,8 @@ func callCommand(g *globals) *cobra.Command {
 	var folders []string
 	cmd := &cobra.Command{
 		Use: "call TOOL [JSON]", Short: "Call any tool as the local owner; JSON may be - for standard input", Args: cobra.RangeArgs(1, 2),
-		Example: `  galley call content_get '{"collection": "posts", "id": "hello"}'`,
+		ValidArgsFunction: g.completeTool,
+		Example:           `  galley call content_get '{"collection": "posts", "id": "hello"}'`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			arguments := []byte("{}")
 			if len(args) == 2 {

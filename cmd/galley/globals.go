@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -75,6 +74,9 @@ func (g *globals) withSite(how connection, use func(*control.Client) error) erro
 	} else if err != nil {
 		return err
 	}
+	if err := content.CheckFormats(dir, g.state, g.branch); err != nil {
+		return err
+	}
 	client := control.New(control.Options{
 		Dir: dir.Private(), Name: repo.Person(dir).Name, Direct: !how.reviewed,
 		Open: func() (*control.Backend, error) { return g.open(how) },
@@ -100,11 +102,4 @@ func printJSON[T any](to io.Writer, data T) error {
 		_, err = fmt.Fprintf(to, "%s\n", text)
 	}
 	return err
-}
-
-func version() string {
-	if build, known := debug.ReadBuildInfo(); known && build.Main.Version != "(devel)" && build.Main.Version != "" {
-		return build.Main.Version
-	}
-	return "devel"
 }

@@ -22,6 +22,8 @@ const (
 	// Storage means that the disk refused a write.
 	Storage  Code = "STORAGE_ERROR"
 	Internal Code = "INTERNAL_ERROR"
+	// FormatTooNew means that only a later Galley can read the site.
+	FormatTooNew Code = "FORMAT_TOO_NEW"
 )
 
 // Codes of entries and their schema.
@@ -93,6 +95,7 @@ var statuses = map[Code]int{
 	EntryLocked:              http.StatusConflict,
 	MediaInUse:               http.StatusConflict,
 	TooLarge:                 http.StatusRequestEntityTooLarge,
+	FormatTooNew:             http.StatusServiceUnavailable,
 	Busy:                     http.StatusServiceUnavailable,
 	Storage:                  http.StatusInternalServerError,
 	Internal:                 http.StatusInternalServerError,

@@ -44,6 +44,8 @@ func Open(ctx context.Context, dir string, options Options) (*Site, error) {
 	s := &Site{Dir: found, reader: repo.NewReader(found)}
 	if err = s.read(ctx, options); err == nil && !s.State.Latest(config.Path).Exists() {
 		err = fmt.Errorf("%s has no %s: %w", cmp.Or(options.Rev, "the working tree"), config.Path, content.ErrNoSite)
+	} else if err == nil {
+		err = content.RequireFormat(s.Snapshot)
 	}
 	if err != nil {
 		s.Close()

@@ -94,6 +94,9 @@ func (r *round) takeLive(ctx context.Context) error {
 	err := r.site.Move(ctx, func(m *content.Move) error {
 		live := m.Live().State
 		theirs, err := m.Load(head)
+		if err == nil {
+			err = content.RequireFormatOf(theirs)
+		}
 		if err != nil {
 			return err
 		}

@@ -55,9 +55,10 @@ type Syncer struct {
 	forge           forge.Forge // nil without credentials
 	forkOwner       string
 	// unvouched are the addresses pushed to whose readers the forge does not tell.
-	unvouched []string
-	requests  chan request
-	limited   atomic.Pointer[forge.RateLimitError]
+	unvouched    []string
+	requests     chan request
+	limited      atomic.Pointer[forge.RateLimitError]
+	failedRounds atomic.Uint64
 
 	// Only Run uses these.
 	checked  bool // the remote's rules have been read

@@ -24,8 +24,11 @@ const (
 	Public      Kind = "public-remote"
 	Unsigned    Kind = "signatures-required"
 	ForgeFailed Kind = "forge-failed"
+	TooNew      Kind = "format-too-new"
 	Failed      Kind = "sync-failed"
 )
+
+var kinds = []Kind{Unreachable, Rejected, Rewritten, Conflict, Waiting, Public, Unsigned, ForgeFailed, TooNew, Failed}
 
 // Trouble is a reason why the site and its remote are not in step.
 type Trouble struct {
@@ -48,6 +51,8 @@ func troubleOf(err error, kind Kind) Trouble {
 		kind = Rejected
 	} else if fault.Is(err, fault.Busy) || fault.Is(err, fault.Conflict) {
 		kind = Waiting
+	} else if fault.Is(err, fault.FormatTooNew) {
+		kind = TooNew
 	}
 	return Trouble{kind, transport.Redact(err.Error())}
 }
@@ -105,6 +110,8 @@ func (s *Syncer) report(troubles []Trouble) {
 		if s.status.SyncedAt = content.TimeOrNull(s.site.Now()); len(s.status.Troubles) > 0 {
 			s.site.Log.Info("in step with the remote again")
 		}
+	} else {
+		s.failedRounds.Add(1)
 	}
 	s.status.Troubles = troubles
 }

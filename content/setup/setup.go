@@ -71,8 +71,16 @@ func InitBuilt(ctx context.Context, dir string, starter fs.FS, stateDir string) 
 
 // Init is [Init] with options.
 func (o Options) Init(ctx context.Context, dir string) (report *Report, err error) {
+	if o.Keys != nil {
+		if err := content.CheckStateFormat(o.Keys.StateDir); err != nil {
+			return nil, err
+		}
+	}
 	found, folder, err := repositoryFor(dir)
 	if err != nil {
+		return nil, err
+	}
+	if err := content.CheckFormats(found, "", ""); err != nil {
 		return nil, err
 	}
 	r, err := repo.Open(cmp.Or(found.Work, found.Common), repo.Options{})

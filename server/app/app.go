@@ -40,6 +40,7 @@ type App struct {
 	options Options
 	tools   *tools.Builder
 	plugins *plugins.Registry
+	review  *review
 	routes  []server.Route
 	// jobs run until their context is done.
 	jobs []func(context.Context)
@@ -52,13 +53,13 @@ type App struct {
 
 // Open opens the site that holds dir.
 func Open(dir string, options Options) (*App, error) {
-	site, err := content.Open(dir, options.Options)
+	site, err := openKnown(dir, options.Options)
 	if err != nil {
 		return nil, err
 	}
 	a := &App{Site: site, options: options, tools: tools.NewBuilder(site), closers: []func() error{site.Close}}
 	for _, add := range []func() error{
-		a.addAccounts, a.openTransfers, a.addEntries, a.addJobs, a.addSearch, a.addMedia, a.addPages, a.addReview, a.addDelivery, a.addTransfer, a.addSignIn, a.addPlugins, a.addConsole,
+		a.addFormat, a.addAccounts, a.openTransfers, a.addEntries, a.addJobs, a.addSearch, a.addMedia, a.addPages, a.addReview, a.addDelivery, a.addTransfer, a.addSignIn, a.addPlugins, a.addConsole, a.addMetrics,
 	} {
 		if err := add(); err != nil {
 			return nil, errors.Join(err, a.Close())

@@ -50,6 +50,7 @@ type review struct {
 func (a *App) addReview() error {
 	options := a.options.Review
 	r := &review{desk: &changes.Desk{Site: a.Site, Checker: check.New()}, secret: options.WebhookSecret}
+	a.review = r
 	for _, rule := range options.Checks {
 		r.desk.Checker.Add(rule)
 	}
@@ -146,14 +147,18 @@ type Status struct {
 func (r *review) status(context.Context, *access.Caller, struct{}) (Status, error) {
 	site := r.desk.Site
 	memo, err := remote.ReadMemo(site)
-	status := Status{Branch: site.Branch, Head: site.Live().State.Head().String(), Rules: site.Rules(), Signed: site.Signs(), Remote: memo.Remote}
-	for _, id := range r.desk.IDs() {
-		if site.OpenBranch(id) != nil {
-			status.OpenChanges++
-		}
-	}
+	status := Status{Branch: site.Branch, Head: site.Live().State.Head().String(), Rules: site.Rules(), Signed: site.Signs(), OpenChanges: r.openChanges(), Remote: memo.Remote}
 	if r.syncer != nil {
 		status.Sync = new(r.syncer.Status())
 	}
 	return status, err
+}
+
+func (r *review) openChanges() (count int) {
+	for _, id := range r.desk.IDs() {
+		if r.desk.Site.OpenBranch(id) != nil {
+			count++
+		}
+	}
+	return count
 }

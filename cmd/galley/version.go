@@ -1,0 +1,58 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/galley-cms/galley/content"
+	"github.com/galley-cms/galley/content/config"
+)
+
+// build says which Galley this is. Go takes the version from the module or from Git's tags.
+type build struct {
+	Version string `json:"version"`
+	// Commit is known only to a build from a clone.
+	Commit      string `json:"commit,omitzero"`
+	Go          string `json:"go"`
+	Platform    string `json:"platform"`
+	SiteFormat  int    `json:"siteFormat"`
+	StateFormat int    `json:"stateFormat"`
+}
+
+func thisBuild() build {
+	b := build{Version: "devel", Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, SiteFormat: config.Format, StateFormat: content.StateFormat}
+	info, known := debug.ReadBuildInfo()
+	if !known {
+		return b
+	}
+	if info.Main.Version != "(devel)" && info.Main.Version != "" {
+		b.Version = info.Main.Version
+	}
+	for _, setting := range info.Settings {
+		if setting.Key == "vcs.revision" {
+			b.Commit = setting.Value
+		}
+	}
+	return b
+}
+
+func version() string { return thisBuild().Version }
+
+func versionCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "version", Short: "Print the version, and the formats that it reads", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return show(cmd.OutOrStdout(), asJSON, thisBuild(), func(to io.Writer, b build) error {
+				_, err := fmt.Fprintf(to, "galley %s (%s, %s; site format %d, state format %d)\n", b.Version, b.Go, b.Platform, b.SiteFormat, b.StateFormat)
+				return err
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print as JSON")
+	return cmd
+}
