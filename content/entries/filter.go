@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/fault"
 	"github.com/galley-cms/galley/content/media"
 	"github.com/galley-cms/galley/content/snapshot"
@@ -16,14 +15,22 @@ import (
 // maxConditions bounds what one list may ask of each entry.
 const maxConditions = 100
 
-// filter is the tests that an entry must all pass. They see only what the caller may read.
-type filter []func(*snapshot.Entry) bool
+// filter is the conditions that an entry must all pass. They see only what the caller may read.
+type filter []condition
 
-func (f filter) passes(e *snapshot.Entry) bool {
-	return !slices.ContainsFunc(f, func(test func(*snapshot.Entry) bool) bool { return !test(e) })
+type condition struct {
+	passes func(*snapshot.Entry) bool
+	// spans, if set, finds in facet the entries that pass, unless it gives up.
+	spans func(holdings) ([]span, bool)
+	facet facet
 }
 
-func (p presenter) filter(c *schema.Collection, where value.Object, term string) (f filter, err error) {
+func (f filter) passes(e *snapshot.Entry) bool {
+	return !slices.ContainsFunc(f, func(c condition) bool { return !c.passes(e) })
+}
+
+func (p presenter) filter(l listing, where value.Object, term string) (f filter, err error) {
+	c := p.Collection(l.collection)
 	size := 0
 	for _, m := range where {
 		if !isListKey(c, m.Key) {
@@ -35,41 +42,67 @@ func (p presenter) filter(c *schema.Collection, where value.Object, term string)
 		} else if !isObject {
 			conditions = value.Object{{Key: "eq", Value: m.Value}}
 		}
-		for _, condition := range conditions {
-			if size += max(1, len(itemsOf(condition.Value))); size > maxConditions {
+		for _, asked := range conditions {
+			if size += max(1, len(itemsOf(asked.Value))); size > maxConditions {
 				return nil, fault.New(fault.Validation, "where may hold %d values in all. Split the query.", maxConditions)
 			}
-			test, err := operator(condition.Key, p.comparable(c, m.Key, condition.Value, ""))
+			next, err := p.condition(l, m.Key, asked.Key, p.comparable(c, m.Key, asked.Value, ""))
 			if err != nil {
 				return nil, err
 			}
-			f = append(f, func(e *snapshot.Entry) bool { return test(p.comparable(c, m.Key, p.listValue(c, e, m.Key), e.Locale)) })
+			f = append(f, next)
 		}
 	}
 	if term == "" {
 		return f, nil
 	}
-	hasTerm, err := p.termTest(c, term)
+	hasTerm, err := p.termCondition(l, term)
 	return append(f, hasTerm), err
 }
 
-// listValue returns the value of a key for which isListKey holds.
-func (p presenter) listValue(c *schema.Collection, e *snapshot.Entry, key string) any {
-	switch {
-	case key == "scheduledAt" && !p.SeesDrafts():
-		return nil
-	case timeOrders[key] != nil:
-		if when := timeOrders[key](c, e); !when.IsZero() {
-			return string(content.TimeOf(when))
-		}
-		return nil
-	case textOrders[key] != nil:
-		return textOrders[key](e)
-	case key == "title":
-		return c.Title(Stored(c, shownTo(p.View, e)))
+func (p presenter) condition(l listing, key, name string, operand any) (condition, error) {
+	c := p.Collection(l.collection)
+	test, err := operator(name, operand)
+	passes := func(v any, locale string) bool { return test(p.comparable(c, key, v, locale)) }
+	found := condition{passes: func(e *snapshot.Entry) bool { return passes(l.valueOf(c, e, key), e.Locale) }, facet: facet{listing: l, key: key}}
+	sought := []any{operand}
+	if name == "in" {
+		sought = itemsOf(operand)
 	}
-	return storedValue(c, shownTo(p.View, e), strings.TrimPrefix(key, dataPrefix))
+	isItem := func(v any) bool { _, isList := v.([]any); return v != nil && !isList }
+	switch f := c.Field(strings.TrimPrefix(key, dataPrefix)); {
+	case name == "ne", name == "exists", f != nil && f.Slug == c.Body, slices.ContainsFunc(sought, func(v any) bool { return !isItem(v) }):
+		// These are not decided by the items that an entry has.
+	case name == "contains", f != nil && slices.Contains(namingTypes, f.Type):
+		found.spans = func(h holdings) ([]span, bool) { return h.passing(passes) }
+	default:
+		found.spans = func(h holdings) (spans []span, done bool) {
+			for _, v := range sought {
+				spans = append(spans, h.within(func(item any) int { return sideOf(name, item, v) }))
+			}
+			return spans, true
+		}
+	}
+	return found, err
 }
+
+// sideOf tells whether an item sorts before, among or after those that pass an
+// equality or an ordering.
+func sideOf(name string, item, operand any) int {
+	order, taken := schema.Compare(item, operand), orderings[name]
+	switch {
+	case taken == nil || value.Kind(item) != value.Kind(operand):
+		return order
+	case slices.Contains(taken, order):
+		return 0
+	case taken[0] < 0:
+		return +1
+	}
+	return -1
+}
+
+// namingTypes hold names of other things, which have several spellings.
+var namingTypes = []schema.FieldType{schema.TypeReference, schema.TypeImage, schema.TypeFile}
 
 // comparable turns references and media, however they are named, into ids.
 func (p presenter) comparable(c *schema.Collection, key string, v any, locale string) any {
@@ -126,36 +159,44 @@ func operator(name string, operand any) (func(any) bool, error) {
 		"in with a list, contains with text, or exists with true or false.", name, value.Kind(operand))
 }
 
-// termTest picks the entries that have a term, one of its translations or a
+// termCondition picks the entries that have a term, one of its translations or a
 // term below it. Without a taxonomy's name the term may be of any.
-func (p presenter) termTest(c *schema.Collection, term string) (func(*snapshot.Entry) bool, error) {
+func (p presenter) termCondition(l listing, term string) (condition, error) {
 	name, slug, isQualified := strings.Cut(term, ":")
 	if !isQualified {
 		slug = term
 	}
-	var tests filter
+	var each []condition
 	taxonomies := vocabulary.Of(p.Snapshot)
 	for _, t := range taxonomies.All {
-		terms, key := t.Terms(p.Snapshot), t.KeyIn(c)
+		terms, key := t.Terms(p.Snapshot), t.KeyIn(p.Collection(l.collection))
 		wanted := terms.Resolve(slug, p.Config.Locales.Default)
 		if wanted == nil || (isQualified && name != t.Name) {
 			continue
 		}
 		known := map[[2]string]bool{}
-		tests = append(tests, func(e *snapshot.Entry) bool {
-			return slices.ContainsFunc(itemsOf(held(shownTo(p.View, e), key)), func(item any) bool {
-				use := [2]string{nameOf(item), e.Locale}
-				if _, seen := known[use]; !seen {
-					known[use] = terms.IsWithin(terms.Resolve(use[0], e.Locale), wanted.Group)
-				}
-				return known[use]
-			})
+		isWithin := func(item any, locale string) bool {
+			use := [2]string{nameOf(item), locale}
+			if _, seen := known[use]; !seen {
+				known[use] = terms.IsWithin(terms.Resolve(use[0], locale), wanted.Group)
+			}
+			return known[use]
+		}
+		each = append(each, condition{
+			passes: func(e *snapshot.Entry) bool {
+				return slices.ContainsFunc(itemsOf(held(l.textOf(e), key)), func(item any) bool { return isWithin(item, e.Locale) })
+			},
+			spans: func(h holdings) ([]span, bool) { return h.passing(isWithin) },
+			facet: facet{l, key, true},
 		})
 	}
-	if tests == nil {
-		return nil, fault.New(fault.Validation, "No term %.200q. Write taxonomy:slug; the site's taxonomies are %s. Filter an ordinary field with `where`.", term, taxonomies.Names())
+	switch len(each) {
+	case 0:
+		return condition{}, fault.New(fault.Validation, "No term %.200q. Write taxonomy:slug; the site's taxonomies are %s. Filter an ordinary field with `where`.", term, taxonomies.Names())
+	case 1:
+		return each[0], nil
 	}
-	return func(e *snapshot.Entry) bool {
-		return slices.ContainsFunc(tests, func(test func(*snapshot.Entry) bool) bool { return test(e) })
-	}, nil
+	return condition{passes: func(e *snapshot.Entry) bool {
+		return slices.ContainsFunc(each, func(c condition) bool { return c.passes(e) })
+	}}, nil
 }

@@ -44,11 +44,6 @@ func List(v *content.View, in ListInput) (Page, error) {
 	if !isListKey(c, l.orderBy) {
 		return Page{}, fault.New(fault.Validation, "Cannot order by %.200q. Use %s, or a field of %s.", l.orderBy, listKeys, c.Slug)
 	}
-	p := present(v, in.Collection, in.Format, in.Fields)
-	wanted, err := p.filter(c, in.Where, in.Term)
-	if err != nil {
-		return Page{}, err
-	}
 	if in.Locale != "" {
 		if l.locale, err = ListedLocale(v.Config.Locales, in.Locale); err != nil {
 			return Page{}, err
@@ -56,6 +51,11 @@ func List(v *content.View, in ListInput) (Page, error) {
 	}
 	if !v.SeesDrafts() {
 		l.status, l.liveOnly = "", true
+	}
+	p := present(v, in.Collection, in.Format, in.Fields)
+	wanted, err := p.filter(l, in.Where, in.Term)
+	if err != nil {
+		return Page{}, err
 	}
 	page, err := l.page(p, wanted, in.Paging, in.Order != "asc")
 	if v.SeesDrafts() {
@@ -88,36 +88,26 @@ func ListTrashed(v *content.View, in TrashInput) (Page, error) {
 // page continues after the cursor's place in the order, so entries that come
 // and go between pages make none repeat or go missing.
 func (l listing) page(p presenter, wanted filter, paging content.Paging, descending bool) (page Page, err error) {
-	index, order := l.index(p.Snapshot), l.orderBy
-	all, from := index.Scan, index.Ascend
+	w, order := walk{listing: l, site: p.Snapshot, wanted: wanted, descending: descending, size: paging.Size() + 1}, l.orderBy
 	if descending {
-		all, from, order = index.Reverse, index.Descend, "-"+order
+		order = "-" + order
 	}
-	var after, last rank
 	if paging.Cursor != "" {
-		if after, err = content.DecodeCursor[rank](paging.Cursor); err != nil || after.Order != order {
+		after, err := content.DecodeCursor[rank](paging.Cursor)
+		if w.after = &after; err != nil || after.Order != order {
 			return Page{}, content.ErrBadCursor
 		}
-		all = func(visit func(rank) bool) { from(after, visit) }
 	}
-	page = Page{Items: make([]Item, 0, min(paging.Size(), index.Len())), Total: index.Len()}
-	if wanted != nil {
-		for r := range index.Scan {
-			if !wanted.passes(r.entry) {
-				page.Total--
-			}
-		}
+	ranks, total := w.run()
+	if len(ranks) > paging.Size() {
+		ranks = ranks[:paging.Size()]
+		last := ranks[len(ranks)-1]
+		last.Order = order
+		page.NextCursor, err = content.EncodeCursor(last)
 	}
-	for r := range all {
-		if (paging.Cursor != "" && !r.less(after) && !after.less(r)) || !wanted.passes(r.entry) {
-			continue
-		}
-		if len(page.Items) == paging.Size() {
-			last.Order = order
-			page.NextCursor, err = content.EncodeCursor(last)
-			break
-		}
-		page.Items, last = append(page.Items, p.item(r.entry)), r
+	page.Items, page.Total = make([]Item, len(ranks)), total
+	for i, r := range ranks {
+		page.Items[i] = p.item(r.entry)
 	}
 	return page, err
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/tidwall/btree"
 
+	"github.com/galley-cms/galley/content"
+	"github.com/galley-cms/galley/content/codec"
 	"github.com/galley-cms/galley/content/snapshot"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
@@ -77,32 +79,55 @@ func (l listing) index(s *snapshot.Snapshot) *btree.BTreeG[rank] {
 	})
 }
 
-func (l listing) holds(e *snapshot.Entry) bool {
-	readable := e.Working != nil
+// textOf returns the text that the listing goes by, or nil.
+func (l listing) textOf(e *snapshot.Entry) *codec.Document {
 	if l.liveOnly {
-		readable = e.Live() != nil
+		return e.Live()
 	}
-	return readable && (e.Trashed != nil) == l.trash && (l.status == "" || e.Status == l.status) && (l.locale == "" || e.Locale == l.locale)
+	return e.Working
+}
+
+func (l listing) holds(e *snapshot.Entry) bool {
+	return l.textOf(e) != nil && (e.Trashed != nil) == l.trash && (l.status == "" || e.Status == l.status) && (l.locale == "" || e.Locale == l.locale)
+}
+
+// timeOf returns the value of one of the timeOrders.
+func (l listing) timeOf(c *schema.Collection, e *snapshot.Entry, key string) time.Time {
+	if l.liveOnly && key == "scheduledAt" {
+		return time.Time{}
+	}
+	return timeOrders[key](c, e)
+}
+
+// valueOf returns the value of a key for which isListKey holds.
+func (l listing) valueOf(c *schema.Collection, e *snapshot.Entry, key string) any {
+	switch {
+	case timeOrders[key] != nil:
+		if when := l.timeOf(c, e, key); !when.IsZero() {
+			return string(content.TimeOf(when))
+		}
+		return nil
+	case textOrders[key] != nil:
+		return textOrders[key](e)
+	case key == "title":
+		var titles [3]value.Member
+		for i, field := range [...]string{c.TitleField, "title", "name"} {
+			titles[i] = value.Member{Key: field, Value: storedValue(c, l.textOf(e), field)}
+		}
+		return c.Title(titles[:])
+	}
+	return storedValue(c, l.textOf(e), strings.TrimPrefix(key, dataPrefix))
 }
 
 func (l listing) rankOf(c *schema.Collection, e *snapshot.Entry) rank {
 	r := rank{ID: e.ID, entry: e}
-	doc := e.Working
-	if l.liveOnly {
-		doc = e.Live()
-	}
 	switch {
 	case l.trash:
 		r.Time = e.Trashed.DeletedAt.UnixMilli()
-	case l.liveOnly && l.orderBy == "scheduledAt":
 	case timeOrders[l.orderBy] != nil:
-		r.Time = timeOrders[l.orderBy](c, e).UnixMilli()
-	case textOrders[l.orderBy] != nil:
-		r.Value.Value = shortened(textOrders[l.orderBy](e))
-	case l.orderBy == "title":
-		r.Value.Value = shortened(c.Title(Stored(c, doc)))
+		r.Time = l.timeOf(c, e, l.orderBy).UnixMilli()
 	default:
-		r.Value.Value = shortened(storedValue(c, doc, strings.TrimPrefix(l.orderBy, dataPrefix)))
+		r.Value.Value = shortened(l.valueOf(c, e, l.orderBy))
 	}
 	return r
 }
@@ -112,7 +137,9 @@ func shortened(v any) any {
 	const maxBytes = 200
 	switch v := v.(type) {
 	case string:
-		return strings.ToValidUTF8(v[:min(len(v), maxBytes)], "")
+		if len(v) > maxBytes { // a copy, so that the rest need not stay in memory
+			return strings.Clone(strings.ToValidUTF8(v[:maxBytes], ""))
+		}
 	case []any:
 		if len(v) > 0 {
 			return shortened(v[0])

@@ -2,11 +2,13 @@ package snapshot
 
 import (
 	"slices"
+	"sort"
 	"sync"
 
 	"github.com/tidwall/btree"
 
 	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/repo/parallel"
 )
 
 // maxDerived bounds how many derived values are kept up to date.
@@ -98,8 +100,8 @@ func EntriesChanged(from, to *Snapshot) []EntryChange {
 }
 
 // Index returns, in order, the keys that the entries of a collection give; ""
-// is all collections. keys may depend on the entry and the Schema only, and no
-// two entries may give an equal key. The caller must not change the tree.
+// is all collections. keys may depend on the entry and the Schema only and runs on
+// several goroutines; no two keys may be equal. The caller must not change the tree.
 func Index[K any](s *Snapshot, name any, collection string, less func(a, b K) bool, keys func(*Entry) []K) *btree.BTreeG[K] {
 	keysOf := func(e *Entry) []K {
 		if e == nil || (collection != "" && e.Collection != collection) {
@@ -110,10 +112,10 @@ func Index[K any](s *Snapshot, name any, collection string, less func(a, b K) bo
 	return Derive(s, name, func(from *Snapshot, was *btree.BTreeG[K]) *btree.BTreeG[K] {
 		if from == nil || from.Schema != s.Schema {
 			tree := btree.NewBTreeGOptions(less, btree.Options{Degree: history.Degree, NoLocks: true})
-			for e := range s.Entries() {
-				for _, k := range keysOf(e) {
-					tree.Set(k)
-				}
+			all := slices.Concat(parallel.Map(s.entries.Values(), keysOf)...)
+			sort.Slice(all, func(i, j int) bool { return less(all[i], all[j]) })
+			for _, k := range all {
+				tree.Load(k)
 			}
 			return tree
 		}

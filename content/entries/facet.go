@@ -1,0 +1,173 @@
+package entries
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/tidwall/btree"
+
+	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/schema"
+)
+
+// facet names an index of a listing's entries by the items that they have under
+// one key, which lets a filter find and count its entries without a look at the others.
+type facet struct {
+	listing
+	key string
+	// holdsTerms is set if key is a taxonomy's, and not one to list by.
+	holdsTerms bool
+}
+
+// holding is an item that an entry has. One with a nil item, which sorts first,
+// marks an entry that has several.
+type holding struct {
+	item  any
+	entry *snapshot.Entry
+}
+
+// group orders holdings by all that a condition may depend on.
+func (a holding) group(b holding) int {
+	return cmp.Or(schema.Compare(a.item, b.item), strings.Compare(a.entry.Locale, b.entry.Locale))
+}
+
+func (a holding) less(b holding) bool {
+	order := a.group(b)
+	return order < 0 || order == 0 && a.entry.ID < b.entry.ID
+}
+
+func (f facet) index(s *snapshot.Snapshot) holdings {
+	c := s.Collection(f.collection)
+	f.orderBy = ""
+	return holdings{snapshot.Index(s, f, f.collection, holding.less, func(e *snapshot.Entry) (keys []holding) {
+		if !f.holds(e) {
+			return nil
+		}
+		v := held(f.textOf(e), f.key)
+		if !f.holdsTerms {
+			v = f.valueOf(c, e, f.key)
+		}
+		for _, item := range itemsOf(v) {
+			if item != nil {
+				keys = append(keys, holding{item, e})
+			}
+		}
+		if len(keys) > 1 {
+			slices.SortFunc(keys, holding.group)
+			keys = append(slices.CompactFunc(keys, func(a, b holding) bool { return a.group(b) == 0 }), holding{entry: e})
+		}
+		return keys
+	})}
+}
+
+type holdings struct{ *btree.BTreeG[holding] }
+
+// span is the holdings from one position up to another.
+type span struct{ from, to int }
+
+// first returns the position from which on reached holds.
+func (h holdings) first(reached func(holding) bool) int {
+	return sort.Search(h.Len(), func(i int) bool {
+		at, _ := h.GetAt(i)
+		return reached(at)
+	})
+}
+
+// hasLists reports whether any entry has several items.
+func (h holdings) hasLists() bool {
+	least, found := h.Min()
+	return found && least.item == nil
+}
+
+// within returns the span of the items for which side is 0. It must rise with their order.
+func (h holdings) within(side func(item any) int) span {
+	return span{h.first(func(at holding) bool { return side(at.item) >= 0 }), h.first(func(at holding) bool { return side(at.item) > 0 })}
+}
+
+// passing returns the spans of the items that pass a test. It gives up if they differ too much to try each.
+func (h holdings) passing(test func(item any, locale string) bool) (spans []span, done bool) {
+	const maxGroups = 1024
+	from := h.first(func(at holding) bool { return at.item != nil })
+	for range maxGroups {
+		one, more := h.GetAt(from)
+		if !more {
+			return spans, true
+		}
+		to := h.first(func(at holding) bool { return at.group(one) > 0 })
+		if test(one.item, one.entry.Locale) {
+			spans = append(spans, span{from, to})
+		}
+		from = to
+	}
+	return nil, false
+}
+
+// shortlist is entries among which are all that pass a filter.
+type shortlist struct {
+	holdings
+	spans []span
+	// conditions counts those that each of the entries passes for being here.
+	conditions int
+}
+
+func (s shortlist) size() (size int) {
+	for _, at := range s.spans {
+		size += at.to - at.from
+	}
+	return size
+}
+
+// mayRepeat reports whether an entry may be there for more than one item.
+func (s shortlist) mayRepeat() bool {
+	if !s.hasLists() || s.size() < 2 {
+		return false
+	}
+	first, _ := s.GetAt(s.spans[0].from)
+	last, _ := s.GetAt(s.spans[len(s.spans)-1].to - 1)
+	return schema.Compare(first.item, last.item) != 0
+}
+
+// entries yields each entry once.
+func (s shortlist) entries() iter.Seq[*snapshot.Entry] {
+	return func(yield func(*snapshot.Entry) bool) {
+		seen, mayRepeat, more := map[*snapshot.Entry]bool{}, s.mayRepeat(), true
+		for _, at := range s.spans {
+			first, _ := s.GetAt(at.from)
+			s.Ascend(first, func(h holding) bool {
+				if more = more && (seen[h.entry] || yield(h.entry)); mayRepeat {
+					seen[h.entry] = true
+				}
+				at.from++
+				return more && at.from < at.to
+			})
+		}
+	}
+}
+
+// shortlist returns the shortest that the filter's conditions give, or nil if none gives one.
+func (f filter) shortlist(s *snapshot.Snapshot) (best *shortlist) {
+	var last *shortlist
+	for _, c := range f {
+		if c.spans == nil {
+			continue
+		}
+		found := &shortlist{holdings: c.facet.index(s), conditions: 1}
+		var done bool
+		if found.spans, done = c.spans(found.holdings); !done {
+			continue
+		}
+		if last != nil && last.holdings == found.holdings && !found.hasLists() && len(last.spans) == 1 && len(found.spans) == 1 { // the two ends of a range
+			found.spans[0], found.conditions = span{max(found.spans[0].from, last.spans[0].from), min(found.spans[0].to, last.spans[0].to)}, last.conditions+1
+		}
+		found.spans = slices.DeleteFunc(found.spans, func(at span) bool { return at.from >= at.to })
+		slices.SortFunc(found.spans, func(a, b span) int { return a.from - b.from })
+		found.spans = slices.Compact(found.spans)
+		if last = found; best == nil || found.size() <= best.size() {
+			best = found
+		}
+	}
+	return best
+}
