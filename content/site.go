@@ -60,8 +60,9 @@ type Site struct {
 	published atomic.Pointer[moment]
 	// fence is the import that keeps other writes out, or nil.
 	fence atomic.Pointer[string]
-	// working is the live branch with the writes of the batch so far. Only the writer uses it.
-	working *snapshot.Snapshot
+	// working is the live branch as last published, and then after each write that
+	// has been planned since. Only the writer uses it.
+	working []*snapshot.Snapshot
 	views   changeViews
 }
 
@@ -157,7 +158,7 @@ func (s *Site) Add(file io.Reader, size int64) (odb.Hash, error) { return s.repo
 
 func (s *Site) publish(branches repo.Branches) []string {
 	now := s.momentOf(branches)
-	now.over = make(chan struct{})
+	now.over, s.working = make(chan struct{}), slices.Delete(s.working, 0, slices.Index(s.working, now.live))
 	was := s.published.Swap(now)
 	if was != nil {
 		close(was.over)
@@ -177,11 +178,19 @@ func (s *Site) momentOf(branches repo.Branches) *moment {
 }
 
 func (s *Site) workingAt(state *history.State) *snapshot.Snapshot {
-	if s.working == nil {
-		s.working = snapshot.New(state)
+	for _, known := range slices.Backward(s.working) {
+		if known.State == state {
+			return known
+		}
 	}
-	s.working = s.working.Advance(state)
-	return s.working
+	if len(s.working) == 0 {
+		s.working = append(s.working, snapshot.New(state))
+	} else {
+		const kept = 256 // two full batches; more gather only while saving fails
+		next := s.working[len(s.working)-1].Advance(state)
+		s.working = append(slices.Delete(s.working, 0, max(0, len(s.working)-kept)), next)
+	}
+	return s.working[len(s.working)-1]
 }
 
 // reportProblems logs the files that have become unreadable since was, which may be nil.

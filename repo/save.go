@@ -27,13 +27,18 @@ type saving struct {
 	objects []odb.Object
 	record  journal.Record
 
-	lockedIndex, movedCheckout bool
+	lockedIndex, movedCheckout, applied bool
 }
 
-// save makes a batch durable and visible. It returns errReplan, with nothing
-// written, if the batch has to be planned again.
-func (r *Repo) save(b *batch) error {
-	s := &saving{Repo: r, batch: b, moves: b.movesFrom(r.branches)}
+// newSaving begins to save a batch, which write goes on with and finish ends.
+func (r *Repo) newSaving(b *batch) *saving {
+	return &saving{Repo: r, batch: b, moves: b.movesFrom(r.branches)}
+}
+
+// write makes the batch durable and visible to Git. It returns errReplan, with
+// nothing written, if the batch has to be planned again. It changes nothing
+// that planning reads, so it may run beside that.
+func (s *saving) write() error {
 	defer s.release()
 	if err := s.check(); err != nil || len(s.moves) == 0 {
 		return asStorageError(err)
@@ -41,18 +46,27 @@ func (r *Repo) save(b *batch) error {
 	if err := s.stage(); err != nil {
 		return asStorageError(err)
 	}
-	if err := r.journal.Append(&s.record); err != nil {
+	if err := s.journal.Append(&s.record); err != nil {
 		return asStorageError(err)
 	}
 	if err := s.apply(); err != nil {
-		r.broken = true
+		s.broken = true
 		return &StorageError{Err: err, Journaled: true}
 	}
-	for _, c := range s.commits {
-		r.library.Saved(c)
-	}
-	r.publish(b.branches)
+	s.applied = true
 	return nil
+}
+
+// finish shows readers the batch, or else the hand edits that write came upon.
+func (s *saving) finish() {
+	if s.applied {
+		for _, c := range s.commits {
+			s.library.Saved(c)
+		}
+		s.publish(s.batch.branches)
+	} else if s.files != nil && len(s.files.Unnoticed) > 0 {
+		s.publishCheckout(s.sharedBranch().WithHandEdits(s.files.Unnoticed))
+	}
 }
 
 func asStorageError(err error) error {
@@ -156,7 +170,6 @@ func (s *saving) checkFiles() (err error) {
 		return nil
 	}
 	maps.Copy(s.batch.blockedPaths, s.files.Blocked)
-	s.publishCheckout(from.WithHandEdits(s.files.Unnoticed))
 	return errReplan
 }
 
@@ -227,6 +240,6 @@ func (s *saving) release() {
 		s.warn("unlock a branch", ref.Release())
 	}
 	if s.lockedIndex && !s.broken { // after a failure the lock guards a stale index until mend
-		s.settleAfter(s.checkout.Done(s.movedCheckout && s.branches[s.head.Branch] == s.batch.branches[s.head.Branch]))
+		s.settleAfter(s.checkout.Done(s.movedCheckout && s.applied))
 	}
 }

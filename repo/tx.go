@@ -67,14 +67,6 @@ func (tx *Tx) Load(commit odb.Hash) (*history.State, error) {
 	return tx.branches[tx.repo.follow.Live].At(commit)
 }
 
-// batch is the writes that share one sync.
-type batch struct {
-	branches Branches
-	basis    []string
-	// What an earlier try at saving found it may not write.
-	refusedBranches, blockedPaths map[string]error
-}
-
 // move is what a batch does to one branch; from or to is nil if it does not exist.
 type move struct {
 	branch   string

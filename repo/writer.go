@@ -28,13 +28,19 @@ type Follow struct {
 	Watch bool
 }
 
-// writer is the state that only the writer's goroutine touches.
+// writer is the state that only the writer's goroutine touches, and a
+// save that it is waiting for.
 type writer struct {
 	follow   Follow
 	branches Branches
 	head     gitdir.Head
 	folders  []string
 	undone   []string // recent writes that a person's commit undid by accident
+
+	// taken are the writes that have left the queue and have no answer yet.
+	taken []*write
+	// ahead, unless nil, has the first of them planned.
+	ahead *batch
 
 	checkout *checkout.Checkout // nil in a bare repository
 	journal  *journal.Journal
@@ -72,7 +78,11 @@ func (r *Repo) run() error {
 			if !open {
 				return r.stop()
 			}
-			r.runBatch(w)
+			r.taken = append(r.taken, w)
+			r.runTaken()
+			r.checkpointIfDue()
+		case <-r.anyTaken():
+			r.runTaken()
 			r.checkpointIfDue()
 		case <-r.watcher.indexChanged:
 			r.repairIndex()
@@ -107,6 +117,9 @@ func (r *Repo) settleAfter(delay time.Duration, err error) {
 }
 
 func (r *Repo) stop() error {
+	for len(r.taken) > 0 {
+		r.runTaken()
+	}
 	err := errors.Join(r.watcher.close(), r.mend())
 	if err == nil && r.checkout != nil {
 		err = r.checkout.Close()

@@ -68,7 +68,9 @@ func (e *Entry) Live() *codec.Document {
 }
 
 // IsScheduled reports whether the entry, which may be nil, waits to be published at a set time.
-func (e *Entry) IsScheduled() bool { return e != nil && e.Trashed == nil && !e.Record.ScheduledAt.IsZero() }
+func (e *Entry) IsScheduled() bool {
+	return e != nil && e.Trashed == nil && !e.Record.ScheduledAt.IsZero()
+}
 
 // Name is how messages and commits call the entry.
 func (e *Entry) Name() string {
