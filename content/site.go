@@ -134,6 +134,9 @@ func settingsOn(dir *gitdir.Dir, branch string) (settings config.Config, err err
 	} else if err != nil {
 		return settings, err
 	}
+	if err := requireSettingsFormat(string(text)); err != nil {
+		return settings, err
+	}
 	if err = codec.Unmarshal(config.Path, string(text), &settings); err == nil {
 		err = settings.Check()
 	}

@@ -57,6 +57,7 @@ func (r *Repo) runBatch(first *write) {
 // runTaken runs one batch and answers its writes.
 func (r *Repo) runTaken() {
 	size, err := r.commit()
+	batchWrites.Update(float64(size))
 	for _, w := range r.taken[:size] {
 		if err != nil { // even a refusal may rest on a write that was not saved
 			w.err = err

@@ -63,6 +63,7 @@ func (s *saving) finish() {
 		for _, c := range s.commits {
 			s.library.Saved(c)
 		}
+		savedCommits.Add(len(s.commits))
 		s.publish(s.batch.branches)
 	} else if s.files != nil && len(s.files.Unnoticed) > 0 {
 		s.publishCheckout(s.sharedBranch().WithHandEdits(s.files.Unnoticed))

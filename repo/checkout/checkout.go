@@ -82,6 +82,9 @@ type sighting struct {
 func (c *Checkout) inspect(path string, info fs.FileInfo, state *history.State, around *survey) (sighting, error) {
 	committed := state.Tree().File(path)
 	s := sighting{info: info, indexed: c.index.Get(path)}
+	if info != nil && committed.Hash.IsZero() && around.isAlias(path) {
+		info, s.info = nil, nil
+	}
 	if s.indexed.Unmerged {
 		s.obstacle = "it has a merge conflict in the checkout; resolve that first"
 	}

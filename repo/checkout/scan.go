@@ -20,6 +20,7 @@ func (c *Checkout) Scan(state *history.State, paths []string, enter func(folder 
 	s := scan{survey: c.newSurvey(), state: state, enter: enter, found: map[string]history.HandEdit{}}
 	var edited []string
 	for _, at := range paths {
+		at = c.gitName(at)
 		info := s.file(at)
 		if info != nil && !info.IsDir() && (s.state.Latest(at).Exists() || !s.tracks(at)) {
 			continue
@@ -114,10 +115,10 @@ func (s *scan) list(at string, listed []string) []string {
 	}
 	prefix := strings.TrimPrefix(at+"/", "/")
 	for _, entry := range entries {
-		if entry.IsDir() {
-			listed = s.list(prefix+entry.Name(), listed)
-		} else if entry.Name() != ".git" {
-			listed = append(listed, prefix+entry.Name())
+		if name := s.checkout.gitName(entry.Name()); entry.IsDir() {
+			listed = s.list(prefix+name, listed)
+		} else if name != ".git" {
+			listed = append(listed, prefix+name)
 		}
 	}
 	return listed

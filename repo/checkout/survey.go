@@ -14,9 +14,12 @@ type survey struct {
 	checkout *Checkout
 	byFolder map[string][]gitignore.Pattern
 	real     map[string]bool // folders seen to be no link
+	listed   map[string]bool // folders that were read, with a final slash, and the paths in them
 }
 
-func (c *Checkout) newSurvey() *survey { return &survey{checkout: c, real: map[string]bool{}} }
+func (c *Checkout) newSurvey() *survey {
+	return &survey{checkout: c, real: map[string]bool{}, listed: map[string]bool{}}
+}
 
 // linkAbove returns the part of a path's folder that is no real folder, or "".
 func (r *survey) linkAbove(at string) string {

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
@@ -46,6 +47,10 @@ func (c *Checkout) Plan(from, to *history.State, basis []string) (*Update, error
 	for i, at := range slices.Concat(written, slices.Compact(slices.Sorted(slices.Values(basis)))) {
 		_, isWritten := slices.BinarySearch(written, at)
 		if i >= len(written) && (isWritten || history.CheckPath(at) != nil) {
+			continue
+		}
+		if _, err := filepath.Localize(strings.ToValidUTF8(at, "_")); err != nil || history.IsUnderGit(at) { // only a fetched commit can have such a path
+			u.Blocked[at] = &odb.PathError{Path: at, Reason: "it cannot be checked out safely on this system"}
 			continue
 		}
 		info, err := c.lstat(at)
@@ -106,7 +111,7 @@ func (u *Update) Stage() error {
 		if f.now == f.was || f.now.Hash.IsZero() || f.now.Mode == filemode.Submodule {
 			continue
 		}
-		err := f.stage(u.checkout.scratch, u.to)
+		err := f.stage(u.checkout.scratch, u.to, u.checkout.dir.Config.Bool("core.symlinks", true))
 		if err == nil {
 			f.written, err = os.Lstat(f.staged)
 		}
@@ -117,8 +122,8 @@ func (u *Update) Stage() error {
 	return nil
 }
 
-func (f *fileUpdate) stage(scratch *disk.Scratch, to *history.State) error {
-	if f.now.Mode == filemode.Symlink {
+func (f *fileUpdate) stage(scratch *disk.Scratch, to *history.State, makesLinks bool) error {
+	if f.now.Mode == filemode.Symlink && makesLinks {
 		target, err := to.ReadBlob(f.now.Hash)
 		if err != nil {
 			return err
@@ -169,12 +174,12 @@ func (u *Update) Apply() (unsynced []string, err error) {
 			}
 			c.index.Set(f.path, entry)
 			c.recent.note(f.path, f.seen.indexed.Hash, entry)
-			for at := c.Locate(f.path); len(at) >= len(c.dir.Work); at = filepath.Dir(at) {
-				unsynced = append(unsynced, at)
+			for at := f.path; at != "."; at = path.Dir(at) {
+				unsynced = append(unsynced, c.Locate(at))
 			}
 		}
 	}
-	return append(unsynced, c.dir.Own), nil
+	return append(unsynced, c.dir.Work, c.dir.Own), nil
 }
 
 // put changes one file and returns its entry for the index. A file that a

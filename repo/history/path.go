@@ -1,6 +1,7 @@
 package history
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -35,6 +36,9 @@ func CheckPath(path string) error {
 	}
 	return nil
 }
+
+// IsUnderGit reports whether some file system would take a part of path for .git.
+func IsUnderGit(path string) bool { return slices.ContainsFunc(strings.Split(path, "/"), meansGit) }
 
 // meansGit allows for the characters that HFS+ ignores, and for NTFS's
 // streams, trailing dots and short names.

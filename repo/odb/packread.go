@@ -15,6 +15,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	"github.com/klauspost/compress/zlib"
+
+	"github.com/galley-cms/galley/repo/disk"
 )
 
 const (
@@ -48,7 +50,7 @@ func openPack(path string) (*packFile, error) {
 	if !bytes.HasPrefix(index, []byte(indexMagic)) || len(index) < indexNamesAt+28*p.count+40 {
 		return nil, fmt.Errorf("%s.idx is not a whole version 2 pack index", path)
 	}
-	p.file, err = os.Open(path + ".pack")
+	p.file, err = disk.Open(path + ".pack")
 	return p, err
 }
 
@@ -165,7 +167,7 @@ func readEntryHeader(in *bufio.Reader) (kind plumbing.ObjectType, size uint64, e
 // stream returns the blob at offset, or nil if that is a delta or cannot be
 // read. It has the file open for itself, so it outlives the pack.
 func (p *packFile) stream(offset int64) *Blob {
-	f, err := os.Open(p.file.Name())
+	f, err := disk.Open(p.file.Name())
 	if err != nil {
 		return nil
 	}

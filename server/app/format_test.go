@@ -53,6 +53,9 @@ func TestANewerFormatIsNotOpened(t *testing.T) {
 			sitetest.Serve(dir, options).Stop()
 			if c.file == config.Path {
 				dir.Commit("Upgrade", c.file, newerSettings)
+				if _, err := app.Open(dir.Path, options); !fault.Is(err, fault.FormatTooNew) {
+					t.Errorf("opening where Galley has run gives %v", err)
+				}
 				dir = dir.Clone()
 				if _, err := offline.Open(t.Context(), dir.Path, offline.Options{}); !fault.Is(err, fault.FormatTooNew) {
 					t.Errorf("reading offline gives %v", err)

@@ -50,12 +50,16 @@ func TestMetricsCountWhatHappens(t *testing.T) {
 		`galley_call_duration_seconds_bucket{tool="content_get",transport="mcp",le="+Inf"}`: 2,
 		`galley_call_duration_seconds_count{tool="content_get",transport="rest"}`:           1,
 		`galley_call_errors_total{tool="content_get",transport="mcp",code="NOT_FOUND"}`:     1,
-		`galley_entries`:      1,
-		`galley_open_changes`: 1,
+		`galley_commits_total`: 2,
+		`galley_entries`:       1,
+		`galley_open_changes`:  1,
 	} {
 		if got := after[name] - before[name]; got != want {
 			t.Errorf("%s rose by %v, want %v", name, got, want)
 		}
+	}
+	if writes := after["galley_batch_writes_sum"] - before["galley_batch_writes_sum"]; writes < 2 { // the site's own jobs write too
+		t.Errorf("the batches held %v writes", writes)
 	}
 	for name := range after {
 		if strings.Contains(name, "no_such_tool") {
