@@ -2,7 +2,6 @@ package schema
 
 import (
 	"cmp"
-	"math/big"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,7 +18,7 @@ func Compare(a, b any) int {
 	}
 	switch a := a.(type) {
 	case value.Number:
-		return compareNumbers(a, b.(value.Number))
+		return a.Compare(b.(value.Number))
 	case string:
 		return compareStrings(a, b.(string))
 	case []any:
@@ -51,19 +50,6 @@ func rank(v any) int {
 	default:
 		return 0
 	}
-}
-
-func compareNumbers(a, b value.Number) int {
-	if order := cmp.Compare(a.Float(), b.Float()); order != 0 || a == b {
-		return order
-	}
-	// Integers above 2^53 can differ and still round to one float64.
-	x, okX := new(big.Float).SetPrec(512).SetString(string(a))
-	y, okY := new(big.Float).SetPrec(512).SetString(string(b))
-	if !okX || !okY {
-		return 0
-	}
-	return x.Cmp(y)
 }
 
 func compareStrings(a, b string) int {

@@ -26,7 +26,7 @@ func (c *validator) blocks(path string, rules Validation, v, old any) any {
 	if len(oldBlocks) > 0 && len(items) > 0 && len(blocksByKey(v)) == 0 && !c.ReplaceBlocks {
 		c.report(path, IssueCustom, "has blocks, but none that was sent has a _key: send the keys of those to keep, or set replaceBlocks")
 	}
-	checked := make([]any, len(items))
+	checked, existing := make([]any, len(items)), existingItems(old)
 	seen := map[string]bool{}
 	for i, item := range items {
 		at := itemPath(path, i)
@@ -36,7 +36,7 @@ func (c *validator) blocks(path string, rules Validation, v, old any) any {
 			c.report(keyPath(at, blockKey), IssueCustom, "repeats the key %q: leave it out to get a new one", key)
 		}
 		seen[key] = true
-		if kept, ok := existingItem(old, item); ok {
+		if kept, ok := existing(item); ok {
 			checked[i] = kept
 		} else if _, ok := expect[value.Object](c, at, item, "a block"); ok {
 			checked[i] = c.block(at, rules, block, oldBlocks[key])

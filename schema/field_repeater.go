@@ -49,9 +49,9 @@ func (c *validator) repeater(path string, f *Field, v, old any) any {
 	rules, fields := f.Rules(), f.RowFields()
 	checkBounds(c, path, itemCount, len(rows), rules.MinItems, rules.MaxItems)
 	oldRows, _ := old.([]any)
-	checked := make([]any, len(rows))
+	checked, existing := make([]any, len(rows)), existingItems(old)
 	for i, item := range rows {
-		if kept, ok := existingItem(old, item); ok {
+		if kept, ok := existing(item); ok {
 			checked[i] = kept
 		} else if row, ok := expect[value.Object](c, itemPath(path, i), item, "an object"); ok {
 			var oldRow value.Object

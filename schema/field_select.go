@@ -15,8 +15,9 @@ func (c *validator) choices(path string, rules Validation, v, old any) {
 		return
 	}
 	checkBounds(c, path, itemCount, len(items), rules.MinItems, rules.MaxItems)
+	existing := existingItems(old)
 	for i, item := range items {
-		if _, kept := existingItem(old, item); !kept {
+		if _, kept := existing(item); !kept {
 			c.choice(itemPath(path, i), rules, item)
 		}
 	}

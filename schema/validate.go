@@ -33,8 +33,9 @@ type Input struct {
 func (c *Collection) Validate(in Input) (value.Object, []Issue) {
 	check := validator{Input: in}
 	patch := check.members("", c.Fields, in.Data, in.Existing)
+	existing := value.NewIndex(in.Existing)
 	patch = slices.DeleteFunc(patch, func(m value.Member) bool {
-		old, _ := in.Existing.Get(m.Key)
+		old, _ := existing.Get(m.Key)
 		return m.Value == nil && old == nil
 	})
 	if in.Creating {
@@ -61,9 +62,9 @@ type validator struct {
 
 // members checks the keys that were sent.
 func (c *validator) members(path string, fields []Field, sent, existing value.Object) value.Object {
-	checked := make(value.Object, 0, len(sent))
+	checked, inExisting := make(value.Object, 0, len(sent)), value.NewIndex(existing)
 	for _, m := range sent {
-		old, exists := existing.Get(m.Key)
+		old, exists := inExisting.Get(m.Key)
 		switch f := fieldNamed(fields, m.Key); {
 		case exists && value.Equal(m.Value, old):
 			m.Value = old
@@ -103,8 +104,9 @@ func (c *validator) complete(path string, fields []Field, sent, checked value.Ob
 
 // object checks an object that is sent whole, as rows and blocks are. Existing is nil for a new one.
 func (c *validator) object(path string, fields []Field, sent, existing value.Object) value.Object {
+	inExisting := value.NewIndex(existing)
 	checked := slices.DeleteFunc(c.members(path, fields, sent, existing), func(m value.Member) bool {
-		old, exists := existing.Get(m.Key)
+		old, exists := inExisting.Get(m.Key)
 		return m.Value == nil && (!exists || old != nil)
 	})
 	if existing == nil {
@@ -164,13 +166,14 @@ func (c *validator) field(path string, f *Field, v, old any) any {
 	return v
 }
 
-// existingItem returns the item of the list old that equals item.
-func existingItem(old, item any) (any, bool) {
+// existingItems returns a search of the list old for the item that equals another.
+func existingItems(old any) func(item any) (any, bool) {
 	items, _ := old.([]any)
-	for _, candidate := range items {
-		if value.Equal(candidate, item) {
-			return candidate, true
+	index := value.NewItems(items)
+	return func(item any) (any, bool) {
+		if at := index.Find(item); at >= 0 {
+			return items[at], true
 		}
+		return nil, false
 	}
-	return nil, false
 }

@@ -2,8 +2,6 @@ package documents
 
 import (
 	"cmp"
-	"math"
-	"math/big"
 	"strings"
 
 	"github.com/galley-cms/galley/schema/value"
@@ -53,15 +51,10 @@ func (c *cell) compare(to *cell) int {
 		return strings.Compare(c.text, to.text)
 	}
 	order := cmp.Compare(c.number, to.number)
-	if order != 0 || max(len(c.text), len(to.text)) <= exactDigits || c.number == 0 || math.IsInf(c.number, 0) {
+	if order != 0 || max(len(c.text), len(to.text)) <= exactDigits {
 		return order
 	}
-	a, aIsExact := new(big.Rat).SetString(c.text)
-	b, bIsExact := new(big.Rat).SetString(to.text)
-	if !aIsExact || !bIsExact {
-		return 0
-	}
-	return a.Cmp(b)
+	return value.Number(c.text).Compare(value.Number(to.text))
 }
 
 // column is one field of a page's rows. Its cells, and the starts of their

@@ -25,33 +25,28 @@ func (p presenter) presented(f *schema.Field, v any, locale string) any {
 	return v
 }
 
-// earlier is a value inside a row or block, before the write.
-type earlier struct {
-	slug         string
-	stored, data any
-}
-
 // toStored converts a patch of data to stored values.
 func (e *editing) toStored(patch, existing value.Object) (stored value.Object, issues []schema.Issue) {
-	existing = slices.DeleteFunc(slices.Clone(existing), func(m value.Member) bool {
-		_, sent := patch.Get(m.Key)
-		return !sent
-	})
-	previous, nested := map[string]any{}, []earlier{}
+	sent := value.NewIndex(patch)
+	existing = slices.DeleteFunc(slices.Clone(existing), func(m value.Member) bool { return !sent.Has(m.Key) })
+	previous := map[string]any{}
+	// nested are the stored values inside rows and blocks, and nestedData the slug and the data of each.
+	var nested, nestedData []any
 	_, _ = e.collection.MapValues(existing, e.tx.BlockType, func(path string, f *schema.Field, v any) (any, error) {
 		if previous[path] = v; path != f.Slug {
-			nested = append(nested, earlier{f.Slug, v, presenter{View: &e.tx.View}.presented(f, v, e.place.Locale)})
+			nested, nestedData = append(nested, v), append(nestedData, []any{f.Slug, presenter{View: &e.tx.View}.presented(f, v, e.place.Locale)})
 		}
 		return v, nil
 	}, convertedTypes...)
+	earlier := value.NewItems(nestedData)
 	// The mappers note their faults and go on, so that all are told at once.
 	stored, _ = e.collection.MapValues(patch, e.tx.BlockType, func(path string, f *schema.Field, v any) (any, error) {
 		if value.Equal(v, previous[path]) {
 			return v, nil
 		}
 		// A row or block that has only moved keeps its bytes.
-		if at := slices.IndexFunc(nested, func(was earlier) bool { return was.slug == f.Slug && value.Equal(was.data, v) }); at >= 0 && path != f.Slug {
-			return nested[at].stored, nil
+		if at := earlier.Find([]any{f.Slug, v}); at >= 0 && path != f.Slug {
+			return nested[at], nil
 		}
 		converted, code, err := e.storedForm(f, v, previous[path])
 		if err != nil {

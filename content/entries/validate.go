@@ -31,12 +31,12 @@ func Invalid(issues []schema.Issue) error {
 	if len(issues) == 0 {
 		return nil
 	}
-	const maxTold = 10
+	const maxTold, maxListed = 10, 100
 	var told []string
 	for _, issue := range issues[:min(len(issues), maxTold)] {
 		told = append(told, issue.Message)
 	}
-	return fault.New(fault.Validation, "%s", strings.Join(told, " ")).With(Issues{issues})
+	return fault.New(fault.Validation, "%s", strings.Join(told, " ")).With(Issues{issues[:min(len(issues), maxListed)]})
 }
 
 // newID returns an id that sorts after those made before it.

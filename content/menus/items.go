@@ -1,6 +1,8 @@
 package menus
 
 import (
+	"slices"
+
 	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/fault"
 	"github.com/galley-cms/galley/content/menus/menufile"
@@ -71,7 +73,9 @@ func nest(items []menufile.Item, given []ItemInput) (top []menufile.Item) {
 		if parent := given[i].ParentIndex; parent != nil {
 			siblings = &items[*parent].Children
 		}
-		*siblings = append([]menufile.Item{items[i]}, *siblings...)
+		slices.Reverse(items[i].Children)
+		*siblings = append(*siblings, items[i])
 	}
+	slices.Reverse(top)
 	return top
 }

@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 
 	"github.com/galley-cms/galley/content"
+	"github.com/galley-cms/galley/content/fault"
 	"github.com/galley-cms/galley/content/search/internal/index"
 	"github.com/galley-cms/galley/content/search/internal/query"
 	"github.com/galley-cms/galley/content/snapshot"
@@ -54,6 +55,9 @@ type place struct {
 func Search(v *content.View, in Input) (page Page, err error) {
 	limit, checksum := cmp.Or(in.Limit, defaultLimit), crc32.ChecksumIEEE([]byte(in.Query))
 	request := index.Request{Query: query.Parse(in.Query), Collections: in.Collections, TitlesOnly: in.TitlesOnly, Limit: limit + 1}
+	if request.Query.IsCut {
+		return Page{}, fault.New(fault.Validation, "A query has at most %d words or phrases, and %d bytes. Keep its rarest words, or put a passage in quotes.", query.MaxTerms, query.MaxBytes)
+	}
 	if in.Cursor != "" {
 		last, err := content.DecodeCursor[place](in.Cursor)
 		if err != nil || last.Query != checksum || !last.Statistics.Fit(len(request.Query.Terms)) {

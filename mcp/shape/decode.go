@@ -13,7 +13,8 @@ import (
 // Decode fills the struct that into points to, which must be of the shape's
 // type, from the members of all the JSON objects. Two objects may give the same
 // field only if they agree; an empty or null one gives none. The error is a
-// *fault.Error, with [Issues] as its details unless the JSON is malformed.
+// *fault.Error, with [Issues] as its details unless the JSON is malformed or too
+// large. A jsontext.Value in the struct shares the memory of its object.
 func (s *Shape) Decode(into any, objects ...[]byte) error {
 	d := &decoder{path: make([]string, 0, 4)}
 	target := reflect.ValueOf(into).Elem()
@@ -23,7 +24,10 @@ func (s *Shape) Decode(into any, objects ...[]byte) error {
 		if len(object) == 0 {
 			continue
 		}
-		err := read(object, func(in *jsontext.Decoder) error {
+		if err := CheckSize(object); err != nil {
+			return err
+		}
+		err := d.read(object, func(in *jsontext.Decoder) error {
 			if in.PeekKind() == 'n' {
 				return in.SkipValue()
 			}
@@ -46,6 +50,8 @@ func (s *Shape) Decode(into any, objects ...[]byte) error {
 // decoder collects all that is wrong with the arguments. Its methods consume
 // one value each, and return an error only for malformed JSON.
 type decoder struct {
+	// text is the JSON that is being read.
+	text   []byte
 	path   []string
 	issues []Issue
 }
@@ -55,7 +61,10 @@ type readFunc func(*jsontext.Decoder) error
 func (f readFunc) UnmarshalJSONFrom(in *jsontext.Decoder) error { return f(in) }
 
 // read goes through json.Unmarshal for its pooled decoders and its check for trailing text.
-func read(data []byte, f readFunc) error {
+func (d *decoder) read(data []byte, f readFunc) error {
+	outer := d.text
+	d.text = data
+	defer func() { d.text = outer }()
 	return json.Unmarshal(data, &f)
 }
 
@@ -96,7 +105,9 @@ func (d *decoder) fill(in *jsontext.Decoder, s *Shape, into reflect.Value) error
 		return d.dictionary(in, s, into)
 	case formData:
 		return fillData(in, into)
-	case formRaw, formCustom:
+	case formRaw:
+		return d.raw(in, into)
+	case formCustom:
 		return d.opaque(in, s, into)
 	default:
 		return d.scalar(in, s, into)

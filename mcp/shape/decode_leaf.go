@@ -27,7 +27,7 @@ func (d *decoder) expect(in *jsontext.Decoder, jsonType string, next func(*jsont
 	if got == "string" && (jsonType == "object" || jsonType == "array") {
 		text, err := jsontext.AppendUnquote(nil, raw)
 		if inner := jsontext.Value(text); err == nil && typeOf(inner.Kind()) == jsonType && inner.IsValid() {
-			return read(inner, next)
+			return d.read(inner, next)
 		}
 	}
 	d.report(InvalidType, "must be of type %s, not %s", jsonType, got)
@@ -112,6 +112,16 @@ func fillData(in *jsontext.Decoder, into reflect.Value) error {
 	}
 	into.Set(reflect.ValueOf(data))
 	return nil
+}
+
+// raw makes no copy, since a call in a batch may hold a whole upload.
+func (d *decoder) raw(in *jsontext.Decoder, into reflect.Value) error {
+	raw, err := in.ReadValue()
+	if err == nil {
+		end := int(in.InputOffset())
+		into.SetBytes(d.text[end-len(raw) : end : end])
+	}
+	return err
 }
 
 // opaque leaves a value to the JSON library or to the type's own methods.

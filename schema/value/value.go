@@ -5,24 +5,7 @@
 // Values are shared between snapshots, so none is ever changed in place.
 package value
 
-import (
-	"math/big"
-	"slices"
-	"strconv"
-)
-
-// Number is a number in JSON syntax. It is text so that integers above 2^53
-// and decimals pass through unrounded.
-type Number string
-
-// Int returns n as a Number.
-func Int(n int) Number { return Number(strconv.Itoa(n)) }
-
-// Float returns the float64 nearest to n.
-func (n Number) Float() float64 {
-	f, _ := strconv.ParseFloat(string(n), 64) // out of range gives ±Inf, which still orders rightly
-	return f
-}
+import "slices"
 
 // Member is one key of an Object with its value.
 type Member struct {
@@ -83,7 +66,7 @@ func Equal(a, b any) bool {
 		return ok && slices.EqualFunc(a, b, Equal)
 	case Number:
 		b, ok := b.(Number)
-		return ok && (a == b || equalNumbers(a, b))
+		return ok && (a == b || a.Compare(b) == 0)
 	default:
 		return a == b
 	}
@@ -113,11 +96,4 @@ func equalObjects(a, b Object) bool {
 		}
 	}
 	return true
-}
-
-func equalNumbers(a, b Number) bool {
-	const bits = 512
-	x, _, errA := big.ParseFloat(string(a), 10, bits, big.ToNearestEven)
-	y, _, errB := big.ParseFloat(string(b), 10, bits, big.ToNearestEven)
-	return errA == nil && errB == nil && x.Cmp(y) == 0
 }

@@ -15,6 +15,7 @@ var lexeme = regexp.MustCompile(`[()]|["“”„][^"“”„]*["“”„]?\*?
 // AND tighter than OR. An operator or bracket that lacks its other half is ignored.
 func Parse(text string) *Query {
 	p := parser{rest: lexeme.FindAllString(text[:min(len(text), MaxBytes)], -1)}
+	p.IsCut = len(text) > MaxBytes
 	for len(p.rest) > 0 {
 		p.root = join(and, p.root, p.alternatives(false))
 		p.take(")")
@@ -77,6 +78,7 @@ func (p *parser) term(text string, excluded bool) *node {
 		}
 	}
 	if term.Words == nil || len(p.Terms) == MaxTerms {
+		p.IsCut = p.IsCut || term.Words != nil
 		return nil
 	}
 	p.Terms = append(p.Terms, term)

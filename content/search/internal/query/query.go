@@ -4,6 +4,8 @@ package query
 // Query is terms, and the combinations of them that make a match.
 type Query struct {
 	Terms []Term
+	// IsCut is set if the text is past a limit, and so was not read to its end.
+	IsCut bool
 	root  *node
 }
 
@@ -20,7 +22,7 @@ type Term struct {
 // TermSet has a bit for each of a query's terms.
 type TermSet uint32
 
-// Limits of a query. What lies beyond them is not read.
+// Limits of a query.
 const (
 	MaxTerms = 32
 	MaxBytes = 2000
