@@ -35,7 +35,7 @@ type conversion struct {
 	found parcel.Findings
 	names map[string]string // by principal
 	// kept are the records that have found no other place, by kind.
-	kept map[string][]jsontext.Value
+	kept map[string][]*row
 	// termsByGroup and groups, of entries, serve those that refer to them.
 	termsByGroup map[string][]*term
 	groups       map[string][]*arrival
@@ -47,7 +47,7 @@ func (im *Importer) convert(order *assembly.Order, stored []media.Stored) (*conv
 	if err != nil {
 		return nil, err
 	}
-	c := &conversion{source: s, im: im, order: order, stored: stored, site: order.Target, found: s.found, kept: map[string][]jsontext.Value{}}
+	c := &conversion{source: s, im: im, order: order, stored: stored, site: order.Target, found: s.found, kept: map[string][]*row{}}
 	c.found.Transformations = slices.Clone(s.found.Transformations)
 	c.countPrincipals()
 	commit := func(subject string, plans ...func(*content.Tx) error) func() error {
@@ -132,7 +132,7 @@ func (c *conversion) dangles(r *row, kind string) {
 }
 
 // keep saves a record in a data file.
-func (c *conversion) keep(r *row) { c.kept[r.Kind] = append(c.kept[r.Kind], r.line) }
+func (c *conversion) keep(r *row) { c.kept[r.Kind] = append(c.kept[r.Kind], r) }
 
 // setAside is keep for a record that should have had a place.
 func (c *conversion) setAside(r *row, because string) {
@@ -145,7 +145,13 @@ func (c *conversion) putKept(tx *content.Tx) error {
 		c.keep(r)
 	}
 	for _, kind := range slices.Sorted(maps.Keys(c.kept)) {
-		text, err := json.Marshal(c.kept[kind], jsontext.WithIndent("  "))
+		records := make([]jsontext.Value, len(c.kept[kind]))
+		for i, r := range c.kept[kind] {
+			if err := r.decode(&records[i]); err != nil {
+				return err
+			}
+		}
+		text, err := json.Marshal(records, jsontext.WithIndent("  "))
 		if err != nil {
 			return err
 		}

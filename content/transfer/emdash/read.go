@@ -112,13 +112,15 @@ func take[T any, P interface {
 			record P
 			err    error
 		}
-		for i, p := range parallel.Map(slices.Collect(bytes.Lines(text)), func(line []byte) parsed {
+		lines, location, start := slices.Collect(bytes.Lines(text)), r.parcel.Location(f), 0
+		for i, p := range parallel.Map(lines, func(line []byte) parsed {
 			record := P(new(T))
-			record.base().line = line
 			return parsed{record, json.Unmarshal(line, record)}
 		}) {
 			found.Counts[kind]++
-			switch base := p.record.base(); {
+			base := p.record.base()
+			base.file, base.start, base.length = location, start, len(lines[i])
+			switch start += base.length; {
 			case p.err != nil || base.Kind != kind || !plainID.MatchString(base.ID):
 				found.Blockers.Add(parcel.Issue{Code: parcel.RecordInvalid, Kind: kind, Message: fmt.Sprintf("Line %d of %s is no %s record: %s.", i+1, f.Path, kind, flawOf(p.err))})
 			case seen[base.ID]:

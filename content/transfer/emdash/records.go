@@ -1,9 +1,11 @@
 package emdash
 
 import (
+	"io"
+	"os"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/go-json-experiment/json"
 
 	"github.com/galley-cms/galley/content/bylines/roster"
 	"github.com/galley-cms/galley/content/taxonomies/vocabulary"
@@ -25,8 +27,19 @@ type row struct {
 	ID        string `json:"id"`
 	Kind      string `json:"kind"`
 	CreatedAt stamp  `json:"createdAt"`
-	// line is the record as the package has it.
-	line jsontext.Value
+	// file, start and length are where the package has the record, which is not kept in memory.
+	file          string
+	start, length int
+}
+
+// decode reads the record again, for what its struct leaves out.
+func (r *row) decode(into any) error {
+	file, err := os.Open(r.file)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return json.UnmarshalRead(io.NewSectionReader(file, int64(r.start), int64(r.length)), into)
 }
 
 func (r *row) base() *row { return r }
@@ -121,29 +134,27 @@ type byline struct {
 	User          string        `json:"userPrincipal"`
 }
 
-// revision and entry keep their values as JSON until they are needed.
+// revision and entry leave their values on disk until they are needed.
 type revision struct {
 	row     `json:",embed"`
-	EntryID string         `json:"entryId"`
-	Data    jsontext.Value `json:"data"`
-	Author  string         `json:"authorPrincipal"`
+	EntryID string `json:"entryId"`
+	Author  string `json:"authorPrincipal"`
 }
 
 type entry struct {
 	row             `json:",embed"`
 	translated      `json:",embed"`
-	Collection      string         `json:"collection"`
-	Fields          jsontext.Value `json:"fields"`
-	Slug            string         `json:"slug"`
-	Status          string         `json:"status"`
-	Author          string         `json:"authorPrincipal"`
-	PrimaryByline   string         `json:"primaryBylineGroup"`
-	UpdatedAt       stamp          `json:"updatedAt"`
-	PublishedAt     stamp          `json:"publishedAt"`
-	ScheduledAt     stamp          `json:"scheduledAt"`
-	DeletedAt       stamp          `json:"deletedAt"`
-	LiveRevisionID  string         `json:"liveRevisionId"`
-	DraftRevisionID string         `json:"draftRevisionId"`
+	Collection      string `json:"collection"`
+	Slug            string `json:"slug"`
+	Status          string `json:"status"`
+	Author          string `json:"authorPrincipal"`
+	PrimaryByline   string `json:"primaryBylineGroup"`
+	UpdatedAt       stamp  `json:"updatedAt"`
+	PublishedAt     stamp  `json:"publishedAt"`
+	ScheduledAt     stamp  `json:"scheduledAt"`
+	DeletedAt       stamp  `json:"deletedAt"`
+	LiveRevisionID  string `json:"liveRevisionId"`
+	DraftRevisionID string `json:"draftRevisionId"`
 }
 
 type contentTerm struct {

@@ -45,7 +45,7 @@ func (c *conversion) versionsOf(tx *content.Tx, a *arrival) (past []version, err
 		}
 		past = append(past, next)
 	}
-	later, fields := a.revisions, t.parse(e.Fields)
+	later, fields := a.revisions, t.parse(&e.row)
 	if e.Status == "published" && !a.isTrashed() {
 		published := len(later)
 		if live := at(e.LiveRevisionID); live >= 0 {
@@ -54,7 +54,7 @@ func (c *conversion) versionsOf(tx *content.Tx, a *arrival) (past []version, err
 			published = pending
 		}
 		for _, r := range later[:published] {
-			now.Live = t.text(t.parse(r.Data))
+			now.Live = t.text(t.parse(&r.row))
 			add(r.Author, r.CreatedAt)
 		}
 		now.Live, later = t.text(fields), later[published:]
@@ -97,8 +97,17 @@ type texter struct {
 	err  error
 }
 
-func (t *texter) parse(raw jsontext.Value) (data value.Object) {
-	if json.Unmarshal(raw, &data) != nil {
+// parse returns the values of an entry or a revision.
+func (t *texter) parse(r *row) (data value.Object) {
+	var record struct {
+		Fields jsontext.Value `json:"fields"`
+		Data   jsontext.Value `json:"data"`
+	}
+	t.err = cmp.Or(t.err, r.decode(&record))
+	if r.Kind == "entry" {
+		record.Data = record.Fields
+	}
+	if json.Unmarshal(record.Data, &data) != nil {
 		t.err = cmp.Or(t.err, errNoObject)
 	}
 	return t.converted(data)
@@ -106,7 +115,7 @@ func (t *texter) parse(raw jsontext.Value) (data value.Object) {
 
 // draft lays a revision over the entry's fields, as EmDash does.
 func (t *texter) draft(fields value.Object, r *revision) (doc *codec.Document, slug string) {
-	for _, m := range t.parse(r.Data) {
+	for _, m := range t.parse(&r.row) {
 		fields = fields.With(m.Key, m.Value)
 	}
 	return t.text(fields), fields.String("_slug")
