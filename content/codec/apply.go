@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/galley-cms/galley/content/codec/internal/lines"
-	"github.com/galley-cms/galley/content/codec/internal/tree"
 	"github.com/galley-cms/galley/schema/value"
 )
 
@@ -54,7 +53,7 @@ func (d *Document) fieldsAfter(e Edit, syntax Syntax) (value.Object, error) {
 	if len(e.Set) == 0 && len(e.Remove) == 0 {
 		return d.Fields, nil
 	}
-	old, set := tree.NewIndex(d.Fields), tree.NewIndex(e.Set)
+	old, set := value.NewIndex(d.Fields), value.NewIndex(e.Set)
 	if err := checkValue(e.Set, syntax, 0); err != nil {
 		return nil, err
 	}

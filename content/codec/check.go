@@ -93,7 +93,7 @@ func firstDifference(a, b any) string {
 	if x == nil || y == nil {
 		return ""
 	}
-	inX, inY := tree.NewIndex(x), tree.NewIndex(y)
+	inX, inY := value.NewIndex(x), value.NewIndex(y)
 	for _, m := range x {
 		if other, ok := inY.Get(m.Key); !ok || !value.Equal(m.Value, other) {
 			return within(m.Key, firstDifference(m.Value, other))

@@ -37,9 +37,15 @@ func syntaxError(err error, syntax Syntax, text string, firstLine int) error {
 	if !ok {
 		return &SyntaxError{firstLine, err.Error()}
 	}
+	if parserDepth.MatchString(cause.Reason) {
+		return &SyntaxError{firstLine - 1 + cause.Line, tree.TooDeep}
+	}
 	rest := strings.SplitAfterN(text, "\n", cause.Line)
 	return &SyntaxError{firstLine - 1 + cause.Line, cause.Reason + hint(syntax, rest[len(rest)-1])}
 }
+
+// parserDepth is how the parsers report a limit of their own, which lies far beyond ours.
+var parserDepth = regexp.MustCompile(`exceeded max depth|nested more than the maximum`)
 
 var trailingComma = regexp.MustCompile(`^[^\n]*,\s*[\]}]`)
 

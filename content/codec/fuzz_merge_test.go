@@ -56,7 +56,7 @@ func FuzzMerge(f *testing.F) {
 		if _, refused := errors.AsType[*codec.EditError](err); refused {
 			return
 		}
-		merged = parse(t, "a.md", merged.Source)
+		merged = parse(t, "a.md", merged.Source())
 		only := func(d *codec.Document, key string) any {
 			return slices.DeleteFunc(slices.Clone(d.Fields), func(m value.Member) bool { return m.Key != key })
 		}
@@ -68,11 +68,11 @@ func FuzzMerge(f *testing.F) {
 				return false
 			}
 			if !value.Equal(got, o) {
-				t.Fatalf("%q is %s, want %s, in %q", name, show(got), show(o), merged.Source)
+				t.Fatalf("%q is %s, want %s, in %q", name, show(got), show(o), merged.Source())
 			}
 			return true
 		}
-		isEasy := stands("the body", base.Body, ours.Body, theirs.Body, merged.Body)
+		isEasy := stands("the body", base.Body(), ours.Body(), theirs.Body(), merged.Body())
 		for _, m := range slices.Concat(base.Fields, ours.Fields, theirs.Fields, merged.Fields) {
 			isEasy = stands(m.Key, only(base, m.Key), only(ours, m.Key), only(theirs, m.Key), only(merged, m.Key)) && isEasy
 		}

@@ -41,7 +41,7 @@ func fuzzSplice(f *testing.F, opening, closing string, otherReader func([]byte, 
 	}
 	f.Fuzz(func(t *testing.T, matter string, which uint8, sent string) {
 		d, err := codec.Parse("a.md", opening+matter+closing+body)
-		if err != nil || d.Body != body {
+		if err != nil || d.Body() != body {
 			return
 		}
 		v := value.Any{Value: sent}
@@ -49,7 +49,7 @@ func fuzzSplice(f *testing.F, opening, closing string, otherReader func([]byte, 
 			v.Value = sent
 		}
 		accepted := func(d *codec.Document) bool {
-			return otherReader([]byte(d.Source[len(opening):len(d.Source)-len(closing+body)]), new(map[string]any)) == nil
+			return otherReader([]byte(d.Source()[len(opening):len(d.Source())-len(closing+body)]), new(map[string]any)) == nil
 		}
 		// edit returns "" if the edit is refused.
 		edit := func(e codec.Edit, want value.Object) string {
@@ -57,18 +57,18 @@ func fuzzSplice(f *testing.F, opening, closing string, otherReader func([]byte, 
 			if _, refused := errors.AsType[*codec.EditError](err); refused {
 				return ""
 			}
-			next = parse(t, "a.md", next.Source)
-			if !value.Equal(next.Fields, want) || !strings.HasPrefix(next.Source, opening) || !strings.HasSuffix(next.Source, closing+body) || len(want) > 0 && accepted(d) && !accepted(next) {
-				t.Fatalf("setting %s and removing %q turned\n%q into\n%q", show(e.Set), e.Remove, d.Source, next.Source)
+			next = parse(t, "a.md", next.Source())
+			if !value.Equal(next.Fields, want) || !strings.HasPrefix(next.Source(), opening) || !strings.HasSuffix(next.Source(), closing+body) || len(want) > 0 && accepted(d) && !accepted(next) {
+				t.Fatalf("setting %s and removing %q turned\n%q into\n%q", show(e.Set), e.Remove, d.Source(), next.Source())
 			}
-			return next.Source
+			return next.Source()
 		}
 		if same := edit(codec.Edit{Set: d.Fields}, d.Fields); same != "" {
-			wantText(t, same, d.Source)
+			wantText(t, same, d.Source())
 		}
 		if _, taken := d.Fields.Get("added"); !taken && len(d.Fields) > 0 {
-			if got := edit(codec.Edit{Set: value.Object{{Key: "added", Value: v.Value}}}, d.Fields.With("added", v.Value)); got != "" && !isSubsequence(d.Source, got) {
-				t.Fatalf("adding a key lost bytes of\n%q in\n%q", d.Source, got)
+			if got := edit(codec.Edit{Set: value.Object{{Key: "added", Value: v.Value}}}, d.Fields.With("added", v.Value)); got != "" && !isSubsequence(d.Source(), got) {
+				t.Fatalf("adding a key lost bytes of\n%q in\n%q", d.Source(), got)
 			}
 		}
 		if len(d.Fields) == 0 {
@@ -80,25 +80,25 @@ func fuzzSplice(f *testing.F, opening, closing string, otherReader func([]byte, 
 		if strings.ContainsAny(matter, "&<") || len(d.Repeated) > 0 { // where one key's bytes are another's too
 			return
 		}
-		if len(d.Fields) > 1 && !isSubsequence(removed, d.Source) {
-			t.Fatalf("removing %q added bytes to\n%q in\n%q", m.Key, d.Source, removed)
+		if len(d.Fields) > 1 && !isSubsequence(removed, d.Source()) {
+			t.Fatalf("removing %q added bytes to\n%q in\n%q", m.Key, d.Source(), removed)
 		}
 		if above, below := linesAround(d, m.Key); set != "" && m.Key != "" && isScalar(m.Value) && isScalar(v.Value) && (!strings.HasPrefix(set, above) || !strings.HasSuffix(set, below)) {
-			t.Fatalf("setting %q changed other lines of\n%q in\n%q", m.Key, d.Source, set)
+			t.Fatalf("setting %q changed other lines of\n%q in\n%q", m.Key, d.Source(), set)
 		}
 	})
 }
 
 // linesAround returns the lines above a key, and those from the next key on.
 func linesAround(d *codec.Document, key string) (above, below string) {
-	lines := slices.Collect(strings.Lines(d.Source))
+	lines := slices.Collect(strings.Lines(d.Source()))
 	own, next := d.Line(key), len(lines)+1
 	for _, m := range d.Fields {
 		if line := d.Line(m.Key); line > own {
 			next = min(next, line)
 		}
 	}
-	if strings.Contains(d.Source, ",") { // the next key's line may start with the end of this value
+	if strings.Contains(d.Source(), ",") { // the next key's line may start with the end of this value
 		next = min(next+1, len(lines)+1)
 	}
 	return strings.Join(lines[:own-1], ""), strings.Join(lines[next-1:], "")

@@ -18,7 +18,7 @@ func (m *merger) lists(path string, base, ours, theirs []any) []any {
 	} else {
 		b, o, t = nameByOrigin(base, ours, theirs)
 	}
-	items := tree.NewIndex(m.objects(path, b, o, t))
+	items := value.NewIndex(m.objects(path, b, o, t))
 
 	lead, follow := t, o
 	if reordered(b, o) {
@@ -93,7 +93,7 @@ func nameSteps(steps []tree.Step, list []any, rewrittenThere map[string]bool) (n
 func reordered(a, b value.Object) bool { return !slices.Equal(sharedNames(a, b), sharedNames(b, a)) }
 
 func sharedNames(a, b value.Object) (names []string) {
-	inB := tree.NewIndex(b)
+	inB := value.NewIndex(b)
 	for _, item := range a {
 		if inB.Has(item.Key) {
 			names = append(names, item.Key)
@@ -105,7 +105,7 @@ func sharedNames(a, b value.Object) (names []string) {
 // interleave returns the names of lead in order. Those that only follow has
 // come after the shared item that they follow, and after lead's own additions there.
 func interleave(lead, follow value.Object) (names []string) {
-	inLead := tree.NewIndex(lead)
+	inLead := value.NewIndex(lead)
 	var waiting, run []string
 	after := map[string][]string{} // has every shared name
 	for _, item := range slices.Backward(follow) {

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content/codec/internal/lines"
-	"github.com/galley-cms/galley/content/codec/internal/tree"
 	"github.com/galley-cms/galley/schema/value"
 )
 
@@ -14,7 +13,7 @@ type merger struct{ clashes []Clash }
 // absent stands for a member or item that a side does not have, which is not the same as null.
 type absent struct{}
 
-func lookUp(index tree.Index, key string) any {
+func lookUp(index value.Index, key string) any {
 	if v, ok := index.Get(key); ok {
 		return v
 	}
@@ -70,7 +69,7 @@ func (m *merger) texts(path, base, ours, theirs string) string {
 }
 
 func (m *merger) objects(path string, base, ours, theirs value.Object) value.Object {
-	inBase, inOurs, inTheirs := tree.NewIndex(base), tree.NewIndex(ours), tree.NewIndex(theirs)
+	inBase, inOurs, inTheirs := value.NewIndex(base), value.NewIndex(ours), value.NewIndex(theirs)
 	merged := make(value.Object, 0, len(theirs))
 	add := func(key string) {
 		v := m.values(within(path, key), lookUp(inBase, key), lookUp(inOurs, key), lookUp(inTheirs, key))

@@ -105,7 +105,7 @@ func keepUnknown(written, known, want any) any {
 }
 
 func keepUnknownMembers(written, known, want value.Object) value.Object {
-	inWritten, inKnown, inWant := tree.NewIndex(written), tree.NewIndex(known), tree.NewIndex(want)
+	inWritten, inKnown, inWant := value.NewIndex(written), value.NewIndex(known), value.NewIndex(want)
 	kept := make(value.Object, 0, len(want))
 	for _, m := range want {
 		if w, ok := inWritten.Get(m.Key); ok {

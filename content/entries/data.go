@@ -73,7 +73,7 @@ func (p presenter) data(e *snapshot.Entry, doc *codec.Document) value.Object {
 
 // apply splices a patch of stored values into a text; nil removes a value.
 func apply(c *schema.Collection, doc *codec.Document, patch value.Object) (*codec.Document, error) {
-	edit, stored := codec.Edit{Syntax: codec.Syntax(c.FrontMatter())}, Stored(c, doc)
+	edit, stored := codec.Edit{Syntax: codec.Syntax(c.FrontMatter())}, value.NewIndex(Stored(c, doc))
 	for _, m := range patch {
 		if was, there := stored.Get(m.Key); there && value.Equal(was, m.Value) {
 			continue
@@ -96,14 +96,15 @@ func apply(c *schema.Collection, doc *codec.Document, patch value.Object) (*code
 // changedFields names the values that differ between two texts.
 func changedFields(c *schema.Collection, before, after *codec.Document) []string {
 	was, now := Stored(c, before), Stored(c, after)
+	inWas, inNow := value.NewIndex(was), value.NewIndex(now)
 	var names []string
 	for _, m := range now {
-		if old, there := was.Get(m.Key); !there || !value.Equal(old, m.Value) {
+		if old, there := inWas.Get(m.Key); !there || !value.Equal(old, m.Value) {
 			names = append(names, m.Key)
 		}
 	}
 	for _, m := range was {
-		if _, there := now.Get(m.Key); !there {
+		if !inNow.Has(m.Key) {
 			names = append(names, m.Key)
 		}
 	}

@@ -52,13 +52,15 @@ func mapValue(v any, change func(string) string) (next any, changed bool) {
 			}
 		}
 	case value.Object:
-		for _, m := range held {
+		for i, m := range held {
 			if strings.HasPrefix(m.Key, "_") { // the type and key of a block
 				continue
 			}
 			if item, differs := mapValue(m.Value, change); differs {
-				held = held.With(m.Key, item)
-				v, changed = held, true
+				if !changed {
+					held = slices.Clone(held)
+				}
+				held[i].Value, v, changed = item, held, true
 			}
 		}
 	}

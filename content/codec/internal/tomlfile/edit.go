@@ -49,7 +49,7 @@ type editor struct {
 // table edits t to hold want. path is its name in a header, and prefix is what
 // its keys start with if it is dotted.
 func (e *editor) table(t *table, path, prefix string, want value.Object) {
-	wanted := tree.NewIndex(want)
+	wanted := value.NewIndex(want)
 	for _, m := range t.members {
 		if !wanted.Has(m.Key) {
 			e.remove(m)

@@ -82,7 +82,7 @@ func pair(old []any, gone []int, added []*Step) {
 func likeness(a, b any) int {
 	x, _ := a.(value.Object)
 	y, _ := b.(value.Object)
-	index, shared := NewIndex(y), 0
+	index, shared := value.NewIndex(y), 0
 	for _, m := range x {
 		if v, ok := index.Get(m.Key); ok && value.Equal(v, m.Value) {
 			shared++

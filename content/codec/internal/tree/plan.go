@@ -21,7 +21,7 @@ func Plan(n *Node, want any) []Step {
 	}
 	object, _ := want.(value.Object)
 	old, _ := n.Value.(value.Object)
-	wanted, had := NewIndex(object), NewIndex(old)
+	wanted, had := value.NewIndex(object), value.NewIndex(old)
 	steps := make([]Step, 0, len(object))
 	written := make(map[string]bool)
 	for i := range n.Entries {

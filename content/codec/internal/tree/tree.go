@@ -128,38 +128,3 @@ func IsScalar(v any) bool {
 
 // SameKind reports whether a and b have the same JSON type.
 func SameKind(a, b any) bool { return value.Kind(a) == value.Kind(b) }
-
-// Index finds the members of an object in constant time, where Object.Get would
-// make a loop over a large object quadratic.
-type Index struct {
-	small value.Object
-	large map[string]any
-}
-
-// NewIndex indexes o.
-func NewIndex(o value.Object) Index {
-	const scanLimit = 16
-	if len(o) <= scanLimit {
-		return Index{small: o}
-	}
-	large := make(map[string]any, len(o))
-	for _, m := range o {
-		large[m.Key] = m.Value
-	}
-	return Index{large: large}
-}
-
-// Get returns the value of key, and whether the key is there.
-func (x Index) Get(key string) (any, bool) {
-	if x.large == nil {
-		return x.small.Get(key)
-	}
-	v, ok := x.large[key]
-	return v, ok
-}
-
-// Has reports whether key is there.
-func (x Index) Has(key string) bool {
-	_, ok := x.Get(key)
-	return ok
-}

@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"fmt"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -22,11 +23,15 @@ type walker struct {
 	file                tree.File
 	anchors             map[*yaml.Node]anchored
 	weight, aliasWeight int
+	// deepest is the level of the deepest collection in the node being read, counting what aliases stand for.
+	deepest int
 }
 
 type anchored struct {
 	value  any
 	weight int
+	// height is how many levels of collections lie below the value.
+	height int
 }
 
 func (w *walker) node(y *yaml.Node, depth int) (n tree.Node, err error) {
@@ -36,17 +41,19 @@ func (w *walker) node(y *yaml.Node, depth int) (n tree.Node, err error) {
 	if y.Style&yaml.TaggedStyle != 0 || y.Kind == yaml.ScalarNode && y.Value != "" && w.sees("!") {
 		w.property()
 	}
-	weightBefore := w.weight
+	weightBefore, deepestBefore := w.weight, w.deepest
+	w.deepest = depth - 1
 	w.weight += nodeWeight + len(y.Value)
 	n.Start = w.next()
 	switch {
 	case y.Kind == yaml.ScalarNode:
 		w.scalar(y, &n)
 	case y.Kind == yaml.AliasNode:
-		err = w.alias(y, &n)
+		err = w.alias(y, &n, depth)
 	case depth > tree.MaxDepth:
 		err = &tree.Error{Line: y.Line, Reason: tree.TooDeep}
 	default:
+		w.deepest = depth
 		err = w.collection(y, &n, depth)
 	}
 	if n.End = w.at; w.lost {
@@ -56,8 +63,9 @@ func (w *walker) node(y *yaml.Node, depth int) (n tree.Node, err error) {
 		if w.anchors == nil {
 			w.anchors = map[*yaml.Node]anchored{}
 		}
-		w.anchors[y] = anchored{n.Value, w.weight - weightBefore}
+		w.anchors[y] = anchored{n.Value, w.weight - weightBefore, w.deepest - depth}
 	}
+	w.deepest = max(w.deepest, deepestBefore)
 	return n, err
 }
 
@@ -97,15 +105,18 @@ func (w *walker) scalar(y *yaml.Node, n *tree.Node) {
 	}
 }
 
-func (w *walker) alias(y *yaml.Node, n *tree.Node) error {
+func (w *walker) alias(y *yaml.Node, n *tree.Node, depth int) error {
 	w.expect("*" + y.Value)
 	target, complete := w.anchors[y.Alias]
 	if !complete {
 		return &tree.Error{Line: y.Line, Reason: "the alias *" + y.Value + " is inside the value that it names"}
 	}
+	if w.deepest = depth + target.height; w.deepest > tree.MaxDepth {
+		return &tree.Error{Line: y.Line, Reason: tree.TooDeep}
+	}
 	w.weight += target.weight
 	if w.aliasWeight += target.weight; w.aliasWeight > maxAliasWeight {
-		return &tree.Error{Line: y.Line, Reason: "aliases expand to more than 8 MiB"}
+		return &tree.Error{Line: y.Line, Reason: fmt.Sprintf("aliases expand to more than %d MiB", maxAliasWeight>>20)}
 	}
 	n.Value, n.Style = target.value, tree.Opaque
 	return nil
