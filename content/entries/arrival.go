@@ -65,7 +65,7 @@ func (a *Arrival) Text(tx *content.Tx, data value.Object) (*codec.Document, []sc
 	}
 	beside, issues := e.asidePatch(blank, a.Aside)
 	patch, _ := e.collection.MapValues(data, tx.BlockType, func(path string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
-		stored, code, err := e.storedForm(f, v, nil)
+		stored, code, err := e.storedForm(f, v, nil, nil)
 		if err != nil {
 			stored, issues = v, append(issues, schema.Issue{Path: path, Code: code})
 		}

@@ -26,7 +26,7 @@ func (p presenter) presented(f *schema.Field, v any, locale string) any {
 }
 
 // toStored converts a patch of data to stored values.
-func (e *editing) toStored(patch, existing value.Object) (stored value.Object, issues []schema.Issue) {
+func (e *editing) toStored(patch, existing value.Object, done conversions) (stored value.Object, issues []schema.Issue) {
 	sent := value.NewIndex(patch)
 	existing = slices.DeleteFunc(slices.Clone(existing), func(m value.Member) bool { return !sent.Has(m.Key) })
 	previous := map[string]any{}
@@ -48,7 +48,7 @@ func (e *editing) toStored(patch, existing value.Object) (stored value.Object, i
 		if at := earlier.Find([]any{f.Slug, v}); at >= 0 && path != f.Slug {
 			return nested[at], nil
 		}
-		converted, code, err := e.storedForm(f, v, previous[path])
+		converted, code, err := e.storedForm(f, v, previous[path], done)
 		if err != nil {
 			issues = append(issues, schema.Issue{Path: path, Code: code, Message: path + ": " + err.Error() + "."})
 			return v, nil
@@ -58,7 +58,7 @@ func (e *editing) toStored(patch, existing value.Object) (stored value.Object, i
 	return stored, issues
 }
 
-func (e *editing) storedForm(f *schema.Field, v, previous any) (stored any, code schema.IssueCode, err error) {
+func (e *editing) storedForm(f *schema.Field, v, previous any, done conversions) (stored any, code schema.IssueCode, err error) {
 	switch blocks, isBlocks := v.([]any); {
 	case f.Type == schema.TypeReference:
 		stored, err = e.storedReferences(f, v, previous)
@@ -67,7 +67,7 @@ func (e *editing) storedForm(f *schema.Field, v, previous any) (stored any, code
 		stored, err = e.storedMedia(f, v, previous)
 	case isBlocks:
 		markdown, _ := previous.(string)
-		stored, err = e.markdown(blocks, markdown)
+		stored, err = e.markdown(blocks, done.of(blocks, markdown))
 	default:
 		stored = v
 	}

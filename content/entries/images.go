@@ -37,28 +37,21 @@ func portableText(s *snapshot.Snapshot, markdown string) []any {
 	return blocks
 }
 
-// markdown returns the text for blocks, with the bytes of previous wherever they say the same.
-func (e *editing) markdown(blocks []any, previous string) (string, error) {
+// markdown returns the text for blocks, with the bytes of the previous one wherever they say the same.
+func (e *editing) markdown(blocks []any, c *conversion) (string, error) {
 	blocks = slices.Clone(blocks)
-	var written map[string]bool // the addresses in previous
 	for i, block := range blocks {
 		asset := assetOf(block)
 		if asset == nil {
 			continue
 		}
-		if written == nil {
-			written = map[string]bool{}
-			for _, link := range richtext.Links(previous) {
-				written[link.Target] = true
-			}
-		}
-		stored, err := e.storedAsset(asset, written)
+		stored, err := e.storedAsset(asset, c.written())
 		if err != nil {
 			return "", err
 		}
 		blocks[i] = block.(value.Object).With("asset", stored)
 	}
-	return richtext.ToMarkdown(blocks, previous)
+	return c.toMarkdown(blocks)
 }
 
 func (e *editing) storedAsset(asset value.Object, written map[string]bool) (value.Object, error) {

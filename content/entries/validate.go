@@ -19,6 +19,9 @@ import (
 type BlockOptions struct {
 	MigrateBlocks bool `json:"migrateBlocks,omitzero" doc:"Let blocks move to their type's active version."`
 	ReplaceBlocks bool `json:"replaceBlocks,omitzero" doc:"Let blocks without _key replace the existing ones."`
+
+	// done is what a rehearsal of the write has converted.
+	done conversions
 }
 
 // Issues are the details of a validation fault.
@@ -56,7 +59,7 @@ func (e *editing) withData(doc *codec.Document, data value.Object, aside AsideIn
 		ReplaceBlocks: options.ReplaceBlocks, MigrateBlocks: options.MigrateBlocks,
 	})
 	issues = e.refuseAside(data, issues)
-	patch, unresolved := e.toStored(patch, existing)
+	patch, unresolved := e.toStored(patch, existing, options.done)
 	beside, refused := e.asidePatch(doc, aside)
 	if err := Invalid(slices.Concat(issues, unresolved, refused)); err != nil {
 		return nil, err
