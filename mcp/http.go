@@ -14,6 +14,7 @@ import (
 
 	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/mcp/buffers"
+	"github.com/galley-cms/galley/mcp/shape"
 )
 
 // HTTP is the stateless Streamable HTTP transport, with JSON replies.
@@ -53,9 +54,16 @@ func (h *HTTP) current() *edition {
 func (h *HTTP) Serve(w http.ResponseWriter, r *http.Request, caller *access.Caller, body []byte) {
 	reply := &bufferedReply{Buffer: buffers.Get(), header: w.Header(), status: http.StatusOK}
 	defer buffers.Put(reply.Buffer)
+	body, arguments := takeArguments(body)
+	if err := shape.CheckSize(body); err != nil {
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusRequestEntityTooLarge)
+		_, _ = w.Write(refusal(body, err)) // fails only if the client has left
+		return
+	}
 	h.current().Handle(reply, &mcpserver.HTTPRequest{
 		Method: r.Method, URL: r.URL, Header: r.Header, Body: body,
-		Context: context.WithValue(r.Context(), visitKey{}, visit{caller, r.URL}),
+		Context: context.WithValue(r.Context(), visitKey{}, visit{caller, r.URL, arguments}),
 	})
 	w.Header().Set("Content-Length", strconv.Itoa(reply.Len()))
 	w.WriteHeader(reply.status)
@@ -67,6 +75,8 @@ func (h *HTTP) Serve(w http.ResponseWriter, r *http.Request, caller *access.Call
 type visit struct {
 	caller *access.Caller
 	url    *url.URL
+	// arguments, if set, were taken out of the message.
+	arguments []byte
 }
 
 type visitKey struct{}
@@ -88,7 +98,11 @@ func (b httpBackend) call(ctx context.Context, name string, arguments []byte) (s
 	}
 	out := buffers.Get()
 	defer buffers.Put(out)
-	err = ViaMCP.Call(ctx, tool, ctx.Value(visitKey{}).(visit).caller, out, arguments)
+	v := ctx.Value(visitKey{}).(visit)
+	if v.arguments != nil {
+		arguments = v.arguments
+	}
+	err = ViaMCP.Call(ctx, tool, v.caller, out, arguments)
 	return out.String(), err
 }
 

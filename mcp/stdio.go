@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"io"
@@ -21,7 +22,8 @@ func ServeStdio(ctx context.Context, toolbox Toolbox, in io.Reader, out io.Write
 	backend.tools.Store(&listing.Tools)
 	stdio := mcpserver.NewStdioServer(newProtocol(listing.Instructions, listing.Guide, backend, options))
 	stdio.SetErrorLogger(slog.NewLogLogger(options.logger().Handler(), slog.LevelError))
-	if err := stdio.Listen(ctx, in, out); !errors.Is(err, context.Canceled) {
+	streams := &screen{in: bufio.NewReader(in), out: out}
+	if err := stdio.Listen(ctx, streams, streams); !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil

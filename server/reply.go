@@ -41,7 +41,7 @@ func sendFailure(w http.ResponseWriter, status int, failure mcp.Failure) {
 		w.Header().Set("WWW-Authenticate", `Bearer error="invalid_token"`)
 	case status == http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
-	case status == http.StatusServiceUnavailable:
+	case status == http.StatusServiceUnavailable, status == http.StatusTooManyRequests:
 		w.Header().Set("Retry-After", "1")
 	}
 	// Strings and JSON that was just encoded, which always encode.
@@ -66,7 +66,7 @@ func (s *Server) explain(err error, c echo.Context) (int, mcp.Failure) {
 		err = fault.New(fault.NotFound, "There is no such route; /api/openapi.json lists them. Write a slash inside an id as %%2F.")
 	}
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		err = fault.New(fault.TooLarge, "The request's body is over the limit of %d bytes. Send less at a time.", tooLarge.Limit)
+		err = mcp.TooLarge(tooLarge.Limit)
 	}
 	failure := mcp.Explain(r.Context(), s.options.Logger, r.Method+" "+c.Path(), err)
 	if failure == nil {

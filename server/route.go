@@ -46,6 +46,9 @@ func (s *Server) mount(route Route, middleware ...echo.MiddlewareFunc) {
 			if caller, err = s.authenticate(r); err != nil {
 				return err
 			}
+			if err := s.quota.Count(caller.TokenID); err != nil {
+				return err
+			}
 		}
 		if r.ContentLength > limit {
 			return &http.MaxBytesError{Limit: limit}
@@ -55,6 +58,13 @@ func (s *Server) mount(route Route, middleware ...echo.MiddlewareFunc) {
 		}
 		if route.Stream != nil {
 			return route.Stream(c.Response(), r, caller, func() (*access.Caller, error) { return s.authenticate(r) })
+		}
+		if caller != nil {
+			turn, err := s.awaitTurn(r, caller, route.MaxBodyBytes == 0)
+			if err != nil {
+				return err
+			}
+			defer turn.End()
 		}
 		return route.Handle(c.Response(), r, caller)
 	}

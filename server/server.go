@@ -14,16 +14,12 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/media"
 	"github.com/galley-cms/galley/mcp"
+	"github.com/galley-cms/galley/server/quota"
 )
 
-const (
-	// maxCallBytes allows for base64 that is broken into lines.
-	maxCallBytes = media.DefaultMaxBytes * 3 / 2
-	// maxRouteBytes is the limit of a plain route that names none.
-	maxRouteBytes = 16 << 20
-)
+// maxRouteBytes is the limit of a plain route that names none.
+const maxRouteBytes = 16 << 20
 
 // Options configure a Server. Catalogue and Authenticate are required.
 type Options struct {
@@ -40,6 +36,8 @@ type Options struct {
 	// MaxBodyBytes limits the body of a tool's call; zero makes room for the
 	// largest upload in base64.
 	MaxBodyBytes int64
+	// Quota limits each token.
+	Quota quota.Limits
 	// Routes are served beside the tools.
 	Routes []Route
 }
@@ -49,18 +47,19 @@ type Server struct {
 	options Options
 	origins origins
 	echo    *echo.Echo
+	quota   *quota.Tokens
 }
 
 // New returns a server, or an error if PublicURL is not an HTTP origin.
 func New(options Options) (*Server, error) {
 	options.Logger = cmp.Or(options.Logger, slog.Default())
-	options.MaxBodyBytes = cmp.Or(options.MaxBodyBytes, maxCallBytes)
+	options.MaxBodyBytes = cmp.Or(options.MaxBodyBytes, mcp.MaxCallBytes)
 	options.Version = cmp.Or(options.Version, "dev")
 	origins, err := parseOrigins(options.PublicURL)
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{options: options, origins: origins, echo: echo.New()}
+	s := &Server{options: options, origins: origins, echo: echo.New(), quota: quota.New(options.Quota)}
 	s.echo.HTTPErrorHandler = s.fail
 	if options.Logger.Enabled(context.Background(), slog.LevelDebug) {
 		s.echo.Use(s.logRequests)

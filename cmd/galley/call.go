@@ -24,8 +24,10 @@ func callCommand(g *globals) *cobra.Command {
 				arguments = []byte(args[1])
 			}
 			if string(arguments) == "-" {
-				if arguments, err = io.ReadAll(cmd.InOrStdin()); err != nil {
+				if arguments, err = io.ReadAll(io.LimitReader(cmd.InOrStdin(), mcp.MaxCallBytes+1)); err != nil {
 					return err
+				} else if len(arguments) > mcp.MaxCallBytes {
+					return mcp.TooLarge(mcp.MaxCallBytes)
 				}
 			}
 			return g.withSite(connection{}, func(client *control.Client) error {

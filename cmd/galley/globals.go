@@ -16,6 +16,7 @@ import (
 	"github.com/galley-cms/galley/repo/gitdir"
 	"github.com/galley-cms/galley/server/app"
 	"github.com/galley-cms/galley/server/control"
+	"github.com/galley-cms/galley/server/quota"
 	"github.com/galley-cms/galley/server/signin"
 )
 
@@ -61,6 +62,8 @@ type connection struct {
 	review app.ReviewOptions
 	// openID is the provider that a server lets people sign in with.
 	openID signin.OpenID
+	// quota is what a server allows each token.
+	quota quota.Limits
 	// opened, if set, is told of the site each time this process becomes its owner.
 	opened func(*app.App)
 }
@@ -86,7 +89,7 @@ func (g *globals) withSite(how connection, use func(*control.Client) error) erro
 
 func (g *globals) open(how connection) (*control.Backend, error) {
 	how.review.SigningPassphrase = os.Getenv("GALLEY_SIGNING_PASSPHRASE")
-	site, err := app.Open(g.dir, app.Options{Options: content.Options{Branch: g.branch, State: g.state, Watch: how.lasting}, Review: how.review, OpenID: how.openID})
+	site, err := app.Open(g.dir, app.Options{Options: content.Options{Branch: g.branch, State: g.state, Watch: how.lasting}, Review: how.review, OpenID: how.openID, Quota: how.quota})
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/galley-cms/galley/fixtures"
 	"github.com/galley-cms/galley/server/app"
 	"github.com/galley-cms/galley/server/control"
+	"github.com/galley-cms/galley/server/quota"
 	"github.com/galley-cms/galley/server/signin"
 )
 
@@ -29,6 +30,7 @@ type serving struct {
 	out               io.Writer
 	review            reviewFlags
 	openID            signin.OpenID
+	quota             quota.Limits
 
 	site     *app.App
 	listener net.Listener
@@ -49,6 +51,8 @@ func serveCommand(g *globals) *cobra.Command {
 	cmd.Flags().StringVar(&s.publicURL, "public-url", "", "where clients reach the server, if through a proxy")
 	cmd.Flags().StringVar(&s.openID.Issuer, "oidc-issuer", "", "an OpenID Connect provider that people may sign in with")
 	cmd.Flags().StringVar(&s.openID.ClientID, "oidc-client-id", "", "this site's client id there; its secret goes in GALLEY_OIDC_CLIENT_SECRET")
+	cmd.Flags().UintVar(&s.quota.PerSecond, "token-rate", 0, "refuse a token's requests past this many a second (default: more than the machine can answer)")
+	cmd.Flags().UintVar(&s.quota.AtOnce, "token-concurrency", quota.DefaultAtOnce, "how many of a token's requests are worked on at once; further ones wait")
 	s.review.declare(cmd)
 	return cmd
 }
@@ -71,7 +75,7 @@ func (s *serving) run(ctx context.Context) error {
 			return err
 		}
 	}
-	return s.withSite(connection{lasting: true, review: review, openID: s.openID, opened: func(site *app.App) { s.site = site }}, func(client *control.Client) error {
+	return s.withSite(connection{lasting: true, review: review, openID: s.openID, quota: s.quota, opened: func(site *app.App) { s.site = site }}, func(client *control.Client) error {
 		if _, err := client.Own(ctx, s.bind); err != nil {
 			return err
 		}

@@ -17,6 +17,7 @@ const (
 	InvalidCursor           Code = "INVALID_CURSOR"
 	Conflict                Code = "CONFLICT"
 	TooLarge                Code = "PAYLOAD_TOO_LARGE"
+	RateLimited             Code = "RATE_LIMITED"
 	// Busy means that nothing was written and the same call may work shortly.
 	Busy Code = "BUSY"
 	// Storage means that the disk refused a write.
@@ -96,6 +97,7 @@ var statuses = map[Code]int{
 	MediaInUse:               http.StatusConflict,
 	TooLarge:                 http.StatusRequestEntityTooLarge,
 	FormatTooNew:             http.StatusServiceUnavailable,
+	RateLimited:              http.StatusTooManyRequests,
 	Busy:                     http.StatusServiceUnavailable,
 	Storage:                  http.StatusInternalServerError,
 	Internal:                 http.StatusInternalServerError,

@@ -17,6 +17,7 @@ import (
 	"github.com/galley-cms/galley/mcp/plugins"
 	"github.com/galley-cms/galley/mcp/tools"
 	"github.com/galley-cms/galley/server"
+	"github.com/galley-cms/galley/server/quota"
 	"github.com/galley-cms/galley/server/signin"
 )
 
@@ -26,6 +27,7 @@ type Options struct {
 	content.Options
 	Review ReviewOptions
 	OpenID signin.OpenID
+	Quota  quota.Limits
 }
 
 // App is an open site with all that works on it.
@@ -116,6 +118,7 @@ func (a *App) Server(at Address, version string) (*server.Server, error) {
 	a.url.Store(&at.URL)
 	options := server.Options{
 		Catalogue: a.Catalogue, Authenticate: a.Accounts.Authenticate, Routes: a.routes, Health: a.health, Logger: a.Site.Log, Version: version,
+		Quota: a.options.Quota,
 	}
 	if at.Proxied {
 		options.PublicURL = at.URL
