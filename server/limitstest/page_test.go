@@ -1,0 +1,118 @@
+package limitstest
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// sources gives, for each row of the page, where the code has its figures: a package, then constants or fields with a max tag.
+var sources = map[string]string{
+	"Requests a second, for each core":                      "server/quota ratePerCore",
+	"Requests worked on at once":                            "server/quota DefaultAtOnce",
+	"Part of a call's size that counts as one more request": "server/quota PlaceBytes",
+	"Writes in the commit queue, from all tokens":           "repo queueLength",
+
+	"Request":                "mcp MaxCallBytes",
+	"Request to the console": "server maxRouteBytes",
+	"JSON in a request, Portable Text included": "mcp/shape MaxValues MaxDepth",
+	"`batch`":        "mcp/tools Calls",
+	"`content_edit`": "content/entries Edits",
+	"`search` query": "content/search/internal/query MaxTerms MaxBytes",
+	"Pattern of `content_grep` and `content_replace`": "content/grep maxPattern",
+	"Time to match that pattern":                      "content/grep maxDuration",
+	"`where` of `content_list`":                       "content/entries maxConditions",
+	"`where` of `list_documents`":                     "content/documents Where",
+	"`content_move`":                                  "content/moves maxEntries",
+	"Open changes of one principal":                   "content/changes maxOpen",
+
+	"Text file that a tool writes":                        "content MaxFileBytes",
+	"Text file that is read":                              "content/codec maxFileBytes",
+	"Front matter, or a whole YAML, TOML or JSON file":    "content/codec maxMatterBytes",
+	"Nesting in YAML, TOML and JSON, through aliases too": "content/codec/internal/tree MaxDepth",
+	"What the aliases of a YAML file expand to":           "content/codec/internal/yamlfile maxAliasWeight",
+	"Uncommitted file that is looked at":                  "repo/checkout maxEditBytes",
+
+	"Quotes and list items around a block":                                             "content/richtext maxDepth",
+	"Runs of inline syntax, such as `*` and `[`, in a paragraph, heading or table row": "content/richtext maxOpeners",
+	"Table": "content/richtext maxCells",
+	"Link definitions with no blank line among them": "content/richtext maxDefinitions",
+	"Text that reference links repeat":               "content/richtext minExpansion maxExpansion",
+
+	"Media file, unless `media.maxBytes` is set":        "content/media DefaultMaxBytes",
+	"Image that is decoded for a blurhash and a colour": "content/media/picture MaxPixels",
+	"Pending uploads": "content/media maxPendingPerOwner maxPending maxPendingBytes",
+	"`upload_object`": "content/storage MaxUploadBytes",
+
+	"Page":      "content/pages maxDepth maxNodes",
+	"Component": "content/components/source MaxBodyBytes content/components Attributes",
+	"Menu":      "content/menus maxDepth maxItems",
+	"Terms":     "content/taxonomies/vocabulary MaxDepth",
+}
+
+const root = "../.."
+
+var (
+	figure = regexp.MustCompile(`(\d[\d,]*)(?: ([KMG]iB))?`)
+	units  = map[string]int64{"": 1, "KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}
+)
+
+func TestThePageHasTheFiguresOfTheCode(t *testing.T) {
+	page, err := os.ReadFile(root + "/docs/limits.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows := 0
+	for line := range strings.Lines(string(page)) {
+		cells := strings.Split(line, " | ")
+		name, isRow := strings.CutPrefix(cells[0], "| ")
+		if !isRow || name == "Limit" {
+			continue
+		}
+		var stated []int64
+		for _, found := range figure.FindAllStringSubmatch(cells[1], -1) {
+			n, _ := strconv.ParseInt(strings.ReplaceAll(found[1], ",", ""), 10, 64)
+			stated = append(stated, n*units[found[2]])
+		}
+		if rows++; stated == nil || !slices.Equal(stated, figuresIn(t, sources[name])) {
+			t.Errorf("%s: the page says %v, and the code %v", name, stated, figuresIn(t, sources[name]))
+		}
+	}
+	if rows != len(sources) {
+		t.Errorf("the page has %d rows, want %d", rows, len(sources))
+	}
+}
+
+// figuresIn reads the source, since most limits are nobody's business outside their packages.
+func figuresIn(t *testing.T, source string) (figures []int64) {
+	var code []byte
+	for word := range strings.FieldsSeq(source) {
+		if files, _ := filepath.Glob(filepath.Join(root, word, "*.go")); files != nil {
+			code = nil
+			for _, file := range files {
+				if text, _ := os.ReadFile(file); !strings.HasSuffix(file, "_test.go") { // one that cannot be read declares nothing
+					code = append(code, text...)
+				}
+			}
+			continue
+		}
+		declared := regexp.MustCompile(`(?m)^\s*(?:const )?` + word + `\s+(?:= |.*max:")(\d[\d_]*(?: << \d+)?)(?: \* time\.Second)?(?:"|\s*$|\s+//)`).FindSubmatch(code)
+		if declared == nil {
+			t.Fatalf("%s: %s is not declared with a plain figure", source, word)
+		}
+		result, err := types.Eval(token.NewFileSet(), nil, token.NoPos, string(declared[1]))
+		if err != nil {
+			t.Fatal(err)
+		}
+		n, _ := constant.Int64Val(result.Value)
+		figures = append(figures, n)
+	}
+	return figures
+}
