@@ -3,12 +3,21 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
+	"regexp"
 	"syscall"
+	"text/tabwriter"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
+
+	"github.com/galley-cms/galley/cmd/galley-bench/internal/rig"
+	"github.com/galley-cms/galley/cmd/galley-bench/internal/synth"
 )
 
 func main() {
@@ -21,8 +30,46 @@ func main() {
 }
 
 func rootCommand() *cobra.Command {
-	root := &cobra.Command{Use: "galley-bench", Short: "Time Galley", SilenceUsage: true, SilenceErrors: true}
-	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(generateCommand())
+	root := sweepCommand()
+	root.SilenceUsage, root.SilenceErrors, root.CompletionOptions.DisableDefaultCmd = true, true, true
+	root.AddCommand(generateCommand(), scaleCommand())
 	return root
+}
+
+// measuring holds the flags of both commands that measure.
+type measuring struct {
+	spec         synth.Spec
+	galley, only string
+	asJSON       bool
+}
+
+func (m *measuring) declare(cmd *cobra.Command, onlyUsage string) {
+	specFlags(cmd, &m.spec)
+	cmd.Flags().StringVar(&m.galley, "galley", "", "the `program` to time (default: build it from the source here)")
+	cmd.Flags().StringVar(&m.only, "only", "", onlyUsage)
+	cmd.Flags().BoolVar(&m.asJSON, "json", false, "print as JSON")
+}
+
+// measure prints the rows that work returns, as JSON or through table.
+func measure[Row any](cmd *cobra.Command, m *measuring, work func(*rig.Rig, *regexp.Regexp) ([]Row, error), table func(io.Writer, []Row)) error {
+	only, err := regexp.Compile(m.only)
+	if err != nil {
+		return fmt.Errorf("--only: %w", err)
+	}
+	r, err := rig.New(cmd.Context(), m.galley, cmd.ErrOrStderr())
+	if err != nil {
+		return err
+	}
+	rows, err := work(r, only)
+	switch err = errors.Join(err, r.Close()); {
+	case err != nil:
+		return err
+	case len(rows) == 0:
+		return fmt.Errorf("nothing matches --only %q", m.only)
+	case m.asJSON:
+		return json.MarshalEncode(jsontext.NewEncoder(cmd.OutOrStdout(), jsontext.WithIndent("  ")), rows)
+	}
+	columns := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	table(columns, rows)
+	return columns.Flush()
 }

@@ -3,17 +3,21 @@ package app_test
 import (
 	"cmp"
 	"encoding/json"
-	"maps"
+	"errors"
+	"io"
 	"net/http"
-	"slices"
-	"strings"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"github.com/galley-cms/galley/content/config"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/mcp/mcptest"
+	"github.com/galley-cms/galley/mcp/tools"
 	"github.com/galley-cms/galley/server/sitetest"
+	"github.com/galley-cms/galley/server/sitetest/tour"
 )
 
 func loadOpenAPI(t *testing.T, c *sitetest.Client) *openapi3.T {
@@ -29,84 +33,83 @@ func loadOpenAPI(t *testing.T, c *sitetest.Client) *openapi3.T {
 	return document
 }
 
-// knowledge is arguments that name real things: under "" for any tool, under a
-// word for the tools whose names start with it, and under "=name" for one tool.
-type knowledge map[string]sitetest.M
-
-func subjectOf(tool *mcp.Tool) string {
-	subject, _, _ := strings.Cut(tool.Name, "_")
-	return subject
+// documented is a site for the tour that checks each reply against the OpenAPI document.
+type documented struct {
+	t        *testing.T
+	client   *sitetest.Client
+	document *openapi3.T
 }
 
-func (k knowledge) arguments(tool *mcp.Tool, route mcp.Route) sitetest.M {
-	arguments := leastArguments(tool, route)
-	for name := range arguments {
-		arguments[name] = cmp.Or(k[subjectOf(tool)][name], k[""][name], arguments[name])
+func (d documented) call(route mcp.Route, arguments sitetest.M) (int, sitetest.JSON) {
+	status, reply := callRoute(d.client, route, arguments)
+	if err := checkReply(d.document, route, status, reply); err != nil || status == http.StatusInternalServerError {
+		d.t.Errorf("%s %s gave %d %.300s: %v", route.Method, route.Path, status, reply.Text(""), err)
 	}
-	maps.Copy(arguments, k["="+tool.Name])
-	return arguments
+	return status, reply
 }
 
-// learn keeps the names and ids in a result for the next tools of its subject.
-func (k knowledge) learn(tool *mcp.Tool, result sitetest.JSON) {
-	known := sitetest.M{}
-	maps.Copy(known, k[subjectOf(tool)])
-	for _, name := range []string{"id", "slug", "name", "_rev"} {
-		if text := cmp.Or(result.String(name), result.String("item."+name)); text != "" {
-			known[name] = text
-		}
+func (d documented) Call(tool *mcp.Tool, arguments sitetest.M) ([]byte, error) {
+	return dataOf(d.call(tour.RouteFor(tool, arguments), arguments))
+}
+
+func (d documented) Send(method, path string, body io.Reader) ([]byte, error) {
+	sent, err := io.ReadAll(body)
+	if err != nil {
+		return nil, err
 	}
-	k[subjectOf(tool)] = known
+	reply, text := d.client.Do(method, "/api"+path, sent, "Content-Type", "application/json") //nolint:bodyclose // Do has closed it
+	return dataOf(reply.StatusCode, sitetest.Parse(d.t, text))
 }
 
-// stage orders tools so that things are made before they are used, and removed last.
-func stage(tool *mcp.Tool) int {
-	switch {
-	case strings.Contains(tool.Name, "create"), strings.Contains(tool.Name, "upload"):
-		return 0
-	case strings.Contains(tool.Name, "delete"):
-		return 2
-	default:
-		return 1
+func dataOf(status int, reply sitetest.JSON) ([]byte, error) {
+	if status >= http.StatusMultipleChoices {
+		return nil, errors.New(reply.Text(""))
 	}
+	return []byte(reply.Get("data").Text("")), nil
 }
 
-// Every route is called on a real site. What fails, for want of arguments that
-// make sense, still has its failure checked.
+// The tour gets a success from every tool; a new tool that the fewest arguments do not satisfy needs a step there.
 func TestOpenAPIDescribesRealReplies(t *testing.T) {
 	t.Parallel()
 	site := sitetest.Starter(t)
-	c := site.Admin()
-	document, tools := loadOpenAPI(t, c), site.App.Catalogue.Tools()
-	slices.SortStableFunc(tools, func(a, b *mcp.Tool) int { return stage(a) - stage(b) })
-	known := knowledge{
-		"":                {"collection": "posts", "query": "draft", "bucket": "default"},
-		"revision":        {"id": "hello"},
-		"=content_create": {"data": sitetest.M{"title": "Moss", "body": "Green."}},
-		"=content_edit":   {"edits": []any{sitetest.M{"find": "Green", "replace": "Soft"}}},
-		"=media_upload":   {"filename": "dot.gif", "contentType": "image/gif", "base64": "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"},
-		"=batch":          {"calls": []any{sitetest.M{"tool": "content_create", "arguments": sitetest.M{"collection": "posts", "data": sitetest.M{"title": "Fern"}}}}},
+	files, err := tour.Furnishings(site.Read(config.Path))
+	if err != nil {
+		t.Fatal(err)
 	}
-	var onlyFailed []string
-	for _, tool := range tools {
-		succeeded := false
+	site.Commit("Prepare for the tour", files...)
+	site.Settle()
+	d := documented{t: t, client: site.Admin()}
+	d.document = loadOpenAPI(t, d.client)
+	visit, err := tour.Begin(d, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, chapter := range tour.Chapters(site.App.Catalogue.Tools()) {
+		on := visit
+		if chapter.Imports {
+			on = tour.BeginImport(documented{t, sitetest.New(t).Admin(), d.document}, download(d, visit.Known("export", "operationId")))
+		}
+		for _, step := range chapter.All() {
+			if err := on.Take(step); err != nil {
+				t.Error(err)
+				break
+			}
+		}
+	}
+	for _, tool := range site.App.Catalogue.Tools() { // most of these fail
 		for _, route := range tool.AllRoutes() {
-			status, reply := callRoute(c, route, known.arguments(tool, route))
-			if err := checkReply(document, route, status, reply); err != nil || status == http.StatusInternalServerError {
-				t.Errorf("%s %s gave %d %.300s: %v", route.Method, route.Path, status, reply.Text(""), err)
-			}
-			if status < http.StatusMultipleChoices {
-				succeeded = true
-				known.learn(tool, reply.Get("data"))
-			}
-		}
-		if !succeeded {
-			onlyFailed = append(onlyFailed, tool.Name)
+			d.call(route, leastArguments(tool, route))
 		}
 	}
-	if t.Logf("of %d tools, these gave only failures: %v", len(tools), onlyFailed); len(onlyFailed) > len(tools)/2 {
-		t.Error("too few results were checked; add arguments that work to known")
+}
+
+func download(d documented, export string) (file string) {
+	_, archive := d.client.Do(http.MethodGet, "/api"+tools.ExportsRoute+"/"+export+"/archive", nil) //nolint:bodyclose // Do has closed it
+	file = filepath.Join(d.t.TempDir(), "site.galley")
+	if err := os.WriteFile(file, archive, 0o600); err != nil {
+		d.t.Fatal(err)
 	}
+	return file
 }
 
 func checkReply(document *openapi3.T, route mcp.Route, status int, reply sitetest.JSON) error {

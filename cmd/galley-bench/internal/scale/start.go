@@ -1,0 +1,63 @@
+package scale
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// starts times the server from its launch to its first answer. The system's own cache of files is warm both times.
+func (m *run) starts(s *site) error {
+	caches, err := filepath.Glob(filepath.Join(s.Dir, ".git", "galley", "*.cache"))
+	for _, cache := range caches {
+		err = errors.Join(err, os.RemoveAll(cache))
+	}
+	if err == nil {
+		err = m.start(s, "no caches", 10*time.Second)
+	}
+	if err == nil {
+		err = m.start(s, "warm caches", time.Second)
+	}
+	return err
+}
+
+func (m *run) start(s *site, caches string, limit time.Duration) error {
+	listening, err := s.Start()
+	if err != nil {
+		return err
+	}
+	serving, after := listening, fmt.Sprintf("at %d entries, %s", s.Entries, caches)
+	for i, op := range []operation{get, newest, search} {
+		answer, err := op.call(s, s.random(i))
+		if err != nil {
+			return err
+		}
+		if serving += answer.took; i == 0 {
+			m.addTime(partStart, "serving "+after, serving, limit)
+		} else {
+			m.addTime(partStart, "  and has answered a "+op.name, serving, 0)
+		}
+	}
+	return s.Stop()
+}
+
+func (m *run) folderMemory(s *site) error {
+	if _, err := m.medians(s); err != nil {
+		return err
+	}
+	return m.memory(s, 100)
+}
+
+func (m *run) memory(s *site, limitMB float64) error {
+	resident, peak, err := s.Memory()
+	if errors.Is(err, fs.ErrNotExist) {
+		s.Say("this system does not tell a process's memory")
+		return nil
+	}
+	m.addSize(partMemory, fmt.Sprintf("resident memory at %d entries, after each kind of call", s.Entries), resident, limitMB)
+	m.addSize(partMemory, "  at its peak", peak, 0)
+	return err
+}
