@@ -47,7 +47,7 @@ func (tx *Tx) Put(file, text string) error {
 	if len(text) > MaxFileBytes {
 		return fault.New(fault.TooLarge, "%s would be %d bytes, and the limit is %d. Split the text.", file, len(text), MaxFileBytes)
 	}
-	return tx.Edit(history.Edit{Path: file, Data: []byte(text)})
+	return tx.Edit(history.Edit{Path: file, Data: history.BytesOf(text)})
 }
 
 // PutYAML writes a struct to one of Galley's own files, keeping the comments

@@ -101,7 +101,7 @@ func EntriesChanged(from, to *Snapshot) []EntryChange {
 
 // Index returns, in order, the keys that the entries of a collection give; ""
 // is all collections. keys may depend on the entry and the Schema only and runs on
-// several goroutines; no two keys may be equal. The caller must not change the tree.
+// several goroutines; no two entries may give an equal key. The caller must not change the tree.
 func Index[K any](s *Snapshot, name any, collection string, less func(a, b K) bool, keys func(*Entry) []K) *btree.BTreeG[K] {
 	keysOf := func(e *Entry) []K {
 		if e == nil || (collection != "" && e.Collection != collection) {

@@ -135,7 +135,11 @@ func (f *fileUpdate) stage(scratch *disk.Scratch, to *history.State, makesLinks 
 	if err != nil {
 		return err
 	}
-	f.staged, err = scratch.StageStream(blob, blob.Size, f.permissions())
+	if data, held := blob.Held(); held {
+		f.staged, err = scratch.Stage(data, f.permissions())
+	} else {
+		f.staged, err = scratch.StageStream(blob, blob.Size, f.permissions())
+	}
 	return errors.Join(err, blob.Close())
 }
 

@@ -238,6 +238,7 @@ func (l *Library) Saved(c *Commit) {
 	if u := c.unsaved.Load(); u != nil {
 		for h, data := range u.blobs {
 			l.texts.Put(h, data)
+			l.lately.put(h, textOf(data))
 		}
 	}
 	c.unsaved.Store(nil)

@@ -22,7 +22,7 @@ func (s *State) Text(r *Revision) (string, error) {
 // goroutine, so that the caller need not keep it. That is nil if there is no such way.
 func (s *State) Lend(r *Revision) (text string, again func() (string, error), err error) {
 	if l := s.library; l.texts != nil && r.Seq != Uncommitted {
-		if text, err = l.text(r); err != nil || !s.isPointer(r.Path, bytesOf(text)) {
+		if text, err = l.text(r); err != nil || !s.isPointer(r.Path, BytesOf(text)) {
 			return text, func() (string, error) { return l.text(r) }, err
 		}
 	}
@@ -49,9 +49,11 @@ func (l *Library) text(r *Revision) (string, error) {
 	return textOf(data), nil
 }
 
-// textOf and bytesOf make no copy, which is safe because nobody changes a blob's content.
-func textOf(data []byte) string  { return unsafe.String(unsafe.SliceData(data), len(data)) }
-func bytesOf(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
+// textOf makes no copy, which is safe because nobody changes a blob's content.
+func textOf(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
+
+// BytesOf returns a text as the Data of an Edit, without a copy. Nobody may change that.
+func BytesOf(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
 
 // recentBytes bounds the texts that stay in memory after use.
 const recentBytes = 4 << 20

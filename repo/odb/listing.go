@@ -16,7 +16,7 @@ type listing struct {
 var errMalformedTree = errors.New("a tree is malformed")
 
 func listingOf(data []byte) (*listing, error) {
-	b := listingBuilder{open: data}
+	b := listingBuilder{open: data, wanted: chunkSizeFor(len(data))}
 	return b.finish()
 }
 
@@ -28,7 +28,7 @@ func (l *listing) patched(delta []byte) (*listing, error) {
 	if n <= 0 || m <= 0 || baseSize != uint64(l.size) || size > maxObjectSize {
 		return nil, errMalformedTree
 	}
-	b := listingBuilder{listing: listing{chunks: make([]*chunk, 0, len(l.chunks)+1)}}
+	b := listingBuilder{listing: listing{chunks: make([]*chunk, 0, len(l.chunks)+1)}, wanted: chunkSizeFor(l.size)}
 	at, start := 0, 0 // a chunk of l, and its offset
 	for delta = delta[n+m:]; len(delta) > 0; {
 		var from, length int
@@ -87,14 +87,19 @@ type listingBuilder struct {
 	listing
 	// open is what has yet to be cut into chunks. It starts with an entry.
 	open []byte
+	// wanted is the usual size of a chunk.
+	wanted int
 }
+
+// chunkSizeFor weighs copying a chunk against copying the list of them.
+func chunkSizeFor(size int) int { return max(chunkBytes/2, size/512) }
 
 // cut makes chunks of the whole entries in open, and reports whether that was all of it.
 func (b *listingBuilder) cut() bool {
 	for len(b.open) > 0 {
 		size, wanted := 0, len(b.open)
-		if wanted > chunkBytes {
-			wanted = chunkBytes / 2
+		if wanted > 2*b.wanted {
+			wanted = b.wanted
 		}
 		for size < wanted {
 			n := entrySize(b.open[size:])
@@ -112,7 +117,7 @@ func (b *listingBuilder) cut() bool {
 
 // share adds a chunk of another listing, unless it would follow half an entry or a crumb.
 func (b *listingBuilder) share(c *chunk) bool {
-	if len(b.open) > 0 && (len(b.open) < chunkBytes/4 || !b.cut()) {
+	if len(b.open) > 0 && (len(b.open) < b.wanted/2 || !b.cut()) {
 		return false
 	}
 	b.chunks, b.size = append(b.chunks, c), b.size+len(c.data)

@@ -39,7 +39,7 @@ func (s *Store) openLoose(path string) (kind plumbing.ObjectType, stream *Blob, 
 	if info, err := f.Stat(); err == nil && time.Since(info.ModTime()) < writebackTime {
 		s.unsynced.add(path)
 	}
-	in := newInflater(f)
+	in := newInflater(f, 0)
 	stream = &Blob{close: func() error { in.release(); return f.Close() }}
 	if stream.Reader, err = in.inflate(); err == nil {
 		kind, stream.Size, err = readLooseHeader(stream)

@@ -3,18 +3,14 @@ package odb
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"sort"
-	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
-	"github.com/klauspost/compress/zlib"
 
 	"github.com/galley-cms/galley/repo/disk"
 )
@@ -24,8 +20,6 @@ const (
 	indexNamesAt = len(indexMagic) + 256*4
 	// maxDeltaDepth is Git's own limit; a longer chain is a loop in a damaged pack.
 	maxDeltaDepth = 4095
-	// readAhead is enough for most commits, trees and texts at once.
-	readAhead = 2048
 	// maxObjectSize is the largest object that is read into memory.
 	maxObjectSize = 1 << 30
 )
@@ -139,7 +133,7 @@ func resolve[T any](p *packFile, offset int64, cache *baseCache[T], depth int, d
 
 // readEntry returns what is stored at offset and, for a delta, where its base is.
 func (p *packFile) readEntry(offset int64) (c content, base int64, err error) {
-	in := newInflater(io.NewSectionReader(p.file, offset, math.MaxInt64-offset))
+	in := newInflater(p.file, offset)
 	defer in.release()
 	var size uint64
 	if c.kind, size, err = readEntryHeader(in.Reader); err == nil && c.kind.IsDelta() {
@@ -171,7 +165,7 @@ func (p *packFile) stream(offset int64) *Blob {
 	if err != nil {
 		return nil
 	}
-	in := newInflater(io.NewSectionReader(f, offset, math.MaxInt64-offset))
+	in := newInflater(f, offset)
 	kind, size, err := readEntryHeader(in.Reader)
 	blob := &Blob{Size: int64(size), close: func() error { in.release(); return f.Close() }}
 	if err == nil && kind == plumbing.BlobObject {
@@ -201,43 +195,3 @@ func (p *packFile) readBase(in *bufio.Reader, kind plumbing.ObjectType, offset i
 		}
 	}
 }
-
-// readAll reads a zlib stream of known size to its end, where its checksum is checked.
-func readAll(stream io.Reader, size uint64) ([]byte, error) {
-	if size > maxObjectSize {
-		return nil, fmt.Errorf("an object of %d bytes is too large to read", size)
-	}
-	data := make([]byte, size+1)
-	n, err := io.ReadFull(stream, data)
-	if uint64(n) != size || (err != io.ErrUnexpectedEOF && err != io.EOF) { // ReadFull returns these bare
-		return nil, fmt.Errorf("content is not of its stated size, %d bytes: %w", size, cmp.Or(err, io.ErrShortBuffer))
-	}
-	return data[:size], nil
-}
-
-// inflater is a pooled buffer and decompressor; making one costs more than a read.
-type inflater struct {
-	*bufio.Reader
-	zlib io.ReadCloser
-}
-
-var inflaters = sync.Pool{New: func() any { return &inflater{Reader: bufio.NewReaderSize(nil, readAhead)} }}
-
-func newInflater(source io.Reader) *inflater {
-	in := inflaters.Get().(*inflater)
-	in.Reset(source)
-	return in
-}
-
-func (in *inflater) inflate() (io.Reader, error) {
-	if in.zlib != nil {
-		return in.zlib, in.zlib.(zlib.Resetter).Reset(in.Reader, nil)
-	}
-	stream, err := zlib.NewReader(in.Reader)
-	if err == nil {
-		in.zlib = stream
-	}
-	return stream, err
-}
-
-func (in *inflater) release() { inflaters.Put(in) }

@@ -21,10 +21,16 @@ type Blob struct {
 	io.Reader
 	Size  int64
 	close func() error
+	held  []byte
 }
 
 // BlobOf returns data as a Blob.
-func BlobOf(data []byte) *Blob { return &Blob{Reader: bytes.NewReader(data), Size: int64(len(data))} }
+func BlobOf(data []byte) *Blob {
+	return &Blob{Reader: bytes.NewReader(data), Size: int64(len(data)), held: data}
+}
+
+// Held returns the whole content if that is in memory anyway. The caller must not change it.
+func (b *Blob) Held() ([]byte, bool) { return b.held, b.held != nil }
 
 // OpenFile returns a file on disk as a Blob.
 func OpenFile(path string) (*Blob, error) {
@@ -36,7 +42,7 @@ func OpenFile(path string) (*Blob, error) {
 	if err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
-	return &Blob{io.LimitReader(f, info.Size()), info.Size(), f.Close}, nil
+	return &Blob{Reader: io.LimitReader(f, info.Size()), Size: info.Size(), close: f.Close}, nil
 }
 
 // ReadAll returns the whole content and closes the stream.

@@ -3,8 +3,8 @@ package textcache
 import (
 	"encoding/binary"
 	"iter"
-	"os"
 
+	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/odb"
 )
 
@@ -34,7 +34,7 @@ func (c *Cache) CompactIfDue(wanted iter.Seq[odb.Hash]) error {
 		if err = c.scratch.Rename(next.path, c.path); err == nil {
 			c.contents = next.contents
 		}
-		c.file, _ = os.Open(c.path) // without it, every read misses
+		c.file, _ = disk.Open(c.path) // without it, every read misses
 	}
 	if c.compacted = c.size; err != nil {
 		c.scratch.Discard(next.path)

@@ -68,7 +68,7 @@ func Open(scratch *disk.Scratch, path string) *Cache {
 // load finds the blobs of a file, up to the first whose header makes no sense.
 func load(path string) (c contents) {
 	c = contents{places: map[uint64]place{}, size: preambleSize}
-	if c.file, _ = os.Open(path); c.file == nil { // the first flush makes it
+	if c.file, _ = disk.Open(path); c.file == nil { // the first flush makes it
 		return c
 	}
 	in := bufio.NewReaderSize(c.file, bufferBytes)
@@ -136,7 +136,7 @@ func (c *Cache) flush() {
 	}
 	err := c.scratch.WriteAt(c.path, c.size, c.pending)
 	if err == nil && c.file == nil {
-		c.file, err = os.Open(c.path)
+		c.file, err = disk.Open(c.path)
 	}
 	if err == nil {
 		c.size += int64(len(c.pending))
