@@ -5,9 +5,11 @@ package app
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/access"
@@ -87,13 +89,28 @@ func (a *App) startJobs() {
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	for _, job := range a.jobs {
-		running.Go(func() { job(ctx) })
+		running.Go(func() {
+			for !a.ranToItsEnd(ctx, job) && ctx.Err() == nil {
+				time.Sleep(time.Second)
+			}
+		})
 	}
 	a.closers = append(a.closers, func() error {
 		cancel()
 		running.Wait()
 		return nil
 	})
+}
+
+// ranToItsEnd keeps a job's panic, as at a text that the disk fails to give, from ending the process.
+func (a *App) ranToItsEnd(ctx context.Context, job func(context.Context)) (ended bool) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			a.Site.Log.Error("a background job failed, and starts again", "cause", cause, "stack", string(debug.Stack()))
+		}
+	}()
+	job(ctx)
+	return true
 }
 
 // Close stops the jobs, finishes the queued writes and lets go of the site.
