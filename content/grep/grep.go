@@ -54,7 +54,9 @@ func Grep(v *content.View, in Input) (Found, error) {
 	if err != nil {
 		return Found{}, err
 	}
-	tallies, err := each(v, f, func(e *snapshot.Entry) tally { return tally{e, len(f.hits(v, e))} })
+	counter := *f
+	counter.onlyCounts = true
+	tallies, err := each(v, f, func(e *snapshot.Entry) tally { return tally{e, len(counter.hits(v, e))} })
 	var found Found
 	size, more := content.Paging{Limit: in.Limit}.Size(), false
 	for _, t := range tallies {
@@ -121,10 +123,10 @@ func (f *finder) hits(v *content.View, e *snapshot.Entry) []hit {
 func (f *finder) hitsIn(v *content.View, e *snapshot.Entry, doc *codec.Document) (hits []hit) {
 	search := func(key, text string) {
 		next := 0
-		for m := range f.found(e.Path, text) {
-			if m.start() >= next {
-				_, end := lineAround(text, m.start())
-				hits, next = append(hits, hit{doc: doc, key: key, text: text, start: m.start()}), end+1
+		for start := range f.starts(e.Path, text) {
+			if start >= next {
+				_, end := lineAround(text, start)
+				hits, next = append(hits, hit{doc: doc, key: key, text: text, start: start}), end+1
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -20,6 +21,7 @@ type pattern struct {
 	// needles, if there are any, have one among them in every match.
 	needles           []needle
 	spansLines, words bool
+	automata          sync.Pool
 }
 
 func compile(q Query) (*pattern, error) {
@@ -40,7 +42,9 @@ func compile(q Query) (*pattern, error) {
 	if tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase == 0 {
 		p.exact = string(tree.Rune)
 	}
-	return p, nil
+	program, err := syntax.Compile(tree.Simplify())
+	p.automata.New = func() any { return newAutomaton(re, program) }
+	return p, err
 }
 
 func namesLineEnd(re *syntax.Regexp) bool {
@@ -68,7 +72,7 @@ func (p *pattern) matches(text string) iter.Seq[match] {
 			p.exactMatches(text, yield)
 			return
 		}
-		for base, part := range p.candidates(text) {
+		for base, part := range p.parts(text) {
 			for _, groups := range p.re.FindAllStringSubmatchIndex(part, -1) {
 				if m := (match{base, groups}); p.admits(text, m) && !yield(m) {
 					return
@@ -89,11 +93,13 @@ func (p *pattern) exactMatches(text string, yield func(match) bool) {
 	}
 }
 
-// candidates yields the parts of a text that are worth running the expression on, with their offsets.
-func (p *pattern) candidates(text string) iter.Seq2[int, string] {
+// parts yields the lines that the expression matches, or the whole text if it spans lines, with their offsets.
+func (p *pattern) parts(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
+		quick := p.automata.Get().(*automaton)
+		defer p.automata.Put(quick)
 		if p.spansLines {
-			_ = p.mayMatch(text) && yield(0, text)
+			_ = p.mayMatch(text) && quick.matches(text) && yield(0, text)
 			return
 		}
 		searches := make([]*search, len(p.needles))
@@ -107,7 +113,7 @@ func (p *pattern) candidates(text string) iter.Seq2[int, string] {
 				}
 			}
 			start, end := lineAround(text, at)
-			if at = end + 1; !yield(start, text[start:end]) {
+			if at = end + 1; quick.matches(text[start:end]) && !yield(start, text[start:end]) {
 				return
 			}
 		}

@@ -35,6 +35,8 @@ type finder struct {
 	Query
 	*pattern
 	selects func(*snapshot.Entry) bool
+	// onlyCounts is set if it does not matter where on its line a match is.
+	onlyCounts bool
 }
 
 func newFinder(v *content.View, q Query) (f *finder, err error) {
@@ -66,7 +68,7 @@ func each[T any](v *content.View, f *finder, work func(*snapshot.Entry) T) ([]T,
 		return work(e)
 	})
 	if time.Now().After(deadline) {
-		return nil, fault.New(fault.TooLarge, "The search took more than %v. Put some plain text in the pattern, or narrow it by collection or path.", maxDuration)
+		return nil, fault.New(fault.TooLarge, "The search took more than %v. Simplify the pattern, or narrow the search by collection or path.", maxDuration)
 	}
 	return results, nil
 }
@@ -85,6 +87,17 @@ func (f *finder) found(file, text string) iter.Seq[match] {
 			if !slices.Contains(skipped[m.start():max(m.end(), m.start()+1)], true) && !yield(m) {
 				return
 			}
+		}
+	}
+}
+
+// starts yields where each match starts or, if that is enough, where its line does.
+func (f *finder) starts(file, text string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		if f.onlyCounts && f.exact == "" && !f.words && !f.spansLines && len(f.Skip) == 0 {
+			f.parts(text)(func(start int, _ string) bool { return yield(start) })
+		} else {
+			f.found(file, text)(func(m match) bool { return yield(m.start()) })
 		}
 	}
 }
