@@ -47,5 +47,6 @@ func newRoot() *cobra.Command {
 	flags.BoolVar(&g.logJSON, "log-json", false, "log as JSON")
 	root.AddCommand(initCommand(g), serveCommand(g), tokenCommand(g), callCommand(g), mcpCommand(g), versionCommand())
 	root.AddCommand(slices.Concat(reviewCommands(g), siteCommands(g), exportCommands(g), transferCommands(g), peopleCommands(g), pluginCommands(g))...)
+	explainMisuse(root)
 	return root
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -68,7 +70,19 @@ func printTokens(to io.Writer, tokens []accounts.Token) error {
 		if !t.ExpiresAt.IsZero() {
 			expires = t.ExpiresAt.Format(time.RFC3339)
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%v\n", t.ID, t.Name, t.Roles, writes, expires, t.Scopes)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", t.ID, t.Name, t.Roles, writes, expires, scopesOf(t))
 	}
 	return table.Flush()
+}
+
+// scopesOf spares a table the twenty scopes that a role has by default; --json lists them.
+func scopesOf(t accounts.Token) string {
+	if len(t.Roles) == 1 && slices.Equal(t.Scopes, t.Roles[0].DefaultScopes()) {
+		return "default"
+	}
+	names := make([]string, len(t.Scopes))
+	for i, scope := range t.Scopes {
+		names[i] = string(scope)
+	}
+	return strings.Join(names, ",")
 }

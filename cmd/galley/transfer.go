@@ -117,6 +117,7 @@ type importing struct {
 	analyzeOnly, sure bool
 	naming            transfer.Naming
 	mappings          map[string]string
+	approval          string
 }
 
 func (t *transferring) importCommand() *cobra.Command {
@@ -145,6 +146,7 @@ func (t *transferring) importCommand() *cobra.Command {
 	flags.BoolVar(&im.analyzeOnly, "analyze", false, "upload the package and show the plan, and write nothing")
 	flags.BoolVar(&im.sure, "yes", false, "do not ask before importing")
 	flags.StringVar(&t.operation, "operation", "", "go on with an import that was analyzed or interrupted")
+	flags.StringVar(&im.approval, "approval", "", "the id of an admin's approval, where a server has asked for one")
 	flags.StringVar(&im.naming.SiteTitle, "title", "", "whose title the site gets: package (the default) or target")
 	flags.StringVar(&im.naming.SiteTagline, "tagline", "", "whose tagline the site gets: package (the default) or target")
 	flags.StringToStringVar(&im.mappings, "map", nil, "PRINCIPAL=USER gives a principal's work to a user, and PRINCIPAL= to nobody")
@@ -167,7 +169,7 @@ func (im *importing) run(cmd *cobra.Command, desk transferDesk) error {
 		return step, err
 	})
 	if err != nil {
-		return fmt.Errorf("%v\nThe site takes no writes until you run `galley site import --operation %s` or `galley site abandon %[2]s`", err, im.operation) //nolint:errorlint // a wrapped fault would be shown alone
+		return fmt.Errorf("%v\nThe site takes no writes until you run `%s` or `%s`", err, im.again(), im.command("abandon "+im.operation)) //nolint:errorlint // a wrapped fault would be shown alone
 	}
 	var done transfer.Receipted
 	if err := desk.call(ctx, "site_import_receipt", target, &done); err != nil {
@@ -207,11 +209,26 @@ func (im *importing) start(cmd *cobra.Command, desk transferDesk) (started bool,
 	case im.analyzeOnly:
 		return false, nil
 	case !im.sure && !confirms(cmd, "Import it?"):
-		return false, fmt.Errorf("nothing was written; to go on, run `galley site import --operation %s --yes`", im.operation)
+		return false, fmt.Errorf("nothing was written; to go on, run `%s --yes`", im.again())
 	}
-	err = desk.call(cmd.Context(), "site_import_start", transfer.StartInput{Target: target, PackageDigest: plan.PackageDigest, PlanDigest: plan.PlanDigest}, new(transfer.Result))
+	err = desk.call(cmd.Context(), "site_import_start", transfer.StartInput{Target: target, PackageDigest: plan.PackageDigest, PlanDigest: plan.PlanDigest, ApprovalID: im.approval}, new(transfer.Result))
+	if asked := approvalAskedIn(err); asked.ApprovalID != "" {
+		return false, fmt.Errorf("your edits are reviewed, so an admin has to approve the import at %s/admin/settings/transfer by %s; then run `%s --yes --approval %s`",
+			strings.TrimSuffix(im.server, "/"), asked.ExpiresAt, im.again(), asked.ApprovalID)
+	}
 	return err == nil, err
 }
+
+// command spells a subcommand of `galley site` for the same site as this one.
+func (t *transferring) command(words string) string {
+	if t.server != "" {
+		words += " --server " + t.server
+	}
+	return "galley site " + words
+}
+
+// again spells the command that goes on with this import.
+func (im *importing) again() string { return im.command("import --operation " + im.operation) }
 
 func confirms(cmd *cobra.Command, question string) bool {
 	cmd.PrintErr(question, " [y/N] ")

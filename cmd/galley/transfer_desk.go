@@ -17,6 +17,7 @@ import (
 
 	"github.com/galley-cms/galley/content/fault"
 	"github.com/galley-cms/galley/content/transfer"
+	"github.com/galley-cms/galley/content/transfer/approval"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/mcp/tools"
@@ -29,14 +30,17 @@ func (t *transferring) withDesk(cmd *cobra.Command, use func(transferDesk) error
 	if t.server == "" {
 		return t.withSite(connection{}, func(client *control.Client) error { return use(localDesk{client}) })
 	}
+	advice := fmt.Sprintf("run `galley login %s --scopes transfer:export,transfer:analyze,transfer:execute`", t.server)
 	client, err := login.Client(cmd.Context(), t.server)
-	if err != nil {
+	if errors.Is(err, login.ErrSignedOut) {
+		return fmt.Errorf("%w; %s", err, advice)
+	} else if err != nil {
 		return err
 	}
 	desk := remoteDesk{client, strings.TrimSuffix(t.server, "/") + "/api", newMeter(cmd.ErrOrStderr())}
 	err = desk.call(cmd.Context(), "site_transfer_capabilities", struct{}{}, new(jsontext.Value))
 	if fault.Is(err, fault.InsufficientScope) {
-		return fmt.Errorf("you are signed in without the right to transfer; run galley login %s --scopes transfer:export,transfer:analyze,transfer:execute", t.server)
+		return errors.New("you are signed in without the right to transfer; " + advice)
 	} else if err != nil {
 		return err
 	}
@@ -159,4 +163,13 @@ func (d remoteDesk) download(ctx context.Context, operationID, file string) erro
 
 func (d remoteDesk) abandon(ctx context.Context, operationID string) error {
 	return d.ask(ctx, http.MethodPost, tools.ImportsRoute+"/"+url.PathEscape(operationID)+"/abandon", nil, new(transfer.Result))
+}
+
+// approvalAskedIn returns the request that a server has opened in refusing a call, if any.
+func approvalAskedIn(err error) (asked approval.Details) {
+	if refusal, is := errors.AsType[*fault.Error](err); is && refusal.Code == fault.ApprovalRequired {
+		details, _ := refusal.Details.(jsontext.Value)
+		_ = json.Unmarshal(details, &asked) // without them, the server's own message is shown
+	}
+	return asked
 }

@@ -18,6 +18,7 @@ func (a *App) addSignIn() error {
 	a.Accounts.Now = a.Site.Now
 	pages, err := signin.Routes(a.Sessions(), a.options.OpenID, a.Site.Log)
 	a.routes = append(append(a.routes, pages...), oauth.Routes(a.Sessions())...)
+	a.routes = append(a.routes, frontRoute())
 	a.Local = append(a.Local, a.userTools()...)
 	return err
 }

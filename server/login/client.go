@@ -10,6 +10,9 @@ import (
 	"golang.org/x/oauth2"
 )
 
+// ErrSignedOut means that no credential is kept for a server.
+var ErrSignedOut = errors.New("you are not signed in")
+
 // Client returns an HTTP client that calls the server at address as the person
 // who ran `galley login` for it, and renews its token as needed. Use it for that
 // server only. It follows no redirect.
@@ -35,7 +38,7 @@ func (t savedToken) Token() (token *oauth2.Token, err error) {
 	err = t.server.withCredential(func(c credential) (err error) {
 		switch token, err = c.read(); {
 		case errors.Is(err, fs.ErrNotExist):
-			return fmt.Errorf("you are not signed in to %s; run galley login %[1]s", t.server)
+			return fmt.Errorf("%w to %s", ErrSignedOut, t.server)
 		case err != nil || token.Valid():
 			return err
 		}
