@@ -1,0 +1,36 @@
+# Tag a commit, then run `goreleaser release --clean`. Go stamps the version from the tag.
+version: 2
+project_name: galley
+
+builds:
+  - &build
+    id: galley
+    main: ./cmd/galley
+    env: [CGO_ENABLED=0]
+    flags: [-trimpath, -buildvcs=true]
+    ldflags: [-s -w]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+    targets: [linux_amd64, darwin_arm64, windows_amd64]
+  # Each target takes a minute to compile, so CI's snapshot has one for each system.
+  - <<: *build
+    id: galley-other-processors
+    skip: "{{ .IsSnapshot }}"
+    targets: [linux_arm64, darwin_amd64]
+
+archives:
+  - name_template: "galley_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
+    formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    files: [README.md, docs/*]
+
+checksum:
+  name_template: checksums.txt
+
+# docs/CHANGELOG.md is written for users; commit subjects are not.
+changelog:
+  disable: true
+
+release:
+  draft: true
