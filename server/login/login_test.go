@@ -1,6 +1,7 @@
 package login_test
 
 import (
+	"errors"
 	"net/http"
 	"net/url"
 	"os"
@@ -22,7 +23,7 @@ func TestCredentialIsKeptRenewedAndRevoked(t *testing.T) {
 	for _, name := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} {
 		t.Setenv(name, t.TempDir())
 	}
-	if _, err := login.Client(t.Context(), site.URL); err == nil || !strings.Contains(err.Error(), "run galley login "+site.URL) {
+	if _, err := login.Client(t.Context(), site.URL); !errors.Is(err, login.ErrSignedOut) || !strings.Contains(err.Error(), site.URL) {
 		t.Errorf("before signing in: %v", err)
 	}
 	err := login.In(t.Context(), site.URL+"/mcp", nil, func(page, _ string) {
