@@ -24,7 +24,7 @@ type Failure struct {
 // internal. It logs what is the operator's to fix: internal errors, and faults
 // of the server such as a full disk. operation names what failed.
 func Explain(ctx context.Context, logger *slog.Logger, operation string, err error) *Failure {
-	known, isFault := errors.AsType[*fault.Error](err)
+	known, isFault := fault.Of(err)
 	switch {
 	case ctx.Err() != nil && errors.Is(err, ctx.Err()):
 		logger.DebugContext(ctx, "caller left", "operation", operation)

@@ -2,9 +2,9 @@ package repo
 
 import (
 	"errors"
-	"path"
 	"path/filepath"
 
+	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/odb"
 )
 
@@ -26,13 +26,11 @@ func (r *Repo) CopyIn(from, name string) error {
 		r.scratch.Discard(staged)
 		return &StorageError{Err: err}
 	}
-	var folders []string // any of which may be new
-	for folder := name; folder != "."; {
-		folder = path.Dir(folder)
-		folders = append(folders, filepath.Join(r.dir.Common, folder))
-	}
-	return asStorageError(r.scratch.Sync(folders...))
+	return asStorageError(r.scratch.Sync(disk.Upwards(filepath.Dir(filepath.Join(r.dir.Common, name)), r.dir.Common)...))
 }
+
+// Disk takes all of the repository's writes.
+func (r *Repo) Disk() disk.Disk { return r.scratch.Disk }
 
 // Learn is as [history.Library.Learn], for commits that have been copied in.
 func (tx *Tx) Learn(cache string) { tx.repo.library.Learn(cache) }

@@ -2,7 +2,6 @@ package repo_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"syscall"
 	"testing"
@@ -33,83 +32,6 @@ const forever = 1 << 30
 func version(n int) []string {
 	text := strings.Repeat(fmt.Sprintf("version %d\n", n), 200)
 	return []string{"a.md", text, fmt.Sprintf("dir/%d.md", n), text, fmt.Sprintf("dir/%d.md", n-1), gone}
-}
-
-// expectVersion checks that the site is wholly at one version from lowest to highest.
-func expectVersion(t *testing.T, dir gittest.Dir, lowest, highest int) {
-	t.Helper()
-	var n int
-	if _, err := fmt.Sscanf(dir.Read("a.md"), "version %d", &n); err != nil || n < lowest || n > highest {
-		t.Fatalf("at version %d (%v), want %d to %d", n, err, lowest, highest)
-	}
-	if want := version(n); dir.Read(want[0]) != want[1] || dir.Read(want[2]) != want[3] {
-		t.Fatalf("version %d is not whole", n)
-	}
-	dir.Expect(fmt.Sprintf("a.md\ndir/%d.md", n), "ls-tree", "-r", "--name-only", "HEAD")
-	dir.ExpectClean()
-	dir.ExpectSound()
-	if dir.Read(".git/index.lock")+dir.Read(".git/refs/heads/main.lock") != "" {
-		t.Fatal("a lock is left")
-	}
-}
-
-// cutPower writes until the disk stops at the given call, drops what was not
-// synced, and returns the last version that was acknowledged.
-func cutPower(t *testing.T, seed uint64, on func(*disktest.Volatile) disk.Disk) (gittest.Dir, int) {
-	t.Helper()
-	random := rand.New(rand.NewPCG(seed, 0))
-	dir, volatile := gittest.New(t, version(0)[:4]...), disktest.NewVolatile()
-	faulty := disktest.NewFaulty(on(volatile))
-	h := openOn(t, dir, faulty, false)
-	writes := []int{2, 25}[seed%2] // the longer run becomes a burst
-	failFrom(faulty, random.IntN(writes*23+25), forever, syscall.EIO)
-	acknowledged := 0
-	for acknowledged < writes && h.try(version(acknowledged+1)...) == nil {
-		acknowledged++
-	}
-	_ = h.repo.Close() // the cut may fall in this checkpoint
-	if err := volatile.Cut(random); err != nil {
-		t.Fatal(err)
-	}
-	if seed%3 == 0 { // and again during recovery
-		failFrom(faulty, random.IntN(40), forever, syscall.EIO)
-		if h, err := tryOpen(dir, faulty, false); err == nil {
-			_ = h.repo.Close()
-		}
-		if err := volatile.Cut(random); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return dir, acknowledged
-}
-
-func TestPowerCutLosesNoAcknowledgedWrite(t *testing.T) {
-	for seed := range uint64(60) {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			t.Parallel()
-			dir, acknowledged := cutPower(t, seed, func(v *disktest.Volatile) disk.Disk { return v })
-			openOn(t, dir, nil, false).close()
-			expectVersion(t, dir, acknowledged, acknowledged+1)
-		})
-	}
-}
-
-type neverSyncs struct{ disk.Disk }
-
-func (neverSyncs) Sync(...string) error { return nil }
-
-func TestPowerCutDoesLoseWhatIsNotSynced(t *testing.T) {
-	for seed := range uint64(20) {
-		dir, acknowledged := cutPower(t, seed, func(v *disktest.Volatile) disk.Disk { return neverSyncs{v} })
-		h, err := tryOpen(dir, nil, false)
-		if h != nil {
-			_ = h.repo.Close()
-		}
-		if err != nil || dir.Read("a.md") != version(acknowledged)[1] && dir.Read("a.md") != version(acknowledged + 1)[1] {
-			return
-		}
-	}
-	t.Fatal("the simulated cut lost nothing even without syncs")
 }
 
 func TestWritesResumeAfterAFailureAtAnyStep(t *testing.T) {

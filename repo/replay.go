@@ -109,10 +109,11 @@ func (r *Repo) redoBranch(branch string, moves []journal.Move) (unsynced []strin
 	if err != nil && !errors.Is(err, gitdir.ErrBrokenRef) {
 		return nil, err
 	}
+	torn := err != nil
 	_, unreadable := r.store.Commit(at)
 	behind := slices.ContainsFunc(moves, func(m journal.Move) bool { return m.Old == at || m.New == at })
 	switch {
-	case at == final:
+	case at == final && !torn:
 	case unreadable != nil || (behind && slices.Contains([]string{"", "HEAD"}, r.dir.ResetTo(branch, at))):
 		if err := r.setBranch(branch, at, final); err != nil {
 			return nil, err

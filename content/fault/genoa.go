@@ -1,7 +1,6 @@
 package fault
 
 import (
-	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -92,7 +91,7 @@ func (c Code) genoaStatus() int {
 // AsGenoa returns err with the code that GenoaCMS's clients know it by. An
 // internal error stays wrapped, for the log.
 func AsGenoa(err error) error {
-	known, isFault := errors.AsType[*Error](err)
+	known, isFault := Of(err)
 	switch {
 	case err == nil, isFault && known.Code.isGenoa():
 		return err

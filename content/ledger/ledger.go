@@ -118,7 +118,7 @@ func (l *Ledger) save(id ID, edit func(*Record), durable bool) error {
 		err = l.scratch.Replace(l.path(id), text, durable)
 	}
 	if err == nil && durable {
-		err = l.scratch.Sync(l.dir)
+		err = l.scratch.Sync(l.dir, filepath.Dir(l.dir)) // the folder may be new
 	}
 	if err == nil {
 		l.set(now)

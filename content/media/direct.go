@@ -88,22 +88,17 @@ func (u *Uploads) Receive(caller *access.Caller, id string, body io.Reader) (int
 		return 0, fault.New(fault.Conflict, "Another request is sending this file. Wait for it to end.")
 	}
 	defer u.setReceiving(p, false)
-	file, err := os.OpenFile(u.path(p.ID, partialExtension), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return 0, storageFault(err)
+	err := u.dir.Receive(func(to io.Writer) (string, error) {
+		size, err := io.Copy(to, io.LimitReader(body, p.Size+1))
+		if _, onDisk := errors.AsType[*fs.PathError](err); !onDisk && (err != nil || size != p.Size) {
+			err = fault.New(fault.Validation, "The body does not have the %d bytes that were announced. Send the file whole, or ask for a new upload URL.", p.Size)
+		}
+		return p.ID + bytesExtension, err
+	})
+	if err != nil && !fault.Is(err, fault.Validation) {
+		err = storageFault(err)
 	}
-	defer os.Remove(file.Name())
-	size, err := io.Copy(file, io.LimitReader(body, p.Size+1))
-	err = errors.Join(err, file.Sync(), file.Close())
-	if _, onDisk := errors.AsType[*fs.PathError](err); onDisk {
-		return 0, storageFault(err)
-	} else if err != nil || size != p.Size {
-		return 0, fault.New(fault.Validation, "The body does not have the %d bytes that were announced. Send the file whole, or ask for a new upload URL.", p.Size)
-	}
-	if err := os.Rename(file.Name(), u.path(p.ID, bytesExtension)); err != nil {
-		return 0, storageFault(err)
-	}
-	return size, nil
+	return p.Size, err
 }
 
 // Collect is Prepare for a pending upload, named by its storage key or id.

@@ -3,7 +3,6 @@ package media
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/repo/disk"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 	maxPending         = 200
 	maxPendingBytes    = 4 << 30
 
-	noteExtension, bytesExtension, partialExtension = ".json", ".bytes", ".partial"
+	noteExtension, bytesExtension = ".json", ".bytes"
 )
 
 // pending is an upload that was asked for and is not confirmed.
@@ -41,7 +41,7 @@ type pending struct {
 // Git before it is confirmed. Its methods are safe on any goroutine.
 type Uploads struct {
 	site *content.Site
-	dir  string
+	dir  disk.Private
 
 	mu   sync.Mutex
 	byID map[string]*pending
@@ -49,11 +49,11 @@ type Uploads struct {
 
 // OpenUploads takes up what an earlier run left, and clears away the rest.
 func OpenUploads(site *content.Site) (*Uploads, error) {
-	u := &Uploads{site: site, dir: filepath.Join(site.StateDir, "uploads"), byID: map[string]*pending{}}
-	if err := os.MkdirAll(u.dir, 0o700); err != nil {
+	u := &Uploads{site: site, dir: site.State().In("uploads"), byID: map[string]*pending{}}
+	if err := os.MkdirAll(u.dir.Dir, 0o700); err != nil {
 		return nil, err
 	}
-	files, err := os.ReadDir(u.dir)
+	files, err := os.ReadDir(u.dir.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -66,15 +66,15 @@ func OpenUploads(site *content.Site) (*Uploads, error) {
 		}
 	}
 	for _, file := range files {
-		if id, _, _ := strings.Cut(file.Name(), "."); u.byID[id] == nil || strings.HasSuffix(file.Name(), partialExtension) {
-			err = errors.Join(err, os.Remove(filepath.Join(u.dir, file.Name())))
+		if id, _, _ := strings.Cut(file.Name(), "."); u.byID[id] == nil {
+			err = errors.Join(err, os.Remove(u.dir.Path(file.Name())))
 		}
 	}
 	u.Expire()
 	return u, err
 }
 
-func (u *Uploads) path(id, extension string) string { return filepath.Join(u.dir, id+extension) }
+func (u *Uploads) path(id, extension string) string { return u.dir.Path(id + extension) }
 
 func (u *Uploads) isExpired(p *pending) bool { return u.site.Now().Sub(p.CreatedAt) > PendingLifetime }
 
@@ -128,7 +128,7 @@ func (u *Uploads) reserve(v *content.View, p *pending, name string) error {
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(u.path(p.ID, noteExtension), note, 0o600); err != nil {
+	if err := u.dir.Save(p.ID+noteExtension, note); err != nil {
 		return storageFault(err)
 	}
 	u.byID[p.ID] = p

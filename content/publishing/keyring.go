@@ -1,6 +1,7 @@
 package publishing
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/history"
 )
 
@@ -30,7 +32,9 @@ const keyLifetime = 90 * 24 * time.Hour
 // second, and must not be called by the writer.
 type Keyring struct {
 	StateDir string
-	mu       sync.Mutex
+	// Disk is nil for the real one.
+	Disk disk.Disk
+	mu   sync.Mutex
 }
 
 // secrets are saved before anything that they sign is committed.
@@ -114,7 +118,7 @@ func (k *Keyring) prepare(s secrets, live *history.State, now time.Time, change 
 	if err != nil {
 		return nil, err
 	}
-	return signer, content.SaveSecret(filepath.Join(k.StateDir, SecretsFile), text)
+	return signer, disk.NewPrivate(cmp.Or[disk.Disk](k.Disk, disk.OS{}), k.StateDir).Save(SecretsFile, text)
 }
 
 // recall sets the signer up from its secrets, making a root if it has none. A

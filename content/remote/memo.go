@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/transport"
 )
 
@@ -32,16 +30,16 @@ func OriginOf(site *content.Site) string {
 	return transport.Redact(site.Dir().Config["remote."+Origin+".url"])
 }
 
-func memoPath(site *content.Site) string { return filepath.Join(site.StateDir, "remote.json") }
+const memoFile = "remote.json"
 
 // ReadMemo returns a blank for a site whose origin has changed since.
 func ReadMemo(site *content.Site) (memo Memo, err error) {
-	text, err := os.ReadFile(memoPath(site))
+	text, err := os.ReadFile(site.State().Path(memoFile))
 	if err == nil {
 		err = json.Unmarshal(text, &memo)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return memo, fmt.Errorf("read %s, which is safe to delete: %w", memoPath(site), err)
+		return memo, fmt.Errorf("read %s, which is safe to delete: %w", site.State().Path(memoFile), err)
 	}
 	if memo.Rules.Writer == "" && memo.Remote != OriginOf(site) {
 		memo = Memo{Remote: OriginOf(site)}
@@ -56,9 +54,5 @@ func (m Memo) Apply(site *content.Site) error {
 	if err != nil {
 		return err
 	}
-	scratch, err := disk.NewScratch(disk.OS{}, memoPath(site)+".tmp")
-	if err != nil {
-		return err
-	}
-	return scratch.Replace(memoPath(site), text, true)
+	return site.State().Save(memoFile, text)
 }

@@ -11,7 +11,6 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -108,11 +107,11 @@ func (u *URLs) secret() ([]byte, error) {
 	if u.key != nil {
 		return u.key, nil
 	}
-	file := filepath.Join(u.Site.StateDir, "storage-urls.key")
-	key, err := os.ReadFile(file)
+	const file = "storage-urls.key"
+	key, err := os.ReadFile(u.Site.State().Path(file))
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(key) == 0 {
 		key = []byte(rand.Text() + rand.Text())
-		err = content.SaveSecret(file, key)
+		err = u.Site.State().Save(file, key)
 	}
 	if err == nil {
 		u.key = key

@@ -11,7 +11,6 @@ import (
 	"github.com/galley-cms/galley/content/transfer/emdash"
 	"github.com/galley-cms/galley/content/transfer/native"
 	"github.com/galley-cms/galley/content/transfer/parcel"
-	"github.com/galley-cms/galley/repo/excerpt"
 )
 
 type importWork struct {
@@ -143,7 +142,7 @@ func (d *Desk) importerOf(op *operation, p *parcel.Parcel) assembly.Importer {
 	case p.Format == parcel.EmDash:
 		op.importer = &emdash.Importer{Parcel: p, Dir: op.work("stored")}
 	default:
-		op.importer = &native.Importer{Parcel: p, Quarantine: excerpt.Quarantine(op.work("quarantine")), Keys: d.Keys}
+		op.importer = &native.Importer{Parcel: p, Dir: op.work("quarantine"), Keys: d.Keys}
 	}
 	return op.importer
 }

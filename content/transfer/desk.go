@@ -11,7 +11,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -30,6 +29,7 @@ import (
 	"github.com/galley-cms/galley/content/transfer/approval"
 	"github.com/galley-cms/galley/content/transfer/assembly"
 	"github.com/galley-cms/galley/content/transfer/parcel"
+	"github.com/galley-cms/galley/repo/disk"
 )
 
 const (
@@ -50,7 +50,7 @@ type Desk struct {
 
 	site     *content.Site
 	accounts *accounts.Store
-	dir      string
+	dir      disk.Private
 
 	mu         sync.Mutex
 	operations map[string]*operation
@@ -60,7 +60,7 @@ type Desk struct {
 
 // operation is a record with what this process has made of it.
 type operation struct {
-	dir string
+	dir disk.Private
 	// saved is guarded by the Desk's lock.
 	saved record
 	// turn is held for a step, and guards the rest.
@@ -70,7 +70,7 @@ type operation struct {
 }
 
 // work holds the package and all else that goes when the operation is over.
-func (op *operation) work(name string) string { return filepath.Join(op.dir, "work", name) }
+func (op *operation) work(name string) disk.Private { return op.dir.In("work", name) }
 
 const recordFile = "operation.json"
 
@@ -78,23 +78,23 @@ const recordFile = "operation.json"
 // back up if an import was under way.
 func Open(site *content.Site, users *accounts.Store) (d *Desk, err error) {
 	d = &Desk{
-		Keys: &publishing.Keyring{StateDir: site.StateDir}, site: site, accounts: users,
-		dir: filepath.Join(site.StateDir, "transfer"), operations: map[string]*operation{},
+		Keys: &publishing.Keyring{StateDir: site.StateDir, Disk: site.Disk()}, site: site, accounts: users,
+		dir: site.State().In("transfer"), operations: map[string]*operation{},
 	}
-	if d.Approvals, err = approval.Open(filepath.Join(d.dir, "approvals.json"), site.Now, users.Audit); err != nil {
+	if d.Approvals, err = approval.Open(d.dir, site.Now, users.Audit); err != nil {
 		return nil, err
 	}
-	found, _ := os.ReadDir(filepath.Join(d.dir, "operations")) // most sites have none
+	found, _ := os.ReadDir(d.dir.Path("operations")) // most sites have none
 	for _, entry := range found {
-		op := &operation{dir: filepath.Join(d.dir, "operations", entry.Name())}
-		text, err := os.ReadFile(filepath.Join(op.dir, recordFile))
+		op := &operation{dir: d.dir.In("operations", entry.Name())}
+		text, err := os.ReadFile(op.dir.Path(recordFile))
 		if errors.Is(err, fs.ErrNotExist) { // a crash came before its first save
-			err = os.RemoveAll(op.dir)
+			err = os.RemoveAll(op.dir.Dir)
 		} else if err == nil {
 			err, d.operations[entry.Name()] = json.Unmarshal(text, &op.saved), op
 		}
 		if err != nil {
-			return nil, fmt.Errorf("read the transfer in %s; remove that folder to give it up: %w", op.dir, err)
+			return nil, fmt.Errorf("read the transfer in %s; remove that folder to give it up: %w", op.dir.Dir, err)
 		}
 		if op.saved.fences() {
 			site.SetFence(op.saved.ID)
@@ -107,7 +107,7 @@ func Open(site *content.Site, users *accounts.Store) (d *Desk, err error) {
 // begin returns a new operation, which its first save makes known.
 func (d *Desk) begin(kind Kind, state State, lifetime time.Duration) (*operation, record) {
 	id, now := ulid.Make().String(), d.site.Now()
-	return &operation{dir: filepath.Join(d.dir, "operations", id)},
+	return &operation{dir: d.dir.In("operations", id)},
 		record{Operation: Operation{ID: id, Kind: kind, State: state, CreatedAt: content.TimeOf(now), ExpiresAt: content.TimeOrNull(now.Add(lifetime))}}
 }
 
@@ -116,7 +116,7 @@ func (d *Desk) save(op *operation, r *record) error {
 	r.UpdatedAt = content.TimeOf(d.site.Now())
 	text, err := json.Marshal(r, jsontext.AllowInvalidUTF8(true))
 	if err == nil {
-		err = content.SaveSecret(filepath.Join(op.dir, recordFile), text)
+		err = op.dir.Save(recordFile, text)
 	}
 	if err != nil {
 		return err
@@ -133,7 +133,7 @@ func (d *Desk) save(op *operation, r *record) error {
 		return nil
 	}
 	op.parcel, op.importer = nil, nil
-	return os.RemoveAll(op.work(""))
+	return os.RemoveAll(op.work("").Dir)
 }
 
 // recordOf returns an operation's record as it stands by now.
@@ -226,7 +226,7 @@ func (d *Desk) newestFirst(kind Kind) []*operation {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	all := slices.DeleteFunc(slices.Collect(maps.Values(d.operations)), func(op *operation) bool { return op.saved.Kind != kind })
-	slices.SortFunc(all, func(a, b *operation) int { return strings.Compare(b.dir, a.dir) })
+	slices.SortFunc(all, func(a, b *operation) int { return strings.Compare(b.dir.Dir, a.dir.Dir) })
 	return all
 }
 
@@ -257,7 +257,7 @@ func (d *Desk) Sweep() {
 				d.mu.Lock()
 				delete(d.operations, r.ID)
 				d.mu.Unlock()
-				err = os.RemoveAll(op.dir)
+				err = os.RemoveAll(op.dir.Dir)
 			case op.saved.needsFiles() && (r.State == Expired || held > maxHeld):
 				r.State = Expired
 				err = d.save(op, &r)

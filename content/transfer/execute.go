@@ -3,7 +3,6 @@ package transfer
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -190,7 +189,7 @@ func (d *Desk) finishImport(p *parcel.Parcel, r *record) error {
 	for _, f := range r.Import.Findings.Private {
 		text, err := p.Read(f)
 		if err == nil {
-			err = content.SaveSecret(filepath.Join(d.privateDir(), f.Path), text)
+			err = d.privateDir().Save(f.Path, text)
 		}
 		if err != nil {
 			return err

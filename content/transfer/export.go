@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -19,6 +18,7 @@ import (
 	"github.com/galley-cms/galley/content/transfer/census"
 	"github.com/galley-cms/galley/content/transfer/native"
 	"github.com/galley-cms/galley/content/transfer/parcel"
+	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/excerpt"
 )
 
@@ -154,14 +154,14 @@ func (d *Desk) exportStep(ctx context.Context, op *operation, r *record) error {
 }
 
 // privateDir holds the imported records that have addresses in them, under their paths in a package.
-func (d *Desk) privateDir() string { return filepath.Join(d.dir, "private") }
+func (d *Desk) privateDir() disk.Private { return d.dir.In("private") }
 
 func (d *Desk) finishExport(packer native.Packer, r *record) error {
 	work := &r.Export
 	if work.Comments {
-		paths, _ := fs.Glob(os.DirFS(d.privateDir()), parcel.RecordsDir+"*/*.ndjson") // the pattern is well formed
+		paths, _ := fs.Glob(os.DirFS(d.privateDir().Dir), parcel.RecordsDir+"*/*.ndjson") // the pattern is well formed
 		for _, path := range paths {
-			text, err := os.ReadFile(filepath.Join(d.privateDir(), path))
+			text, err := os.ReadFile(d.privateDir().Path(path))
 			if err != nil {
 				return err
 			}

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -43,7 +42,9 @@ type plugin struct {
 	tools []*mcp.Tool
 }
 
-func (r *Registry) file() string { return filepath.Join(r.site.StateDir, "plugins.json") }
+const fileName = "plugins.json"
+
+func (r *Registry) file() string { return r.site.State().Path(fileName) }
 
 // Open reads the plugins kept in the site's state directory. Each starts at its first call.
 func Open(site *content.Site, log *audit.Log) (*Registry, error) {
@@ -90,7 +91,7 @@ func (r *Registry) replace(id string, next *plugin) error {
 	if err != nil {
 		return err
 	}
-	if err := content.SaveSecret(r.file(), text); err != nil {
+	if err := r.site.State().Save(fileName, text); err != nil {
 		return err
 	}
 	r.all.Store(&all)

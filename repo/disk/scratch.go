@@ -48,15 +48,20 @@ func (s *Scratch) Stage(data []byte, perm fs.FileMode) (string, error) {
 // ChunkSize is how much of a large file is in memory at a time.
 const ChunkSize = 1 << 20
 
-// StageStream is Stage for the size bytes that content gives.
+// StageStream is Stage for the size bytes that content gives. It writes whole
+// chunks, so a power cut can cut the file short only at the end of a sector.
 func (s *Scratch) StageStream(content io.Reader, size int64, perm fs.FileMode) (string, error) {
 	chunk := make([]byte, min(size, ChunkSize))
 	if _, err := io.ReadFull(content, chunk); err != nil {
 		return "", err
 	}
 	path, err := s.Stage(chunk, perm)
-	if err == nil && size > ChunkSize {
-		if _, err = io.CopyBuffer(Appender(s, path), struct{ io.Reader }{content}, chunk); err != nil { // the wrapper makes it use chunk
+	for left := size - ChunkSize; err == nil && left > 0; left -= ChunkSize {
+		chunk = chunk[:min(left, ChunkSize)]
+		if _, err = io.ReadFull(content, chunk); err == nil {
+			err = s.WriteAt(path, End, chunk)
+		}
+		if err != nil {
 			s.Discard(path)
 		}
 	}

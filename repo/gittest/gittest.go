@@ -52,7 +52,7 @@ func (d Dir) Try(args ...string) (string, error) {
 func (d Dir) Git(args ...string) string {
 	d.T.Helper()
 	if slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(indexReaders, arg) }) {
-		d.awaitIndex()
+		d.AwaitIndex()
 	}
 	for deadline := time.Now().Add(patience); ; time.Sleep(5 * time.Millisecond) {
 		out, err := d.Try(args...)
@@ -68,8 +68,8 @@ func (d Dir) Git(args ...string) string {
 // indexReaders read the index without its lock, and so would see it lag just after a burst of writes.
 var indexReaders = []string{"status", "ls-files", "diff", "grep"}
 
-// awaitIndex gives Galley a moment to let go of the index.
-func (d Dir) awaitIndex() {
+// AwaitIndex gives Galley a moment to let go of the index.
+func (d Dir) AwaitIndex() {
 	for deadline := time.Now().Add(2 * time.Second); d.Read(".git/index.lock") != "" && time.Now().Before(deadline); {
 		time.Sleep(2 * time.Millisecond)
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/galley-cms/galley/content"
+	"github.com/galley-cms/galley/repo/disk"
 )
 
 // hook is a target and how far it has been told.
@@ -61,5 +61,5 @@ func (all hooks) save(dir string) error {
 	if err != nil {
 		return err
 	}
-	return content.SaveSecret(filepath.Join(dir, fileName), text)
+	return disk.NewPrivate(disk.OS{}, dir).Save(fileName, text)
 }

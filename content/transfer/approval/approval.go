@@ -17,6 +17,7 @@ import (
 	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content/audit"
 	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/repo/disk"
 )
 
 const (
@@ -69,18 +70,20 @@ func (r Request) isFor(caller *access.Caller, terms Terms) bool {
 
 // Store is safe on any goroutine.
 type Store struct {
-	file string
-	now  func() time.Time
-	log  *audit.Log
+	dir disk.Private
+	now func() time.Time
+	log *audit.Log
 
 	mu       sync.Mutex
 	requests []Request // newest first
 }
 
-// Open reads the requests in a file, which need not exist.
-func Open(file string, now func() time.Time, log *audit.Log) (*Store, error) {
-	s := &Store{file: file, now: now, log: log}
-	text, err := os.ReadFile(file)
+const fileName = "approvals.json"
+
+// Open reads the requests that are kept in dir.
+func Open(dir disk.Private, now func() time.Time, log *audit.Log) (*Store, error) {
+	s := &Store{dir: dir, now: now, log: log}
+	text, err := os.ReadFile(dir.Path(fileName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return s, nil
 	} else if err != nil {
@@ -106,7 +109,7 @@ func (s *Store) current() []Request {
 func (s *Store) save(all []Request) error {
 	text, err := json.Marshal(all)
 	if err == nil {
-		err = content.SaveSecret(s.file, text)
+		err = s.dir.Save(fileName, text)
 	}
 	if err == nil {
 		s.requests = all

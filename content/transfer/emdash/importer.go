@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
@@ -18,13 +17,14 @@ import (
 	"github.com/galley-cms/galley/content/transfer/assembly"
 	"github.com/galley-cms/galley/content/transfer/census"
 	"github.com/galley-cms/galley/content/transfer/parcel"
+	"github.com/galley-cms/galley/repo/disk"
 )
 
 // Importer is the [assembly.Importer] of an EmDash package.
 type Importer struct {
 	Parcel *parcel.Parcel
 	// Dir holds what Store has done.
-	Dir string
+	Dir disk.Private
 
 	source *source
 	// texts are those of the last rehearsal, for the target at that commit.
@@ -58,9 +58,7 @@ func (im *Importer) Examine(_ context.Context, order *assembly.Order) (*parcel.F
 	return &c.found, nil
 }
 
-func (im *Importer) batchFile(batch int) string {
-	return filepath.Join(im.Dir, strconv.Itoa(batch)+".json")
-}
+func batchFile(batch int) string { return strconv.Itoa(batch) + ".json" }
 
 // Store puts some media files among Git's objects.
 func (im *Importer) Store(ctx context.Context, order *assembly.Order, batch int) error {
@@ -80,7 +78,7 @@ func (im *Importer) Store(ctx context.Context, order *assembly.Order, batch int)
 	if err != nil {
 		return err
 	}
-	return content.SaveSecret(im.batchFile(batch), text)
+	return im.Dir.Save(batchFile(batch), text)
 }
 
 func (im *Importer) storeFile(order *assembly.Order, m *mediaFile) (media.Stored, error) {
@@ -103,7 +101,7 @@ func (im *Importer) Build(_ context.Context, order *assembly.Order) (*snapshot.S
 	for batch := 0; err == nil && len(stored) < len(s.media); batch++ {
 		var text []byte
 		var more []media.Stored
-		if text, err = os.ReadFile(im.batchFile(batch)); err == nil {
+		if text, err = os.ReadFile(im.Dir.Path(batchFile(batch))); err == nil {
 			err = json.Unmarshal(text, &more)
 		}
 		stored = append(stored, more...)

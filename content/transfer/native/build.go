@@ -18,9 +18,9 @@ import (
 
 // Store copies LFS files, and last the pack, out of the quarantine.
 func (im *Importer) Store(_ context.Context, order *assembly.Order, batch int) error {
-	names := im.Quarantine.Files()
+	names := im.quarantine().Files()
 	for _, name := range names[min(len(names), batch*filesPerBatch):min(len(names), (batch+1)*filesPerBatch)] {
-		if err := order.Site.CopyIn(string(im.Quarantine), name); err != nil {
+		if err := order.Site.CopyIn(im.Dir.Dir, name); err != nil {
 			return err
 		}
 	}
@@ -32,7 +32,7 @@ func (im *Importer) Store(_ context.Context, order *assembly.Order, batch int) e
 func (im *Importer) Build(ctx context.Context, order *assembly.Order) (*snapshot.Snapshot, error) {
 	var state *history.State
 	err := order.Site.MoveThroughFence(ctx, func(m *content.Move) (err error) {
-		m.Learn(im.Quarantine.Cache())
+		m.Learn(im.quarantine().Cache())
 		state, err = m.Load(im.head())
 		return err
 	})

@@ -19,6 +19,7 @@ import (
 	"github.com/galley-cms/galley/content/transfer/assembly"
 	"github.com/galley-cms/galley/content/transfer/census"
 	"github.com/galley-cms/galley/content/transfer/parcel"
+	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/excerpt"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/odb"
@@ -27,13 +28,15 @@ import (
 // Importer is the [assembly.Importer] of a Galley package.
 type Importer struct {
 	Parcel *parcel.Parcel
-	// Quarantine holds the bundle's objects from Examine until Store.
-	Quarantine excerpt.Quarantine
-	Keys       *publishing.Keyring
+	// Dir holds the bundle's objects from Examine until Store.
+	Dir  disk.Private
+	Keys *publishing.Keyring
 }
 
 // filesPerBatch is how many LFS files one step copies.
 const filesPerBatch = 100
+
+func (im *Importer) quarantine() excerpt.Quarantine { return excerpt.Quarantine(im.Dir.Dir) }
 
 func (im *Importer) head() odb.Hash { return plumbing.NewHash(im.Parcel.Head) }
 
@@ -42,7 +45,10 @@ func (im *Importer) Examine(ctx context.Context, order *assembly.Order) (*parcel
 	found := &parcel.Findings{}
 	err := im.unpack(ctx, found)
 	if err == nil {
-		err = im.Quarantine.Read(im.head(), func(state *history.State) error { return examine(state, order, found) })
+		err = im.quarantine().Read(im.head(), func(state *history.State) error { return examine(state, order, found) })
+	}
+	if err == nil {
+		err = im.Dir.SyncAll()
 	}
 	if refusal, is := errors.AsType[*excerpt.Refusal](err); is {
 		issue := parcel.Refuse(parcel.Invalid, "The site in the package is refused: %s.", refusal.Reason)
@@ -51,7 +57,7 @@ func (im *Importer) Examine(ctx context.Context, order *assembly.Order) (*parcel
 		}
 		return nil, issue
 	}
-	found.Batches = (len(im.Quarantine.Files()) + filesPerBatch - 1) / filesPerBatch
+	found.Batches = (len(im.quarantine().Files()) + filesPerBatch - 1) / filesPerBatch
 	return found, err
 }
 
@@ -66,13 +72,13 @@ func (im *Importer) unpack(ctx context.Context, found *parcel.Findings) error {
 	}
 	defer bundle.Close()
 	limits := excerpt.Limits{Bytes: parcel.Max.TotalBytes, Changes: parcel.Max.Changes, Files: parcel.Max.Files}
-	if err := im.Quarantine.Receive(ctx, bundle, im.head(), limits); err != nil {
+	if err := im.quarantine().Receive(ctx, bundle, im.head(), limits); err != nil {
 		return err
 	}
 	files, _, err := im.Parcel.Declared()
 	for _, f := range files {
 		if strings.HasPrefix(f.Path, parcel.LargeDir) {
-			err = errors.Join(err, im.Quarantine.AddLarge(f.SHA256, im.Parcel.Location(f)))
+			err = errors.Join(err, im.quarantine().AddLarge(f.SHA256, im.Parcel.Location(f)))
 		} else if f.Kind() != "" {
 			found.KeepPrivate(f)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/transfer/parcel"
+	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/excerpt"
 	"github.com/galley-cms/galley/repo/gitdir"
 	"github.com/galley-cms/galley/repo/odb"
@@ -15,7 +16,7 @@ import (
 
 // Packer makes a package in Dir of one commit's history.
 type Packer struct {
-	Dir    string
+	Dir    disk.Private
 	Source *gitdir.Dir
 	Branch string
 	Head   odb.Hash
@@ -63,7 +64,7 @@ func (p Packer) Seal(origin parcel.Manifest, files []parcel.File) (*parcel.Parce
 
 // PackRepository writes the archive of a site that need not be open. scratch is a folder to work in.
 func PackRepository(ctx context.Context, dir, scratch string, to io.Writer) (err error) {
-	p := Packer{Dir: scratch}
+	p := Packer{Dir: disk.NewPrivate(disk.OS{}, scratch)}
 	if p.Source, err = gitdir.Find(dir); err != nil {
 		return err
 	}

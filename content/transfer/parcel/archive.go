@@ -9,13 +9,15 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/galley-cms/galley/repo/disk"
 )
 
 // linesPerIndex keeps an index file well within its limit.
 const linesPerIndex = 1000
 
 // Seal completes a package in dir from the files that were added to it.
-func Seal(dir string, m Manifest, files []File) (*Parcel, error) {
+func Seal(dir disk.Private, m Manifest, files []File) (*Parcel, error) {
 	files = slices.SortedFunc(slices.Values(files), func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	m.FormatVersion, m.Records = Version, map[string]Count{}
 	for some := range slices.Chunk(files, linesPerIndex) {

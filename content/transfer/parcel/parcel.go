@@ -7,12 +7,10 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/repo/disk"
 )
 
@@ -23,7 +21,7 @@ type Parcel struct {
 	*Manifest
 	// Text is the manifest as it came.
 	Text []byte
-	dir  string
+	dir  disk.Private
 
 	mu sync.Mutex
 	// files is nil until the index is whole.
@@ -33,20 +31,20 @@ type Parcel struct {
 }
 
 // Create starts a package in dir from its manifest.
-func Create(dir string, manifest []byte) (*Parcel, error) {
+func Create(dir disk.Private, manifest []byte) (*Parcel, error) {
 	if _, err := ParseManifest(manifest); err != nil {
 		return nil, err
 	}
-	if err := content.SaveSecret(filepath.Join(dir, ManifestPath), manifest); err != nil {
+	if err := dir.Save(ManifestPath, manifest); err != nil {
 		return nil, err
 	}
 	return Open(dir)
 }
 
 // Open returns the package in dir.
-func Open(dir string) (p *Parcel, err error) {
+func Open(dir disk.Private) (p *Parcel, err error) {
 	p = &Parcel{dir: dir, missing: map[string]bool{}}
-	if p.Text, err = os.ReadFile(filepath.Join(dir, ManifestPath)); err != nil {
+	if p.Text, err = os.ReadFile(dir.Path(ManifestPath)); err != nil {
 		return nil, err
 	}
 	if p.Manifest, err = ParseManifest(p.Text); err != nil {
@@ -65,7 +63,7 @@ func (p *Parcel) expect(files []File) {
 }
 
 // Location returns where a file is on disk.
-func (p *Parcel) Location(f File) string { return filepath.Join(p.dir, f.SHA256) }
+func (p *Parcel) Location(f File) string { return p.dir.Path(f.SHA256) }
 
 // Read returns an index or record file.
 func (p *Parcel) Read(f File) ([]byte, error) { return os.ReadFile(p.Location(f)) }
@@ -153,44 +151,35 @@ func (f File) matches(got File) error {
 }
 
 // keep stores what write gives in dir, durably and under its digest, if accept does.
-func keep(dir string, write func(io.Writer) error, accept func(File) error) (f File, _ error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return f, err
-	}
-	staged, err := os.CreateTemp(dir, "arriving")
-	if err != nil {
-		return f, err
-	}
-	defer os.Remove(staged.Name())
-	digest := sha256.New()
-	if err = write(io.MultiWriter(staged, digest)); err == nil {
-		f.Bytes, err = staged.Seek(0, io.SeekCurrent)
-	}
-	if f.SHA256 = hex.EncodeToString(digest.Sum(nil)); err == nil {
-		err = accept(f)
-	}
-	if err != nil {
-		_ = staged.Close() // it is thrown away
-		return f, err
-	}
-	if err := errors.Join(staged.Sync(), staged.Close()); err != nil {
-		return f, err
-	}
-	if err := os.Rename(staged.Name(), filepath.Join(dir, f.SHA256)); err != nil {
-		return f, err
-	}
-	return f, disk.OS{}.Sync(dir)
+func keep(dir disk.Private, write func(io.Writer) error, accept func(File) error) (f File, err error) {
+	err = dir.Receive(func(to io.Writer) (string, error) {
+		digest := sha256.New()
+		if err := write(io.MultiWriter(to, digest, (*counter)(&f.Bytes))); err != nil {
+			return "", err
+		}
+		f.SHA256 = hex.EncodeToString(digest.Sum(nil))
+		return f.SHA256, accept(f)
+	})
+	return f, err
+}
+
+// counter counts the bytes written to it.
+type counter int64
+
+func (c *counter) Write(data []byte) (int, error) {
+	*c += counter(len(data))
+	return len(data), nil
 }
 
 // Add stores what write gives as a file of the package that is being made in dir.
-func Add(dir, path string, write func(io.Writer) error) (File, error) {
+func Add(dir disk.Private, path string, write func(io.Writer) error) (File, error) {
 	f, err := keep(dir, write, func(File) error { return nil })
 	f.Path = path
 	return f, err
 }
 
 // AddBytes is Add for a small file.
-func AddBytes(dir, path string, data []byte) (File, error) {
+func AddBytes(dir disk.Private, path string, data []byte) (File, error) {
 	f, err := Add(dir, path, func(to io.Writer) error {
 		_, err := to.Write(data)
 		return err

@@ -1,9 +1,11 @@
-// Package disktest has disks that fail on purpose, for tests.
+// Package disktest has disks that fail or lose power on purpose, for tests.
 package disktest
 
 import (
+	"errors"
 	"io/fs"
 	"sync"
+	"syscall"
 
 	"github.com/galley-cms/galley/repo/disk"
 )
@@ -13,9 +15,12 @@ type Call struct {
 	Op string
 	// Path is the file that is written or comes to exist; empty for Sync.
 	Path string
+	// By is the place in the code that makes the call.
+	By string
 }
 
 // Faulty passes calls to another disk unless its hook returns an error.
+// A write that fails with ENOSPC leaves its first sectors behind.
 type Faulty struct {
 	inner disk.Disk
 	mu    sync.Mutex
@@ -36,21 +41,29 @@ func (f *Faulty) do(op, path string, call func() error) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.hook != nil {
-		if err := f.hook(Call{op, path}); err != nil {
+		if err := f.hook(Call{op, path, caller()}); err != nil {
 			return &fs.PathError{Op: op, Path: path, Err: err}
 		}
 	}
 	return call()
 }
 
+func (f *Faulty) write(path string, data []byte, call func([]byte) error) error {
+	err := f.do("write", path, func() error { return call(data) })
+	if errors.Is(err, syscall.ENOSPC) {
+		_ = call(data[:len(data)/2/sectorSize*sectorSize]) // it fails either way
+	}
+	return err
+}
+
 // WriteFile implements [disk.Disk].
 func (f *Faulty) WriteFile(path string, data []byte, perm fs.FileMode) error {
-	return f.do("write", path, func() error { return f.inner.WriteFile(path, data, perm) })
+	return f.write(path, data, func(data []byte) error { return f.inner.WriteFile(path, data, perm) })
 }
 
 // WriteAt implements [disk.Disk].
 func (f *Faulty) WriteAt(path string, offset int64, data []byte) error {
-	return f.do("write", path, func() error { return f.inner.WriteAt(path, offset, data) })
+	return f.write(path, data, func(data []byte) error { return f.inner.WriteAt(path, offset, data) })
 }
 
 // Link implements [disk.Disk].
@@ -82,3 +95,9 @@ func (f *Faulty) MkdirAll(path string, perm fs.FileMode) error {
 func (f *Faulty) Sync(paths ...string) error {
 	return f.do("sync", "", func() error { return f.inner.Sync(paths...) })
 }
+
+// Hasty is the real disk without the wait for its syncs.
+type Hasty struct{ disk.OS }
+
+// Sync implements [disk.Disk].
+func (Hasty) Sync(...string) error { return nil }

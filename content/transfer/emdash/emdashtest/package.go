@@ -10,6 +10,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/galley-cms/galley/content/transfer/parcel"
+	"github.com/galley-cms/galley/repo/disk"
+	"github.com/galley-cms/galley/repo/disk/disktest"
 )
 
 // Record is one line of a package, or a part of one.
@@ -42,7 +44,7 @@ func (p *Package) Archive(t testing.TB) []byte {
 			t.Fatal(err)
 		}
 	}
-	dir := t.TempDir()
+	dir := disk.NewPrivate(disktest.Hasty{}, t.TempDir())
 	var files []parcel.File
 	add := func(path string, data []byte) {
 		f, err := parcel.AddBytes(dir, path, data)

@@ -1,0 +1,122 @@
+package durability_test
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"slices"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/galley-cms/galley/content"
+	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/media"
+	"github.com/galley-cms/galley/mcp"
+	"github.com/galley-cms/galley/repo/disk"
+	"github.com/galley-cms/galley/repo/gittest"
+	"github.com/galley-cms/galley/server/app"
+	"github.com/galley-cms/galley/server/sitetest"
+)
+
+type M = sitetest.M
+
+// The local owner, writing to the live branch and to a change.
+var direct, reviewed = access.Owner("Person", true), access.Owner("Person", false)
+
+// site is a site as the command line opens it: all its tools, and no background jobs.
+// Its methods return errors, because some tests expect them.
+type site struct {
+	gittest.Dir
+	disk disk.Disk
+	app  *app.App // nil while it is closed
+	// acknowledged is told of each write within a step that makes many.
+	acknowledged func()
+}
+
+func siteIn(t testing.TB, folder string, on disk.Disk) *site {
+	return &site{Dir: gittest.Dir{T: t, Path: folder}, disk: on, acknowledged: func() {}}
+}
+
+func (s *site) open() (err error) {
+	if s.app == nil {
+		s.app, err = app.Open(s.Path, app.Options{Options: content.Options{Disk: s.disk, Log: slog.New(slog.DiscardHandler)}})
+	}
+	return err
+}
+
+func (s *site) close() error {
+	open := s.app
+	if s.app = nil; open == nil {
+		return nil
+	}
+	return open.Close()
+}
+
+func (s *site) call(caller *access.Caller, name string, arguments M) (sitetest.JSON, error) {
+	tool, err := s.app.Catalogue.Find(name)
+	if i := slices.IndexFunc(s.app.Local, func(t *mcp.Tool) bool { return t.Name == name }); i >= 0 {
+		tool, err = s.app.Local[i], nil
+	}
+	var out bytes.Buffer
+	if err == nil {
+		text, _ := json.Marshal(arguments) // a test's own literal
+		err = tool.Call(s.T.Context(), caller, &out, text)
+	}
+	if err != nil {
+		return sitetest.Parse(s.T, []byte("null")), fmt.Errorf("%s: %w", name, err)
+	}
+	return sitetest.Parse(s.T, out.Bytes()), nil
+}
+
+// edit calls a tool on a post, with its _rev and more arguments given as key, value, key, value.
+func (s *site) edit(caller *access.Caller, tool, slug string, more ...any) error {
+	post, err := s.call(caller, "content_get", M{"collection": "posts", "id": slug})
+	if err == nil {
+		_, err = s.call(caller, tool, post.Entry(more...))
+	}
+	return err
+}
+
+// answers returns what readers are told, by subject.
+func (s *site) answers() (map[string]string, error) {
+	all, failed := map[string]string{}, error(nil)
+	ask := func(tool string, arguments M, paths ...string) {
+		answer, err := s.call(direct, tool, arguments)
+		for _, path := range paths {
+			all[tool] += answer.Text(path)
+		}
+		failed = errors.Join(failed, err)
+	}
+	ask("change_list", M{"all": true}, "items.*.id", "items.*.title", "items.*.state")
+	if s.app.Site.Live().Collection("posts") != nil {
+		ask("content_list", M{"collection": "posts", "markdown": true}, "items.*.id", "items.*.status", "items.*.data")
+	}
+	for _, id := range s.imports() {
+		ask("site_import_status", M{"operationId": id}, "operation.state", "operation.progress", "files")
+	}
+	digest := sha256.New()
+	for file := range media.All(s.app.Site.Live()) {
+		stream, err := file.Open()
+		if err == nil {
+			_, err = io.Copy(digest, stream)
+			err = errors.Join(err, stream.Close())
+		}
+		failed = errors.Join(failed, err)
+	}
+	all["the media's bytes"] = fmt.Sprintf("%x", digest.Sum(nil))
+	return all, failed
+}
+
+// uncommitted describes all that a person has staged or edited.
+func (s *site) uncommitted() (string, error) {
+	status, err := s.Try("--no-optional-locks", "status", "--porcelain=v2", "--untracked-files=all")
+	if status == "" || err != nil {
+		return "", err
+	}
+	edits, err := s.Try("diff-files", "--patch")
+	return status + "\n" + edits, err
+}
