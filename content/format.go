@@ -15,6 +15,7 @@ import (
 	"github.com/galley-cms/galley/content/fault"
 	"github.com/galley-cms/galley/content/snapshot"
 	"github.com/galley-cms/galley/repo"
+	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/gitdir"
 	"github.com/galley-cms/galley/repo/history"
 )
@@ -102,7 +103,7 @@ func (s *Site) MarkFormat() error {
 	for _, dir := range []string{s.StateDir, s.Dir().Private()} {
 		marked, err := readStateFormat(dir)
 		if err == nil && !marked {
-			err = SaveSecret(filepath.Join(dir, formatFile), fmt.Appendln(nil, StateFormat))
+			err = disk.NewPrivate(s.Disk(), dir).Save(formatFile, fmt.Appendln(nil, StateFormat))
 		}
 		if err != nil {
 			return err

@@ -2,8 +2,10 @@ package repo
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/galley-cms/galley/repo/gitdir"
 	"github.com/galley-cms/galley/repo/history"
@@ -30,6 +32,9 @@ func (r *Repo) readBranches() error {
 		}
 		now, branches[head.Branch] = was, was
 	}
+	if r.checkout != nil {
+		r.warn("put back writes that a Git command took out of the checkout", r.restoreStale(head, branches[r.follow.Live]))
+	}
 	switch {
 	case head != r.head:
 		if head.Branch != r.head.Branch { // a merge that has begun may itself have written a stale index
@@ -54,6 +59,30 @@ func (r *Repo) readBranches() error {
 	r.publish(branches)
 	r.warn("save the history cache", r.library.SaveCache(r.scratch))
 	return nil
+}
+
+// restoreStale looks after the writes that a command which read the live branch
+// too early has undone; now is that branch as it is on disk.
+func (r *Repo) restoreStale(head gitdir.Head, now *history.State) error {
+	was := r.branches[r.follow.Live]
+	if now != was {
+		defer r.checkout.Overtaken()
+	}
+	if head.Branch != r.follow.Live || (now != was && !now.Includes(was)) {
+		return nil
+	}
+	if head.Branch != r.head.Branch && r.folders != nil {
+		r.checkout.Arrived()
+	}
+	_, unreadable := r.checkout.Reload()
+	restored, err := r.checkout.Restore(now.Head())
+	if len(restored) > 0 || err != nil {
+		r.settle.Reset(0)
+	}
+	if now != was { // the person has committed the accident already
+		r.undone = append(r.undone, restored...)
+	}
+	return errors.Join(unreadable, err)
 }
 
 // undoRewind puts the checked-out branch back where it was. `git reset` and
@@ -123,15 +152,25 @@ func (r *Repo) sharedBranch() *history.State {
 }
 
 func (r *Repo) publish(branches Branches) {
-	r.branches = branches
+	if r.branches = branches; r.checkout != nil {
+		r.checkout.Follow(r.follow.Live, branches[r.follow.Live])
+	}
 	folders := r.follow.Publish(branches)
 	if r.folders != nil && slices.Equal(folders, r.folders) {
 		return
 	}
 	r.folders = append([]string{}, folders...)
+	r.sweep()
+}
+
+// sweep looks for hand edits in all the folders in which they matter.
+func (r *Repo) sweep() {
 	if shared := r.sharedBranch(); shared != nil {
-		r.watcher.watchAbove(folders)
-		r.publishCheckout(r.scan(shared, folders))
+		began := time.Now()
+		r.watcher.watchAbove(r.folders)
+		next := r.scan(shared, r.folders)
+		r.watcher.swept(time.Since(began))
+		r.publishCheckout(next)
 	}
 }
 
@@ -168,10 +207,8 @@ func (r *Repo) catchUp() {
 		}
 	}
 	if overflowed {
-		r.watcher.watchAbove(r.folders)
-		relevant = r.folders
-	}
-	if shared := r.sharedBranch(); shared != nil && len(relevant) > 0 {
+		r.sweep()
+	} else if shared := r.sharedBranch(); shared != nil && len(relevant) > 0 {
 		r.publishCheckout(r.scan(shared, relevant))
 	}
 	r.repairIndex()

@@ -23,6 +23,13 @@ const (
 	gatherTime = 20 * time.Millisecond
 	// maxGatherings bounds the wait for a Git command that holds the index.
 	maxGatherings = 6
+
+	// Some edits give no event, such as those on a network share. So all files are
+	// swept now and then: at most this often, and for one part in sweepShare of the time.
+	minSweepGap = 5 * time.Second
+	sweepShare  = 200
+	// A sweep holds up writes, so it waits for a lull, for up to this many gaps.
+	sweepPatience = 10
 )
 
 // firstSigns are files that a pull, merge or commit writes before it moves the branch.
@@ -39,9 +46,11 @@ type watcher struct {
 	done                  chan struct{}
 	failed                atomic.Bool
 
-	mu         sync.Mutex
-	paths      map[string]bool
-	overflowed bool
+	mu                 sync.Mutex
+	paths              map[string]bool
+	overflowed         bool
+	lastEvent, sweepAt time.Time
+	sweepGap           time.Duration
 }
 
 func newWatcher(dir *gitdir.Dir, enabled bool, log *slog.Logger) *watcher {
@@ -182,17 +191,28 @@ func (w *watcher) note(event fsnotify.Event) bool {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.paths[filepath.ToSlash(inside)] = true
+	w.paths[filepath.ToSlash(inside)], w.lastEvent = true, time.Now()
 	return true
 }
 
-// take returns the working-tree paths seen since the last call, and whether some were missed.
+// take returns the working-tree paths seen since the last call, and whether some may have been missed.
 func (w *watcher) take() (paths []string, overflowed bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	paths, overflowed = slices.Collect(maps.Keys(w.paths)), w.overflowed || w.failed.Load()
+	if late := time.Since(w.sweepAt); late > sweepPatience*w.sweepGap || (late > 0 && time.Since(w.lastEvent) > pollTime) {
+		overflowed = true
+	}
 	w.paths, w.overflowed = map[string]bool{}, false
 	return paths, overflowed
+}
+
+// swept notes that all files have been looked at, and how long that took.
+func (w *watcher) swept(took time.Duration) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.sweepGap = max(minSweepGap, sweepShare*took)
+	w.sweepAt = time.Now().Add(w.sweepGap)
 }
 
 func (w *watcher) close() error {

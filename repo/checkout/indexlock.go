@@ -1,6 +1,9 @@
 package checkout
 
-import "time"
+import (
+	"errors"
+	"time"
+)
 
 // Writing a large index costs more than a commit, so in a burst it is left
 // behind the branch while index.lock keeps Git from using it.
@@ -21,6 +24,8 @@ const (
 	// turnTime is how long steady writes pause for a command such as a pull, which
 	// needs the branch to stand still. They do so for at most a quarter of the time.
 	turnTime = 400 * time.Millisecond
+	// maxTurn is what the pause doubles to while a slow command keeps being tried again.
+	maxTurn = 8 * turnTime
 	// maxWaits bounds how often one write waits for a person's Git commands.
 	maxWaits = 3
 )
@@ -33,6 +38,8 @@ type indexLock struct {
 	streak    int
 	lastWrite time.Time
 	lastTurn  time.Time
+	turn      time.Duration // how long the last one was
+	trail     trail
 }
 
 // waitFor leaves the index to others for at least that long.
@@ -70,6 +77,11 @@ func (c *Checkout) Lock() error {
 		}
 	}
 	c.lock.lastWrite = time.Now()
+	if live := c.lock.trail.state; live != nil {
+		if _, err := c.Restore(live.Head()); err != nil {
+			return errors.Join(err, c.Close())
+		}
+	}
 	return nil
 }
 
@@ -144,12 +156,17 @@ func (c *Checkout) Settle() (time.Duration, error) {
 
 // GiveWay pauses steady writes because a person has begun such a command.
 func (c *Checkout) GiveWay() error {
-	if time.Since(c.lock.lastWrite) > turnTime || time.Since(c.lock.lastTurn) < 4*turnTime {
+	if time.Since(c.lock.lastWrite) > turnTime || time.Since(c.lock.lastTurn) < 4*c.lock.turn {
 		return nil
+	}
+	if again := time.Since(c.lock.lastTurn) < 8*c.lock.turn && c.lock.trail.overtaken.Before(c.lock.lastTurn); again {
+		c.lock.turn = min(2*c.lock.turn, maxTurn)
+	} else {
+		c.lock.turn = turnTime
 	}
 	err := c.Close()
 	c.lock.lastTurn = time.Now()
-	c.lock.waitFor(turnTime)
+	c.lock.waitFor(c.lock.turn)
 	return err
 }
 

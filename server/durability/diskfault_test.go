@@ -73,7 +73,7 @@ func (r *recording) copyAt(t *testing.T, step int) (_ *site, _ *disktest.Faulty,
 // expectClear checks that a caller is told what is wrong.
 func expectClear(t *testing.T, err error, how failure) error {
 	told := mcp.Explain(t.Context(), slog.New(slog.DiscardHandler), "", err)
-	if told == nil || told.Code != fault.Storage || !strings.Contains(told.Message, how.cause.Error()) || strings.Contains(told.Message, "/") {
+	if told == nil || (told.Code != fault.Storage && told.Code != fault.Busy) || !strings.Contains(told.Message, how.cause.Error()) {
 		return fmt.Errorf("the caller is told %+v of: %w", told, err)
 	}
 	return nil

@@ -81,6 +81,9 @@ func (s *Site) Stop() {
 	}
 }
 
+// CloseIdleConnections ends the connections that the site's clients keep for later.
+func (s *Site) CloseIdleConnections() { s.server.Client().CloseIdleConnections() }
+
 // Now is the site's clock.
 func (s *Site) Now() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) }
 
