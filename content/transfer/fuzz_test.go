@@ -18,7 +18,8 @@ import (
 	"github.com/galley-cms/galley/content/transfer/emdash/emdashtest"
 	"github.com/galley-cms/galley/content/transfer/native"
 	"github.com/galley-cms/galley/content/transfer/parcel"
-	"github.com/galley-cms/galley/repo/excerpt"
+	"github.com/galley-cms/galley/repo/disk"
+	"github.com/galley-cms/galley/repo/disk/disktest"
 	"github.com/galley-cms/galley/repo/gittest"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/server/sitetest"
@@ -26,7 +27,7 @@ import (
 
 func unpack(t testing.TB, archive []byte) (p *parcel.Parcel) {
 	err := parcel.ReadArchive(bytes.NewReader(archive), func(manifest []byte) (err error) {
-		p, err = parcel.Create(t.TempDir(), manifest)
+		p, err = parcel.Create(folder(t), manifest)
 		return err
 	}, func(path string, body io.Reader) error {
 		_, err := p.Put(path, body)
@@ -71,7 +72,7 @@ func FuzzEmDashRecord(f *testing.F) {
 			v = strings.ToValidUTF8(sent, "")
 		}
 		record[slices.Sorted(maps.Keys(record))[int(member)%len(record)]] = v
-		importer := &emdash.Importer{Parcel: unpack(t, site.Archive(t)), Dir: t.TempDir()}
+		importer := &emdash.Importer{Parcel: unpack(t, site.Archive(t)), Dir: folder(t)}
 		found, ok := accepts(t, importer, order)
 		if !ok {
 			return
@@ -114,7 +115,7 @@ func FuzzNativeBundle(f *testing.F) {
 	f.Add(uint16(16), uint8(0), []byte("-"))
 	f.Add(uint16(200), uint8(9), []byte("PACK"))
 	f.Fuzz(func(t *testing.T, at uint16, cut uint8, put []byte) {
-		dir, start := t.TempDir(), int(at)%len(bundle)
+		dir, start := folder(t), int(at)%len(bundle)
 		damaged := slices.Concat(bundle[:start], put, bundle[min(start+int(cut), len(bundle)):])
 		file, err := parcel.AddBytes(dir, parcel.BundlePath, damaged)
 		if err != nil {
@@ -124,9 +125,11 @@ func FuzzNativeBundle(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		found, ok := accepts(t, &native.Importer{Parcel: p, Quarantine: excerpt.Quarantine(t.TempDir())}, order)
+		found, ok := accepts(t, &native.Importer{Parcel: p, Dir: folder(t)}, order)
 		if ok && found.Counts["entry"] != 1 || !ok && bytes.Equal(damaged, bundle) {
 			t.Fatalf("accepted is %v, with %+v", ok, found)
 		}
 	})
 }
+
+func folder(t testing.TB) disk.Private { return disk.NewPrivate(disktest.Hasty{}, t.TempDir()) }

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/galley-cms/galley/content/transfer/parcel"
+	"github.com/galley-cms/galley/repo/disk"
+	"github.com/galley-cms/galley/repo/disk/disktest"
 )
 
 var keptName = regexp.MustCompile(`^([0-9a-f]{64}|manifest\.json)$`)
@@ -19,7 +21,7 @@ func receive(t *testing.T, archive []byte) (p *parcel.Parcel) {
 	outer := t.TempDir()
 	dir := filepath.Join(outer, "parcel")
 	err := parcel.ReadArchive(bytes.NewReader(archive), func(manifest []byte) (err error) {
-		p, err = parcel.Create(dir, manifest)
+		p, err = parcel.Create(disk.NewPrivate(disktest.Hasty{}, dir), manifest)
 		return err
 	}, func(path string, body io.Reader) error {
 		_, err := p.Put(path, body)
@@ -43,7 +45,7 @@ func receive(t *testing.T, archive []byte) (p *parcel.Parcel) {
 }
 
 func archiveOf(t testing.TB, format, path string, data []byte) []byte {
-	dir := t.TempDir()
+	dir := disk.NewPrivate(disktest.Hasty{}, t.TempDir())
 	f, err := parcel.AddBytes(dir, path, data)
 	if err != nil {
 		t.Fatal(err)
