@@ -56,6 +56,10 @@ func hint(syntax Syntax, rest string) string {
 		return " (the line has a no-break space)"
 	case strings.HasPrefix(line, "```"):
 		return " (remove the Markdown code fence)"
+	case strings.Contains(strings.TrimRight(line, "\r\n"), "\r"):
+		return " (" + loneCR + ")"
+	case syntax == JSON && strings.HasPrefix(strings.TrimSpace(line), "//"):
+		return " (JSON has no comments)"
 	case syntax == YAML && strings.Contains(tree.Indent(line), "\t"):
 		return " (YAML is indented with spaces, not tabs)"
 	case syntax == JSON && trailingComma.MatchString(rest):

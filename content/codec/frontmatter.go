@@ -82,6 +82,11 @@ func lineAt(source string, at int) string {
 // jsonOpening tells an object from a shortcode, a Liquid tag or an MDX expression.
 var jsonOpening = regexp.MustCompile(`^\{\s*(?:\}|"(?:[^"\\\n]|\\.)*"\s*:)`)
 
+// With lone CRs, front matter would pass for a body, and a draft for a live page.
+var fenceBeforeCR = regexp.MustCompile(`^\r*(?:\+\+\+|---[a-z]*)[ \t]*\r`)
+
+const loneCR = "lines end in a lone CR; save the file with LF or CRLF line ends"
+
 func (d *Document) findFrontMatter() error {
 	start := d.layout.matterStart
 	text := d.Source()[start:]
@@ -99,8 +104,8 @@ func (d *Document) findFrontMatter() error {
 		syntax = TOML
 	case fence == "---":
 		syntax = YAML
-	case strings.HasPrefix(fence, "---\r"), strings.HasPrefix(fence, "+++\r"):
-		return &SyntaxError{1, "lines end in a lone CR; save the file with LF or CRLF line ends"}
+	case fenceBeforeCR.MatchString(fence):
+		return &SyntaxError{1, loneCR}
 	case dashed && (language == "js" || language == "javascript"):
 		return &SyntaxError{1, "front matter in JavaScript cannot be read; use YAML, TOML or JSON"}
 	case dashed && syntaxNamed(language) != "": // as Eleventy writes it
@@ -131,6 +136,8 @@ func (d *Document) findJSON(start int) error {
 	if rest := lineAt(d.Source(), start+length); strings.Trim(rest, lineSpace) == "" {
 		end := start + length + len(rest)
 		d.Syntax, d.layout.matterEnd, d.layout.bodyStart = JSON, end, end
+	} else if strings.HasPrefix(strings.TrimLeft(rest, " \t"), "\r") {
+		return &SyntaxError{1, loneCR}
 	}
 	return nil
 }
