@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/codec"
@@ -40,6 +41,7 @@ func (p *Plan) editOf(v *content.View, e *snapshot.Entry) *edit {
 		ed.before, ed.isLive = e.Live(), true
 		ed.inDraft = e.Draft != nil && slices.ContainsFunc(f.hits(v, e), func(h hit) bool { return h.isDraft })
 	}
+	prose := sync.OnceValue(func() map[fieldText]bool { return proseIn(v, v.Collection(e.Collection), ed.before) })
 	var err error
 	ed.after, err = markup.MapTexts(ed.before, func(key, text string) string {
 		if f.Field != "" && !f.names(v, e, key) {
@@ -49,7 +51,7 @@ func (p *Plan) editOf(v *content.View, e *snapshot.Entry) *edit {
 		for range f.matches(text) {
 			all++
 		}
-		if ed.skipped += all; all == 0 || f.Field == "" && !isProse(v, v.Collection(e.Collection), ed.before, key, text) {
+		if ed.skipped += all; all == 0 || f.Field == "" && key != "" && !prose()[fieldText{key, text}] {
 			return text
 		}
 		return p.replaceIn(ed, text)
@@ -113,14 +115,20 @@ func (p *Plan) replaceIn(ed *edit, text string) string {
 // machineKeys hold texts that a generator reads, and no visitor.
 var machineKeys = strings.Fields("id slug url path permalink layout template type kind translationkey lang locale image icon")
 
-// isProse reports whether a text under a key holds words for readers; "" is the body.
-func isProse(v *content.View, c *schema.Collection, doc *codec.Document, key, text string) bool {
-	prose := key == ""
-	held, _ := doc.Fields.Get(key)
-	_, _ = c.MapValues(value.Object{{Key: key, Value: held}}, v.BlockType, func(_ string, f *schema.Field, held any) (any, error) { // this mapper cannot fail
-		prose = prose || held == any(text) && !slices.Contains(machineKeys, strings.ToLower(f.Slug)) && !markup.IsPath(text)
-		return held, nil
-	}, schema.TypeString, schema.TypeText, schema.TypeMarkdown, schema.TypePortableText)
+// fieldText is a text, with the top-level key that holds it.
+type fieldText struct{ key, text string }
+
+// proseIn returns the texts among a document's fields that hold words for readers.
+func proseIn(v *content.View, c *schema.Collection, doc *codec.Document) map[fieldText]bool {
+	prose := map[fieldText]bool{}
+	for _, m := range doc.Fields {
+		_, _ = c.MapValues(value.Object{m}, v.BlockType, func(_ string, f *schema.Field, held any) (any, error) { // this mapper cannot fail
+			if text, isText := held.(string); isText && !slices.Contains(machineKeys, strings.ToLower(f.Slug)) && !markup.IsPath(text) {
+				prose[fieldText{m.Key, text}] = true
+			}
+			return held, nil
+		}, schema.TypeString, schema.TypeText, schema.TypeMarkdown, schema.TypePortableText)
+	}
 	return prose
 }
 

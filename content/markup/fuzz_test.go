@@ -13,6 +13,7 @@ func FuzzScan(f *testing.F) {
 		"# Title {#id}\n\n[a](b.md \"t\") ![é](<c d.png>) [e][f] <https://g.example> `h`\n\n[f]: /i#j\n\n```\n[k](l)\n```\n\n    code\n\n> - [m](n(o))\n",
 		"import A from './a.mdx'\n\n<A href=\"/b\" src={c} id='d' />\n\nSetext\n===\n",
 		"<a href=/a>{% link b.md %} {% post_url c %} {{< ref \"d\" >}} [e]({{< relref \"f\" >}})</a><pre>g</pre><!-- h --><img srcset=\"i 1x, j 2x\">\r\n",
+		`<a href="{{< ref "a" >}}" b="{% c"> [d](/e) '/f' '/g' %} {{< code >}}h{{< /code >}} [i]({{site.url}}{{ site.baseurl }}/j)`,
 	} {
 		f.Add(text, uint8(dialect))
 	}

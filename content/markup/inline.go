@@ -65,10 +65,12 @@ func (s *scanner) codeSpan(at int) int {
 			if next := strings.TrimLeft(rest[i+1:], spaces); strings.HasPrefix(next, "\n") || strings.HasPrefix(next, "```") || markerWidth(next) > 0 {
 				break
 			}
-		} else if closing := ticks(rest[i:]); closing == run {
-			s.mark(Code, at, at+run+i+run)
-			return at + run + i + run
-		} else if closing > 0 {
+		} else if rest[i] == '`' {
+			closing := ticks(rest[i:])
+			if closing == run {
+				s.mark(Code, at, at+run+i+run)
+				return at + run + i + run
+			}
 			i += closing - 1
 		}
 	}
@@ -92,10 +94,10 @@ var baseTags = []string{"{{ site.baseurl }}", "{{site.baseurl}}", "{{ site.url }
 
 // destination reads a link's target. One that a template computes is left to inline.
 func (s *scanner) destination(form Form, at, end int) int {
-	for _, tag := range baseTags {
-		if strings.HasPrefix(s.text[at:end], tag) {
-			s.mark(Tag, at, at+len(tag))
-			return s.destination(form, at+len(tag), end)
+	for i := 0; i < len(baseTags); i++ {
+		if strings.HasPrefix(s.text[at:end], baseTags[i]) {
+			s.mark(Tag, at, at+len(baseTags[i]))
+			at, i = at+len(baseTags[i]), -1 // another may follow
 		}
 	}
 	rest := s.text[at:min(end, at+maxReach)]

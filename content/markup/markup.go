@@ -5,7 +5,9 @@
 package markup
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -71,7 +73,7 @@ type Outline struct {
 // Scan reads a text of the file at that path, whose extension tells the dialect.
 func Scan(file, text string) *Outline {
 	extension := strings.ToLower(path.Ext(file))
-	s := &scanner{text: text, isMDX: extension == ".mdx", absent: map[string]bool{}}
+	s := &scanner{text: text, isMDX: extension == ".mdx", sought: map[string]Span{}}
 	s.indentIsCode = !s.isMDX && extension != ".html" && extension != ".htm"
 	s.blocks()
 	return &s.Outline
@@ -81,8 +83,10 @@ type scanner struct {
 	Outline
 	text                string
 	isMDX, indentIsCode bool
-	// absent holds the closers that the rest of the text lacks, so that none is sought twice.
-	absent map[string]bool
+	// sought holds, for each closer, the last stretch of text in which none starts, so that none is read twice.
+	sought map[string]Span
+	// inArgument is set while a tag is read that stands in another's argument.
+	inArgument bool
 }
 
 func (s *scanner) mark(kind Kind, start, end int) {
@@ -96,15 +100,26 @@ func (s *scanner) link(form Form, start, end int) {
 	}
 }
 
+// maxClosers bounds how often a text is read to its end, however many kinds of tag it leaves open.
+const maxClosers = 256
+
 // after returns the offset just past the next closer, or -1.
 func (s *scanner) after(from int, closer string) int {
-	if !s.absent[closer] {
-		if i := strings.Index(s.text[from:], closer); i >= 0 {
-			return from + i + len(closer)
-		}
-		s.absent[closer] = true
+	without, known := s.sought[closer]
+	if !known && len(s.sought) == maxClosers {
+		return -1
 	}
-	return -1
+	if !known || from < without.Start || from > without.End {
+		without = Span{from, len(s.text)}
+		if i := strings.Index(s.text[from:], closer); i >= 0 {
+			without.End = from + i
+		}
+		s.sought[closer] = without
+	}
+	if without.End == len(s.text) {
+		return -1
+	}
+	return without.End + len(closer)
 }
 
 func (s *scanner) lineEnd(from int) int {
@@ -116,12 +131,12 @@ func (s *scanner) lineEnd(from int) int {
 
 // Mask tells for each byte of a text of that length whether it lies in a region of one of the kinds.
 func (o *Outline) Mask(length int, kinds []Kind) []bool {
-	mask := make([]bool, length)
-	for _, kind := range kinds {
-		for _, r := range o.Regions {
-			for i := r.Start; r.Kind == kind && i < r.End; i++ {
-				mask[i] = true
-			}
+	regions := slices.DeleteFunc(slices.Clone(o.Regions), func(r Region) bool { return !slices.Contains(kinds, r.Kind) })
+	slices.SortFunc(regions, func(a, b Region) int { return cmp.Compare(a.Start, b.Start) })
+	mask, at := make([]bool, length), 0
+	for _, r := range regions {
+		for at = max(at, r.Start); at < r.End; at++ {
+			mask[at] = true
 		}
 	}
 	return mask

@@ -150,8 +150,10 @@ func (s *scanner) arguments(at, end int) {
 		before, value := s.text[at:start-1], s.text[start:start+length]
 		name := before[strings.LastIndexAny(before, " \t\n(,")+1:]
 		switch {
-		case strings.HasPrefix(value, "{{<"), strings.HasPrefix(value, "{%"):
+		case !s.inArgument && (strings.HasPrefix(value, "{{<") || strings.HasPrefix(value, "{%")):
+			s.inArgument = true
 			at = max(start, min(end, s.braces(start)))
+			s.inArgument = false
 			at += 1 + strings.IndexByte(s.text[at:end], s.text[start-1])
 			continue
 		case name == "id=" || name == "name=":

@@ -31,7 +31,7 @@ func countOpeners(line []byte) int {
 	for i, c := range line {
 		switch {
 		case !opensInline[c], i > 0 && line[i-1] == '\\' && (i < 2 || line[i-2] != '\\'):
-		case c == '[' || c == '<' || c == '{' || i == 0 || line[i-1] != c || i > 1 && line[i-2] == c:
+		case c == '[' || c == '<' || c == '{' || i == 0 || line[i-1] != c || i > 1 && (line[i-2] == c || line[i-2] == '\\'):
 			count++
 		}
 	}

@@ -15,6 +15,7 @@ func TestCostlyPartsStaySource(t *testing.T) {
 		{"unclosed links in a heading", "# " + strings.Repeat("[a](", n)},
 		{"unmatched emphasis", strings.Repeat("*a_ ", n) + "a"},
 		{"one run of emphasis", "a " + strings.Repeat("*", n) + "a" + strings.Repeat("*", n)},
+		{"code spans after escapes", "a " + strings.Repeat("\\``", n)},
 		{"unclosed comments", strings.Repeat("a <!--", n)},
 		{"unclosed template tags", strings.Repeat("a {{", n)},
 		{"wide table with short rows", strings.Repeat("a|", 1000) + "\n" + strings.Repeat("-|", 1000) + strings.Repeat("\na", 1000)},

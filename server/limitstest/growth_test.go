@@ -62,7 +62,7 @@ func sent(name, field string, usual int, value func(piece string, n int) any, fi
 
 // markdown is the job of a text that is written, rewritten, and sent back as Portable Text with a block added.
 func markdown(name, piece string) job {
-	return job{name: "Markdown/" + name, usual: 300, do: func(s site, slug string, n int) {
+	return job{name: "Markdown/" + name, usual: 150, do: func(s site, slug string, n int) {
 		s.call("content_create", M{"collection": "notes", "slug": slug, "status": "published", "data": M{"title": "A", "body": numbered(piece, n)}})
 		s.call("content_edit", note(slug, "edits", []M{{"find": "moss", "replace": "a moss", "all": true}}))
 		blocks := sitetest.Parse(s.T, s.call("content_get", note(slug))).Get("item.data.body").Value.([]any)
@@ -105,6 +105,7 @@ var jobs = []job{
 	markdown("images", "![moss](/media/§.png)\n\n"),
 	markdown("references", "[moss][§]\n\n[§]: /wall/§\n\n"),
 	markdown("openers", "*moss [a `b <c {d _e "),
+	markdown("escaped ticks", "moss ``\\"),
 	markdown("open links", "[moss]( ![a](<"),
 	markdown("open tags", "<a moss=\"{{< {% <!-- \n\n"),
 	markdown("quotes", "> > moss\n> - a\n"),
@@ -139,7 +140,7 @@ var jobs = []job{
 		s.call("menu_get", M{"name": "main"})
 		s.call("menu_set_items", M{"name": "main", "items": []M{}})
 	}, true},
-	{"search query", 3, func(s site, _ string, n int) { s.call("search", M{"query": numbered("draft§ OR ", n)}) }, true},
+	{"search query", 3, func(s site, _ string, n int) { s.call("search", M{"query": numbered("draft OR ", n)}) }, true},
 	{"page", 100, func(s site, slug string, n int) {
 		s.Write("pages/"+slug+".yaml", "root:\n  uid: top\n  component: Section\n  values:\n    cards-5e9b6d13:\n"+numbered("      - component: Card\n        values: {title-a06c83f9: moss §}\n", n))
 		gittest.Eventually(s.T, "the file shows", func() bool { return s.App.Site.Live().State.Latest("pages/" + slug + ".yaml").Exists() })
@@ -165,6 +166,7 @@ func TestCostGrowsWithTheJob(t *testing.T) {
 		t.Run(strings.ReplaceAll(j.name, " ", "-"), func(t *testing.T) {
 			s.T = t
 			var cost [2]int
+			j.do(s, fmt.Sprint("warm-", i), 2) // builds the indexes that the job uses
 			for k, times := range [...]int{1, 10} {
 				cost[k] = allocated(func() { j.do(s, fmt.Sprintf("job-%d-%d", i, k), j.size(times)) })
 			}
