@@ -8,6 +8,7 @@ import (
 	"maps"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -17,7 +18,7 @@ import (
 	"github.com/galley-cms/galley/repo/disk/disktest"
 )
 
-var everyFault = flag.Bool("every-fault", false, "fail every disk call of every step in every way, and not each place in the code once")
+var everyFault = flag.Bool("every-fault", false, "fail every disk call of every step in every way, and not a sample")
 
 // failure is a way in which a disk goes wrong.
 type failure struct {
@@ -153,6 +154,9 @@ func (r *recording) resume(s *site, i int, before state, during map[string]strin
 	if err != nil {
 		return now, fmt.Errorf("writes do not resume: %w", err)
 	}
+	if refusal != nil { // how a change ended is then left to the job that tidies up, which does not run here
+		delete(now.answers, "change_list")
+	}
 	if want := r.before(i + 1).uncommitted; now.uncommitted != want {
 		return now, fmt.Errorf("the checkout has\n%.1000q, want\n%.1000q", now.uncommitted, want)
 	}
@@ -172,8 +176,28 @@ func (r *recording) placesIn(t *testing.T, i int) (places []place) {
 	return places
 }
 
+// waysAt picks the failures to try at a call: by default one for each place in
+// the code, and now and then one more in another story.
+func waysAt(tried *sync.Map, story string, at place, turn int) []failure {
+	if *everyFault {
+		return failures
+	}
+	const oneIn = 6
+	_, again := tried.LoadOrStore(at.caller, true)
+	if _, inStory := tried.LoadOrStore(story+at.caller, true); again && (inStory || turn%oneIn != 0) {
+		return nil
+	}
+	return failures[(turn+turn/oneIn)%len(failures):][:1]
+}
+
 func TestDiskFaults(t *testing.T) {
-	var tried sync.Map // by caller
+	var tried sync.Map
+	var total atomic.Int64
+	t.Cleanup(func() {
+		if t.Logf("%d faults injected in all", total.Load()); total.Load() == 0 {
+			t.Error("no fault was injected")
+		}
+	})
 	for _, story := range stories {
 		t.Run(story.name, func(t *testing.T) {
 			t.Parallel()
@@ -183,13 +207,7 @@ func TestDiskFaults(t *testing.T) {
 					continue
 				}
 				for n, at := range r.placesIn(t, i) {
-					ways := failures
-					if _, again := tried.LoadOrStore(at.caller, true); !*everyFault && again && n%7 != i%7 {
-						continue
-					} else if !*everyFault && again {
-						ways = failures[n%len(failures):][:1]
-					}
-					for _, how := range ways {
+					for _, how := range waysAt(&tried, story.name, at, i+n) {
 						reached, err := r.weathers(t, i, at, how)
 						if err != nil {
 							t.Errorf("%s in %s, from %s (call %d): %v", how.name, r.stepName(i), at.caller, at.n+1, err)
@@ -200,9 +218,8 @@ func TestDiskFaults(t *testing.T) {
 					}
 				}
 			}
-			if t.Logf("%d faults injected", injected); injected == 0 {
-				t.Error("no fault was injected")
-			}
+			t.Logf("%d faults injected", injected)
+			total.Add(int64(injected))
 		})
 	}
 }

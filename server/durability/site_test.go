@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
+	"os"
 	"slices"
 	"testing"
 
@@ -97,6 +99,10 @@ func (s *site) answers() (map[string]string, error) {
 	}
 	for _, id := range s.imports() {
 		ask("site_import_status", M{"operationId": id}, "operation.state", "operation.progress", "files")
+	}
+	kept, _ := fs.Glob(os.DirFS(s.Path), ".git/galley/transfer/private/*/*/*.ndjson") // the pattern is well formed
+	for _, file := range kept {
+		all["the imported records that stay out of Git"] += s.Read(file)
 	}
 	digest := sha256.New()
 	for file := range media.All(s.app.Site.Live()) {
