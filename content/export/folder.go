@@ -26,6 +26,9 @@ import (
 // stagingName is the folder in which files are written whole before they are put in place.
 const stagingName = manifestName + ".tmp"
 
+// share is how many outputs a worker takes at once. Neighbours mostly lie in one folder.
+const share = 64
+
 // folder is where an export goes. No link leads a write out of it.
 type folder struct {
 	Options
@@ -78,12 +81,16 @@ func (f *folder) update(ctx context.Context, outputs []output) error {
 	}
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, o := range outputs {
-		workers.Go(func() error {
-			if ctx.Err() != nil {
-				return ctx.Err()
+	for first := 0; first < len(outputs); first += share {
+		workers.Go(func() (err error) {
+			there := hasher{root: f.root}
+			defer there.close()
+			for i := first; i < min(first+share, len(outputs)) && err == nil; i++ {
+				if err = ctx.Err(); err == nil {
+					err = f.finished(outputs[i], len(outputs), f.put(outputs[i], stagingName+"/"+strconv.Itoa(i), &there))
+				}
 			}
-			return f.finished(o, len(outputs), f.put(o, stagingName+"/"+strconv.Itoa(i)))
+			return err
 		})
 	}
 	return workers.Wait()
@@ -106,26 +113,11 @@ func (f *folder) requireOwn(name string, stale manifest) error {
 	return fmt.Errorf("%s was not written by an export, so nothing was exported; move it away, or export to an empty folder", filepath.Join(f.root.Name(), name))
 }
 
-// hashOf returns "" unless an ordinary file can be read at name.
-func (f *folder) hashOf(name string) string {
-	if info, err := f.root.Lstat(name); err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	file, err := f.root.Open(name)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
-		return ""
-	}
-	return hex.EncodeToString(hash.Sum(nil))
-}
-
 // remove deletes a file if it is still as it was written, and the folders that this leaves empty.
 func (f *folder) remove(name string) error {
-	found := f.hashOf(name)
+	there := hasher{root: f.root}
+	found := there.hashOf(name)
+	there.close()
 	if slices.ContainsFunc(f.had[name], func(r record) bool { return r.SHA256 == found && found != "" }) {
 		if err := f.root.Remove(name); err != nil {
 			return err
@@ -146,7 +138,7 @@ func (f *folder) isFolder(name string) bool {
 	return err == nil && info.IsDir()
 }
 
-func (f *folder) put(o output, staged string) error {
+func (f *folder) put(o output, staged string, there *hasher) error {
 	inputs, write, err := o.prepare()
 	if err != nil {
 		return unreadable{err}
@@ -156,7 +148,7 @@ func (f *folder) put(o output, staged string) error {
 	key.Write(inputs)
 	now := record{Name: o.name, Inputs: hex.EncodeToString(key.Sum(nil)[:16])}
 	if f.had[o.name] != nil {
-		now.SHA256 = f.hashOf(o.name)
+		now.SHA256 = there.hashOf(o.name)
 	}
 	if slices.Contains(f.had[o.name], now) {
 		return f.note(now, false)
