@@ -29,10 +29,10 @@ func anchorsIn(outline *markup.Outline) (anchors []string) {
 		if strings.ContainsAny(heading, "]<{&") {
 			heading = html.UnescapeString(unseen.ReplaceAllString(heading, "$1"))
 		}
-		anchors = append(anchors, foldAnchor(heading))
+		anchors = append(anchors, strings.Clone(foldAnchor(heading)))
 	}
 	for _, id := range outline.IDs {
-		anchors = append(anchors, foldAnchor(id))
+		anchors = append(anchors, strings.Clone(foldAnchor(id)))
 	}
 	return anchors
 }

@@ -79,7 +79,7 @@ func (s *Site) read(e *snapshot.Entry) *page {
 				p.anchors = append(p.anchors, anchorsIn(outline)...)
 			}
 			for _, l := range outline.Links {
-				target := l.In(text)
+				target := strings.Clone(l.In(text)) // or the index would keep the whole text in memory
 				if key != "" {
 					line = markup.FieldLine(doc, key, target)
 				} else {

@@ -105,6 +105,7 @@ func (f *finder) add(field, written string) {
 	}
 	for _, target := range slices.Compact([]string{written, media.PathIn(written)}) {
 		if len(target) == ulid.EncodedSize || len(path.Ext(target)) > 1 || strings.Contains(target, "/") && !strings.HasSuffix(target, "/") {
+			target = strings.Clone(target) // or the index would keep the whole text in memory
 			f.found = append(f.found, mention{nameIn(target), f.source, f.state, field, target})
 		}
 	}
