@@ -1,6 +1,7 @@
 package content
 
 import (
+	"slices"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -91,13 +92,21 @@ func (v *View) ConflictFault(conflicts []Conflict) error {
 		v.Site.Branch, strings.Join(told, " and ")).With(ConflictDetails{conflicts})
 }
 
-// ShownConflicts returns conflicts without the values that the caller may not read.
+// Withheld stands in for a name or a value that the caller may not read.
+const Withheld = "(not shown to you)"
+
+// ShownConflicts returns conflicts without the names and values that the caller
+// may not read. Each keeps its id, so that the change can still be settled.
 func (v *View) ShownConflicts(conflicts []Conflict) []Conflict {
-	shown := make([]Conflict, len(conflicts))
-	for i, c := range conflicts {
-		if shown[i] = c; !v.MayReadFile(c.Path) {
-			withheld := value.Any{Value: "(not shown to this token)"}
-			shown[i].Change, shown[i].Live = withheld, withheld
+	shown := slices.Clone(conflicts)
+	for i := range shown {
+		c := &shown[i]
+		sight := v.SightOf(c.Path)
+		if field, _, _ := strings.Cut(c.Field, "."); !sight.Fields.All() && (field == "" || !sight.Fields.Has(field)) {
+			c.Field, c.Change, c.Live = "", value.Any{Value: Withheld}, value.Any{Value: Withheld}
+		}
+		if !sight.Named {
+			c.Entry, c.Path = "", Withheld
 		}
 	}
 	return shown

@@ -13,14 +13,9 @@ import (
 	"github.com/galley-cms/galley/repo/odb"
 )
 
-// Diff returns what differs between two snapshots as a unified diff for a
-// person to read. A draft shows as an edit of its entry's file, and Galley's
-// own records are left out.
-func Diff(from, to *snapshot.Snapshot) (string, error) {
-	return DiffOf(from, to, func(string) bool { return true })
-}
-
-// DiffOf is Diff for the files that include picks.
+// DiffOf returns what differs between two snapshots, in the files that include
+// picks, as a unified diff for a person to read. A draft shows as an edit of its
+// entry's file, and Galley's own records are left out.
 func DiffOf(from, to *snapshot.Snapshot, include func(path string) bool) (string, error) {
 	var diff strings.Builder
 	shown := map[string]bool{PeoplePath: true}

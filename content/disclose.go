@@ -1,76 +1,112 @@
 package content
 
 import (
+	"errors"
+	"mime"
 	"path"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/codec"
 	"github.com/galley-cms/galley/content/config"
-	"github.com/galley-cms/galley/schema/value"
+	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/snapshot"
 )
 
-// readRight returns the permission that reading a file takes, and on what; ""
-// if the file is not a document, object, component or page.
-func readRight(folders config.Folders, file string) (access.Permission, string) {
-	for _, area := range [...]struct {
-		folder     string
-		permission access.Permission
-	}{
-		{folders.Documents, access.DocumentsRead},
-		{folders.Storage, access.BucketRead},
-		{folders.Components, access.ComponentsRead},
-		{folders.Pages, access.PagesRead},
-		{config.PublishedDir + "/pending/components", access.ComponentsCode},
-		{config.PublishedDir + "/pending/pages", access.PagesRead},
-	} {
-		switch inside, found := strings.CutPrefix(file, area.folder+"/"); {
-		case !found:
-		case area.permission.ResourceKind() != "":
-			resource, _, _ := strings.Cut(inside, "/")
-			return area.permission, resource
-		case area.permission == access.ComponentsRead && path.Ext(file) == ".ts":
-			return access.ComponentsCode, ""
-		default:
-			return area.permission, ""
+// This is the one rule by which diffs, conflicts, findings, events and reports
+// show a file: as the tools that read its kind would.
+
+// readers holds the scope and the role that read each kind that has no permission of its own.
+var readers = map[Kind]struct {
+	scope access.Scope
+	role  access.Role
+}{
+	EntryKind: {access.ContentRead, access.Contributor}, // a file may be a draft
+	AssetKind: {access.ContentRead, access.Contributor},
+	MediaKind: {access.MediaRead, access.Subscriber},
+	MenuKind:  {access.ContentRead, access.Subscriber}, TaxonomyKind: {access.ContentRead, access.Subscriber}, BylineKind: {access.ContentRead, access.Subscriber},
+	SettingsKind: {access.SettingsRead, access.Editor}, DataKind: {access.SettingsRead, access.Editor},
+	SchemaKind: {access.SchemaRead, access.Editor},
+}
+
+// Sight is how much of a file a caller may be shown.
+type Sight struct {
+	// Named lets them know that it exists.
+	Named bool
+	// Fields are those that they may read, if it is named.
+	Fields access.Fields
+}
+
+// SightOf applies the rule. What is not content is for admins with the admin scope.
+func (v *View) SightOf(file string) Sight {
+	kind, caller, whole := KindOf(v.Snapshot, file), v.Caller, Sight{true, access.Fields{access.Every}}
+	if permission, resource := permissionFor(v.Config.Folders, kind, file); permission != "" {
+		return Sight{caller.May(permission, resource), caller.Fields(permission, resource)}
+	}
+	switch reader, isContent := readers[kind]; {
+	case caller.HasScope(access.AdminScope) && caller.Has(access.Admin), kind == PublicationKind:
+		return whole
+	case !isContent || !caller.HasScope(reader.scope) || !caller.Has(reader.role):
+		return Sight{}
+	case kind == AssetKind && !strings.HasPrefix(mime.TypeByExtension(path.Ext(file)), "image/"): // it may be a template or a script
+		return Sight{Named: true}
+	}
+	return whole
+}
+
+// permissionFor returns the permission that reads a file, and on what; "" if its kind has none.
+func permissionFor(folders config.Folders, kind Kind, file string) (access.Permission, string) {
+	resourceIn := func(folder string) string {
+		resource, _, _ := strings.Cut(file[len(folder)+1:], "/")
+		return resource
+	}
+	switch {
+	case kind == DocumentKind:
+		return access.DocumentsRead, resourceIn(folders.Documents)
+	case kind == ObjectKind:
+		return access.BucketRead, resourceIn(folders.Storage)
+	case kind == PageKind:
+		return access.PagesRead, ""
+	case kind != ComponentKind:
+		return "", ""
+	case path.Ext(file) == ".ts", snapshot.Inside(config.PublishedDir, file):
+		return access.ComponentsCode, ""
+	}
+	return access.ComponentsRead, ""
+}
+
+// MayKnowOf reports whether a file may be named to the caller.
+func (v *View) MayKnowOf(file string) bool { return v.SightOf(file).Named }
+
+// MayReadFile reports whether the caller may be shown all the text of a file.
+func (v *View) MayReadFile(file string) bool { return v.SightOf(file).Fields.All() }
+
+// ReadsEntries reports whether the caller may read what is published.
+func (v *View) ReadsEntries() bool {
+	return v.Caller.HasScope(access.ContentRead) && v.Caller.Has(access.Subscriber)
+}
+
+// ShownProblem keeps a parser's message, which may quote the file, from a caller who may not read all of it.
+func (v *View) ShownProblem(p *snapshot.Problem) *snapshot.Problem {
+	if p == nil {
+		return nil
+	}
+	sight := v.SightOf(p.Path)
+	if sight.Fields.All() {
+		return p
+	}
+	shown := &snapshot.Problem{Path: Withheld, Line: p.Line, Message: "the file does not parse"}
+	if sight.Named {
+		shown.Path = p.Path
+	}
+	return shown
+}
+
+// ShownError is ShownProblem for the fault that a problem has caused. Any other error stays as it is.
+func (v *View) ShownError(err error) error {
+	if failure, is := errors.AsType[*fault.Error](err); is {
+		if p, isProblem := failure.Details.(*snapshot.Problem); isProblem && !v.MayReadFile(p.Path) {
+			return v.ShownProblem(p).Fault()
 		}
 	}
-	return "", ""
-}
-
-// MayKnowOf reports whether the caller's permissions let a file be named in a
-// diff, revision, event or report. Entries have rules of their own.
-func (v *View) MayKnowOf(file string) bool {
-	permission, resource := readRight(v.Config.Folders, file)
-	return permission == "" || v.Caller.May(permission, resource)
-}
-
-// MayQuote is MayKnowOf for the whole text of the file.
-func (v *View) MayQuote(file string) bool {
-	permission, resource := readRight(v.Config.Folders, file)
-	return permission == "" || v.Caller.Fields(permission, resource).All()
-}
-
-// signature is left out of diffs: it is noise, and a dry run must not hand out one that no commit records.
-var signature = regexp.MustCompile(`(?m)^  "signature": "[^"]*"`)
-
-// Disclose returns as much of a file's text as the caller may read. Of a
-// document with fields that are hidden, that is the others, written anew.
-func (v *View) Disclose(file, text string) string {
-	if strings.HasPrefix(file, config.PublishedDir+"/") && v.MayQuote(file) {
-		return signature.ReplaceAllLiteralString(text, `  "signature": "…"`)
-	}
-	if v.MayQuote(file) {
-		return text
-	}
-	readable := v.Caller.Fields(readRight(v.Config.Folders, file))
-	document, err := codec.Parse(file, text)
-	if err != nil {
-		return ""
-	}
-	shown := slices.DeleteFunc(slices.Clone(document.Fields), func(m value.Member) bool { return !readable.Has(m.Key) })
-	text, _ = codec.Marshal(file, "", &shown) // "" is the safe answer
-	return text
+	return err
 }

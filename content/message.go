@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -22,11 +23,11 @@ var committer = history.Identity{Name: "Galley", Email: "galley" + noReply}
 
 // IdentityOf is how a caller appears in commits.
 func IdentityOf(caller *access.Caller) history.Identity {
-	return history.Identity{Name: caller.Name, Email: caller.ID + noReply}
+	return history.Identity{Name: caller.Name, Email: cmp.Or(caller.ShownEmail, caller.ID+noReply)}
 }
 
 // AuthorID returns the principal that a commit's author stands for. Someone who
-// commits with Git gets an id that does not give their address away.
+// commits with Git, or shows their address, gets an id that does not give that away.
 func AuthorID(author history.Identity) string {
 	if id, isOurs := strings.CutSuffix(author.Email, noReply); isOurs && len(id) == len(access.DeriveID()) {
 		return id

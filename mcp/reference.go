@@ -98,7 +98,8 @@ func (t *Tool) needs() (scopes string, role access.Role) {
 			role = p.LowestRole()
 		}
 	}
-	both := slices.DeleteFunc([]string{codeList(t.Scopes, " or "), codeList(t.Permissions, " and ")}, func(list string) bool { return list == "" })
+	also := slices.DeleteFunc([]access.Scope{t.AlsoScope}, func(s access.Scope) bool { return s == "" })
+	both := slices.DeleteFunc([]string{codeList(t.Scopes, " or "), codeList(also, ""), codeList(t.Permissions, " and ")}, func(list string) bool { return list == "" })
 	return cmp.Or(strings.Join(both, ", and "), "any"), role
 }
 

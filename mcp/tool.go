@@ -30,6 +30,10 @@ type Spec struct {
 	Scopes []access.Scope
 	// Role is the lowest that may call the tool. The handler may ask for more.
 	Role access.Role
+	// AlsoScope, if set, is needed beside one of Scopes.
+	AlsoScope access.Scope
+	// ForWriters also admits, whatever Role says, a caller who is granted any permission that writes.
+	ForWriters bool
 	// Permissions are all needed, each as a scope and from a role. One that is
 	// granted by collection or bucket is needed on the argument of that name.
 	Permissions []access.Permission
@@ -84,8 +88,13 @@ func Declare[In, Out any](spec Spec, handler func(ctx context.Context, caller *a
 // Allows reports whether the caller has the tool's role, its scope or a token
 // that can ask for approval, and its permissions on at least one resource.
 func (t *Tool) Allows(caller *access.Caller) bool {
-	return (caller.HasScope(t.Scopes...) || t.Approvable && caller.TokenID != "") && caller.Has(t.Role) &&
+	return (caller.HasScope(t.Scopes...) || t.Approvable && caller.TokenID != "") && t.admitsRole(caller) &&
+		(t.AlsoScope == "" || caller.HasScope(t.AlsoScope)) &&
 		!slices.ContainsFunc(t.Permissions, func(p access.Permission) bool { return !caller.May(p, "") })
+}
+
+func (t *Tool) admitsRole(caller *access.Caller) bool {
+	return caller.Has(t.Role) || t.ForWriters && caller.MayWriteAny()
 }
 
 // Prepare checks the arguments, the fence, the scope, the role and the permissions,
@@ -99,9 +108,12 @@ func (t *Tool) Prepare(caller *access.Caller, arguments ...[]byte) (in any, err 
 			return nil, err
 		}
 	}
-	hasRole := caller.Has(t.Role)
+	hasRole := t.admitsRole(caller)
 	if err := caller.RequireScope(t.Scopes...); err != nil && !t.Approvable && (hasRole || !t.Transfer) {
 		return nil, err
+	}
+	if t.AlsoScope != "" && !caller.HasScope(t.AlsoScope) {
+		return nil, caller.RequireScope(t.AlsoScope)
 	}
 	if !hasRole {
 		return nil, caller.RequireRole(t.Role, "call "+t.Name)

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"net/http"
@@ -44,7 +45,7 @@ func (m mediaEndpoints) servePublic(w http.ResponseWriter, r *http.Request, _ *a
 
 // serveOwnView also serves what is on the caller's change.
 func (m mediaEndpoints) serveOwnView(w http.ResponseWriter, r *http.Request, caller *access.Caller) error {
-	if err := caller.RequireScope(access.MediaRead); err != nil {
+	if err := cmp.Or(caller.RequireScope(access.MediaRead), caller.RequireRole(access.Subscriber, "read media")); err != nil {
 		return err
 	}
 	v, err := m.site.View(caller, r.URL.Query().Get("change"))

@@ -80,10 +80,20 @@ func (g *globals) withSite(how connection, use func(*control.Client) error) erro
 	if err := content.CheckFormats(dir, g.state, g.branch); err != nil {
 		return err
 	}
-	client := control.New(control.Options{
-		Dir: dir.Private(), Name: repo.Person(dir).Name, Direct: !how.reviewed,
+	person := repo.Person(dir)
+	options := control.Options{
+		Dir: dir.Private(), Name: person.Name, Direct: !how.reviewed, Branch: g.branch,
 		Open: func() (*control.Backend, error) { return g.open(how) },
-	})
+	}
+	if dir.Config.Bool("galley.showemail", false) {
+		options.ShownEmail = person.Email
+	}
+	if g.state != "" {
+		if options.StateDir, err = filepath.Abs(g.state); err != nil {
+			return err
+		}
+	}
+	client := control.New(options)
 	return errors.Join(use(client), client.Close())
 }
 
@@ -96,7 +106,7 @@ func (g *globals) open(how connection) (*control.Backend, error) {
 	if how.opened != nil {
 		how.opened(site)
 	}
-	return &control.Backend{Catalogue: site.Catalogue, Accounts: site.Accounts, Local: site.Local, Close: site.Close}, nil
+	return &control.Backend{Catalogue: site.Catalogue, Accounts: site.Accounts, Local: site.Local, Branch: site.Site.Branch, StateDir: site.Site.StateDir, Close: site.Close}, nil
 }
 
 func printJSON[T any](to io.Writer, data T) error {

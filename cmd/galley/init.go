@@ -19,12 +19,12 @@ import (
 )
 
 func initCommand(g *globals) *cobra.Command {
-	var empty, dryRun, asJSON bool
+	var empty, dryRun, asJSON, allowPublic bool
 	cmd := &cobra.Command{
 		Use: "init [DIR]", Short: "Make a site, or adopt the one that is there", Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			g.enter(args)
-			options := setup.Options{Keys: &publishing.Keyring{StateDir: g.state}}
+			options := setup.Options{Keys: &publishing.Keyring{StateDir: g.state}, AllowPublic: allowPublic}
 			if !empty {
 				options.Starter = fixtures.Starter()
 			}
@@ -43,6 +43,7 @@ func initCommand(g *globals) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&empty, "empty", false, "leave out the starter content")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what would be adopted, and write nothing")
+	cmd.Flags().BoolVar(&allowPublic, "allow-public", false, "adopt the site even if its host would serve drafts and documents")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
 	return cmd
 }
@@ -67,9 +68,9 @@ func initSite(cmd *cobra.Command, dir string, options setup.Options, dryRun bool
 
 func printReport(to io.Writer, report *setup.Report) error {
 	table := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
-	made, adopted, added := "Made", "Adopted", "Added"
+	made, adopted, added, changed := "Made", "Adopted", "Added", "Changed"
 	if report.DryRun {
-		made, adopted, added = "Would make", "Would adopt", "Would add"
+		made, adopted, added, changed = "Would make", "Would adopt", "Would add", "Would change"
 	}
 	did := made + " a site"
 	if report.Adopted {
@@ -96,6 +97,9 @@ func printReport(to io.Writer, report *setup.Report) error {
 	}
 	for _, ignore := range report.Ignores {
 		fmt.Fprintf(table, "%s %s to %s: %s\n", added, strings.Join(ignore.Lines, " and "), ignore.Path, ignore.Reason)
+	}
+	for _, exposure := range report.Mended {
+		fmt.Fprintf(table, "%s %s to %s: %s would publish drafts and documents\n", changed, exposure.Path, exposure.Remedy, exposure.Setting)
 	}
 	for _, note := range report.Notes {
 		fmt.Fprintln(table, note)

@@ -15,6 +15,8 @@ type Caller struct {
 	Direct bool
 	// TokenID is empty for the local owner.
 	TokenID string
+	// ShownEmail is the address that a person has chosen for their commits, or "".
+	ShownEmail string
 	// Defined returns the site's custom roles as they are now. Nil means none.
 	Defined func() CustomRoles
 }

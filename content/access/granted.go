@@ -1,6 +1,7 @@
 package access
 
 import (
+	"strings"
 	"fmt"
 	"slices"
 
@@ -44,6 +45,11 @@ func (c *Caller) May(p Permission, resource string) bool {
 // MayAny reports whether the caller may do anything with a "collection" or "bucket".
 func (c *Caller) MayAny(kind, resource string) bool {
 	return slices.ContainsFunc(permissions, func(p Permission) bool { return p.ResourceKind() == kind && c.May(p, resource) })
+}
+
+// MayWriteAny reports whether the caller may use any permission that does more than read.
+func (c *Caller) MayWriteAny() bool {
+	return slices.ContainsFunc(permissions, func(p Permission) bool { return !strings.HasSuffix(string(p), ":read") && c.May(p, "") })
 }
 
 // Require returns a fault unless the caller May.

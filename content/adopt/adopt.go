@@ -22,6 +22,10 @@ type Plan struct {
 	// Skipped is sorted by path.
 	Skipped []Skip
 	Ignores []Ignore
+	// Exposures are to be mended before any private file is written.
+	Exposures []Exposure
+	// ServedAsIs says that no generator stands between the repository and its visitors.
+	ServedAsIs bool
 	// Notes are sentences for the site's owner.
 	Notes []string
 }
@@ -51,6 +55,10 @@ func Survey(read func(path string) ([]byte, error), paths []string) (*Plan, erro
 	plan := &Plan{Config: s.config(), Counts: map[string]int{}, Ignores: s.ignores()}
 	if err := plan.Config.Check(); err != nil {
 		return nil, fmt.Errorf("cannot use this site's layout: %w", err)
+	}
+	plan.ServedAsIs = s.generator == "" && s.paths.has(".nojekyll") && s.paths.has("index.html")
+	for _, file := range s.paths {
+		plan.Exposures = append(plan.Exposures, Exposures(file, s.text)...)
 	}
 	for _, g := range groups {
 		if len(g.documents) == 0 && g.declared == nil && !g.hasBody() { // such files hold lists, and no entries

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"path"
 	"strings"
-
-	"github.com/galley-cms/galley/content/config"
 )
 
 var eleventyConfigs = withExtensions([]string{".eleventy", "eleventy.config"}, scriptExtensions...)
@@ -19,11 +17,6 @@ func surveyEleventy(s *site) {
 	input := s.at(c.option("input|setInputDirectory"))
 	s.content, s.data = input, path.Join(input, cmp.Or(c.option("data|setDataDirectory"), "_data"))
 	s.source = input
-	for _, glob := range c.options("addPassthroughCopy") {
-		if s.root == "." && strings.HasPrefix(path.Clean(glob), "**") && (strings.HasSuffix(glob, "*") || strings.Contains(glob, "yaml")) {
-			s.note("addPassthroughCopy(%q) will also publish the files in %s that it matches. Start it with a folder.", glob, config.Dir)
-		}
-	}
 	s.chooseMedia(s.at("public"), input, path.Join(input, "assets"))
 	s.locales.Default = localeCode(c.option("defaultLanguage"))
 

@@ -87,10 +87,7 @@ func TestOtherToolsAreKeptOutOfGalleysFolder(t *testing.T) {
 		{site{".gitignore": ".*\n", ".prettierrc": ""}, ".gitignore .prettierignore", ""},
 		{site{".prettierignore": "**/.*\n"}, "", ""},
 		{site{".eleventy.js": ""}, ".eleventyignore", ""},
-		{site{".eleventy.js": "addPassthroughCopy('./**/*.png')"}, ".eleventyignore", ""},
-		{site{".eleventy.js": "addPassthroughCopy('./**/*.yaml')"}, ".eleventyignore", "will also publish"},
 		{site{".eleventy.js": "input: 'src'"}, "", ""},
-		{site{"_config.yml": "include: ['.*']\nplugins: [jekyll-redirect-from]"}, "", "makes Jekyll publish .galley"},
 		{site{".nojekyll": ""}, "", "will serve the drafts"},
 	} {
 		plan := survey(t, c.site.with("a.md"))

@@ -18,11 +18,15 @@ type Ignore struct {
 	Reason string   `json:"reason"`
 }
 
-// ownFiles stand for all that Galley will write in its folder.
-var ownFiles = []string{
-	"config.yaml", "schema/collections/a.yaml", "entries/AB/a.yaml", "drafts/AB/a.draft", "drafts/files/a", "trash/AB/a.trash", "media/AB/a.yaml",
-	"documents/a/a.yaml", "storage/default/a", "components/a.ts", "pages/a.yaml", "published/a.json",
-}
+var (
+	// privateFiles stand for all that Galley will write in its folder and no site may show.
+	privateFiles = []string{
+		"entries/AB/a.yaml", "drafts/AB/a.draft", "drafts/files/a.draft", "trash/AB/a.trash", "documents/a/a.yaml", "storage/default/a.object",
+		"components/a.ts", "pages/a.yaml", "published/pending/pages/a.json",
+	}
+	// ownFiles add the rest.
+	ownFiles = append([]string{"config.yaml", "schema/collections/a.yaml", "media/AB/a.yaml", "published/a.json"}, privateFiles...)
+)
 
 // Patterns reads a file in the syntax of .gitignore that lies in the folder with the given names.
 func Patterns(text string, folder []string) (patterns []gitignore.Pattern) {

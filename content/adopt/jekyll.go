@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content/address"
-	"github.com/galley-cms/galley/content/config"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -76,9 +75,6 @@ func noteJekyllSettings(s *site, c settings) {
 	const plugin = "jekyll-redirect-from"
 	if !slices.Contains(append(c.names("plugins"), c.names("gems")...), plugin) && !strings.Contains(s.text(s.paths.first(s.root, "Gemfile")), plugin) {
 		s.note("A moved page gets redirect_from, which takes effect once the site has the plugin %s.", plugin)
-	}
-	if s.content == "." && slices.ContainsFunc(c.names("include"), func(pattern string) bool { matched, _ := path.Match(pattern, config.Dir); return matched }) {
-		s.note("The setting include makes Jekyll publish %s, with its drafts and documents. Narrow it.", config.Dir)
 	}
 }
 

@@ -13,14 +13,15 @@ type mdxScanner struct {
 	pieces []piece
 	// doubtsFences holds to the end, and doubtsSpans to the end of the paragraph.
 	doubtsFences, doubtsSpans bool
+	// mayBeTable is set in a paragraph where a bar may end a cell, and with it a span.
+	mayBeTable bool
+	around     containers
 }
 
 var (
 	esmStart = regexp.MustCompile(`^(?:import|export)\b`)
-	// Docusaurus unwraps an mdx-code-block, so that is no fence.
-	fenceStart = regexp.MustCompile("^( *)(```+|~~~+)([^`]*)$")
 	headingID  = regexp.MustCompile(`^\{#[\w-]+\}$`)
-	codeSpan   = regexp.MustCompile("^`[^`|\n]+`(?:[^`]|$)")
+	tableRule = regexp.MustCompile(`(?m)^[ \t>|:]*-[ \t|:-]*$`)
 	blankLine  = regexp.MustCompile(`\n[ \t]*\n`)
 	// countable has no comment or pattern, and no bracket in a string.
 	countable = regexp.MustCompile(`^(?:[^'"/]|"[^"\\(){}\[\]]*"|'[^'\\(){}\[\]]*')*$`)
@@ -29,21 +30,32 @@ var (
 
 func mdxPieces(text string) []piece {
 	s := &mdxScanner{text: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)}
-	for s.at < len(s.text) {
+	for afterBlank := true; s.at < len(s.text); {
 		line := s.line()
-		fence := fenceStart.FindStringSubmatch(line)
-		switch {
-		case strings.TrimSpace(line) == "":
-			s.doubtsSpans = false
+		if strings.Trim(line, " \t") == "" {
+			s.doubtsSpans, afterBlank = false, true
 			s.at += len(line) + 1
+			continue
+		}
+		if s.around.pass(line, afterBlank); afterBlank {
+			s.mayBeTable = tableRule.MatchString(s.text[s.at:s.paragraphEnd(s.at)])
+		}
+		fence, start := fenceStart.FindStringSubmatch(line), s.at
+		if fence != nil && !afterBlank && strings.TrimSpace(fence[1]) != "" { // not every marker can interrupt a paragraph
+			fence = nil
+		}
+		switch afterBlank = false; {
 		case esmStart.MatchString(line):
 			s.esm()
 		case fence != nil && !s.doubtsFences && !strings.Contains(fence[3], "mdx-code-block"):
 			s.at += len(line) + 1
-			s.skipFence(fence[1], fence[2])
+			s.skipFence(columnAfter(fence[1]), fence[2])
 		default:
 			s.doubtsFences = s.doubtsFences || strings.Contains(line, "```") || strings.Contains(line, "~~~")
 			s.prose()
+		}
+		if passed := s.text[start:min(s.at, len(s.text))]; blankLine.MatchString(passed) { // this is another paragraph
+			s.mayBeTable = true
 		}
 	}
 	return s.pieces
@@ -62,19 +74,21 @@ func (s *mdxScanner) paragraphEnd(from int) int {
 	return len(s.text)
 }
 
-func (s *mdxScanner) skipFence(indent, marker string) {
-	for s.at < len(s.text) {
-		line := s.line()
-		trimmed := strings.Trim(line, " \t")
-		if trimmed != "" && !strings.HasPrefix(line, indent) { // the list item that held it may have ended
-			s.doubtsFences = true
-			return
+// span returns the length of the code span that starts rest, if that surely is one, or else 0.
+func (s *mdxScanner) span(rest string) int {
+	line, _, _ := strings.Cut(rest, "\n")
+	opening := len(line) - len(strings.TrimLeft(line, "`"))
+	for at := opening; at < len(line) && !s.doubtsSpans; {
+		run := len(line[at:]) - len(strings.TrimLeft(line[at:], "`"))
+		switch {
+		case run == opening:
+			return at + run
+		case line[at] == '|' && s.mayBeTable && (line[at-1] != '\\' || line[at-2] == '\\'):
+			return 0
 		}
-		if s.at += len(line) + 1; strings.HasPrefix(trimmed, marker) && strings.Trim(trimmed, marker[:1]) == "" {
-			s.doubtsFences = !strings.HasPrefix(line, indent+marker)
-			return
-		}
+		at += max(run, 1)
 	}
+	return 0
 }
 
 // balancedEnd returns where, at or after least, the brackets opened since s.at are all closed.
@@ -120,10 +134,9 @@ func (s *mdxScanner) prose() {
 		switch {
 		case rest[0] == '\\' && len(rest) > 1 && strings.ContainsRune("\\`{<", rune(rest[1])):
 			s.at++
-		case rest[0] == '`' && !s.doubtsSpans && codeSpan.MatchString(rest):
-			s.at += 1 + strings.IndexByte(rest[1:], '`')
 		case rest[0] == '`':
-			s.doubtsSpans = true
+			length := s.span(rest)
+			s.at, s.doubtsSpans = s.at+max(0, length-1), length == 0
 		case strings.HasPrefix(rest, "]("): // a backtick in an address opens no span
 			end := strings.IndexAny(rest[2:], ")`(\"'<\\\n")
 			s.doubtsSpans = s.doubtsSpans || end < 0 || rest[2+end] != ')'

@@ -60,9 +60,9 @@ func (d *Desk) Get(ctx context.Context, caller *access.Caller, in GetInput) (Det
 		return Detail{}, err
 	}
 	detail := Detail{Change: d.info(r.ID), Summary: r.Summary, Notice: r.Notice}
+	view := &content.View{Snapshot: d.Site.Live(), Caller: caller}
 	if state := detail.Change.State; state == Open || state == Submitted {
-		view, err := d.Site.View(caller, string(r.ID))
-		if err == nil {
+		if view, err = d.Site.View(caller, string(r.ID)); err == nil {
 			err = d.addContents(&detail, r, view, in.DiffOffset)
 		}
 		if err != nil {
@@ -73,13 +73,20 @@ func (d *Desk) Get(ctx context.Context, caller *access.Caller, in GetInput) (Det
 		if detail.Review, err = d.Remote.Feedback(ctx, r); err != nil {
 			d.Site.Log.Warn("could not read a pull request", "change", r.ID, "error", err)
 			detail.ReviewError = "The forge did not answer, so comments and checks are missing. Try again later."
+		} else if review := detail.Review; review != nil {
+			review.Comments = slices.DeleteFunc(review.Comments, func(c forge.Comment) bool { return isAboutHidden(view, c) })
 		}
 	}
 	return detail, nil
 }
 
+// isAboutHidden reports whether a comment is on content that the caller may not know of.
+func isAboutHidden(v *content.View, c forge.Comment) bool {
+	return c.Path != "" && content.KindOf(v.Snapshot, c.Path) != "" && !v.MayKnowOf(c.Path)
+}
+
 func (d *Desk) addContents(detail *Detail, r ledger.Record, v *content.View, diffOffset int) error {
-	items, err := itemsOf(v)
+	items, err := Show(v)
 	if err != nil {
 		return err
 	}
@@ -105,21 +112,8 @@ func (d *Desk) addContents(detail *Detail, r ledger.Record, v *content.View, dif
 	}
 	detail.Change.Head, detail.ItemCount = v.Branch.Head().String(), len(items)
 	detail.Conflicts, detail.Findings = v.ShownConflicts(v.Conflicts), d.findings(v)
-	detail.Held, err = d.Held(r, v.Branch)
+	detail.Held, err = d.shownHeld(r, v)
 	return err
-}
-
-// findings returns what the change would make wrong, errors first, as far as the caller may know.
-func (d *Desk) findings(v *content.View) []check.Finding {
-	found := d.Checker.Introduced(v.Main, v.Snapshot)
-	found = append(check.Errors(found), slices.DeleteFunc(found, func(f check.Finding) bool { return !f.Warning })...)
-	found = found[:min(len(found), maxListed)]
-	for i, f := range found {
-		if !v.MayReadFile(f.Path) {
-			found[i].Message = "There is a fault in this file, which this token may not read."
-		}
-	}
-	return found
 }
 
 // Held returns the code on a change's branch that waits for a person before it is pushed.
@@ -145,6 +139,13 @@ func (d *Desk) Describe(r ledger.Record) (change describe.Change, head string, e
 	for _, f := range d.findings(v) {
 		change.Findings = append(change.Findings, describe.Finding{Warning: f.Warning, Path: f.Path, Line: f.Line, Message: f.Message})
 	}
-	change.Items, err = itemsOf(v)
+	items, err := itemsOf(v)
+	for _, item := range items {
+		// A forge mails the description out, and keeps it when history is purged.
+		if kind := content.KindOf(v.Snapshot, item.Path); kind == content.DocumentKind || kind == content.ObjectKind {
+			item.Fields = nil
+		}
+		change.Items = append(change.Items, item.Item)
+	}
 	return change, v.Branch.Head().String(), err
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // itemsOf lists what merging a change would do: its entries by name, then its other files.
-func itemsOf(v *content.View) (items []describe.Item, err error) {
+func itemsOf(v *content.View) (items []Shown, err error) {
 	covered := map[string]bool{content.PeoplePath: true}
 	for _, change := range snapshot.EntriesChanged(v.Main, v.Snapshot) {
 		if isUnreadable(change.Old) || isUnreadable(change.New) {
@@ -32,17 +32,17 @@ func itemsOf(v *content.View) (items []describe.Item, err error) {
 			}
 		}
 		if change.Old == nil || change.New == nil || !change.Old.HasRev(change.New.Rev()) {
-			items = append(items, entryItem(v, change.Old, change.New))
+			items = append(items, Shown{Item: entryItem(v, change.Old, change.New), Path: cmp.Or(change.New, change.Old).Path})
 		}
 	}
-	slices.SortFunc(items, func(a, b describe.Item) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(items, func(a, b Shown) int { return cmp.Compare(a.Name, b.Name) })
 	for _, path := range history.Changed(v.Main.State, v.State) {
 		if !covered[path] && v.Main.State.Visible(path) != v.State.Visible(path) {
 			item, err := fileItem(v, path)
 			if err != nil {
 				return nil, err
 			}
-			items = append(items, item)
+			items = append(items, Shown{Item: item, Path: path, IsFile: true})
 		}
 	}
 	return items, nil

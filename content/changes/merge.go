@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -31,7 +32,7 @@ func (d *Desk) findJudged(caller *access.Caller, in Verdict, toDo string) (ledge
 	if err != nil {
 		return "", nil, err
 	}
-	return id, v, requireHead(id, v.Branch, in.Head)
+	return id, v, cmp.Or(requireHead(id, v.Branch, in.Head), requireSight(v, toDo))
 }
 
 func requireHead(id ledger.ID, branch *history.State, head string) error {

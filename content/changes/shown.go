@@ -1,6 +1,12 @@
 package changes
 
 import (
+	"slices"
+	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/ledger"
+	"github.com/galley-cms/galley/content/buildcode"
+	"github.com/galley-cms/galley/content/check"
 	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/forge/describe"
 )
@@ -8,22 +14,70 @@ import (
 // Shown is an item of a change with its values before and after.
 type Shown struct {
 	describe.Item
+	// Path is the file, or the entry's.
+	Path string
 	// IsFile is set for what is no entry. Its Name is then a path.
 	IsFile bool
 	// Withheld says that the caller may not read the values.
 	Withheld bool
 }
 
-// Show lists what merging the view's change would do, as far as its caller may know.
+// Show lists what merging the view's change would do, as far as its caller may
+// know. What they may not know of is there without a name.
 func Show(v *content.View) ([]Shown, error) {
 	items, err := itemsOf(v)
-	shown := make([]Shown, len(items))
-	for i, item := range items {
-		s := Shown{Item: item, IsFile: v.State.Latest(item.Name).Exists() || v.Main.State.Latest(item.Name).Exists()}
-		if s.Withheld = s.IsFile && !v.MayReadFile(item.Name) || !v.SeesDrafts(); s.Withheld {
-			s.Title, s.Fields = "", nil
+	for i := range items {
+		item := &items[i]
+		sight := v.SightOf(item.Path)
+		if item.Withheld = !sight.Fields.All(); item.Withheld {
+			item.Title, item.Note, item.Fields = "", "", nil
 		}
-		shown[i] = s
+		if !sight.Named {
+			item.Name, item.From, item.Path = content.Withheld, "", ""
+		}
 	}
-	return shown, err
+	return items, err
+}
+
+// findings returns what the change would make wrong, errors first, as far as the caller may know.
+func (d *Desk) findings(v *content.View) []check.Finding {
+	found := d.Checker.Introduced(v.Main, v.Snapshot)
+	found = append(check.Errors(found), slices.DeleteFunc(found, func(f check.Finding) bool { return !f.Warning })...)
+	found = found[:min(len(found), maxListed)]
+	for i := range found {
+		f := &found[i]
+		sight := v.SightOf(f.Path)
+		if !sight.Fields.All() {
+			f.Line, f.Message = 0, "There is a fault in this file, which you may not read."
+		}
+		if !sight.Named {
+			f.Path = content.Withheld
+		}
+	}
+	return found
+}
+
+// shownHeld is [Desk.Held] as far as the caller may know.
+func (d *Desk) shownHeld(r ledger.Record, v *content.View) ([]buildcode.Code, error) {
+	held, err := d.Held(r, v.Branch)
+	for i := range held {
+		sight := v.SightOf(held[i].Path)
+		if !sight.Fields.All() {
+			held[i].Excerpt = content.Withheld
+		}
+		if !sight.Named {
+			held[i].Path = content.Withheld
+		}
+	}
+	return held, err
+}
+
+// requireSight keeps a person from vouching for a change with files that are hidden from them.
+func requireSight(v *content.View, toDo string) error {
+	for _, file := range history.Changed(v.Main.State, v.State) {
+		if v.Main.State.Visible(file) != v.State.Visible(file) && !v.MayKnowOf(file) {
+			return fault.New(fault.InsufficientPermissions, "The change %s has files that you may not read, such as a component's code. Ask an admin to %s it.", v.Change.ID, toDo)
+		}
+	}
+	return nil
 }

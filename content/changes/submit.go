@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -83,7 +84,7 @@ func (d *Desk) Submit(ctx context.Context, caller *access.Caller, in SubmitInput
 		out.Notice = "The remote is not up to date yet; Galley keeps trying. change_get gives the pull request once there is one."
 	}
 	out.Change, out.Conflicts, out.Findings = d.info(id), view.ShownConflicts(view.Conflicts), d.findings(view)
-	out.Held, err = d.Held(record, view.Branch)
+	out.Held, err = d.shownHeld(record, view)
 	return out, err
 }
 
@@ -116,7 +117,7 @@ func publishDrafts(tx *content.Tx, out *Submission) error {
 		}
 		e := change.New
 		err := tx.Attempt(func() error {
-			if err := tx.Caller.RequireScope(access.ContentWrite); err != nil {
+			if err := cmp.Or(tx.Caller.RequireScope(access.ContentWrite), tx.Caller.RequireRole(access.Author, "publish an entry")); err != nil {
 				return err
 			}
 			var in entries.PublishInput
@@ -126,12 +127,16 @@ func publishDrafts(tx *content.Tx, out *Submission) error {
 			}
 			return tx.Refresh()
 		})
+		name := content.Withheld
+		if tx.MayKnowOf(e.Path) || tx.Caller.HasScope(access.ContentWrite) && tx.SeesDrafts() { // as a write's own reply would
+			name = tx.Entry(e.ID).Name()
+		}
 		if refusal, is := errors.AsType[*fault.Error](err); is {
-			out.Left = append(out.Left, LeftDraft{e.Name(), refusal.Message})
+			out.Left = append(out.Left, LeftDraft{name, refusal.Message})
 		} else if err != nil {
 			return err
 		} else {
-			out.Published = append(out.Published, tx.Entry(e.ID).Name())
+			out.Published = append(out.Published, name)
 		}
 	}
 	return nil

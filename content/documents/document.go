@@ -51,21 +51,13 @@ func parse(state *history.State, r *history.Revision) (*codec.Document, *snapsho
 	return document, snapshot.ProblemIn(r.Path, err)
 }
 
-// discreet keeps a parser's message, which may quote the file, from a caller with hidden fields.
-func discreet(v *content.View, p *snapshot.Problem) *snapshot.Problem {
-	if p == nil || v.MayQuote(p.Path) {
-		return p
-	}
-	return &snapshot.Problem{Path: p.Path, Line: p.Line, Message: "the file is not valid YAML"}
-}
-
 func (c *collection) open(v *content.View, id string) (file string, _ *codec.Document, _ error) {
 	r := c.revision(v, id)
 	if r == nil {
 		return "", nil, fault.New(fault.DocumentNotFound, "%s/%.100s. list_documents gives the ids.", c.name, id)
 	}
 	document, problem := parse(v.State, r)
-	return r.Path, document, discreet(v, problem).Fault()
+	return r.Path, document, v.ShownProblem(problem).Fault()
 }
 
 // Get returns one document.

@@ -148,7 +148,7 @@ func (in ListInput) start() (place, error) {
 func (t table) problems(v *content.View) (problems []*snapshot.Problem) {
 	for _, p := range t {
 		for _, problem := range p.broken {
-			problems = append(problems, discreet(v, problem))
+			problems = append(problems, v.ShownProblem(problem))
 		}
 	}
 	return slices.Clip(problems[:min(len(problems), maxReported)])

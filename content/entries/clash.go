@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/codec"
 	"github.com/galley-cms/galley/content/fault"
@@ -78,16 +79,16 @@ func (e *editing) base() (string, error) {
 // review and someone else has a draft of it pending there.
 func (e *editing) othersDraft() *snapshot.Entry {
 	onMain := e.tx.Main.Entry(e.id)
-	if !e.tx.Reviewed() || e.onSchedule || e.draft == nil || onMain == nil || onMain.Draft == nil || !DraftedByOthers(onMain, e.tx.Caller.ID) {
+	if !e.tx.Reviewed() || e.onSchedule || e.draft == nil || onMain == nil || onMain.Draft == nil || !draftedByOthers(onMain, e.tx.Caller) {
 		return nil
 	}
 	return onMain
 }
 
-// DraftedByOthers reports whether anyone but a principal has worked on an entry's pending draft.
-func DraftedByOthers(e *snapshot.Entry, principal string) bool {
+// draftedByOthers reports whether anyone but the caller has worked on an entry's pending draft.
+func draftedByOthers(e *snapshot.Entry, caller *access.Caller) bool {
 	for r := e.DraftRevision(); r.Exists(); r = r.Before {
-		if content.AuthorID(r.Commit.Author) != principal {
+		if author := r.Commit.Author; content.AuthorID(author) != caller.ID && author != content.IdentityOf(caller) {
 			return true
 		}
 	}

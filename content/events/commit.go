@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/media"
 	"github.com/galley-cms/galley/content/snapshot"
 	"github.com/galley-cms/galley/repo/history"
@@ -34,7 +35,7 @@ func actionOf(was, is bool) Action {
 
 // Change names one thing that a commit changed. It holds none of its content.
 type Change struct {
-	Kind   Kind   `json:"kind"`
+	Kind   content.Kind   `json:"kind"`
 	Action Action `json:"action"`
 	Path   string `json:"path"`
 	// Live is set if the built site changes with it.
@@ -84,7 +85,7 @@ func compare(from, to *snapshot.Snapshot) *commit {
 	}
 	slices.SortStableFunc(c.facts, func(a, b fact) int { return strings.Compare(a.Path, b.Path) })
 	// An upload writes a file and its record.
-	c.facts = slices.CompactFunc(c.facts, func(a, b fact) bool { return a.Kind == Media && a.Change == b.Change })
+	c.facts = slices.CompactFunc(c.facts, func(a, b fact) bool { return a.Kind == content.MediaKind && a.Change == b.Change })
 	return c
 }
 
@@ -124,7 +125,7 @@ func ifLive(e *snapshot.Entry) *snapshot.Entry {
 
 func entryChange(was, is *snapshot.Entry) Change {
 	e := cmp.Or(is, was)
-	c := Change{Kind: Entry, Action: actionOf(was != nil, is != nil), Path: e.Path, ID: e.ID, Collection: e.Collection, Slug: e.Slug, Locale: e.Locale}
+	c := Change{Kind: content.EntryKind, Action: actionOf(was != nil, is != nil), Path: e.Path, ID: e.ID, Collection: e.Collection, Slug: e.Slug, Locale: e.Locale}
 	if is == nil {
 		return c
 	}
@@ -142,13 +143,13 @@ func fileFact(from, to *snapshot.Snapshot, file string) (f fact, counts bool) {
 	if f.before.Hash() == f.after.Hash() || from.AtFile(file) != nil || to.AtFile(file) != nil {
 		return f, false
 	}
-	kind := kindOf(to, file)
+	kind := content.KindOf(to, file)
 	if !f.after.Exists() {
-		kind = kindOf(from, file)
+		kind = content.KindOf(from, file)
 	}
-	f.Change = Change{Kind: kind, Action: actionOf(f.before.Exists(), f.after.Exists()), Path: file, Live: kind.isLive()}
-	if kind != Media {
-		return f, kind != "" && kind != asset
+	f.Change = Change{Kind: kind, Action: actionOf(f.before.Exists(), f.after.Exists()), Path: file, Live: isLive(kind)}
+	if kind != content.MediaKind {
+		return f, !slices.Contains(untold, kind)
 	}
 	was, is := mediaAt(from, file), mediaAt(to, file)
 	if named := cmp.Or(is, was); named != nil {
@@ -159,7 +160,7 @@ func fileFact(from, to *snapshot.Snapshot, file string) (f fact, counts bool) {
 
 // mediaAt returns the media that a file is, or is the record of.
 func mediaAt(s *snapshot.Snapshot, file string) *media.File {
-	if snapshot.Inside(mediaRecords, file) {
+	if snapshot.Inside(content.MediaRecordsDir, file) {
 		return media.Find(s, strings.TrimSuffix(path.Base(file), path.Ext(file)))
 	}
 	return media.WithKey(s, strings.TrimPrefix(file, s.Config.Folders.Media+"/"))

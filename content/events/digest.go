@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 
+	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/snapshot"
 	"github.com/galley-cms/galley/repo/history"
 )
@@ -54,7 +55,7 @@ func (d *digest) toggle(s *snapshot.Snapshot, path string) {
 	var shown string
 	if e := s.AtFile(path); e != nil {
 		shown = liveVersion(e)
-	} else if r := s.State.Latest(path); r.Exists() && kindOf(s, path).isLive() {
+	} else if r := s.State.Latest(path); r.Exists() && isLive(content.KindOf(s, path)) {
 		shown = path + r.Blob.String()
 	}
 	if shown != "" {

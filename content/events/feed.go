@@ -1,8 +1,12 @@
 package events
 
 import (
+	"slices"
 	"sync"
 
+	"github.com/galley-cms/galley/schema/value"
+	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/content/codec"
 	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content/snapshot"
@@ -30,10 +34,6 @@ type Event struct {
 
 // Feed works each commit out once for all readers. It is safe on any goroutine.
 type Feed struct {
-	// MayRead reports whether a caller has the role and scope to read a kind of
-	// thing. The feed applies the rules for drafts, collections, buckets and fields.
-	MayRead func(*access.Caller, Kind) bool
-
 	mu    sync.Mutex
 	known map[odb.Hash]*commit
 }
@@ -44,7 +44,7 @@ type Feed struct {
 func (f *Feed) Since(live *snapshot.Snapshot, from odb.Hash, caller *access.Caller) (events []Event, found bool) {
 	commits, found := f.commitsSince(live, from)
 	for _, c := range commits {
-		if event := f.tell(c, live, caller); event.Changes != nil {
+		if event := c.tell(live, caller); event.Changes != nil {
 			events = append(events, event)
 		}
 	}
@@ -71,7 +71,7 @@ func (f *Feed) commitsSince(live *snapshot.Snapshot, from odb.Hash) (commits []*
 	return commits, states != nil
 }
 
-func (f *Feed) tell(c *commit, live *snapshot.Snapshot, caller *access.Caller) Event {
+func (c *commit) tell(live *snapshot.Snapshot, caller *access.Caller) Event {
 	event := Event{Commit: c.Hash.String(), Time: content.TimeOf(c.Time)}
 	viewUnder := func(schema *snapshot.Schema) *content.View {
 		return &content.View{Snapshot: &snapshot.Snapshot{State: live.State, Schema: schema}, Caller: caller}
@@ -81,9 +81,6 @@ func (f *Feed) tell(c *commit, live *snapshot.Snapshot, caller *access.Caller) E
 		event.Author = c.Author.Name
 	}
 	for _, fact := range c.facts {
-		if !f.MayRead(caller, fact.Kind) {
-			continue
-		}
 		change := fact.shownTo(after)
 		if change == nil || (c.schemas[0] != c.schemas[1] && fact.shownTo(before) == nil) {
 			continue
@@ -98,18 +95,24 @@ func (f *Feed) tell(c *commit, live *snapshot.Snapshot, caller *access.Caller) E
 
 // shownTo returns nil if the caller may not know of the change.
 func (f *fact) shownTo(v *content.View) *Change {
-	switch {
-	case f.Kind == Entry && !v.SeesDrafts():
+	switch sight := v.SightOf(f.Path); {
+	case f.Kind == content.EntryKind && !v.ReadsEntries():
+		return nil
+	case f.Kind == content.EntryKind && !v.SeesDrafts():
 		return f.public
-	case f.Kind == Entry:
-	case !v.MayKnowOf(f.Path), f.Action == Updated && !v.MayQuote(f.Path) && f.onlyHiddenFields(v):
+	case f.Kind == content.EntryKind:
+	case !sight.Named, f.Action == Updated && !sight.Fields.All() && value.Equal(readable(v, f.before, sight.Fields), readable(v, f.after, sight.Fields)):
 		return nil
 	}
 	return &f.Change
 }
 
-func (f *fact) onlyHiddenFields(v *content.View) bool {
-	before, _ := snapshot.Text(v.State, f.before) // what cannot be read discloses nothing
-	after, _ := snapshot.Text(v.State, f.after)
-	return v.Disclose(f.Path, before) == v.Disclose(f.Path, after)
+// readable returns some of the fields of a document. One that cannot be read has none.
+func readable(v *content.View, r *history.Revision, fields access.Fields) value.Object {
+	text, _ := snapshot.Text(v.State, r)
+	document, err := codec.Parse(r.Path, text)
+	if err != nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(document.Fields), func(m value.Member) bool { return !fields.Has(m.Key) })
 }

@@ -61,6 +61,9 @@ func resultFor(v *content.View, id string) (Result, error) {
 	return Result{Item: f.item()}, nil
 }
 
+// Get returns a file of the library.
+func Get(v *content.View, in Target) (Result, error) { return resultFor(v, in.ID) }
+
 // Target names a file.
 type Target struct {
 	ID string `json:"id" doc:"Or its src."`

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/config"
 	"github.com/galley-cms/galley/content/entries"
 	"github.com/galley-cms/galley/content/snapshot"
@@ -24,7 +26,7 @@ var textExtensions = strings.Fields(`.toml .yaml .yml .json .js .mjs .cjs .jsx .
 
 // mentions finds the old place in files that are not entries. It gives the name
 // alone and not its line, since the caller may have no right to read the file.
-func (p *plan) mentions(before, after *snapshot.Snapshot) (found []Mention) {
+func (p *plan) mentions(v *content.View, before, after *snapshot.Snapshot) (found []Mention) {
 	const maxBytes = 1 << 20
 	names := []string{strings.TrimPrefix(inContent(before, p.from), "/")}
 	for _, s := range p.steps {
@@ -43,7 +45,7 @@ func (p *plan) mentions(before, after *snapshot.Snapshot) (found []Mention) {
 	named := regexp.MustCompile(`(?:^|[/"'\s\[.])(` + strings.Join(quoted, "|") + `)(?:[/"'#.,\]]|\s*$)`)
 	for r := range after.State.Files("") {
 		isText := slices.Contains(textExtensions, path.Ext(r.Path)) || path.Base(r.Path) == "_redirects"
-		if f := after.Config.Folders; !isText || after.AtFile(r.Path) != nil || snapshot.Inside(config.Dir, r.Path) || snapshot.Inside(f.Documents, r.Path) || snapshot.Inside(f.Storage, r.Path) {
+		if !isText || after.AtFile(r.Path) != nil || snapshot.Inside(config.Dir, r.Path) || !isSearched(v, r.Path) {
 			continue
 		}
 		text, err := snapshot.Text(after.State, r)
@@ -57,4 +59,17 @@ func (p *plan) mentions(before, after *snapshot.Snapshot) (found []Mention) {
 		}
 	}
 	return found
+}
+
+// isSearched reports whether a mention in a file may be told. Whoever names a page
+// chooses what is searched for, so only an editor learns of templates and settings.
+func isSearched(v *content.View, file string) bool {
+	switch content.KindOf(v.Snapshot, file) {
+	case content.DocumentKind, content.ObjectKind:
+		return false
+	case "", content.AssetKind, content.DataKind, content.SettingsKind:
+		return v.Caller.Has(access.Editor)
+	default:
+		return v.MayReadFile(file)
+	}
 }

@@ -76,7 +76,7 @@ func Move(tx *content.Tx, in Input) (content.Reply[Moved], error) {
 		samples, err = p.relink(tx, before, folders, in.LockOverride, &out)
 		return err
 	})
-	return func(*content.View) (Moved, error) {
+	return func(v *content.View) (Moved, error) {
 		for _, s := range p.steps[:min(len(p.steps), entries.MaxListed)] {
 			now := after.Entry(s.entry.ID)
 			out.Moved = append(out.Moved, Renaming{s.entry.Path, now.Path, entries.URL(after, now)})
@@ -84,7 +84,7 @@ func Move(tx *content.Tx, in Input) (content.Reply[Moved], error) {
 		for _, s := range samples {
 			out.Samples = append(out.Samples, s.diff())
 		}
-		mentions := p.mentions(before, after)
+		mentions := p.mentions(v, before, after)
 		out.Mentions, out.MentionTotal = mentions[:min(len(mentions), entries.MaxListed)], len(mentions)
 		return out, nil
 	}, err

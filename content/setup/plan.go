@@ -2,6 +2,7 @@ package setup
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -78,9 +79,18 @@ func (s *settling) adopt(files []string) error {
 	if err != nil {
 		return err
 	}
+	if plan.ServedAsIs && !s.AllowPublic {
+		return errors.New("with .nojekyll and index.html at its top, this repository is served as it is, and so the drafts, trash and documents in " +
+			config.Dir + " would be; serve the site from a folder such as docs, or pass --allow-public")
+	}
 	s.report.describe(plan)
 	for _, ignore := range plan.Ignores {
 		if err := s.extend(ignore); err != nil {
+			return err
+		}
+	}
+	for _, exposure := range plan.Exposures {
+		if err := s.mend(exposure); err != nil {
 			return err
 		}
 	}
@@ -93,13 +103,31 @@ func (s *settling) adopt(files []string) error {
 	return putYAML(s, config.Path, &plan.Config)
 }
 
+// mend fails where only a person can keep private files out of the built site.
+func (s *settling) mend(exposure adopt.Exposure) error {
+	if exposure.Mended == "" || s.isHandEdited(exposure.Path) {
+		return fmt.Errorf("in %s, %s Commit that, then run galley init again", exposure.Path, exposure)
+	}
+	return s.replace(exposure.Path, exposure.Mended)
+}
+
+func (s *settling) isHandEdited(file string) bool {
+	return !s.state.Head().IsZero() && !s.state.HandEdit(file).IsZero()
+}
+
+// replace writes a file that the first commit may hold already.
+func (s *settling) replace(file, text string) error {
+	s.edits = slices.DeleteFunc(s.edits, func(edit history.Edit) bool { return edit.Path == file })
+	return s.Put(file, text)
+}
+
 // extend adds lines to a list of patterns, unless that would commit a person's own edit of it.
 func (s *settling) extend(ignore adopt.Ignore) error {
 	text, err := s.read(ignore.Path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if !s.state.Head().IsZero() && !s.state.HandEdit(ignore.Path).IsZero() {
+	if s.isHandEdited(ignore.Path) {
 		s.report.Ignores = slices.DeleteFunc(slices.Clone(s.report.Ignores), func(other adopt.Ignore) bool { return other.Path == ignore.Path })
 		s.report.Notes = append(s.report.Notes, "Add "+strings.Join(ignore.Lines, " and ")+" to "+ignore.Path+", which has changes of yours: "+ignore.Reason+".")
 		return nil
@@ -111,8 +139,7 @@ func (s *settling) extend(ignore adopt.Ignore) error {
 	if kept != "" && !strings.HasSuffix(kept, "\n") {
 		kept += lineEnd
 	}
-	s.edits = slices.DeleteFunc(s.edits, func(edit history.Edit) bool { return edit.Path == ignore.Path })
-	return s.Put(ignore.Path, kept+strings.Join(ignore.Lines, lineEnd)+lineEnd)
+	return s.replace(ignore.Path, kept+strings.Join(ignore.Lines, lineEnd)+lineEnd)
 }
 
 func (s *settling) start(starter fs.FS) error {

@@ -15,8 +15,9 @@ type Report struct {
 	Media       *Media       `json:"media,omitzero"`
 	Collections []Collection `json:"collections"`
 	Skipped     []adopt.Skip `json:"skipped"`
-	// Ignores are the only changes to files that the site had.
+	// Ignores and Mended are the only changes to files that the site had.
 	Ignores []adopt.Ignore `json:"ignores,omitzero"`
+	Mended []adopt.Exposure `json:"mended,omitzero"`
 	Notes   []string       `json:"notes,omitzero"`
 }
 
@@ -42,6 +43,7 @@ func (r *Report) describe(plan *adopt.Plan) {
 		r.Media.Prefix = site.MediaPrefix()
 	}
 	r.Skipped, r.Ignores, r.Notes = append(r.Skipped, plan.Skipped...), plan.Ignores, plan.Notes
+	r.Mended = plan.Exposures
 	for _, c := range plan.Collections {
 		r.Collections = append(r.Collections, Collection{c.Slug, c.Path, plan.Counts[c.Slug], c.URLPattern})
 	}

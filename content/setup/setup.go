@@ -32,6 +32,8 @@ type Options struct {
 	Starter fs.FS
 	// Keys, if set, sign the starter's components and pages. Their StateDir may be "" for the default.
 	Keys *publishing.Keyring
+	// AllowPublic adopts a site even if its host serves every file of the repository.
+	AllowPublic bool
 	// Progress, if set, is told how many files have been read, on any goroutine.
 	Progress func(files int)
 }

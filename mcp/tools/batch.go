@@ -80,8 +80,7 @@ type failedCall struct {
 
 func declareBatch(b *Builder) {
 	commitStaged(b, mcp.Spec{
-		Name: "batch", Title: "Write Several Things at Once", Destructive: true, Role: access.Contributor, Routes: route("POST", "/batch"),
-		Scopes: []access.Scope{access.ContentWrite, access.SchemaWrite, access.MediaWrite, access.TaxonomiesManage, access.MenusManage, access.SettingsManage},
+		Name: "batch", Title: "Write Several Things at Once", Destructive: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("POST", "/batch"),
 		Description: "Run write tools in order as one commit: all succeed or nothing is written. Each call sees the ones before it. " +
 			"Use the _rev that you read before the batch; for an entry that the batch creates, any will do.",
 	}, b.stageBatch)
@@ -125,10 +124,10 @@ func runBatch(tx *content.Tx, in batchInput, plans []planning[jsontext.Value]) (
 		tx.Discard()
 		return func(*content.View) (batchResult, error) {
 			// A dry run must not hand out a signature that no commit records.
-			shown := func(file string) bool { return tx.MayQuote(file) && publishing.PublicName(file) == "" }
+			shown := func(file string) bool { return tx.MayReadFile(file) && publishing.PublicName(file) == "" }
 			diff, err := content.DiffOf(tx.Start, tx.Snapshot, shown)
 			return batchResult{Diff: &diff}, err
-		}, tx.Caller.RequireScope(access.ContentRead)
+		}, nil
 	}
 	return func(v *content.View) (result batchResult, err error) {
 		result.Results = make([]jsontext.Value, len(replies))

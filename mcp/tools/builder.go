@@ -28,6 +28,11 @@ type readArguments[In any] struct {
 // read declares a tool that answers from the caller's view of the site.
 func read[In, Out any](b *Builder, spec mcp.Spec, answer func(*content.View, In) (Out, error)) {
 	spec.ReadOnly = true
+	inView(b, spec, answer)
+}
+
+// inView is read for a tool that makes no commit, yet is not to be called read-only.
+func inView[In, Out any](b *Builder, spec mcp.Spec, answer func(*content.View, In) (Out, error)) {
 	b.add(mcp.Declare(spec, func(_ context.Context, caller *access.Caller, in readArguments[In]) (out Out, err error) {
 		view, err := b.site.View(caller, in.Change)
 		if err != nil {
@@ -59,7 +64,15 @@ type staging[In, Out any] func(ctx context.Context, request content.Request, in 
 // unstaged is the staging of a write that has nothing to do ahead of the queue.
 func unstaged[In, Out any](plan func(*content.Tx, In) (content.Reply[Out], error)) staging[In, Out] {
 	return func(_ context.Context, _ content.Request, in In) (planning[Out], error) {
-		return func(tx *content.Tx) (content.Reply[Out], error) { return plan(tx, in) }, nil
+		return planWith(plan, in), nil
+	}
+}
+
+// planWith gives a plan its input. A write may trip over a file that its caller may not read.
+func planWith[In, Out any](plan func(*content.Tx, In) (content.Reply[Out], error), in In) planning[Out] {
+	return func(tx *content.Tx) (content.Reply[Out], error) {
+		reply, err := plan(tx, in)
+		return reply, tx.ShownError(err)
 	}
 }
 
@@ -100,7 +113,7 @@ func writePrepared[In, Ready, Out any](b *Builder, spec mcp.Spec,
 			return nil, err
 		}
 		ready, err := prepare(ctx, view, in)
-		return func(tx *content.Tx) (content.Reply[Out], error) { return plan(tx, ready) }, err
+		return planWith(plan, ready), err
 	}
 	b.steps[spec.Name] = stepOf(commitStaged(b, spec, stage), stage)
 }

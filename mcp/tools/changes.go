@@ -19,27 +19,27 @@ var anyWrite = []access.Scope{
 // Changes declares the tools by which a caller follows its own changes.
 func Changes(b *Builder, desk *changes.Desk) {
 	b.add(mcp.Declare(mcp.Spec{
-		Name: "change_start", Title: "Start Change", Scopes: anyWrite, Role: access.Contributor, Routes: creates("/changes"),
+		Name: "change_start", Title: "Start Change", Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: creates("/changes"),
 		Description: "Begin a separate change for review. Reviewed writes go to your newest; any tool's `change` picks another.",
 	}, desk.Start))
 	b.add(mcp.Declare(mcp.Spec{
-		Name: "change_list", Title: "List Changes", ReadOnly: true, Scopes: anyWrite, Role: access.Contributor, Routes: route("GET", "/changes"),
+		Name: "change_list", Title: "List Changes", ReadOnly: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("GET", "/changes"),
 		Description: "List your open changes.",
 	}, desk.List))
 	b.add(mcp.Declare(mcp.Spec{
-		Name: "change_get", Title: "Get Change", ReadOnly: true, Scopes: anyWrite, Role: access.Contributor, Routes: route("GET", changeRoute),
+		Name: "change_get", Title: "Get Change", ReadOnly: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("GET", changeRoute),
 		Description: "Read a change's diff, conflicts, review comments, checks and preview link.",
 	}, desk.Get))
 	b.add(mcp.Declare(mcp.Spec{
-		Name: "change_submit", Title: "Submit Change", Idempotent: true, Scopes: anyWrite, Role: access.Contributor, Routes: route("POST", changeRoute+"/submit"),
+		Name: "change_submit", Title: "Submit Change", Idempotent: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("POST", changeRoute+"/submit"),
 		Description: "Publish a change's drafts on its branch and ask a person to merge it. Call again after more edits.",
 	}, desk.Submit))
 	b.add(mcp.Declare(mcp.Spec{
-		Name: "change_sync", Title: "Update Change", Idempotent: true, Scopes: anyWrite, Role: access.Contributor, Routes: route("POST", changeRoute+"/sync"),
+		Name: "change_sync", Title: "Update Change", Idempotent: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("POST", changeRoute+"/sync"),
 		Description: "Settle a change's conflicts with the live branch, choosing a side for each.",
 	}, desk.Sync))
 	b.add(mcp.Declare(mcp.Spec{
-		Name: "change_close", Title: "Close Change", Destructive: true, Scopes: anyWrite, Role: access.Contributor, Routes: route("POST", changeRoute+"/close"),
+		Name: "change_close", Title: "Close Change", Destructive: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("POST", changeRoute+"/close"),
 		Description: "Give a change up, unmerged.",
 	}, desk.Close))
 }

@@ -36,7 +36,7 @@ func Entries(b *Builder) {
 		Description: "Change fields or the slug of an entry; the rest stays as it is. A live entry gets a draft, which content_publish makes live.",
 	}, entries.Update)
 	write(b, mcp.Spec{
-		Name: "content_edit", Title: "Edit Text in Content", Scopes: contentWrite, Role: access.Contributor, Routes: route("POST", entryRoute+"/edit"),
+		Name: "content_edit", Title: "Edit Text in Content", Scopes: contentWrite, AlsoScope: access.ContentRead, Role: access.Contributor, Routes: route("POST", entryRoute+"/edit"),
 		Description: "Replace exact passages in an entry without sending the whole text. Otherwise like content_update; returns the diff.",
 	}, entries.Edit)
 	read(b, mcp.Spec{
@@ -56,7 +56,7 @@ func Entries(b *Builder) {
 		Description: "Drop the pending draft of a live entry. It stays among the revisions.",
 	}, entries.DiscardDraft)
 	write(b, mcp.Spec{
-		Name: "content_duplicate", Title: "Duplicate Content", Scopes: contentWrite, Role: access.Contributor, Routes: creates(entryRoute + "/duplicate"),
+		Name: "content_duplicate", Title: "Duplicate Content", Scopes: contentWrite, AlsoScope: access.ContentRead, Role: access.Contributor, Routes: creates(entryRoute + "/duplicate"),
 		Description: "Copy an entry, with its pending edits, into a new draft of your own.",
 	}, entries.Duplicate)
 	read(b, mcp.Spec{

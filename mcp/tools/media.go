@@ -55,8 +55,8 @@ func Media(b *Builder, uploads *media.Uploads, links *illustrate.Links) {
 		}
 		return usage.Delete(tx, in)
 	})
-	read(b, mcp.Spec{
-		Name: "media_usage_repair", Title: "Repair Media Usage Index", Scopes: scope(access.AdminScope), Role: access.Admin, Routes: route("POST", "/admin/media-usage/repair"),
+	inView(b, mcp.Spec{
+		Name: "media_usage_repair", Title: "Repair Media Usage Index", Idempotent: true, Scopes: scope(access.AdminScope), Role: access.Admin, Routes: route("POST", "/admin/media-usage/repair"),
 		Description: "Bring the index of which entry uses which file up to date, and count the entries that it cannot read. Check status.",
 	}, usage.Repair)
 }

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content/check"
 	"github.com/galley-cms/galley/content/events"
 	"github.com/galley-cms/galley/content/remote"
@@ -25,7 +24,7 @@ func (a *App) addDelivery() error {
 	tools.Check(a.tools, checker)
 	a.Local = append(a.Local, hooks.LocalTools()...)
 	a.jobs = append(a.jobs, hooks.Run)
-	a.routes = append(a.routes, server.EventsRoute(a.Site, &events.Feed{MayRead: a.mayRead}))
+	a.routes = append(a.routes, server.EventsRoute(a.Site, &events.Feed{}))
 	return nil
 }
 
@@ -39,18 +38,4 @@ func (a *App) isUnpushed(commit string) bool {
 		}
 	}
 	return live.Head().String() != memo.Agreed // a rebase has replaced the commit
-}
-
-// readers names the tool that reads each kind of thing. The feed itself knows the permissions for the other kinds.
-var readers = map[events.Kind]string{
-	events.Entry: "content_get", events.Media: "media_get", events.Menu: "menu_get", events.Taxonomy: "taxonomy_list",
-	events.Byline: "byline_list", events.Settings: "settings_get", events.Schema: "schema_get_collection",
-}
-
-func (a *App) mayRead(caller *access.Caller, kind events.Kind) bool {
-	if readers[kind] == "" {
-		return true
-	}
-	tool, err := a.Catalogue.Find(readers[kind])
-	return err == nil && tool.Allows(caller)
 }

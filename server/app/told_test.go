@@ -37,8 +37,9 @@ func TestNothingIsCalledPublishedBeforeAProtectedMainHasIt(t *testing.T) {
 func TestATokenThatOnlyWritesIsToldNoValues(t *testing.T) {
 	t.Parallel()
 	writer := sitetest.Starter(t).Direct("writer", access.Editor, access.ContentWrite)
-	copied := writer.Call("content_duplicate", sitetest.M{"collection": "posts", "id": "hello"})
-	if copied.Text("item.data") != "{}" || strings.Contains(copied.Text(""), "galley") || copied.String("_rev") == "" {
-		t.Errorf("got %s", copied.Text(""))
+	target := sitetest.M{"collection": "posts", "id": "hello", "_rev": "guess"}
+	target["_rev"] = writer.Refused("CONFLICT", "content_update", target).Meta.String("details._rev")
+	if got := writer.Call("content_update", target); got.Text("item.data") != "{}" || strings.Contains(got.Text(""), "galley") {
+		t.Errorf("got %s", got.Text(""))
 	}
 }

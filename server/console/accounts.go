@@ -58,6 +58,7 @@ func (c *console) accountTools() []*mcp.Tool {
 		accountTool(c, "console_update_account", updateAccount),
 		accountTool(c, "console_create_token", c.createToken),
 		mcp.Declare(mcp.Spec{Name: "console_disconnect"}, c.disconnect),
+		mcp.Declare(mcp.Spec{Name: "console_show_email"}, c.showEmail),
 	}
 }
 

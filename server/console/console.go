@@ -18,6 +18,7 @@ import (
 	"github.com/galley-cms/galley/content/pages"
 	"github.com/galley-cms/galley/content/transfer"
 	"github.com/galley-cms/galley/mcp"
+	"github.com/galley-cms/galley/mcp/tools"
 	"github.com/galley-cms/galley/server"
 	"github.com/galley-cms/galley/server/session"
 	"github.com/galley-cms/galley/server/web"
@@ -30,6 +31,8 @@ type Options struct {
 	Site      *content.Site
 	Sessions  session.Manager
 	Transfers *transfer.Desk
+	// Builder has the write tools, for a save that must see the site at the moment of commit.
+	Builder *tools.Builder
 	// Catalogue is asked at each request, since it is complete only after the console is made.
 	Catalogue func() *mcp.Catalogue
 	// Tools are for people, beside the catalogue's. Each must check its caller's role.
@@ -47,7 +50,7 @@ type console struct {
 // Routes returns the console's routes.
 func Routes(options Options) []server.Route {
 	c := &console{Options: options}
-	c.Tools = slices.Concat(c.Tools, c.editorTools(), c.menuTools(), c.accountTools(), c.transferTools())
+	c.Tools = slices.Concat(c.Tools, c.editorTools(), c.formTools(), c.accountTools(), c.transferTools())
 	routes := []server.Route{
 		{Method: http.MethodPost, Path: base + "/call/{tool}", Handle: c.serveCall},
 		{Method: http.MethodPost, Path: base + "/media", MaxBodyBytes: c.Upload.MaxBodyBytes, Handle: c.Upload.Handle},
@@ -93,6 +96,7 @@ func screens() map[string]func(*visit) error {
 		"/connect":                           showConnect,
 		"/people":                            showPeople,
 		"/agents":                            showAgents,
+		accountPath:                          showAccount,
 		"/audit":                             showAudit,
 		"/sync":                              showSync,
 	}

@@ -139,7 +139,7 @@ func (e *editor) rank(key string) int {
 }
 
 // HasDraft reports whether a live entry has edits that wait to be published.
-func (e editor) HasDraft() bool { return e.Item.LiveData != nil }
+func (e editor) HasDraft() bool { return e.Item.LiveData != nil && e.Item.StatusAfterMerge == "" }
 
 // IsLive reports whether visitors see the entry.
 func (e editor) IsLive() bool { return e.Item.Status == snapshot.StatusPublished }

@@ -1,11 +1,7 @@
 package console
 
 import (
-	"context"
-
-	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content/menus"
-	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/form"
 )
@@ -85,24 +81,8 @@ func (v *visit) menuRows(key, label string, items any, levels int) *form.Control
 	return form.Rows(key, label+"s", items, row, row(value.Object{{Key: "type", Value: "custom"}}))
 }
 
-type saveMenuInput struct {
-	menus.Target `json:",embed"`
-	Items        []value.Object `json:"items"`
-}
-
-func (c *console) menuTools() []*mcp.Tool {
-	return []*mcp.Tool{mcp.Declare(mcp.Spec{Name: "console_save_menu"}, func(ctx context.Context, person *access.Caller, in saveMenuInput) (value.Object, error) {
-		var flat []value.Object
-		for _, item := range in.Items {
-			flat = flatten(flat, item.Without("parentIndex"))
-		}
-		in.Items = flat
-		return call[value.Object](client{c, ctx, person}, "menu_set_items", in)
-	})}
-}
-
 // flatten appends an item and all below it, without what its type has no use for.
-func flatten(flat []value.Object, item value.Object) []value.Object {
+func flatten(flat []any, item value.Object) []any {
 	children, _ := form.At(item, "children").([]any)
 	switch item = item.Without("children"); item.String("type") {
 	case "custom":

@@ -44,7 +44,7 @@ func (v *visit) shell() *web.Shell {
 		top[0].Count = v.submitted()
 	}
 	return &web.Shell{
-		Site: v.siteName(), Person: v.Person.Name, Role: v.Person.Roles.String(), Account: session.PasswordPath, SignOut: session.SignOutPath,
+		Site: v.siteName(), Person: v.Person.Name, Role: v.Person.Roles.String(), Account: base + accountPath, SignOut: session.SignOutPath,
 		Sections: []web.Section{
 			{Links: top},
 			{Label: "Content", Links: append(v.collectionLinks(), v.links(contentPlaces...)...)},

@@ -146,7 +146,7 @@ func furnish(t *testing.T, suffix string) *furnished {
 		"documents": "/admin/documents/sightings", "document": "/admin/documents/sightings/edit?id=" + sighting.String("id"),
 		"menus": "/admin/menus", "menu": "/admin/menus/main", "terms": "/admin/terms/regions", "settings": "/admin/settings",
 		"connect": "/admin/connect", "agents": "/admin/agents", "people": "/admin/people", "audit": "/admin/audit", "sync": "/admin/sync",
-		"plugins": "/admin/plugins", "transfer": "/admin/settings/transfer",
+		"account": "/admin/account", "plugins": "/admin/plugins", "transfer": "/admin/settings/transfer",
 	}
 	return s
 }

@@ -25,6 +25,8 @@ type Backend struct {
 	Accounts  *accounts.Store
 	// Local are tools that no token can reach. Call them with [CallLocal].
 	Local []*mcp.Tool
+	// Branch and StateDir are those that the site is open with.
+	Branch, StateDir string
 	// Close releases all that Open took, Accounts included. No call is under way by then.
 	Close func() error
 }
@@ -38,6 +40,10 @@ type Options struct {
 	// Name and Direct say who calls, as for access.Owner.
 	Name   string
 	Direct bool
+	// ShownEmail is as in access.Caller.
+	ShownEmail string
+	// Branch and StateDir, if set, are what the owner must have the site open with. StateDir is absolute.
+	Branch, StateDir string
 	// Logger defaults to slog's.
 	Logger *slog.Logger
 }
@@ -63,7 +69,12 @@ func New(options Options) *Client {
 // Call runs a tool of the catalogue. A fault from another process has its
 // details as a jsontext.Value.
 func (c *Client) Call(ctx context.Context, name string, arguments []byte) ([]byte, error) {
-	return c.do(ctx, request{Tool: name, Name: c.options.Name, Direct: c.options.Direct}, arguments)
+	return c.do(ctx, c.request(name, false), arguments)
+}
+
+func (c *Client) request(tool string, local bool) request {
+	o := c.options
+	return request{Local: local, Tool: tool, Name: o.Name, Direct: o.Direct, ShownEmail: o.ShownEmail, Branch: o.Branch, StateDir: o.StateDir}
 }
 
 // Close gives the site up if this process owns it, once the calls under way,

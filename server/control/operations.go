@@ -19,7 +19,7 @@ func CallLocal[Out, In any](ctx context.Context, c *Client, tool string, in In) 
 	if err != nil {
 		return out, err
 	}
-	result, err := c.do(ctx, request{Local: true, Tool: tool, Name: c.options.Name, Direct: c.options.Direct}, arguments)
+	result, err := c.do(ctx, c.request(tool, true), arguments)
 	if err != nil {
 		return out, err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/galley-cms/galley/content/fault"
 	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/mcp"
 )
@@ -95,7 +96,29 @@ func (o *owner) catalogueFor(req request) *mcp.Catalogue {
 }
 
 func (o *owner) run(ctx context.Context, req request, arguments []byte) ([]byte, error) {
-	return o.catalogueFor(req).Call(ctx, access.Owner(req.Name, req.Direct), req.Tool, arguments)
+	if err := o.requireSameSite(req); err != nil {
+		return nil, err
+	}
+	caller := access.Owner(req.Name, req.Direct)
+	caller.ShownEmail = req.ShownEmail
+	return o.catalogueFor(req).Call(ctx, caller, req.Tool, arguments)
+}
+
+// requireSameSite refuses a call that is meant for another branch or other accounts than those that are open.
+func (o *owner) requireSameSite(req request) error {
+	refuse := func(flag, has, wanted string) error {
+		return fault.New(fault.Conflict, "Another process (pid %d) has this site open with %s %s, not %s. Leave %[2]s out to use that, or stop the process first.", os.Getpid(), flag, has, wanted)
+	}
+	if req.Branch != "" && req.Branch != o.backend.Branch {
+		return refuse("--branch", o.backend.Branch, req.Branch)
+	}
+	if req.StateDir != "" {
+		has, _ := os.Stat(o.backend.StateDir) // what is not there is the same as nothing
+		if wanted, _ := os.Stat(req.StateDir); !os.SameFile(has, wanted) {
+			return refuse("--state", o.backend.StateDir, req.StateDir)
+		}
+	}
+	return nil
 }
 
 // callOwn runs a call of this process.

@@ -29,6 +29,8 @@ type (
 		Tool   string
 		Name   string
 		Direct bool
+		// These are as in Options.
+		ShownEmail, Branch, StateDir string
 	}
 	admission struct{ ReadOnly bool }
 	payload   struct{ Arguments []byte }

@@ -65,10 +65,14 @@ func (s *Store) readIndex(tx *bbolt.Tx) (*index, error) {
 }
 
 func (s *Store) caller(holder *accountRecord, scopes []access.Scope, direct bool, tokenID string) *access.Caller {
-	return &access.Caller{
+	caller := &access.Caller{
 		Principal: holder.Principal, Scopes: scopes, Direct: direct, TokenID: tokenID,
 		Defined: func() access.CustomRoles { return s.CustomRoles() },
 	}
+	if holder.ShowsEmail {
+		caller.ShownEmail = holder.Email
+	}
+	return caller
 }
 
 // Authenticate returns the caller that a Bearer token stands for. It takes no

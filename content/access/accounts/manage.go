@@ -1,6 +1,7 @@
 package accounts
 
 import (
+	"strconv"
 	"errors"
 
 	"go.etcd.io/bbolt"
@@ -21,14 +22,25 @@ func (s *Store) SetRole(name string, role access.Role) error {
 	})
 }
 
-// SetEmail replaces a person's address, and forgets who they are at an OpenID provider.
+// SetEmail replaces a person's address, and forgets who they are at an OpenID
+// provider, and any choice to show the old one.
 func (s *Store) SetEmail(name, email string) error {
 	return s.editPerson(name, func(tx *bbolt.Tx, person *accountRecord) error {
-		person.Email, person.Identity = email, Identity{}
+		person.Email, person.ShowsEmail, person.Identity = email, false, Identity{}
 		if err := s.checkEmail(person); err != nil {
 			return err
 		}
 		return s.save(tx, person, "user.email", nil)
+	})
+}
+
+// ShowEmail says whether a person's commits carry their address. Only they may choose that.
+func (s *Store) ShowEmail(name string, show bool) error {
+	return s.editPerson(name, func(tx *bbolt.Tx, person *accountRecord) error {
+		if person.ShowsEmail = show; show && person.Email == "" {
+			return fault.New(fault.Validation, "%s has no e-mail address. An admin can add one (galley user email).", person.Name)
+		}
+		return s.save(tx, person, "user.show_email", map[string]string{"shown": strconv.FormatBool(show)})
 	})
 }
 

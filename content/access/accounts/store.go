@@ -119,7 +119,10 @@ func (s *Store) update(change func(*bbolt.Tx) error) error {
 		if err = change(tx); err == nil {
 			next, err = s.readIndex(tx)
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return s.keepAdmin(s.index.Load(), next)
 	})
 	if err == nil {
 		s.index.Store(next)

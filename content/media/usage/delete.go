@@ -33,12 +33,15 @@ func Delete(tx *content.Tx, in DeleteInput) (content.Reply[media.Deleted], error
 		return f.Remove(tx)
 	}
 	report := reportOn(&tx.View, f)
-	if report.Total == 0 {
+	if report.Total == 0 && !report.Elsewhere {
 		return f.Remove(tx)
 	}
 	where := ""
 	for _, use := range report.Items[:min(len(report.Items), 5)] {
 		where += fmt.Sprintf("; %s %s (%s)", use.Path, use.Field, use.State)
+	}
+	if report.Elsewhere {
+		where += ", and in files that you may not read"
 	}
 	return nil, fault.New(fault.MediaInUse, "%s is in use in %d place(s)%s. Remove those references first, or pass force to leave them broken.",
 		f.StorageKey, report.Total, where).With(report)

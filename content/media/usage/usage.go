@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content/media"
 	"github.com/galley-cms/galley/content/snapshot"
 	"github.com/galley-cms/galley/schema"
@@ -99,19 +98,21 @@ func spells(s *snapshot.Snapshot, file string, f *media.File) bool {
 
 // Report lists the uses of a file.
 type Report struct {
-	// Items are those that the caller may read, and Total counts all.
+	// Items are the first of those that the caller may read, and Total counts these.
 	Items []Use `json:"items"`
 	Total int   `json:"total"`
+	// Elsewhere says that there are others, so that the file does not pass for unused.
+	Elsewhere bool `json:"elsewhere,omitzero"`
 }
 
 // maxListed bounds a Report's items.
 const maxListed = 100
 
-func reportOn(v *content.View, f *media.File) Report {
-	uses := Of(v.Snapshot, f)
-	report := Report{Total: len(uses)}
-	for _, use := range uses {
-		if v.Caller.HasScope(access.ContentRead) && (v.SeesDrafts() || use.ID != "" && use.State == Live) && len(report.Items) < maxListed {
+func reportOn(v *content.View, f *media.File) (report Report) {
+	for _, use := range Of(v.Snapshot, f) {
+		if !v.MayReadFile(use.Path) {
+			report.Elsewhere = true
+		} else if report.Total++; len(report.Items) < maxListed {
 			report.Items = append(report.Items, use)
 		}
 	}

@@ -92,7 +92,7 @@ func TestUseThroughAnEntrysLife(t *testing.T) {
 	admin.Call("schema_create_collection", M{"slug": "notes", "label": "Notes"})
 	expect(admin, "live")
 	site.Direct("janitor", access.Editor, access.MediaWrite).Refused("MEDIA_IN_USE", "media_delete", M{"id": id}).
-		Meta.Expect("details.total", 1, "details.items", []string{})
+		Meta.Expect("details.total", 0, "details.elsewhere", true, "details.items", []string{})
 	admin.Call("content_delete", entry.Target())
 	expect(admin, "trash")
 	admin.Refused("MEDIA_IN_USE", "media_delete", M{"id": id})

@@ -4,6 +4,7 @@
 //   data-done     what to say afterwards
 //   data-then     where to go, with {paths} into the result; otherwise the page is loaded again
 //   data-reveal   what to say of the secret in the result
+//   data-seen     what a form's values are typed over, so that it overwrites nobody unasked
 import { call } from "./api.js";
 import { closer, confirmed, ending, make, modal, on, toast, toastNext } from "./dom.js";
 import { joined, pathOf, read, remember } from "./values.js";
@@ -36,8 +37,8 @@ function complain(element, error) {
   (placed[0]?.[0].querySelector("input, select, textarea") ?? notice).focus();
 }
 
-// outcome adds, for a write that did not go live, where it went.
-export const outcome = (text, result) => (result.change && !result.change.state ? `${text} It waits for review in ${result.change.id}.` : text);
+// outcome says, of a write that did not go live, where it went instead.
+export const outcome = (text, result) => (result.change && !result.change.state ? `Saved in ${result.change.id}, which waits for review. The site has not changed yet.` : text);
 
 async function finish({ then, done = "Done.", reveal }, result) {
   document.querySelector("dialog[open]")?.close();
@@ -61,6 +62,17 @@ on("click", "button[data-tool]", async (button) => {
   busy(button, async () => finish(button.dataset, await call(tool, args)));
 });
 
+// saveOver lets the next save overrule a clash, which the person has then been told of.
+async function saveOver(form, values) {
+  const { tool, args = "{}", seen } = form.dataset;
+  try {
+    return await call("console_save_form", `{"tool":"${tool}","target":${args},"changes":${values},"seen":${seen}}`);
+  } catch (error) {
+    form.dataset.seen = error.details?.seen ?? seen;
+    throw error;
+  }
+}
+
 on("submit", "form[data-tool]", (form, event) => {
   event.preventDefault();
   busy(form, async () => {
@@ -70,7 +82,7 @@ on("submit", "form[data-tool]", (form, event) => {
       return toast("Nothing has changed.");
     }
     const settle = remember(form);
-    const result = await call(form.dataset.tool, joined(form.dataset.args, event.submitter?.dataset.args, values));
+    const result = await (form.dataset.seen ? saveOver(form, values) : call(form.dataset.tool, joined(form.dataset.args, event.submitter?.dataset.args, values)));
     settle();
     await finish({ ...form.dataset, ...event.submitter?.dataset }, result);
   });
