@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"strconv"
+	"sync"
 
 	"github.com/galley-cms/galley/content/bylines/roster"
 	"github.com/galley-cms/galley/content/codec"
@@ -28,13 +29,14 @@ func misshapenData(s *snapshot.Snapshot, in Scope) (found []Finding) {
 
 // danglingMenuItems are warnings, since tools let an entry be deleted while a menu links to it.
 func danglingMenuItems(s *snapshot.Snapshot, _ Scope) (found []Finding) {
+	var lines func() func(path string) int
 	var visit func(menu *menufile.File, items []menufile.Item, path string)
 	visit = func(menu *menufile.File, items []menufile.Item, path string) {
 		for i, item := range items {
 			at := path + "." + strconv.Itoa(i)
 			if e, term := menus.Linked(s, menu, item); e == nil && term == nil && item.Entry+item.Term != "" {
 				found = append(found, Finding{
-					Warning: true, Path: menu.Revision.Path, Line: lineIn(s, menu.Revision.Path, at),
+					Warning: true, Path: menu.Revision.Path, Line: lines()(at),
 					Message: fmt.Sprintf("The item %q links to %q, which does not exist or is in the trash. Link it to something else, or remove it.", item.Label, item.Entry+item.Term),
 				})
 			}
@@ -42,17 +44,18 @@ func danglingMenuItems(s *snapshot.Snapshot, _ Scope) (found []Finding) {
 		}
 	}
 	for _, menu := range menufile.All(s) {
+		lines = sync.OnceValue(func() func(string) int { return linesIn(s, menu.Revision.Path) })
 		visit(menu, menu.Items, "items")
 	}
 	return found
 }
 
-// lineIn returns the line of a dotted path in a file, or 0 if that cannot be read.
-func lineIn(s *snapshot.Snapshot, file, path string) int {
+// linesIn gives the lines of dotted paths in a file, or 0 if that cannot be read.
+func linesIn(s *snapshot.Snapshot, file string) func(path string) int {
 	text, _ := snapshot.Text(s.State, s.State.Latest(file)) // another rule reports why not
 	doc, err := codec.Parse(file, text)
 	if err != nil {
-		return 0
+		return func(string) int { return 0 }
 	}
-	return doc.Line(path)
+	return doc.Lines()
 }

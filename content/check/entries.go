@@ -16,6 +16,7 @@ type suspect struct {
 	site        *snapshot.Snapshot
 	isBystander bool
 	found       *[]Finding
+	placed      *placed
 }
 
 // report notes a fault of the entry as a whole.
@@ -28,7 +29,7 @@ func eachEntry(examine func(suspect)) Rule {
 		var suspects []suspect
 		in.Each(s, func(e *snapshot.Entry, isBystander bool) {
 			if e.Problem == nil {
-				suspects = append(suspects, suspect{e, s, isBystander, new([]Finding)})
+				suspects = append(suspects, suspect{e, s, isBystander, new([]Finding), new(placed)})
 			}
 		})
 		const share = 256 // the fewest that are worth a goroutine

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content/codec"
+	"github.com/galley-cms/galley/content/markup"
 	"github.com/galley-cms/galley/content/snapshot"
 )
 
@@ -35,19 +36,51 @@ func fileOf(e *snapshot.Entry) string {
 // reportAt notes a fault in doc, which is the entry's file or its draft.
 func (e suspect) reportAt(doc *codec.Document, at place, isWarning bool, format string, args ...any) {
 	f := Finding{Warning: isWarning, Path: e.Path, Subject: e.ID, Message: fmt.Sprintf(format, args...)}
+	text := e.placed.texts[doc]
+	if text == nil {
+		text = e.place(doc)
+	}
 	if doc != e.File {
 		f.Path = snapshot.Drafts.Path(e.ID)
-		doc, f.Line = e.draftAsStored()
 	}
-	if _, isKey := doc.Fields.Get(at.field); !isKey && at.field != "" && at.field == e.site.Collection(e.Collection).Body {
-		f.Line += doc.BodyLine(max(0, strings.Index(doc.Body(), at.words)))
+	if at.field != "" && at.field == text.body {
+		f.Line = text.above + text.Line("", at.words)
 	} else {
-		f.Line += doc.Line(at.field)
+		f.Line = text.above + text.PathLine(at.field)
 	}
 	// A draft repeats the faults of its file, which comes first.
-	if f.Path == e.Path || !slices.ContainsFunc(*e.found, func(told Finding) bool { return told.Message == f.Message }) {
-		*e.found = append(*e.found, f)
+	if f.Path == e.Path || !e.placed.told[f.Message] {
+		*e.found, e.placed.told[f.Message] = append(*e.found, f), true
 	}
+}
+
+// placed is what reportAt has learnt of an entry, so that each further fault costs little.
+type placed struct {
+	texts map[*codec.Document]*placedText
+	told  map[string]bool
+}
+
+type placedText struct {
+	*markup.Locator
+	// above counts the lines that the file has before the text.
+	above int
+	// body is the field that is stored as the body, if any.
+	body string
+}
+
+func (e suspect) place(doc *codec.Document) *placedText {
+	if e.placed.texts == nil {
+		*e.placed = placed{map[*codec.Document]*placedText{}, map[string]bool{}}
+	}
+	text, stored := &placedText{body: e.site.Collection(e.Collection).Body}, doc
+	if doc != e.File {
+		stored, text.above = e.draftAsStored()
+	}
+	if _, isKey := stored.Fields.Get(text.body); isKey {
+		text.body = ""
+	}
+	text.Locator, e.placed.texts[doc] = markup.NewLocator(stored), text
+	return text
 }
 
 // draftAsStored returns the draft before live edits are merged into it, and how many lines its file has above it.

@@ -92,9 +92,9 @@ func fuzzSplice(f *testing.F, opening, closing string, otherReader func([]byte, 
 // linesAround returns the lines above a key, and those from the next key on.
 func linesAround(d *codec.Document, key string) (above, below string) {
 	lines := slices.Collect(strings.Lines(d.Source()))
-	own, next := d.Line(key), len(lines)+1
+	own, next := d.Lines()(key), len(lines)+1
 	for _, m := range d.Fields {
-		if line := d.Line(m.Key); line > own {
+		if line := d.Lines()(m.Key); line > own {
 			next = min(next, line)
 		}
 	}

@@ -1,49 +1,60 @@
 package codec
 
 import (
+	"sort"
 	"strconv"
 	"strings"
 
 	"github.com/galley-cms/galley/content/codec/internal/tree"
 )
 
-// Line returns the line of the value at a dotted path such as "layout.0.title"
-// or, if there is none, that of the nearest value around where it would be.
-func (d *Document) Line(path string) int {
+// Lines reads the file once, and then gives the line of the value at a dotted path such as
+// "layout.0.title" or, if there is none, that of the nearest value around where it would be.
+func (d *Document) Lines() func(path string) int {
 	if d.Syntax == "" {
-		return 1
+		return func(string) int { return 1 }
 	}
 	text, file, _ := d.read() // it has been read before
-	line := 1
-	for node := &file.Root; path != ""; {
-		entry, rest := entryOn(node, path)
-		if entry == nil {
-			break
-		}
-		line, node, path = d.firstLine()-1+tree.LineNumber(text, entry.Lead), &entry.Node, rest
+	var starts []int
+	for at := 0; at <= len(text); at = tree.LineEnd(text, at) + 1 {
+		starts = append(starts, at)
 	}
-	return line
+	above, known := d.firstLine()-1, entriesByKey{}
+	return func(path string) int {
+		line := 1
+		for node := &file.Root; path != ""; {
+			entry, rest := known.on(node, path)
+			if entry == nil {
+				break
+			}
+			line, node, path = above+sort.SearchInts(starts, entry.Lead+1), &entry.Node, rest
+		}
+		return line
+	}
 }
 
-// entryOn returns the entry that a path starts with. A key may hold dots itself.
-func entryOn(node *tree.Node, path string) (found *tree.Entry, rest string) {
-	_, isList := node.Value.([]any)
-	for i := range node.Entries {
-		e := &node.Entries[i]
-		key := e.Key
-		if isList {
-			key = strconv.Itoa(i)
-		}
-		if after, starts := strings.CutPrefix(path+".", key+"."); starts && !e.Shadowed && (found == nil || len(key) > len(found.Key)) {
-			found, rest = e, strings.TrimSuffix(after, ".")
+// entriesByKey indexes the lists and objects that paths have led through.
+type entriesByKey map[*tree.Node]map[string]*tree.Entry
+
+// on returns the entry that a path starts with. A key may hold dots itself.
+func (known entriesByKey) on(node *tree.Node, path string) (found *tree.Entry, rest string) {
+	if known[node] == nil {
+		known[node] = make(map[string]*tree.Entry, len(node.Entries))
+		_, isList := node.Value.([]any)
+		for i := range node.Entries {
+			if e := &node.Entries[i]; isList {
+				known[node][strconv.Itoa(i)] = e
+			} else if !e.Shadowed {
+				known[node][e.Key] = e
+			}
 		}
 	}
-	return found, rest
-}
-
-// BodyLine returns the line of the file for an offset in Body.
-func (d *Document) BodyLine(offset int) int {
-	return tree.LineNumber(d.Source(), d.layout.bodyStart) + strings.Count(d.Body()[:offset], "\n")
+	for end := len(path); end >= 0; end = strings.LastIndexByte(path[:end], '.') {
+		if found = known[node][path[:end]]; found != nil {
+			return found, strings.TrimPrefix(path[end:], ".")
+		}
+	}
+	return nil, ""
 }
 
 // CheckData is Parse for a data file that is none of Galley's business, and so may be a list.

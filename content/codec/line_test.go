@@ -25,7 +25,7 @@ func TestLinesOfValues(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := doc.Line(c.path); got != c.line {
+		if got := doc.Lines()(c.path); got != c.line {
 			t.Errorf("%s in %q is on line %d, want %d", c.path, c.source, got, c.line)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content/check"
 	"github.com/galley-cms/galley/content/config"
+	"github.com/galley-cms/galley/content/markup"
 	"github.com/galley-cms/galley/content/snapshot"
 )
 
@@ -35,9 +36,10 @@ func (c *collection) misfits(s *snapshot.Snapshot, paths []string) (found []chec
 			continue
 		}
 		breaches, _ := c.breaches(document.Fields, access.Fields{access.Every})
+		locator := markup.NewLocator(document)
 		for _, b := range breaches { // a finding may go into a pull request, so it quotes no value
 			found = append(found, check.Finding{
-				Path: file, Line: document.Line(strings.Join(b.Path, ".")),
+				Path: file, Line: locator.PathLine(strings.Join(b.Path, ".")),
 				Message: b.Pointer() + " fails the rule " + b.Keyword + " of the collection's schema. Correct the value, or the schema.",
 			})
 		}

@@ -151,7 +151,7 @@ func (h hit) shown(path string) Line {
 	if h.key == "" { // the text runs to the end of the file
 		shown.Line = 1 + strings.Count(h.doc.Source(), "\n") - strings.Count(h.text[h.start:], "\n")
 	} else {
-		shown.Line = markup.FieldLine(h.doc, h.key, shown.Text)
+		shown.Line = markup.NewLocator(h.doc).Line(h.key, shown.Text)
 	}
 	if len(shown.Text) > maxText {
 		from := max(start, min(h.start-lead, end-maxText))

@@ -72,6 +72,7 @@ func (s *Site) read(e *snapshot.Entry) *page {
 		if doc == nil || e.Trashed != nil {
 			continue
 		}
+		locator := markup.NewLocator(doc)
 		markup.EachText(doc, func(key, text string) {
 			outline, line, counted := s.outline(e, key, text), 0, 0
 			if key == "" {
@@ -81,7 +82,7 @@ func (s *Site) read(e *snapshot.Entry) *page {
 			for _, l := range outline.Links {
 				target := strings.Clone(l.In(text)) // or the index would keep the whole text in memory
 				if key != "" {
-					line = markup.FieldLine(doc, key, target)
+					line = locator.Line(key, target)
 				} else {
 					line, counted = line+strings.Count(text[counted:l.Start], "\n"), l.Start
 				}

@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"sort"
 	"strings"
 
 	"github.com/galley-cms/galley/content/codec"
@@ -11,20 +12,57 @@ func BodyLine(doc *codec.Document) int {
 	return 1 + strings.Count(doc.Source(), "\n") - strings.Count(doc.Body(), "\n")
 }
 
-// FieldLine returns the line of a file on which a piece of a key's value
-// stands, or that of the key if the file spells the piece with escapes.
-func FieldLine(doc *codec.Document, key, piece string) int {
-	number, keyLine, last := 0, 0, BodyLine(doc)
-	for line := range strings.Lines(doc.Source()) {
-		if number++; number > last {
-			break
-		}
-		if rest, found := strings.CutPrefix(strings.TrimLeft(line, " \t\"'[{"), key); found && keyLine == 0 && strings.IndexAny(rest, ` "':=].`) == 0 {
-			keyLine = number
-		}
-		if keyLine > 0 && strings.Contains(line, piece) {
-			return number
+// Locator finds the lines of a file on which pieces of its texts stand. Asked
+// for them in the order of the file, it reads that once.
+type Locator struct {
+	doc *codec.Document
+	// The rest is set at the first question.
+	source   string
+	starts   []int // of the lines
+	bodyLine int
+	pathLine func(path string) int
+	// after holds, by key, the offset of the last piece found.
+	after  map[string]int
+	misses int
+}
+
+// maxMisses bounds how often a file is searched to the end in vain.
+const maxMisses = 100
+
+// NewLocator returns the Locator of a document, at no cost.
+func NewLocator(doc *codec.Document) *Locator { return &Locator{doc: doc} }
+
+// PathLine is as [codec.Document.Lines].
+func (l *Locator) PathLine(path string) int {
+	if l.pathLine == nil {
+		l.pathLine = l.doc.Lines()
+	}
+	return l.pathLine(path)
+}
+
+// Line returns the line on which a piece of a key's value stands, or that of
+// the key if the file spells the piece with escapes. The key of the body is "".
+func (l *Locator) Line(key, piece string) int {
+	if l.after == nil {
+		l.source, l.bodyLine, l.after, l.starts = l.doc.Source(), BodyLine(l.doc), map[string]int{}, []int{0}
+		for line := range strings.Lines(l.source) {
+			l.starts = append(l.starts, l.starts[len(l.starts)-1]+len(line))
 		}
 	}
-	return max(1, keyLine)
+	first, end := l.bodyLine, len(l.source)
+	if key != "" {
+		first, end = l.PathLine(key), l.starts[min(l.bodyLine, len(l.starts)-1)]
+	}
+	start := l.starts[min(first, len(l.starts))-1]
+	for _, from := range [...]int{max(start, l.after[key]), start} {
+		if l.misses >= maxMisses || from > end {
+			break
+		}
+		if i := strings.Index(l.source[from:end], piece); i >= 0 {
+			l.after[key] = from + i
+			return sort.SearchInts(l.starts, from+i+1)
+		}
+		l.misses++
+	}
+	return first
 }

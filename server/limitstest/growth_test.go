@@ -125,6 +125,7 @@ var jobs = []job{
 	byHand("YAML keys", "---\n", "k§: \"moss\" # why\n", "---\n"),
 	byHand("YAML numbers", "---\n", "k§: 0x§\n", "---\n"),
 	byHand("YAML aliases", "---\na: &a {b: moss}\nextra:\n", "  - {<<: *a, c: §}\n", "---\n"),
+	byHand("rows with faults", "---\nrows:\n", "  - {text: [moss], picture: /media/§.png}\n", "---\n"),
 	byHand("YAML repeats", "---\n", "k: moss §\n", "---\n"),
 	byHand("TOML keys", "+++\n", "k§ = 'moss'\n", "+++\n"),
 	byHand("TOML tables", "+++\n", "[extra.t§]\na = 'moss'\n[[list]]\nb = 'moss'\n", "+++\n"),
