@@ -27,14 +27,14 @@ func Entries(b *Builder) {
 		Name: "content_get", Title: "Get Content", Scopes: contentRead, Role: access.Subscriber, Routes: route("GET", entryRoute),
 		Description: "Read an entry, with its pending draft if it has one, and the _rev that writes need.",
 	}, links.Get)
-	write(b, mcp.Spec{
+	writePrepared(b, mcp.Spec{
 		Name: "content_create", Title: "Create Content", Scopes: contentWrite, Role: access.Contributor, Routes: creates(collectionRoute),
 		Description: "Create an entry, as a draft unless status is published. schema_get_collection gives the fields.",
-	}, entries.Create)
-	write(b, mcp.Spec{
+	}, entries.PrepareCreate, entries.Create)
+	writePrepared(b, mcp.Spec{
 		Name: "content_update", Title: "Update Content", Scopes: contentWrite, Role: access.Contributor, Routes: route("PUT", entryRoute),
 		Description: "Change fields or the slug of an entry; the rest stays as it is. A live entry gets a draft, which content_publish makes live.",
-	}, entries.Update)
+	}, entries.PrepareUpdate, entries.Update)
 	write(b, mcp.Spec{
 		Name: "content_edit", Title: "Edit Text in Content", Scopes: contentWrite, AlsoScope: access.ContentRead, Role: access.Contributor, Routes: route("POST", entryRoute+"/edit"),
 		Description: "Replace exact passages in an entry without sending the whole text. Otherwise like content_update; returns the diff.",
