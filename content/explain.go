@@ -2,7 +2,7 @@ package content
 
 import (
 	"errors"
-	"io/fs"
+	"syscall"
 
 	"github.com/galley-cms/galley/content/codec"
 	"github.com/galley-cms/galley/content/fault"
@@ -38,8 +38,8 @@ func Explain(file string, err error) error {
 
 func explainStorage(e *repo.StorageError) error {
 	cause := e.Err
-	if failed, is := errors.AsType[*fs.PathError](cause); is {
-		cause = failed.Err // the path is the server's business
+	if errno, is := errors.AsType[syscall.Errno](cause); is {
+		cause = errno // the path is the server's business
 	}
 	outcome := "Nothing was written; try again later."
 	if e.Journaled {

@@ -215,6 +215,7 @@ func (r *Repo) catchUp() {
 }
 
 func (r *Repo) poll() {
+	r.restorePruned(holdTime)
 	if r.warn("finish a write", r.mend()); r.follow.Watch {
 		r.catchUp()
 	}

@@ -59,7 +59,15 @@ func (r *Repo) repack(ctx context.Context, names []string) error {
 	return errors.Join(err, r.store.Rescan())
 }
 
+// holdTime is longer than a prune takes, and than an added file waits for the write that names it.
+const holdTime = 10 * time.Minute
+
+func (r *Repo) restorePruned(holdFor time.Duration) {
+	r.warn("put back files that Git has pruned", r.store.RestorePruned(r.scratch, time.Now().Add(-holdFor)))
+}
+
 func (r *Repo) stopHousekeeping() {
+	r.restorePruned(0)
 	r.awaitCheckpoint()
 	if r.repacked == nil {
 		return

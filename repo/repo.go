@@ -72,6 +72,7 @@ func Open(dir string, options Options) (*Repo, error) {
 		return nil, cmp.Or(err, fmt.Errorf("another Galley process is writing to %s", found.Common))
 	}
 	r.store = odb.Open(filepath.Join(found.Common, "objects"))
+	r.store.HoldIn(filepath.Join(found.Private(), "held"))
 	if err := r.open(found, to); err != nil {
 		return nil, errors.Join(err, r.Close())
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"syscall"
 
 	"github.com/galley-cms/galley/repo/checkout"
 	"github.com/galley-cms/galley/repo/gitdir"
@@ -113,6 +114,9 @@ func (s *saving) checkHead() error {
 	}
 	if i := slices.IndexFunc(s.moves, func(m move) bool { return m.branch == s.head.Branch || m.branch == s.follow.Live }); i >= 0 {
 		if err := s.checkout.Lock(); err != nil {
+			if _, onDisk := errors.AsType[syscall.Errno](err); onDisk {
+				return err
+			}
 			return s.refuse(s.moves[i].branch, err.Error())
 		}
 		s.lockedIndex = true

@@ -21,6 +21,7 @@ import (
 // repacks while it is open.
 type Store struct {
 	dirs  []string // the repository's own, then its alternates
+	held  string   // see HoldIn
 	bases baseCache[content]
 
 	mu     sync.RWMutex

@@ -118,6 +118,9 @@ func (s *Store) Add(scratch *disk.Scratch, content io.Reader, size int64) (h Has
 		err = scratch.Sync(staged)
 	}
 	if err == nil {
+		err = s.hold(scratch, staged, h)
+	}
+	if err == nil {
 		err = scratch.Place(staged, path)
 	}
 	if err != nil {
