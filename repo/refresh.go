@@ -33,6 +33,7 @@ func (r *Repo) readBranches() error {
 		now, branches[head.Branch] = was, was
 	}
 	if r.checkout != nil {
+		r.rejoinIfDropped(branches[r.follow.Live])
 		r.warn("put back writes that a Git command took out of the checkout", r.restoreStale(head, branches[r.follow.Live]))
 	}
 	switch {

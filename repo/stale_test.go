@@ -51,6 +51,30 @@ func TestWritesSurviveACommandThatReadAnEarlierHead(t *testing.T) {
 	}
 }
 
+func TestWritesSurviveAResetThatReadAnEarlierHeadAndACommit(t *testing.T) {
+	for name, options := range map[string][]string{"mixed": {"stale"}, "hard": {"--reset", "-u", "stale"}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := gittest.New(t, "a.md", "1", "b.md", "1", "mine.md", "1")
+			dir.Git("branch", "stale")
+			h := openOn(t, dir, nil, false)
+			h.save("a.md", "2", "new.md", "2", "b.md", gone)
+			written := h.Git("rev-parse", "main")
+			h.Git(append([]string{"read-tree"}, options...)...)
+			h.Git("update-ref", "-m", "reset: moving to HEAD", "HEAD", "stale")
+			h.Write("mine.md", "2")
+			h.Git("commit", "-qm", "Mine", "mine.md")
+			h.save("other.md", "1")
+			h.close()
+			h.ExpectClean()
+			h.Git("merge-base", "--is-ancestor", written, "main")
+			if got := h.Read("a.md") + h.Read("new.md") + h.Read("b.md") + h.Read("mine.md"); got != "222" {
+				t.Errorf("the files hold %q", got)
+			}
+		})
+	}
+}
+
 func TestAWriteThatAPersonTakesBackStaysTakenBack(t *testing.T) {
 	for name, command := range map[string][]string{
 		"checkout": {"checkout", "HEAD~", "--", "a.md"},

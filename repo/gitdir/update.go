@@ -1,6 +1,7 @@
 package gitdir
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -119,6 +120,15 @@ func (d *Dir) ResetTo(branch string, at plumbing.Hash) string {
 	}
 	_, target, _ := strings.Cut(last[2], "\treset: moving to ")
 	return target
+}
+
+// RewoundFrom reports whether, by the reflog, a reset to HEAD took the branch
+// away from a commit. That is an accident: it was meant to stay where it was.
+func (d *Dir) RewoundFrom(branch string, commit plumbing.Hash) bool {
+	text, _ := os.ReadFile(d.logFile(branch)) // without a log there is no such sign
+	at := bytes.LastIndex(text, []byte("\n"+commit.String()+" "))
+	line, _, _ := strings.Cut(string(text[at+1:]), "\n")
+	return at >= 0 && strings.HasSuffix(line, "\treset: moving to HEAD") && strings.Count(line, commit.String()) == 1
 }
 
 func (u *Update) delete() error {
