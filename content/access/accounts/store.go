@@ -4,7 +4,9 @@ package accounts
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -15,6 +17,7 @@ import (
 
 	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content/audit"
+	"github.com/galley-cms/galley/repo/disk"
 )
 
 const formatVersion = "1"
@@ -48,10 +51,10 @@ type database struct {
 
 // Open opens the store in the state directory dir, and makes both if need be.
 func Open(dir string) (*Store, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
-	}
 	path := filepath.Join(dir, "accounts.db")
+	if err := createIfMissing(path); err != nil {
+		return nil, fmt.Errorf("make %s: %w", path, err)
+	}
 	db, err := bbolt.Open(path, 0o600, &bbolt.Options{Timeout: 2 * time.Second})
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
@@ -63,6 +66,30 @@ func Open(dir string) (*Store, error) {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
 	return s, nil
+}
+
+// createIfMissing makes an empty database, whole or not at all. bbolt makes its
+// file in place and does not sync its name, so a power cut could leave one that
+// does not open, or lose it with all that was stored since.
+func createIfMissing(path string) error {
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	dir, staged := filepath.Dir(path), path+".new"
+	if err := errors.Join(os.MkdirAll(dir, 0o700), os.RemoveAll(staged)); err != nil {
+		return err
+	}
+	db, err := bbolt.Open(staged, 0o600, nil)
+	if err != nil {
+		return err
+	}
+	if err = db.Close(); err == nil {
+		err = os.Rename(staged, path)
+	}
+	if err != nil {
+		return err
+	}
+	return disk.OS{}.Sync(dir, filepath.Dir(dir))
 }
 
 // Close releases the store for other processes.
