@@ -3,6 +3,7 @@ package gittest
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -122,7 +123,28 @@ func (d Dir) Expect(want string, args ...string) {
 // ExpectSound fails the test unless `git fsck --strict` has nothing to say.
 func (d Dir) ExpectSound() {
 	d.T.Helper()
-	d.Expect("", "fsck", "--strict", "--no-dangling", "--no-progress")
+	if err := d.Fsck(); err != nil {
+		d.T.Fatal(err)
+	}
+}
+
+// Fsck returns what `git fsck --strict` has to say. That command takes a pack
+// which a checkpoint replaces under it for damage, so then it is run again.
+func (d Dir) Fsck() error {
+	packs := func() []string {
+		found, _ := fs.Glob(os.DirFS(d.Path), ".git/objects/pack/*") // the pattern is well formed
+		return found
+	}
+	for {
+		before := packs()
+		complaints, err := d.Try("fsck", "--strict", "--no-dangling", "--no-progress")
+		if err == nil && complaints != "" {
+			err = fmt.Errorf("git fsck: %s", complaints)
+		}
+		if err == nil || slices.Equal(before, packs()) {
+			return err
+		}
+	}
 }
 
 // ExpectClean fails the test unless `git status` has nothing to say.

@@ -150,9 +150,8 @@ func (r *recording) passedThrough(now, was, coming state) bool {
 
 // sound checks that Git finds nothing wrong, and no lock in its way.
 func (s *site) sound() error {
-	complaints, err := s.Try("fsck", "--strict", "--no-dangling", "--no-progress")
-	if err != nil || complaints != "" {
-		return fmt.Errorf("git fsck says: %s", complaints)
+	if err := s.Fsck(); err != nil {
+		return err
 	}
 	for _, pattern := range []string{"*.lock", "refs/heads/*.lock", "refs/heads/*/*/*.lock"} {
 		if locks, _ := filepath.Glob(filepath.Join(s.Path, ".git", pattern)); len(locks) > 0 { // the patterns are well formed

@@ -97,8 +97,8 @@ func (s *site) answers() (map[string]string, error) {
 	if s.app.Site.Live().Collection("posts") != nil {
 		ask("content_list", M{"collection": "posts", "markdown": true}, "items.*.id", "items.*.status", "items.*.data")
 	}
-	for _, id := range s.imports() {
-		ask("site_import_status", M{"operationId": id}, "operation.state", "operation.progress", "files")
+	if ids := s.imports(); len(ids) > 0 { // an older one is an upload that was refused
+		ask("site_import_status", M{"operationId": ids[0]}, "operation.state", "operation.progress", "files")
 	}
 	kept, _ := fs.Glob(os.DirFS(s.Path), ".git/galley/transfer/private/*/*/*.ndjson") // the pattern is well formed
 	for _, file := range kept {

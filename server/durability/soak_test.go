@@ -116,7 +116,7 @@ func measure(site *sitetest.Site) usage {
 
 // within reports whether u has grown from before by no more than its longer history must cost.
 func (u usage) within(before usage) bool {
-	const bytesPerCommit, slack = 1000, 12 << 20
+	const bytesPerCommit, slack = 1500, 12 << 20 // each commit and revision stays in memory, in maps that grow by doubling
 	return u.heap <= before.heap+slack+bytesPerCommit*(u.commits-before.commits) && u.goroutines <= before.goroutines+2 && u.descriptors <= before.descriptors+2
 }
 
