@@ -35,9 +35,9 @@ func actionOf(was, is bool) Action {
 
 // Change names one thing that a commit changed. It holds none of its content.
 type Change struct {
-	Kind   content.Kind   `json:"kind"`
-	Action Action `json:"action"`
-	Path   string `json:"path"`
+	Kind   content.Kind `json:"kind"`
+	Action Action       `json:"action"`
+	Path   string       `json:"path"`
 	// Live is set if the built site changes with it.
 	Live bool `json:"live"`
 	// ID is that of an entry or a media file.
@@ -73,7 +73,7 @@ func compare(from, to *snapshot.Snapshot) *commit {
 	for c.Commit = range to.State.Commits() {
 		break
 	}
-	for _, change := range entriesChanged(from, to) {
+	for _, change := range snapshot.EntriesToCompare(from, to) {
 		if f, differs := entryFact(change.Old, change.New); differs {
 			c.facts = append(c.facts, f)
 		}
@@ -87,21 +87,6 @@ func compare(from, to *snapshot.Snapshot) *commit {
 	// An upload writes a file and its record.
 	c.facts = slices.CompactFunc(c.facts, func(a, b fact) bool { return a.Kind == content.MediaKind && a.Change == b.Change })
 	return c
-}
-
-func entriesChanged(from, to *snapshot.Snapshot) (changes []snapshot.EntryChange) {
-	if from.Schema == to.Schema {
-		return snapshot.EntriesChanged(from, to)
-	}
-	for e := range from.Entries() {
-		changes = append(changes, snapshot.EntryChange{Old: e, New: to.Entry(e.ID)})
-	}
-	for e := range to.Entries() {
-		if from.Entry(e.ID) == nil {
-			changes = append(changes, snapshot.EntryChange{New: e})
-		}
-	}
-	return changes
 }
 
 func entryFact(was, is *snapshot.Entry) (f fact, differs bool) {

@@ -66,14 +66,14 @@ func BenchmarkSearch(b *testing.B) {
 			b.Run("build", func(b *testing.B) {
 				before, built := heapInUse(), library{}
 				for b.Loop() {
-					built = library{}.advance(view.Snapshot, changesBetween(nil, view.Snapshot))
+					built = library{}.advance(view.Snapshot, snapshot.EntriesToCompare(nil, view.Snapshot))
 				}
 				b.ReportMetric((heapInUse()-before)/float64(posts), "B/entry")
 				runtime.KeepAlive(built)
 			})
 			warm := libraryOf(view)
 			b.Run("update", func(b *testing.B) {
-				l, all := warm, changesBetween(nil, view.Snapshot)
+				l, all := warm, snapshot.EntriesToCompare(nil, view.Snapshot)
 				for i := 0; b.Loop(); i++ {
 					e := all[i*7%len(all)].New
 					l = l.advance(view.Snapshot, []snapshot.EntryChange{{Old: e}, {New: e}})

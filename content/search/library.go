@@ -43,7 +43,7 @@ type (
 
 func libraryOfLive(s *snapshot.Snapshot) library {
 	return snapshot.Derive(s, liveLibrary{}, func(from *snapshot.Snapshot, was library) library {
-		return was.advance(s, changesBetween(from, s))
+		return was.advance(s, snapshot.EntriesToCompare(from, s))
 	})
 }
 
@@ -54,33 +54,14 @@ func libraryOf(v *content.View) library {
 	}
 	live := libraryOfLive(v.Main)
 	return snapshot.Derive(v.Snapshot, changeLibrary{}, func(from *snapshot.Snapshot, was library) library {
-		own := changesBetween(v.Main, v.Snapshot)
+		own := snapshot.EntriesToCompare(v.Main, v.Snapshot)
 		if from != nil && from.Schema == v.Schema {
-			if since := changesBetween(from, v.Snapshot); len(since) < len(own) {
+			if since := snapshot.EntriesToCompare(from, v.Snapshot); len(since) < len(own) {
 				return was.advance(v.Snapshot, since)
 			}
 		}
 		return live.advance(v.Snapshot, own)
 	})
-}
-
-// changesBetween lists the entries whose texts may differ. from may be nil.
-func changesBetween(from, to *snapshot.Snapshot) (changes []snapshot.EntryChange) {
-	if from != nil && from.Schema == to.Schema {
-		return snapshot.EntriesChanged(from, to)
-	}
-	if from == nil {
-		from = &snapshot.Snapshot{}
-	}
-	for e := range to.Entries() {
-		changes = append(changes, snapshot.EntryChange{Old: from.Entry(e.ID), New: e})
-	}
-	for e := range from.Entries() {
-		if to.Entry(e.ID) == nil {
-			changes = append(changes, snapshot.EntryChange{Old: e})
-		}
-	}
-	return changes
 }
 
 // textsOf returns an entry's text for each audience, or nil. e may be nil.

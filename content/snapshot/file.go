@@ -3,6 +3,7 @@ package snapshot
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/galley-cms/galley/content/codec"
 	"github.com/galley-cms/galley/content/fault"
@@ -85,4 +86,12 @@ func lastGood[T any](state *history.State, r *history.Revision, check func(*T) e
 		}
 	}
 	return nil, problem
+}
+
+// Born returns the time of a file's first commit, across renames.
+func Born(r *history.Revision) time.Time {
+	for r.Prior != nil {
+		r = r.Prior
+	}
+	return r.Commit.Time
 }

@@ -2,8 +2,6 @@ package snapshot
 
 import (
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/galley-cms/galley/repo/history"
 )
@@ -32,10 +30,10 @@ type builtFolder[T, V any] struct {
 func FromFolder[T, V any](s *Snapshot, dir string, wanted func(name string) bool, build func([]DataFile[T]) V) V {
 	return Derive(s, dataFolder[T, V]{dir}, func(from *Snapshot, was *builtFolder[T, V]) *builtFolder[T, V] {
 		prefix := dir + "/"
-		counts := func(path string) bool { return strings.HasPrefix(path, prefix) && wanted(path[len(prefix):]) }
+		counts := func(path string) bool { return wanted(path[len(prefix):]) }
 		if from == nil {
 			was = &builtFolder[T, V]{}
-		} else if from.Schema == s.Schema && !slices.ContainsFunc(history.Changed(from.State, s.State), counts) {
+		} else if from.Schema == s.Schema && !slices.ContainsFunc(s.ChangedUnder(from, prefix), counts) {
 			return was
 		}
 		now := &builtFolder[T, V]{files: make(map[*history.Revision]DataFile[T], len(was.files))}
@@ -54,12 +52,4 @@ func FromFolder[T, V any](s *Snapshot, dir string, wanted func(name string) bool
 		now.value = build(files)
 		return now
 	}).value
-}
-
-// Born returns the time of a file's first commit, across renames.
-func Born(r *history.Revision) time.Time {
-	for r.Prior != nil {
-		r = r.Prior
-	}
-	return r.Commit.Time
 }

@@ -33,7 +33,7 @@ func inEntries(s *snapshot.Snapshot) *btree.BTreeG[mention] {
 		}
 		shared := *was // Copy writes to its receiver
 		tree := shared.Copy()
-		for _, change := range candidates(from, s) {
+		for _, change := range snapshot.EntriesToCompare(from, s) {
 			before, after := textsOf(change.Old), textsOf(change.New)
 			if slices.EqualFunc(before, after, func(a, b text) bool { return a.state == b.state && a.doc == b.doc }) {
 				continue
@@ -48,24 +48,6 @@ func inEntries(s *snapshot.Snapshot) *btree.BTreeG[mention] {
 		}
 		return tree
 	})
-}
-
-// candidates lists the entries that may differ between two snapshots; from may be nil.
-func candidates(from, to *snapshot.Snapshot) (changes []snapshot.EntryChange) {
-	if from == nil {
-		from = &snapshot.Snapshot{}
-	} else if from.Schema == to.Schema {
-		return snapshot.EntriesChanged(from, to)
-	}
-	for e := range to.Entries() {
-		changes = append(changes, snapshot.EntryChange{Old: from.Entry(e.ID), New: e})
-	}
-	for e := range from.Entries() {
-		if to.Entry(e.ID) == nil {
-			changes = append(changes, snapshot.EntryChange{Old: e})
-		}
-	}
-	return changes
 }
 
 // textsOf returns the distinct texts of an entry, which may be nil.
