@@ -8,7 +8,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"os"
-	"os/exec"
 	"regexp"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
+	"github.com/galley-cms/galley/repo/internal/gitcommand"
 	"github.com/galley-cms/galley/repo/odb"
 )
 
@@ -42,12 +42,9 @@ var userInfo = regexp.MustCompile(`(?i)\b(https?://)[^/\s]*@`)
 // Redact removes the credentials from any HTTP addresses in a text.
 func Redact(text string) string { return userInfo.ReplaceAllString(text, "$1") }
 
-// environment carries settings, and the login, where other users cannot read them.
+// environment returns further variables. They carry settings, and the login, where other users cannot read them.
 func (r *Remote) environment(ctx context.Context) ([]string, error) {
-	settings := [][2]string{
-		{"core.fsync", "objects,derived-metadata,reference"}, {"core.fsyncMethod", "fsync"}, {"core.hooksPath", os.DevNull},
-		{"gc.auto", "0"}, {"maintenance.auto", "false"}, {"http.lowSpeedLimit", "1"}, {"http.lowSpeedTime", "60"},
-	}
+	settings := [][2]string{{"http.lowSpeedLimit", "1"}, {"http.lowSpeedTime", "60"}}
 	if r.Login != nil {
 		login, err := r.Login(ctx)
 		if err != nil {
@@ -57,7 +54,7 @@ func (r *Remote) environment(ctx context.Context) ([]string, error) {
 		settings = append(settings, [2]string{"http." + login.Origin + "/.extraHeader", "Authorization: Basic " + basic})
 	}
 	inherited, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT")) // unset means none
-	env := append(os.Environ(), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C", "GIT_CONFIG_COUNT="+strconv.Itoa(inherited+len(settings)))
+	env := []string{"GIT_CONFIG_COUNT=" + strconv.Itoa(inherited+len(settings))}
 	for i, setting := range settings {
 		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", inherited+i, setting[0]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", inherited+i, setting[1]))
 	}
@@ -75,8 +72,8 @@ func (r *Remote) git(ctx context.Context, args ...string) (string, error) {
 		env = append(env, "GIT_DIR="+r.GitDir)
 	}
 	var out, complaints bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = r.WorkDir, env, &out, &complaints, time.Second
+	cmd := gitcommand.New(ctx, args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = r.WorkDir, append(cmd.Env, env...), &out, &complaints
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // on which Git removes its locks
 	if err := cmd.Run(); err != nil {
 		return out.String(), fmt.Errorf("git %s: %w: %s", args[0], err, Redact(strings.Join(strings.Fields(complaints.String()), " ")))

@@ -1,0 +1,20 @@
+// Package gitcommand prepares the git command for work on a site's repository.
+package gitcommand
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"time"
+)
+
+// New returns a git command that syncs what it writes, speaks English, and
+// starts no housekeeping, hook or prompt.
+func New(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", append([]string{
+		"-c", "core.fsync=objects,derived-metadata,reference", "-c", "core.fsyncMethod=fsync",
+		"-c", "core.hooksPath=" + os.DevNull, "-c", "gc.auto=0", "-c", "maintenance.auto=false",
+	}, args...)...)
+	cmd.Env, cmd.WaitDelay = append(os.Environ(), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C"), time.Second
+	return cmd
+}
