@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/galley-cms/galley/server/app"
+	"github.com/galley-cms/galley/content/remote"
 	"github.com/galley-cms/galley/server/control"
 )
 
@@ -19,7 +19,7 @@ func statusCommand(g *globals) *cobra.Command {
 		Use: "status", Short: "Say how the site stands with its remote; fails if that needs attention", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return g.withSite(connection{}, func(client *control.Client) error {
-				status, err := control.CallLocal[app.Status](cmd.Context(), client, app.StatusTool, struct{}{})
+				status, err := control.CallLocal[remote.Standing](cmd.Context(), client, remote.StandingTool, struct{}{})
 				if err == nil {
 					err = show(cmd.OutOrStdout(), asJSON, status, printStatus)
 				}
@@ -34,7 +34,7 @@ func statusCommand(g *globals) *cobra.Command {
 	return cmd
 }
 
-func printStatus(to io.Writer, s app.Status) error {
+func printStatus(to io.Writer, s remote.Standing) error {
 	table := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
 	writes := "direct, or on a change for reviewed tokens"
 	if s.Writer != "" {

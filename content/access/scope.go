@@ -113,3 +113,6 @@ func (r Role) DefaultScopes() []Scope {
 	}
 	return scopes
 }
+
+// JoinScopes writes scopes as OAuth does.
+func JoinScopes(scopes []Scope) string { return join(scopes, " ") }

@@ -45,9 +45,7 @@ func (e suspect) lacks(address string) bool {
 	if u, err := url.Parse(address); name == "" || strings.ContainsAny(address, "{}$") || (err == nil && u.Scheme+u.Host != "") || media.Find(e.site, address) != nil {
 		return false
 	}
-	for _, alias := range [...]string{"@site/", "@", "~"} {
-		name = strings.TrimPrefix(name, alias)
-	}
+	name = media.WithoutAlias(name)
 	// A relative address may start at the page's own URL, and a translation may use its original's files.
 	starts := []string{strings.TrimSuffix(e.Path, path.Ext(e.Path))}
 	for _, other := range e.site.Translations(e.Group) {
@@ -55,9 +53,7 @@ func (e suspect) lacks(address string) bool {
 	}
 	for folder := e.Path; folder != "."; {
 		folder = path.Dir(folder)
-		for _, assets := range [...]string{".", "static", "public", "assets", "src"} {
-			starts = append(starts, path.Join(folder, assets))
-		}
+		starts = append(starts, media.AssetFolders(folder)...)
 	}
 	return !slices.ContainsFunc(starts, func(start string) bool {
 		file := path.Join(start, name)

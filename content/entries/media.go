@@ -93,16 +93,13 @@ func (e *editing) referenceTo(file *media.File, had string) string {
 	return file.ReferenceIn(e.tx.Snapshot, e.path)
 }
 
-// assetFolders are where generators look for the file at an address.
-var assetFolders = []string{".", "static", "public", "assets", "src"}
-
 // isAddress reports whether name leads somewhere outside the media library: to
 // another site, or to a file beside the entry or among the site's assets.
 func (e *editing) isAddress(name string) bool {
 	if strings.HasPrefix(name, "https://") || strings.HasPrefix(name, "http://") {
 		return schema.IsLink(name)
 	}
-	return slices.ContainsFunc(append([]string{path.Dir(e.path)}, assetFolders...), func(folder string) bool {
+	return slices.ContainsFunc(append(media.AssetFolders("."), path.Dir(e.path)), func(folder string) bool {
 		return e.tx.State.Latest(path.Join(folder, name)).Exists()
 	})
 }

@@ -8,8 +8,9 @@ import (
 	"unicode"
 )
 
-// joiner has no width, and breaks up a word for the patterns that forges use.
-const joiner = "\u2060"
+// Joiner has no width, and breaks up a word for the patterns that forges use.
+// They look at rendered text, where a backslash is gone but this is not.
+const Joiner = "\u2060"
 
 // trigger matches the first character of a mention, an issue reference, a
 // request to skip CI, or a closing keyword before a reference or an address.
@@ -37,7 +38,7 @@ func Text(text string) string {
 				cut = match[i]
 			}
 		}
-		out.WriteString(text[:cut] + joiner)
+		out.WriteString(text[:cut] + Joiner)
 		text = text[cut:]
 	}
 }

@@ -2,7 +2,6 @@ package media
 
 import (
 	"cmp"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -55,10 +54,7 @@ func (l layout) keyIn(reference string) (key string, found bool) {
 		return key, true
 	}
 	// What is left is a path: from the top, from an entry, or from a bundler's alias.
-	for _, alias := range [...]string{"@site/", "@", "~"} {
-		reference = strings.TrimPrefix(reference, alias)
-	}
-	reference = path.Clean("/" + reference)
+	reference = path.Clean("/" + WithoutAlias(reference))
 	if key, found = strings.CutPrefix(reference, l.prefix); found {
 		return key, true
 	}
@@ -68,29 +64,4 @@ func (l layout) keyIn(reference string) (key string, found bool) {
 		}
 	}
 	return "", false
-}
-
-// PathIn returns an address without its query and fragment, and with its escapes undone.
-func PathIn(address string) string {
-	if end := strings.IndexAny(address, "?#"); end >= 0 {
-		address = address[:end]
-	}
-	if plain, err := url.PathUnescape(address); err == nil {
-		return plain
-	}
-	return address
-}
-
-func escaped(key string) string { return (&url.URL{Path: key}).EscapedPath() }
-
-// PathFrom returns the way from one file of the repository to another, starting with ./ or ../.
-func PathFrom(file, target string) string {
-	up := ""
-	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
-		if rest, inside := strings.CutPrefix(target, folder+"/"); inside {
-			return cmp.Or(up, "./") + rest
-		}
-		up += "../"
-	}
-	return cmp.Or(up, "./") + target
 }

@@ -127,7 +127,7 @@ func (s site) must(tool string, arguments M) sitetest.JSON {
 	return out
 }
 
-func (s site) status() sitetest.JSON { return s.must(app.StatusTool, M{}) }
+func (s site) status() sitetest.JSON { return s.must(remote.StandingTool, M{}) }
 
 func (s site) until(what string, holds func() bool) {
 	s.T.Helper()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/remote"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/mcp/plugins"
 	"github.com/galley-cms/galley/mcp/tools"
@@ -16,7 +17,7 @@ import (
 // role for each. Any other stays with the command line: some choose what the
 // server runs, or which of its files it reads.
 var consoleRoles = map[string]access.Role{
-	tools.MergeChange: access.Editor, tools.ApproveChange: access.Editor, tools.AllowChange: access.Editor, StatusTool: access.Editor,
+	tools.MergeChange: access.Editor, tools.ApproveChange: access.Editor, tools.AllowChange: access.Editor, remote.StandingTool: access.Editor,
 	plugins.ListTool: access.Admin, plugins.EnableTool: access.Admin, plugins.DisableTool: access.Admin, plugins.RemoveTool: access.Admin,
 }
 

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content/changes"
 	"github.com/galley-cms/galley/content/check"
@@ -18,12 +17,8 @@ import (
 	"github.com/galley-cms/galley/server"
 )
 
-const (
-	// WebhookPath is where a forge announces pushes and reviews.
-	WebhookPath = "/hooks/forge"
-	// StatusTool is the local tool that returns a Status.
-	StatusTool = "status"
-)
+// WebhookPath is where a forge announces pushes and reviews.
+const WebhookPath = "/hooks/forge"
 
 // ReviewOptions say how changes reach their reviewers.
 type ReviewOptions struct {
@@ -63,7 +58,7 @@ func (a *App) addReview() error {
 		return err
 	}
 	tools.Changes(a.tools, r.desk)
-	a.Local = append(append(a.Local, tools.ChangeVerdicts(r.desk)...), mcp.Declare(mcp.Spec{Name: StatusTool, ReadOnly: true}, r.status))
+	a.Local = append(append(a.Local, tools.ChangeVerdicts(r.desk)...), mcp.Declare(mcp.Spec{Name: remote.StandingTool, ReadOnly: true}, r.status))
 	if a.Site.RequireWriter() != nil {
 		return nil
 	}
@@ -132,22 +127,10 @@ func (r *review) health() error {
 	return slices.Compact(kinds)
 }
 
-// Status is what `galley status` tells.
-type Status struct {
-	Branch        string `json:"branch"`
-	Head          string `json:"head"`
-	content.Rules `json:",embed"`
-	Signed        bool `json:"signed"`
-	OpenChanges   int  `json:"openChanges"`
-	// Remote is an address, and Sync nil unless a server keeps the site in step with it.
-	Remote string         `json:"remote"`
-	Sync   *remote.Status `json:"sync"`
-}
-
-func (r *review) status(context.Context, *access.Caller, struct{}) (Status, error) {
+func (r *review) status(context.Context, *access.Caller, struct{}) (remote.Standing, error) {
 	site := r.desk.Site
 	memo, err := remote.ReadMemo(site)
-	status := Status{Branch: site.Branch, Head: site.Live().State.Head().String(), Rules: site.Rules(), Signed: site.Signs(), OpenChanges: r.openChanges(), Remote: memo.Remote}
+	status := remote.Standing{Branch: site.Branch, Head: site.Live().State.Head().String(), Rules: site.Rules(), Signed: site.Signs(), OpenChanges: r.openChanges(), Remote: memo.Remote}
 	if r.syncer != nil {
 		status.Sync = new(r.syncer.Status())
 	}

@@ -35,7 +35,7 @@ func TestWhatOnlyAForgeSupplies(t *testing.T) {
 		want []string
 	}{
 		"change": {change, []string{`href="https://forge.example/pull/7"`, "a.md:3", "build</a>: failed", "reader approved", "not a member", "change_allow", "change_approve"}},
-		"sync":   {status{Sync: &remote.Status{SyncedAt: &now, Troubles: []remote.Trouble{{Message: "<b> refused"}}}}, []string{"&lt;b&gt; refused", "<time"}},
+		"sync":   {remote.Standing{Sync: &remote.Status{SyncedAt: &now, Troubles: []remote.Trouble{{Message: "<b> refused"}}}}, []string{"&lt;b&gt; refused", "<time"}},
 	} {
 		w := httptest.NewRecorder()
 		if err := templates()[name].Render(w, web.Page{Data: c.data}); err != nil {

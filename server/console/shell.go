@@ -6,6 +6,7 @@ import (
 
 	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/changes"
+	"github.com/galley-cms/galley/content/remote"
 	"github.com/galley-cms/galley/content/settings"
 	"github.com/galley-cms/galley/mcp/plugins"
 	"github.com/galley-cms/galley/schema"
@@ -33,7 +34,7 @@ var (
 		{"People", "/people", "people", inviteTool},
 		{"Settings", "/settings", "settings", "settings_get"},
 		{"Plugins", "/plugins", "plugin", plugins.ListTool},
-		{"Sync", "/sync", "sync", StatusTool},
+		{"Sync", "/sync", "sync", remote.StandingTool},
 		{"Audit log", "/audit", "history", inviteTool},
 	}
 )

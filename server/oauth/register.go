@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content/access/accounts"
 )
 
@@ -46,7 +47,7 @@ func (a *authority) register(r *http.Request) (asked registration, err error) {
 	client, err = a.accounts.RegisterClient(client)
 	return registration{
 		ID: client.ID, IssuedAt: client.CreatedAt.Unix(), Name: client.Name, RedirectURIs: client.RedirectURIs,
-		Scope: accounts.JoinScopes(client.Scopes), GrantTypes: grantTypes, ResponseTypes: []string{"code"}, TokenAuth: "none",
+		Scope: access.JoinScopes(client.Scopes), GrantTypes: grantTypes, ResponseTypes: []string{"code"}, TokenAuth: "none",
 	}, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content/access/accounts"
 	"github.com/galley-cms/galley/content/fault"
 )
@@ -33,7 +34,7 @@ func (a *authority) token(r *http.Request) (reply tokenReply, err error) {
 	if refused, is := errors.AsType[*fault.Error](err); is {
 		return reply, refuse(invalidGrant, refused.Message)
 	}
-	return tokenReply{issued.Access, issued.Refresh, "Bearer", int(accounts.AccessLifetime.Seconds()), accounts.JoinScopes(issued.Scopes)}, err
+	return tokenReply{issued.Access, issued.Refresh, "Bearer", int(accounts.AccessLifetime.Seconds()), access.JoinScopes(issued.Scopes)}, err
 }
 
 // trade tells a client that the server has forgotten so, for it to register anew.

@@ -113,5 +113,5 @@ func terms(scopes []access.Scope, direct bool) map[string]string {
 	if direct {
 		writes = "direct"
 	}
-	return map[string]string{"scopes": JoinScopes(scopes), "writes": writes}
+	return map[string]string{"scopes": access.JoinScopes(scopes), "writes": writes}
 }

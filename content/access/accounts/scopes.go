@@ -2,7 +2,6 @@ package accounts
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/galley-cms/galley/content/access"
 )
@@ -27,13 +26,4 @@ func Within(scopes, limit []access.Scope) []access.Scope {
 	return slices.DeleteFunc(slices.Clone(scopes), func(scope access.Scope) bool {
 		return !slices.Contains(limit, scope) && (!access.PluginTools.Implies(scope) || !slices.Contains(limit, access.PluginTools))
 	})
-}
-
-// JoinScopes writes scopes as OAuth does.
-func JoinScopes(scopes []access.Scope) string {
-	names := make([]string, len(scopes))
-	for i, scope := range scopes {
-		names[i] = string(scope)
-	}
-	return strings.Join(names, " ")
 }

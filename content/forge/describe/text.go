@@ -9,9 +9,6 @@ import (
 	"github.com/galley-cms/galley/content/inert"
 )
 
-// joiner has no width. Forges find links in rendered text, where a backslash is gone but this is not.
-const joiner = "\u2060"
-
 var (
 	// linkStart matches up to the place where an address, a mention, an emoji or a reference can be broken.
 	linkStart = regexp.MustCompile(`(?i)[@\[]|[:#!&%~$]\b|:[/+-]|\bwww`)
@@ -23,7 +20,7 @@ var (
 
 // unlinked is text in which a forge finds nothing to link to.
 func unlinked(text string) string {
-	return linkStart.ReplaceAllStringFunc(inert.Text(text), func(start string) string { return start[:1] + joiner + start[1:] })
+	return linkStart.ReplaceAllStringFunc(inert.Text(text), func(start string) string { return start[:1] + inert.Joiner + start[1:] })
 }
 
 // prose is Markdown that reads as the text. No line of it may be indented.
@@ -51,9 +48,9 @@ func literal(text string) string {
 	return unmentioned(inert.Text(out.String()))
 }
 
-// unmentioned finishes what package inert leaves for the sake of e-mail
-// addresses: after a dot or a diff's mark, an @ may still be a mention.
-func unmentioned(text string) string { return mention.ReplaceAllLiteralString(text, "@"+joiner) }
+// unmentioned also breaks an @ inside a word, which package inert spares for the
+// sake of e-mail addresses. Markdown may end the word before it, as in _@name_.
+func unmentioned(text string) string { return mention.ReplaceAllLiteralString(text, "@"+inert.Joiner) }
 
 // code is a code span that nothing in the text can end.
 func code(text string) string {
