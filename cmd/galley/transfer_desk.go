@@ -26,6 +26,16 @@ import (
 	"github.com/galley-cms/galley/server/login"
 )
 
+// transferDesk is the site here, or a server.
+type transferDesk interface {
+	// call runs a tool, and decodes its result into out.
+	call(ctx context.Context, tool string, in, out any) error
+	// upload and download take the absolute path of an archive.
+	upload(ctx context.Context, file string) (operationID string, err error)
+	download(ctx context.Context, operationID, file string) error
+	abandon(ctx context.Context, operationID string) error
+}
+
 func (t *transferring) withDesk(cmd *cobra.Command, use func(transferDesk) error) error {
 	if t.server == "" {
 		return t.withSite(connection{}, func(client *control.Client) error { return use(localDesk{client}) })

@@ -60,7 +60,6 @@ func Unschedule(tx *content.Tx, in UnscheduleInput) (content.Reply[Result], erro
 	return resultFor(e.id, in.Format), e.store()
 }
 
-// timetable names the index of scheduled entries.
 // PublishIfDue publishes an entry whose time has come, whoever holds its lock.
 func PublishIfDue(tx *content.Tx, id string) error {
 	old := tx.Entry(id)

@@ -4,18 +4,18 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/galley-cms/galley/schema/value"
-	"github.com/galley-cms/galley/repo/history"
-	"github.com/galley-cms/galley/content/codec"
 	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/codec"
 	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/odb"
+	"github.com/galley-cms/galley/schema/value"
 )
 
 const (
-	// MaxBehind is how many commits a reader can catch up on.
-	MaxBehind = 1000
+	// maxBehind is how many commits a reader can catch up on.
+	maxBehind = 1000
 	// MaxChanges is how many changes one event lists.
 	MaxChanges = 1000
 )
@@ -39,7 +39,7 @@ type Feed struct {
 }
 
 // Since returns an event for each commit of live after from in which there is
-// anything for the caller. It reports false if from is not within MaxBehind
+// anything for the caller. It reports false if from is not within maxBehind
 // commits of live, as after a rebase.
 func (f *Feed) Since(live *snapshot.Snapshot, from odb.Hash, caller *access.Caller) (events []Event, found bool) {
 	commits, found := f.commitsSince(live, from)
@@ -52,10 +52,10 @@ func (f *Feed) Since(live *snapshot.Snapshot, from odb.Hash, caller *access.Call
 }
 
 func (f *Feed) commitsSince(live *snapshot.Snapshot, from odb.Hash) (commits []*commit, found bool) {
-	states := live.State.Past(from, MaxBehind)
+	states := live.State.Past(from, maxBehind)
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.known == nil || len(f.known) > 2*MaxBehind {
+	if f.known == nil || len(f.known) > 2*maxBehind {
 		f.known = map[odb.Hash]*commit{}
 	}
 	near := live

@@ -9,10 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -218,53 +215,5 @@ func (d *Desk) authorize(caller *access.Caller, scope access.Scope, terms approv
 func (d *Desk) note(caller *access.Caller, action, id string) {
 	if err := d.accounts.Audit.Append(audit.Event{Actor: caller.Name, Action: "transfer." + action, Target: id}); err != nil {
 		d.site.Log.Warn("could not write to the audit log", "error", err)
-	}
-}
-
-// newestFirst returns the operations of a kind.
-func (d *Desk) newestFirst(kind Kind) []*operation {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	all := slices.DeleteFunc(slices.Collect(maps.Values(d.operations)), func(op *operation) bool { return op.saved.Kind != kind })
-	slices.SortFunc(all, func(a, b *operation) int { return strings.Compare(b.dir.Dir, a.dir.Dir) })
-	return all
-}
-
-// List returns the operations of a kind, newest first.
-func (d *Desk) List(kind Kind) (all []Operation) {
-	for _, op := range d.newestFirst(kind) {
-		all = append(all, d.recordOf(op).Operation)
-	}
-	return all
-}
-
-// Sweep frees the disk of packages that have expired or are too many.
-func (d *Desk) Sweep() {
-	for _, kind := range [...]Kind{Export, Import} {
-		held := 0
-		for i, op := range d.newestFirst(kind) {
-			if !op.turn.TryLock() {
-				continue
-			}
-			r := d.recordOf(op)
-			var err error
-			if r.needsFiles() {
-				held++
-			}
-			switch {
-			case r.Import.Started: // it fences, or has a receipt
-			case i >= maxListed:
-				d.mu.Lock()
-				delete(d.operations, r.ID)
-				d.mu.Unlock()
-				err = os.RemoveAll(op.dir.Dir)
-			case op.saved.needsFiles() && (r.State == Expired || held > maxHeld):
-				r.State = Expired
-				err = d.save(op, &r)
-			}
-			if op.turn.Unlock(); err != nil {
-				d.site.Log.Warn("could not remove an old transfer", "operation", r.ID, "error", err)
-			}
-		}
 	}
 }

@@ -11,9 +11,9 @@ import (
 
 // Where the routes of site transfer are, below the API's base.
 const (
-	TransferRoute = "/admin/transfer"
-	ExportsRoute  = TransferRoute + "/exports"
-	ImportsRoute  = TransferRoute + "/imports"
+	transferRoute = "/admin/transfer"
+	ExportsRoute  = transferRoute + "/exports"
+	ImportsRoute  = transferRoute + "/imports"
 	exportRoute   = ExportsRoute + "/{operationId}"
 	importRoute   = ImportsRoute + "/{operationId}"
 )
@@ -27,7 +27,7 @@ func transferTool[In, Out any](spec mcp.Spec, handler func(context.Context, *acc
 func Transfer(b *Builder, desk *transfer.Desk) {
 	export, execute := scope(access.TransferExport), scope(access.TransferExecute)
 	b.add(transferTool(mcp.Spec{
-		Name: "site_transfer_capabilities", Title: "Get Site Transfer Capabilities", ReadOnly: true, Scopes: transfer.AnyScope, Routes: route("GET", TransferRoute+"/capabilities"),
+		Name: "site_transfer_capabilities", Title: "Get Site Transfer Capabilities", ReadOnly: true, Scopes: transfer.AnyScope, Routes: route("GET", transferRoute+"/capabilities"),
 		Description: "The package formats and limits of site transfer, and whether this site is empty enough for an import.",
 	}, desk.Capabilities))
 	b.add(transferTool(mcp.Spec{

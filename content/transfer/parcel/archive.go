@@ -29,7 +29,7 @@ func Seal(dir disk.Private, m Manifest, files []File) (*Parcel, error) {
 				m.Records[kind] = Count{m.Records[kind].Count + f.Records}
 			}
 		}
-		index, err := AddBytes(dir, ChunkPath(IndexDir, len(m.Index)), text)
+		index, err := AddBytes(dir, ChunkPath(indexDir, len(m.Index)), text)
 		if err != nil {
 			return nil, err
 		}
@@ -97,7 +97,7 @@ func ReadArchive(file io.ReadSeeker, begin func(manifest []byte) error, put func
 			return err
 		}
 		err = walk(file, func(path string, body io.Reader) error {
-			if path == ManifestPath || strings.HasPrefix(path, IndexDir) != wantsIndex {
+			if path == ManifestPath || strings.HasPrefix(path, indexDir) != wantsIndex {
 				return nil
 			}
 			return put(path, body)

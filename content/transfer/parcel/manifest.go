@@ -25,7 +25,7 @@ const (
 const (
 	ManifestPath = "manifest.json"
 	BundlePath   = "site.bundle"
-	IndexDir     = "index/"
+	indexDir     = "index/"
 	RecordsDir   = "records/"
 	MediaDir     = "media/"
 	LargeDir     = "lfs/"
@@ -148,7 +148,7 @@ var (
 func (f File) check(paths *regexp.Regexp) error {
 	limit, folder := Max.TotalBytes, f.Path[:strings.IndexByte(f.Path, '/')+1]
 	switch folder {
-	case IndexDir, RecordsDir:
+	case indexDir, RecordsDir:
 		limit = Max.ChunkBytes
 	case MediaDir:
 		limit = Max.BlobBytes
@@ -201,5 +201,5 @@ func (m *Manifest) parseIndex(read func(File) ([]byte, error)) (files []File, _ 
 	return files, nil
 }
 
-// ChunkPath returns the path of the nth file in IndexDir or in a folder of RecordsDir.
+// ChunkPath returns the path of the nth file in indexDir or in a folder of RecordsDir.
 func ChunkPath(folder string, n int) string { return fmt.Sprintf("%s%06d.ndjson", folder, n) }
