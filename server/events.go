@@ -16,7 +16,6 @@ import (
 	"github.com/galley-cms/galley/content/events"
 	"github.com/galley-cms/galley/content/fault"
 	"github.com/galley-cms/galley/content/snapshot"
-	"github.com/galley-cms/galley/repo/odb"
 )
 
 const (
@@ -100,7 +99,7 @@ func (s *streams) serve(w http.ResponseWriter, r *http.Request, caller *access.C
 // stream is one reader's place in the live branch.
 type stream struct {
 	feed   *events.Feed
-	at     odb.Hash
+	at     plumbing.Hash
 	unsent []byte
 }
 

@@ -1,15 +1,12 @@
 package server
 
 import (
-	"errors"
 	"mime"
 	"net/http"
 	"strings"
 	"time"
 
-	"github.com/galley-cms/galley/content/fault"
 	"github.com/galley-cms/galley/content/media"
-	"github.com/galley-cms/galley/repo/odb"
 )
 
 // mediaPolicy lets a browser show a file, and run nothing that is in it.
@@ -17,10 +14,8 @@ const mediaPolicy = "sandbox allow-same-origin; default-src 'none'; img-src 'sel
 
 // serveMedia streams a file or a range of it. audience is who may cache it.
 func serveMedia(w http.ResponseWriter, r *http.Request, f *media.File, audience string) error {
-	stream, err := f.Open()
-	if absent, is := errors.AsType[*odb.PathError](err); is {
-		return fault.New(fault.FileNotFound, "%s cannot be served: %s.", f.StorageKey, absent.Reason)
-	} else if err != nil {
+	stream, err := f.OpenToServe()
+	if err != nil {
 		return err
 	}
 	defer stream.Close()

@@ -4,44 +4,106 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 )
 
-// mayImport says which top-level folders each one builds on. Tests are free to use any.
-var mayImport = map[string][]string{
-	"repo":     nil,
-	"schema":   nil,
-	"fixtures": nil,
-	"content":  {"repo", "schema"},
-	"mcp":      {"content", "schema"},
-	"server":   {"mcp", "content", "schema", "repo"},
-	"cmd":      {"server", "mcp", "content", "schema", "repo", "fixtures"},
+const module = "github.com/galley-cms/galley/"
+
+// buildsOn says what a folder may import besides its own top-level folder.
+// Tests are free to use anything.
+var buildsOn = map[string][]string{
+	"content": {"repo", "schema"},
+	"mcp":     {"content"},
+	"server":  {"mcp", "content"},
+	"cmd":     {"server", "mcp", "content", "schema", "repo", "fixtures"},
+
+	"mcp/shape":       {"schema/value"},                             // arguments hold users' own data
+	"server/console":  {"schema"},                                   // forms are drawn from field types
+	"server/githttp":  {"repo/excerpt", "repo/history", "repo/odb"}, // it serves the repository itself
+	"server/webhooks": {"repo/disk"},                                // it saves its queue durably
+}
+
+// confined says which folder alone may import a library.
+var confined = map[string]string{
+	"gopkg.in/yaml.v3":             "content/codec",
+	"github.com/pelletier/go-toml": "content/codec",
+}
+
+// doIO are the ways to a file, a socket or a process, which schema does without.
+var doIO = []string{"os", "io/fs", "io/ioutil", "path/filepath", "net", "syscall", "log", "golang.org/x/sys"}
+
+// within returns a test for the folders that are, or lie above, a name.
+func within(name string) func(folder string) bool {
+	return func(folder string) bool { return strings.HasPrefix(name+"/", folder+"/") }
+}
+
+func mayImport(importer, imported string) bool {
+	ours, isOurs := strings.CutPrefix(imported, module)
+	if isOurs {
+		layer, _, _ := strings.Cut(importer, "/")
+		allowed := []string{layer}
+		for folder := importer; folder != "."; folder = path.Dir(folder) {
+			allowed = append(allowed, buildsOn[folder]...)
+		}
+		return slices.ContainsFunc(allowed, within(ours))
+	}
+	for library, folder := range confined {
+		if within(imported)(library) {
+			return within(importer)(folder)
+		}
+	}
+	return !within(importer)("schema") || imported == "net/url" || !slices.ContainsFunc(doIO, within(imported))
+}
+
+func TestImportRules(t *testing.T) {
+	for _, c := range []struct {
+		importer, imported string
+		want               bool
+	}{
+		{"repo/odb", module + "repo/disk", true},
+		{"repo", module + "schema", false},
+		{"content/media", module + "mcp", false},
+		{"mcp/shape", module + "schema/value", true},
+		{"mcp/shape", module + "schema", false},
+		{"mcp/tools", module + "schema/value", false},
+		{"server/console/form", module + "schema", true},
+		{"server/app", module + "repo/gitdir", false},
+		{"content/codec/internal/yamlfile", "gopkg.in/yaml.v3", true},
+		{"content/config", "github.com/pelletier/go-toml/v2", false},
+		{"schema", "net/url", true},
+		{"schema", "net/http", false},
+		{"schema/value", "os", false},
+	} {
+		if got := mayImport(c.importer, c.imported); got != c.want {
+			t.Errorf("%s may import %s: got %t", c.importer, c.imported, got)
+		}
+	}
 }
 
 func TestLayersImportOnlyWhatIsBelowThem(t *testing.T) {
-	const root, module = "../..", `"github.com/galley-cms/galley/`
+	const root = "../.."
 	files := 0
-	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+	err := filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
 		// A package whose name ends in "test" serves tests.
 		if err == nil && entry.IsDir() && (entry.Name() == "node_modules" || strings.HasSuffix(entry.Name(), "test")) {
 			return fs.SkipDir
 		}
-		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
+		if err != nil || filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
 			return err
 		}
-		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
 		if err != nil {
 			return err
 		}
 		files++
-		layer, _, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(path), root+"/"), "/")
+		importer := path.Dir(strings.TrimPrefix(filepath.ToSlash(name), root+"/"))
 		for _, imported := range file.Imports {
-			name, isOurs := strings.CutPrefix(imported.Path.Value, module)
-			if other, _, _ := strings.Cut(strings.TrimSuffix(name, `"`), "/"); isOurs && other != layer && !slices.Contains(mayImport[layer], other) {
-				t.Errorf("%s imports %s", path, imported.Path.Value)
+			if !mayImport(importer, strings.Trim(imported.Path.Value, `"`)) {
+				t.Errorf("%s imports %s", name, imported.Path.Value)
 			}
 		}
 		return nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/galley-cms/galley/content/fault"
 	"github.com/galley-cms/galley/repo/odb"
 )
 
@@ -23,6 +24,15 @@ func (f *File) Open() (*Stream, error) {
 		return nil, err
 	}
 	return &Stream{file: f, blob: blob, size: blob.Size}, nil
+}
+
+// OpenToServe is Open for a download: a file whose bytes are not here is not found.
+func (f *File) OpenToServe() (*Stream, error) {
+	stream, err := f.Open()
+	if absent, is := errors.AsType[*odb.PathError](err); is {
+		return nil, fault.New(fault.FileNotFound, "%s cannot be served: %s.", f.StorageKey, absent.Reason)
+	}
+	return stream, err
 }
 
 func (s *Stream) Read(into []byte) (int, error) {

@@ -57,7 +57,7 @@ type App struct {
 
 // Open opens the site that holds dir.
 func Open(dir string, options Options) (*App, error) {
-	site, err := openKnown(dir, options.Options)
+	site, err := content.OpenKnown(dir, options.Options)
 	if err != nil {
 		return nil, err
 	}
