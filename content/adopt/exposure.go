@@ -48,6 +48,10 @@ var (
 
 const jsString = `"[^"\n]*"|'[^'\n]*'|` + "`[^`\n]*`"
 
+// otherFolders takes the place of a leading **/. Git's own folder has the drafts
+// too. The rest stays outside the braces, since Eleventy misreads nested ones.
+const otherFolders = "{,!(" + config.Dir + "|.git)/**/}"
+
 // passthroughs finds Eleventy's, whose globs match dot folders and obey no ignore file.
 func passthroughs(file, text string) (found []Exposure) {
 	for _, call := range passthrough.FindAllStringSubmatch(lineComment.ReplaceAllString(text, ""), -1) {
@@ -62,8 +66,8 @@ func passthroughs(file, text string) (found []Exposure) {
 			if glob == "." || glob == "**" {
 				glob = "**/*"
 			}
-			if rest, anyDepth := strings.CutPrefix(glob, "**/"); anyDepth && !strings.Contains(rest, "/") {
-				narrowed := quote + "{" + rest + ",!(" + config.Dir + ")/**/" + rest + "}" + quote
+			if rest, anyDepth := strings.CutPrefix(glob, "**/"); anyDepth && !strings.Contains(rest, "/") && !strings.Contains(rest, "**") {
+				narrowed := quote + otherFolders + rest + quote
 				rewritten := strings.Replace(written, literal, narrowed, 1)
 				text, written = strings.ReplaceAll(text, written, rewritten), rewritten
 				e.Remedy, e.Mended = "write "+narrowed, text
@@ -105,18 +109,22 @@ func jekyllIncludes(file, text string) []Exposure {
 	if slices.Contains(c.names("include"), inside) || slices.ContainsFunc(privateFiles, func(own string) bool { return including(strings.Split(own, "/")[0]) >= 0 }) {
 		return []Exposure{e}
 	}
-	if slices.Contains(excluded, inside) {
+	missing := []string{inside}
+	if including(".git") >= 0 { // which has the drafts too
+		missing = append(missing, ".git/")
+	}
+	if missing = slices.DeleteFunc(missing, func(folder string) bool { return slices.Contains(excluded, folder) }); len(missing) == 0 {
 		return nil
 	}
 	if c.get("exclude") == nil {
 		excluded = jekyllExcludes
 	}
 	var list []any
-	for _, name := range append(slices.Clone(excluded), inside) {
+	for _, name := range slices.Concat(excluded, missing) {
 		list = append(list, name)
 	}
 	if mended, err := document.Apply(codec.Edit{Set: value.Object{{Key: "exclude", Value: list}}}); err == nil {
-		e.Remedy, e.Mended = "add "+inside+" to exclude", mended.Source()
+		e.Remedy, e.Mended = "add "+strings.Join(missing, " and ")+" to exclude", mended.Source()
 	}
 	return []Exposure{e}
 }

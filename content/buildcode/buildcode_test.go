@@ -39,6 +39,7 @@ func TestCodeInPages(t *testing.T) {
 		{"ragged fence", "astro", "a.mdx", "<A>\n\t " + fence + "\nimport {a} from 'b'\n      " + fence + "\n</A>\n\n" + fence + "\n{c}\n" + fence, nil},
 		{"fence beside a number", "astro", "a.mdx", "2.  " + fence + "\n    {a}\n    " + fence + "\n\n{b}", []string{"{b}"}},
 		{"fence ended by its directive", "astro", "a.mdx", ":::a\n" + fence + "\n:::\n{b}", []string{"{b}"}},
+		{"colon in a sample", "astro", "a.mdx", ":::a\n" + fence + "\n:\n{b}\n" + fence + "\n:::", nil},
 		{"fence ended by its footnote", "astro", "a.mdx", "[^a]: b\n\n    " + fence + "\n  {c}", []string{"{c}"}},
 		{"unclosed", "astro", "a.mdx", "<a b=\"", nil},
 		{"unclosed brace", "astro", "a.mdx", "{", []string{"{"}},

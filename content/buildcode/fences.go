@@ -18,7 +18,8 @@ type containers struct {
 	// columns are where the content of list items may start.
 	columns    []int
 	inFootnote bool
-	directives int
+	// inDirective holds from the first ::: on.
+	inDirective bool
 }
 
 // columnAfter returns the width of the start of a line.
@@ -41,9 +42,7 @@ func (c *containers) pass(line string, afterBlank bool) {
 		c.columns = slices.DeleteFunc(c.columns, func(column int) bool { return column > indent })
 		c.inFootnote = c.inFootnote && indent > 0
 	}
-	if trimmed := strings.Trim(line, " \t"); strings.Contains(trimmed, ":::") && strings.Trim(trimmed, ":") != "" {
-		c.directives++
-	}
+	c.inDirective = c.inDirective || strings.Contains(line, ":::")
 	const maxColumns = 100
 	for at := 0; len(c.columns) < maxColumns; {
 		m := itemMarker.FindStringSubmatchIndex(line[at:])
@@ -78,7 +77,7 @@ func (s *mdxScanner) skipFence(column int, marker string) {
 	for floor := s.around.floor(column); s.at < len(s.text); {
 		line := s.line()
 		trimmed := strings.Trim(line, " \t")
-		if trimmed != "" && (indentOf(line) < floor || s.around.directives > 0 && strings.Trim(trimmed, ":") == "") { // what held it may have ended
+		if trimmed != "" && (indentOf(line) < floor || s.around.inDirective && len(trimmed) >= 3 && strings.Trim(trimmed, ":") == "") { // what held it may have ended
 			s.doubtsFences = true
 			return
 		}

@@ -19,10 +19,10 @@ type mdxScanner struct {
 }
 
 var (
-	esmStart = regexp.MustCompile(`^(?:import|export)\b`)
-	headingID  = regexp.MustCompile(`^\{#[\w-]+\}$`)
+	esmStart  = regexp.MustCompile(`^(?:import|export)\b`)
+	headingID = regexp.MustCompile(`^\{#[\w-]+\}$`)
 	tableRule = regexp.MustCompile(`(?m)^[ \t>|:]*-[ \t|:-]*$`)
-	blankLine  = regexp.MustCompile(`\n[ \t]*\n`)
+	blankLine = regexp.MustCompile(`\n[ \t]*\n`)
 	// countable has no comment or pattern, and no bracket in a string.
 	countable = regexp.MustCompile(`^(?:[^'"/]|"[^"\\(){}\[\]]*"|'[^'\\(){}\[\]]*')*$`)
 	tagStart  = regexp.MustCompile(`^<[\pL_$]`)

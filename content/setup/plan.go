@@ -20,6 +20,8 @@ type settling struct {
 	state  *history.State
 	folder string
 	edits  []history.Edit
+	// later make a second commit.
+	later  []history.Edit
 	report Report
 	Options
 }
@@ -115,8 +117,13 @@ func (s *settling) isHandEdited(file string) bool {
 	return !s.state.Head().IsZero() && !s.state.HandEdit(file).IsZero()
 }
 
-// replace writes a file that the first commit may hold already.
+// replace writes one of the site's own files. One that was never committed goes
+// in as it is first, since the checkout refuses to write over what Git does not have.
 func (s *settling) replace(file, text string) error {
+	if s.state.Head().IsZero() && s.state.Latest(file).Exists() {
+		s.later = append(slices.DeleteFunc(s.later, func(edit history.Edit) bool { return edit.Path == file }), history.Edit{Path: file, Data: []byte(text)})
+		return nil
+	}
 	s.edits = slices.DeleteFunc(s.edits, func(edit history.Edit) bool { return edit.Path == file })
 	return s.Put(file, text)
 }

@@ -16,9 +16,9 @@ type Report struct {
 	Collections []Collection `json:"collections"`
 	Skipped     []adopt.Skip `json:"skipped"`
 	// Ignores and Mended are the only changes to files that the site had.
-	Ignores []adopt.Ignore `json:"ignores,omitzero"`
-	Mended []adopt.Exposure `json:"mended,omitzero"`
-	Notes   []string       `json:"notes,omitzero"`
+	Ignores []adopt.Ignore   `json:"ignores,omitzero"`
+	Mended  []adopt.Exposure `json:"mended,omitzero"`
+	Notes   []string         `json:"notes,omitzero"`
 }
 
 // Media says where uploads go.

@@ -101,20 +101,27 @@ func (o Options) Init(ctx context.Context, dir string) (report *Report, err erro
 	if err := r.Start(repo.Follow{Live: branch, Folder: "galley/", Publish: func(repo.Branches) []string { return watched }}); err != nil {
 		return nil, err
 	}
+	commit := func(tx *repo.Tx, subject string, edits []history.Edit) error {
+		person := repo.Person(found)
+		next, err := tx.Branches()[branch].Committed().Commit(history.Note{Author: person, Committer: person, Time: time.Now(), Message: subject + "\n"}, edits)
+		if err != nil {
+			return err
+		}
+		return tx.Update(branch, next)
+	}
+	var s *settling
 	err = r.Write(ctx, func(tx *repo.Tx) error {
-		s := &settling{state: tx.Branches()[branch], folder: folder, Options: o, report: Report{Root: cmp.Or(found.Work, found.Common), Branch: branch}}
+		s = &settling{state: tx.Branches()[branch], folder: folder, Options: o, report: Report{Root: cmp.Or(found.Work, found.Common), Branch: branch}}
 		report = &s.report
 		subject, err := s.plan()
 		if err != nil {
 			return err
 		}
-		person := repo.Person(found)
-		next, err := s.state.Committed().Commit(history.Note{Author: person, Committer: person, Time: time.Now(), Message: subject + "\n"}, s.edits)
-		if err != nil {
-			return err
-		}
-		return tx.Update(branch, next)
+		return commit(tx, subject, s.edits)
 	})
+	if err == nil && s.later != nil {
+		err = r.Write(ctx, func(tx *repo.Tx) error { return commit(tx, "Keep the site's tools out of .galley", s.later) })
+	}
 	return report, err
 }
 
