@@ -1,9 +1,9 @@
 package access
 
 import (
-	"strings"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/galley-cms/galley/content/fault"
 )

@@ -1,14 +1,14 @@
 package changes
 
 import (
-	"slices"
-	"github.com/galley-cms/galley/repo/history"
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/ledger"
+	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/buildcode"
 	"github.com/galley-cms/galley/content/check"
-	"github.com/galley-cms/galley/content"
+	"github.com/galley-cms/galley/content/fault"
 	"github.com/galley-cms/galley/content/forge/describe"
+	"github.com/galley-cms/galley/content/ledger"
+	"github.com/galley-cms/galley/repo/history"
+	"slices"
 )
 
 // Shown is an item of a change with its values before and after.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content"
+	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content/codec"
 	"github.com/galley-cms/galley/content/fault"
 	"github.com/galley-cms/galley/content/snapshot"

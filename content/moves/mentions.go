@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content"
+	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content/config"
 	"github.com/galley-cms/galley/content/entries"
 	"github.com/galley-cms/galley/content/snapshot"

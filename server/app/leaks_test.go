@@ -85,17 +85,17 @@ func (s *markedSite) argumentsFor(tool *mcp.Tool) (all []string) {
 	return slices.Compact(all)
 }
 
-func (s *markedSite) call(r *reader, tool, arguments string) (answer string) {
+func (s *markedSite) call(r *reader, tool, arguments string) {
 	ctx := context.Background()
 	result, err := s.App.Catalogue.Call(ctx, r.Caller, tool, []byte(arguments))
-	if answer = string(result); err != nil {
+	answer := string(result)
+	if err != nil {
 		failure := mcp.Explain(ctx, slog.New(slog.DiscardHandler), tool, err)
 		if answer = asJSON(failure); failure == nil {
 			s.T.Errorf("%s %s: %v", tool, arguments, err)
 		}
 	}
 	r.hear(s.T, tool+" "+arguments, answer)
-	return answer
 }
 
 // walkTools makes every call that the reader's listing offers. Each write is read back as a change, and given up.

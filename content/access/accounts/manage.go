@@ -1,8 +1,8 @@
 package accounts
 
 import (
-	"strconv"
 	"errors"
+	"strconv"
 
 	"go.etcd.io/bbolt"
 

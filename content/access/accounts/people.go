@@ -18,11 +18,11 @@ import (
 // Account is a person or an agent.
 type Account struct {
 	access.Principal `json:",embed"`
-	Email            string    `json:"email,omitzero"`
+	Email            string `json:"email,omitzero"`
 	// ShowsEmail is the person's choice to have Email in their commits.
-	ShowsEmail bool `json:"showsEmail,omitzero"`
-	Disabled         bool      `json:"disabled,omitzero"`
-	CreatedAt        time.Time `json:"createdAt,omitzero"`
+	ShowsEmail bool      `json:"showsEmail,omitzero"`
+	Disabled   bool      `json:"disabled,omitzero"`
+	CreatedAt  time.Time `json:"createdAt,omitzero"`
 	// SignedInAt is the latest sign-in; zero for an agent, and for a person who is only invited.
 	SignedInAt time.Time `json:"signedInAt,omitzero"`
 }
