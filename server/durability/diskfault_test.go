@@ -118,7 +118,7 @@ func (r *recording) weathers(t *testing.T, i int, at place, how failure) (inject
 	defer removeCut()
 	must(t, recorder.Cut(disktest.Cut{At: recorder.Mark(), Seed: *seed}, folder))
 	after := siteIn(t, folder, disktest.Hasty{})
-	defer after.close() //nolint:errcheck // it has been checked
+	defer after.close()
 	if err := r.reopen(after, owed, owed); err != nil {
 		return injected, fmt.Errorf("after a power cut as well, %w", err)
 	}

@@ -63,7 +63,7 @@ func (r *recording) survives(t *testing.T, cut disktest.Cut, how ordeal) error {
 	defer remove()
 	must(t, from.Cut(last, folder))
 	s := siteIn(t, folder, disktest.Hasty{})
-	defer s.close() //nolint:errcheck // only after a failure is it still open
+	defer s.close() // only after a failure is it still open
 	err := r.reopen(s, was, coming)
 	if err == nil {
 		err = r.goOn(s, was.next)

@@ -48,7 +48,7 @@ func record(t *testing.T, of story) *recording {
 	r.steps = append([]step{starting}, of.prepare(r.dir)...)
 	r.disk = disktest.Record(r.dir.Path, syncsItself)
 	s := siteIn(t, r.dir.Path, r.disk)
-	defer s.close() //nolint:errcheck // a story's last step does it
+	defer s.close()
 	now, err := s.state()
 	must(t, err)
 	now.at = r.disk.Mark()
