@@ -11,6 +11,7 @@ import (
 	"github.com/galley-cms/galley/content/codec"
 	"github.com/galley-cms/galley/content/snapshot"
 	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/repo/parallel"
 )
 
 type (
@@ -33,21 +34,27 @@ func inEntries(s *snapshot.Snapshot) *btree.BTreeG[mention] {
 		}
 		shared := *was // Copy writes to its receiver
 		tree := shared.Copy()
-		for _, change := range snapshot.EntriesToCompare(from, s) {
-			before, after := textsOf(change.Old), textsOf(change.New)
-			if slices.EqualFunc(before, after, func(a, b text) bool { return a.state == b.state && a.doc == b.doc }) {
-				continue
-			}
-			id := cmp.Or(change.Old, change.New).ID
-			for _, m := range mentionsIn(id, before...) {
+		for _, change := range parallel.Map(snapshot.EntriesToCompare(from, s), mentionsChanged) {
+			for _, m := range change.before {
 				tree.Delete(m)
 			}
-			for _, m := range mentionsIn(id, after...) {
+			for _, m := range change.after {
 				tree.Set(m)
 			}
 		}
 		return tree
 	})
+}
+
+type mentionChange struct{ before, after []mention }
+
+func mentionsChanged(change snapshot.EntryChange) mentionChange {
+	before, after := textsOf(change.Old), textsOf(change.New)
+	if slices.EqualFunc(before, after, func(a, b text) bool { return a.state == b.state && a.doc == b.doc }) {
+		return mentionChange{}
+	}
+	id := cmp.Or(change.Old, change.New).ID
+	return mentionChange{mentionsIn(id, before...), mentionsIn(id, after...)}
 }
 
 // textsOf returns the distinct texts of an entry, which may be nil.

@@ -3,7 +3,6 @@ package usage
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,10 +42,6 @@ func nameIn(target string) string { return schema.FoldName(path.Base(target)) }
 
 // maxTarget is more than the longest path, escaped, behind an origin.
 const maxTarget = 4096
-
-// inCode finds what templates and MDX name where Markdown sees no link: a
-// quoted file name, or a path that follows a tag such as {{ site.baseurl }}.
-var inCode = regexp.MustCompile(`["']([^"'\n]+\.\w{2,5})["']|\}\}(/[^\s"')<>]+)|\s([^\s"'{}]+\.\w{2,5})\s[^{}\n]*[%>]\}`)
 
 // finder gathers the mentions in the documents of one source. It goes by what
 // texts say and not by the schema, which hand-written files need not follow.
@@ -93,8 +88,8 @@ func (f *finder) markup(field, text string) {
 		f.add(field, link.Target)
 	}
 	if strings.Contains(text, "{") || strings.Contains(text, "import ") {
-		for _, match := range inCode.FindAllStringSubmatch(text, -1) {
-			f.add(field, cmp.Or(match[1:]...))
+		for _, name := range namesInCode(text) {
+			f.add(field, name)
 		}
 	}
 }
