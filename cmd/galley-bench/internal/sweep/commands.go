@@ -63,7 +63,7 @@ func (s *sweep) reporting(text string, args ...string) (rig.Reply, error) {
 }
 
 func (s *sweep) merge(w way) (rig.Reply, error) {
-	visit, err := s.stage("review")
+	visit, err := s.stage("review", "site") // the second moves the live branch on
 	if err == nil {
 		err = w.prepare(s.site)
 	}
