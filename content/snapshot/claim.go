@@ -54,7 +54,7 @@ func sidecarsOf(state *history.State, id string) revisions {
 }
 
 func (c *claim) readRecord(state *history.State) *Record {
-	record, problem := lastGood(state, c.revisions.record, func(*Record) error { return nil })
+	record, problem := LastGood(state, c.revisions.record, func(*Record) error { return nil })
 	c.problem = cmp.Or(c.problem, problem)
 	return record
 }

@@ -153,7 +153,7 @@ func Decoded[T any](s *Snapshot, path string) (*T, *Problem) {
 		if was != nil && was.revision == now.revision {
 			return was
 		}
-		if now.value, now.problem = lastGood(s.State, now.revision, func(*T) error { return nil }); now.value == nil {
+		if now.value, now.problem = LastGood(s.State, now.revision, func(*T) error { return nil }); now.value == nil {
 			now.value = new(T)
 		}
 		return now

@@ -69,9 +69,9 @@ func Decode[T any](state *history.State, r *history.Revision, into *T) *Problem 
 	return nil
 }
 
-// lastGood decodes the newest revision of a file that passes check, so that a
+// LastGood decodes the newest revision of a file that passes check, so that a
 // slip in a definition takes nothing away. The problem is that of r itself.
-func lastGood[T any](state *history.State, r *history.Revision, check func(*T) error) (found *T, problem *Problem) {
+func LastGood[T any](state *history.State, r *history.Revision, check func(*T) error) (found *T, problem *Problem) {
 	for at := r; at.Exists(); at = at.Before {
 		found = new(T)
 		trouble := Decode(state, at, found)

@@ -54,12 +54,6 @@ func Parsed[T any](s *Snapshot, folder string, parse func(*history.State, *histo
 	})
 }
 
-// LastGood decodes the newest version of one of Galley's own YAML files that
-// passes check; nil if none does. The problem is that of r itself.
-func LastGood[T any](state *history.State, r *history.Revision, check func(*T) error) (*T, *Problem) {
-	return lastGood(state, r, check)
-}
-
 // YAMLStem returns the name, less .yaml, of a file that lies directly in a
 // folder and is not hidden; "" for any other path.
 func YAMLStem(folder, file string) string {

@@ -45,7 +45,7 @@ func readSchema(state *history.State, fixed *config.Config) *Schema {
 	s := &Schema{Config: config.Default(""), Broken: map[string]*Problem{}, bySlug: map[string]*schema.Collection{}, templates: map[string]schema.Template{}}
 	if fixed == nil {
 		var problem *Problem
-		fixed, problem = lastGood(state, state.Latest(config.Path), (*config.Config).Check)
+		fixed, problem = LastGood(state, state.Latest(config.Path), (*config.Config).Check)
 		s.note(problem)
 	}
 	if fixed != nil {
@@ -86,7 +86,7 @@ func readDefinitions[T any](s *Schema, state *history.State, dir string, check f
 		if !isYAML || path.Dir(r.Path) != dir || strings.HasPrefix(slug, ".") {
 			continue
 		}
-		found, problem := lastGood(state, r, func(t *T) error { return check(t, slug) })
+		found, problem := LastGood(state, r, func(t *T) error { return check(t, slug) })
 		if s.note(problem); found != nil {
 			bySlug[slug] = found
 		}

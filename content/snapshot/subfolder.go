@@ -45,7 +45,7 @@ func FromFolder[T, V any](s *Snapshot, dir string, wanted func(name string) bool
 			file, known := was.files[r]
 			if !known {
 				file = DataFile[T]{Name: r.Path[len(prefix):], Revision: r}
-				file.Value, file.Problem = lastGood(s.State, r, func(*T) error { return nil })
+				file.Value, file.Problem = LastGood(s.State, r, func(*T) error { return nil })
 			}
 			now.files[r], files = file, append(files, file)
 		}

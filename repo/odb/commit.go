@@ -14,13 +14,8 @@ func (s *Store) Commit(h Hash) (*object.Commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return DecodeCommit(Object{Hash: h, Type: plumbing.CommitObject, Data: data})
-}
-
-// DecodeCommit parses a commit object.
-func DecodeCommit(o Object) (*object.Commit, error) {
 	commit := &object.Commit{}
-	return commit, commit.Decode(&encodedCommit{hash: o.Hash, data: o.Data})
+	return commit, commit.Decode(&encodedCommit{hash: h, data: data})
 }
 
 // EncodeCommit returns a commit as an object.
