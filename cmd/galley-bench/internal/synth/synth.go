@@ -91,16 +91,15 @@ type filler struct {
 	owner *access.Caller
 }
 
-func (f filler) call(ctx context.Context, tool string, arguments object) ([]byte, error) {
+func (f filler) call(ctx context.Context, tool string, arguments object) error {
 	sent, err := json.Marshal(arguments)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		_, err = f.site.Catalogue.Call(ctx, f.owner, tool, sent)
 	}
-	result, err := f.site.Catalogue.Call(ctx, f.owner, tool, sent)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", tool, err)
+		return fmt.Errorf("%s: %w", tool, err)
 	}
-	return result, nil
+	return nil
 }
 
 func (f filler) define(ctx context.Context) error {
@@ -111,31 +110,28 @@ func (f filler) define(ctx context.Context) error {
 	field := func(slug, kind string, searchable bool) object {
 		return step("schema_create_field", object{"collection": Collection, "slug": slug, "label": slug, "type": kind, "searchable": searchable})
 	}
-	_, err := f.call(ctx, "batch", object{"calls": []object{
+	return f.call(ctx, "batch", object{"calls": []object{
 		step("schema_create_collection", object{"slug": Collection, "label": "Notes", "path": path}),
 		field("title", "string", true), field("date", "datetime", false), field("category", "string", false), field("body", "markdown", true),
 		step("schema_update_collection", object{"slug": Collection, "titleField": "title", "dateField": "date"}),
 	}})
-	return err
 }
 
 func step(tool string, arguments object) object { return object{"tool": tool, "arguments": arguments} }
 
 // create makes the nth commit of new entries.
-func (f filler) create(ctx context.Context, n int) (err error) {
+func (f filler) create(ctx context.Context, n int) error {
 	creation := func(entry int) object {
 		return object{"collection": Collection, "slug": Slug(entry), "status": "published", "data": f.Entry(entry), "markdown": true}
 	}
 	if f.Commits >= f.Entries {
-		_, err = f.call(ctx, "content_create", creation(n))
-		return err
+		return f.call(ctx, "content_create", creation(n))
 	}
 	var calls []object
 	for entry := n * f.Entries / f.Commits; entry < (n+1)*f.Entries/f.Commits; entry++ {
 		calls = append(calls, step("content_create", creation(entry)))
 	}
-	_, err = f.call(ctx, "batch", object{"calls": calls})
-	return err
+	return f.call(ctx, "batch", object{"calls": calls})
 }
 
 // revise publishes the nth entry's share of the commits that create nothing.
@@ -145,7 +141,7 @@ func (f filler) revise(ctx context.Context, n int) error {
 	for commit := n + f.Entries; commit < f.Commits; commit += f.Entries {
 		next := fmt.Sprintf("%s, edition %d", first, commit/f.Entries+1)
 		edits := []object{{"field": "title", "find": title, "replace": next}}
-		if _, err := f.call(ctx, "content_edit", object{"collection": Collection, "id": Slug(n), "status": "published", "edits": edits}); err != nil {
+		if err := f.call(ctx, "content_edit", object{"collection": Collection, "id": Slug(n), "status": "published", "edits": edits}); err != nil {
 			return err
 		}
 		title = next
