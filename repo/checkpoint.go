@@ -53,7 +53,6 @@ type checkpoints struct {
 	sealed       *segment
 	checkpointed chan error // nil unless one is running
 	idle         *time.Timer
-	compressor   *odb.Packer
 
 	repacked   chan struct{} // closed when the last repack has ended
 	stopRepack context.CancelFunc
@@ -113,10 +112,7 @@ func (r *Repo) seal() error {
 // its other files. It runs beside the writer, and may be repeated after a failure.
 func (r *Repo) flush(s *segment) error {
 	if len(s.objects) > 0 {
-		if r.compressor == nil {
-			r.compressor = odb.NewPacker(true)
-		}
-		pack := r.compressor.Encode(s.objects)
+		pack := odb.NewPacker(true).Encode(s.objects)
 		if err := r.store.InstallDurably(r.scratch, pack); err != nil {
 			return err
 		}
@@ -146,6 +142,8 @@ func (r *Repo) endCheckpoint(err error) {
 	r.repackIfDue()
 	if r.unsynced.batches > 0 {
 		r.idle.Reset(checkpointIdle)
+	} else {
+		r.packer = odb.NewPacker(false) // without the buffer of the largest batch
 	}
 }
 

@@ -1,10 +1,12 @@
 package repo
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"syscall"
 
 	"github.com/galley-cms/galley/repo/checkout"
@@ -14,8 +16,8 @@ import (
 	"github.com/galley-cms/galley/repo/odb"
 )
 
-// saving is a batch on its way to disk. All that can run out of room is staged
-// before the journal record, which is the point of no return; only renames follow it.
+// saving is a batch on its way to disk. Once all that can run out of room is
+// staged and the journal has its record, there is no return; only renames follow.
 type saving struct {
 	*Repo
 	batch *batch
@@ -44,10 +46,7 @@ func (s *saving) write() error {
 	if err := s.check(); err != nil || len(s.moves) == 0 {
 		return asStorageError(err)
 	}
-	if err := s.stage(); err != nil {
-		return asStorageError(err)
-	}
-	if err := s.journal.Append(&s.record); err != nil {
+	if err := s.stageAndLog(); err != nil {
 		return asStorageError(err)
 	}
 	if err := s.apply(); err != nil {
@@ -178,29 +177,44 @@ func (s *saving) checkFiles() (err error) {
 	return errReplan
 }
 
-func (s *saving) stage() error {
+// stageAndLog stages the batch's own content while the drive is busy with the
+// journal, and takes the record back if that fails.
+func (s *saving) stageAndLog() error {
 	s.store.Remember(s.objects)
-	packed := make(chan error, 1)
-	go func() { packed <- s.stagePack() }() // beside the files, on a core that the waiting clients leave idle
-	var err error
+	own := make(map[odb.Hash]bool, len(s.objects))
+	for _, o := range s.objects {
+		own[o.Hash] = true
+	}
 	for _, m := range s.moves {
 		logged := journal.Move{Branch: m.branch, Old: headOf(m.from), New: headOf(m.to)}
 		if m.branch == s.head.Branch && s.movedCheckout {
-			logged.Files, err = s.files.Files(), s.files.Stage()
+			logged.Files = s.files.Files()
 		}
 		s.record.Moves = append(s.record.Moves, logged)
 	}
-	return errors.Join(err, s.scratch.Sync(s.store.TakeUnsynced()...), <-packed)
+	// What the record only names must be durable before it is, and is known once it has been read.
+	if err := errors.Join(s.stageFiles(func(blob odb.Hash) bool { return !own[blob] }), s.scratch.Sync(s.store.TakeUnsynced()...)); err != nil {
+		return err
+	}
+	var work sync.WaitGroup
+	var packErr, filesErr error
+	if len(s.objects) > 0 {
+		s.record.Pack = odb.PassingName(s.objects)
+		work.Go(func() { s.pack, packErr = odb.Stage(s.scratch, s.packer.EncodeAs(s.record.Pack, s.objects)) })
+	}
+	work.Go(func() { filesErr = s.stageFiles(func(blob odb.Hash) bool { return own[blob] }) })
+	err := s.journal.Append(&s.record)
+	if work.Wait(); err == nil && cmp.Or(packErr, filesErr) != nil {
+		s.journal.Retract()
+	}
+	return cmp.Or(err, packErr, filesErr)
 }
 
-func (s *saving) stagePack() (err error) {
-	if len(s.objects) == 0 {
+func (s *saving) stageFiles(wanted func(blob odb.Hash) bool) error {
+	if !s.movedCheckout {
 		return nil
 	}
-	pack := s.packer.Encode(s.objects)
-	s.record.Pack = pack.Name
-	s.pack, err = odb.Stage(s.scratch, pack)
-	return err
+	return s.files.StageOnly(wanted)
 }
 
 // apply makes the batch visible: objects, files, index, and last the branches.

@@ -60,8 +60,10 @@ func (c *Checkout) gitTime() time.Duration {
 // After a person's command it waits a moment, since `git checkout` and
 // `git pull` move HEAD only after they have let go of the index.
 func (c *Checkout) Lock() error {
-	if time.Since(c.lock.lastWrite) > burstGap {
+	if gap := time.Since(c.lock.lastWrite); gap > maxHold {
 		c.lock.streak = 0
+	} else if gap > burstGap { // a long burst outlasts one hitch
+		c.lock.streak = max(0, min(c.lock.streak, 2*burstLength)-burstLength)
 	}
 	for waits := 0; !c.lock.held; waits++ {
 		if !c.index.Behind() {

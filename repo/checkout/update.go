@@ -105,10 +105,13 @@ func (u *Update) Files() []journal.File {
 
 // Stage writes the new files out of sight, so that a full disk shows before
 // anything has changed.
-func (u *Update) Stage() error {
+func (u *Update) Stage() error { return u.StageOnly(func(odb.Hash) bool { return true }) }
+
+// StageOnly is Stage for some of the files.
+func (u *Update) StageOnly(wanted func(blob odb.Hash) bool) error {
 	for i := range u.files {
 		f := &u.files[i]
-		if f.now == f.was || f.now.Hash.IsZero() || f.now.Mode == filemode.Submodule {
+		if f.now == f.was || f.now.Hash.IsZero() || f.now.Mode == filemode.Submodule || !wanted(f.now.Hash) {
 			continue
 		}
 		err := f.stage(u.checkout.scratch, u.to, u.checkout.dir.Config.Bool("core.symlinks", true))

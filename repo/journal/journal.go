@@ -106,12 +106,25 @@ func (j *Journal) Append(r *Record) error {
 	if err == nil {
 		err = j.disk.Sync(toSync...)
 	}
-	if err != nil {
-		_ = j.disk.WriteAt(path, j.offset, make([]byte, wire.HeaderSize)) // so that a refused write stays undone, if the disk allows
+	if j.offset += int64(len(j.buffer.Bytes)); err != nil {
+		j.Retract()
+	}
+	return err
+}
+
+// Retract takes back the record just appended, so that a refused write stays
+// undone. If the disk will not allow that, the next record replaces it.
+func (j *Journal) Retract() {
+	j.offset -= int64(len(j.buffer.Bytes))
+	_ = j.erase(j.paths[j.turn%2], j.offset)
+}
+
+// erase ends a file's records at an offset.
+func (j *Journal) erase(path string, offset int64) error {
+	if err := j.disk.WriteAt(path, offset, make([]byte, wire.HeaderSize)); err != nil {
 		return err
 	}
-	j.offset += int64(len(j.buffer.Bytes))
-	return nil
+	return j.disk.Sync(path)
 }
 
 // Size is how many bytes were appended since the last Rotate.
@@ -122,12 +135,7 @@ func (j *Journal) Size() int64 { return j.offset }
 func (j *Journal) Rotate() (retire func() error) {
 	path := j.paths[j.turn%2]
 	j.turn, j.offset = j.turn+1, 0
-	return func() error {
-		if err := j.disk.WriteAt(path, 0, make([]byte, wire.HeaderSize)); err != nil {
-			return err
-		}
-		return j.disk.Sync(path)
-	}
+	return func() error { return j.erase(path, 0) }
 }
 
 // Clear retires every record and frees the files. The older file goes first,

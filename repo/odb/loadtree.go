@@ -19,7 +19,7 @@ func (r *TreeReader) tree(h Hash, like *Tree) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := bytes.Join(partsOf(l.chunks), nil)
+	data := joined(l.chunks)
 	size, known, built := len(data), like.chunks, chunkBuilder{limit: chunkBytes * 2 / 3, left: len(data)}
 	for len(data) > 0 {
 		if len(known) > 0 && bytes.HasPrefix(data, known[0].data) {

@@ -31,31 +31,31 @@ type Object struct {
 
 // NewObject names data as an object of the given type.
 func NewObject(kind plumbing.ObjectType, data []byte) Object {
-	return Object{Hash: sum(kind, len(data), data), Type: kind, Data: data}
+	return Object{Hash: sum(kind, len(data), &chunk{data: data}), Type: kind, Data: data}
 }
 
 // BlobHash returns the id that data has as a file.
-func BlobHash(data []byte) Hash { return sum(plumbing.BlobObject, len(data), data) }
+func BlobHash(data []byte) Hash { return NewObject(plumbing.BlobObject, data).Hash }
 
 func header(kind plumbing.ObjectType, size int64) []byte {
 	text := append(append(make([]byte, 0, 32), kind.String()...), ' ')
 	return append(strconv.AppendInt(text, size, 10), 0)
 }
 
-func sum(kind plumbing.ObjectType, size int, parts ...[]byte) (h Hash) {
+func sum(kind plumbing.ObjectType, size int, chunks ...*chunk) (h Hash) {
 	digest := sha1.New()
 	digest.Write(header(kind, int64(size)))
-	for _, part := range parts {
-		digest.Write(part)
+	for _, c := range chunks {
+		digest.Write(c.data)
 	}
 	digest.Sum(h[:0])
 	return h
 }
 
-// parts returns the object's content in pieces, and their total size.
-func (o Object) parts() ([][]byte, int) {
+// content returns the object's content in pieces, and their total size.
+func (o Object) content() ([]*chunk, int) {
 	if o.Tree != nil {
-		return o.Tree.parts(), o.Tree.size
+		return o.Tree.chunks, o.Tree.size
 	}
-	return [][]byte{o.Data}, len(o.Data)
+	return []*chunk{{data: o.Data}}, len(o.Data)
 }

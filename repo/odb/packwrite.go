@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"slices"
+	"strconv"
+	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/klauspost/compress/zlib"
@@ -30,16 +32,15 @@ type Pack struct {
 
 // Packer encodes packs, reusing its buffers. It is for one goroutine.
 type Packer struct {
-	out             bytes.Buffer
-	stored, deflate *zlib.Writer
+	out     bytes.Buffer
+	deflate *zlib.Writer // nil if it does not compress
 }
 
 // NewPacker returns a Packer. Without compress it trades size for speed.
 func NewPacker(compress bool) *Packer {
 	p := &Packer{}
-	p.stored, _ = zlib.NewWriterLevel(&p.out, zlib.NoCompression) // fails only for an unknown level
-	if p.deflate = p.stored; compress {
-		p.deflate, _ = zlib.NewWriterLevel(&p.out, zlib.BestSpeed)
+	if compress {
+		p.deflate, _ = zlib.NewWriterLevel(&p.out, zlib.BestSpeed) // fails only for an unknown level
 	}
 	return p
 }
@@ -73,12 +74,25 @@ func (p *Packer) Encode(objects []Object) Pack {
 	return Pack{Name: "pack-" + checksum.String(), Data: p.out.Bytes(), Index: encodeIndex(all, checksum)}
 }
 
+// PassingName is a name for a pack of objects that is known before the pack is.
+// Git takes any name, and this one is no checksum's.
+func PassingName(objects []Object) string {
+	return "pack-" + BlobHash(strconv.AppendInt(objects[len(objects)-1].Hash[:len(Hash{}):len(Hash{})], time.Now().UnixNano(), 10)).String()
+}
+
+// EncodeAs is Encode for a pack with a given name.
+func (p *Packer) EncodeAs(name string, objects []Object) Pack {
+	pack := p.Encode(objects)
+	pack.Name = name
+	return pack
+}
+
 func (p *Packer) add(o Object, base *packed) *packed {
 	entry := &packed{hash: o.Hash, offset: p.out.Len(), tree: o.Tree}
 	if base == nil || o.Tree.size < minDeltaSize {
-		parts, size := o.parts()
+		chunks, size := o.content()
 		p.writeHeader(o.Type, size)
-		p.writeContent(o.Type == plumbing.BlobObject || size >= minCompressSize, parts...)
+		p.writeContent(o.Type == plumbing.BlobObject || size >= minCompressSize, chunks...)
 	} else {
 		anchor := base.anchor
 		if anchor == nil {
@@ -92,7 +106,7 @@ func (p *Packer) add(o Object, base *packed) *packed {
 		instructions := delta(base.tree, o.Tree)
 		p.writeHeader(plumbing.OFSDeltaObject, len(instructions))
 		p.out.Write(appendDistance(p.out.AvailableBuffer(), entry.offset-base.offset))
-		p.writeContent(len(instructions) >= minCompressSize, instructions)
+		p.writeContent(len(instructions) >= minCompressSize, &chunk{data: instructions})
 	}
 	entry.crc = crc32.ChecksumIEEE(p.out.Bytes()[entry.offset:])
 	return entry
@@ -108,16 +122,16 @@ func (p *Packer) writeHeader(kind plumbing.ObjectType, size int) {
 }
 
 // writeContent cannot fail, since it writes to memory.
-func (p *Packer) writeContent(compress bool, parts ...[]byte) {
-	w := p.deflate
-	if !compress {
-		w = p.stored
+func (p *Packer) writeContent(compress bool, chunks ...*chunk) {
+	if !compress || p.deflate == nil {
+		writeStored(&p.out, chunks)
+		return
 	}
-	w.Reset(&p.out)
-	for _, part := range parts {
-		_, _ = w.Write(part)
+	p.deflate.Reset(&p.out)
+	for _, c := range chunks {
+		_, _ = p.deflate.Write(c.data)
 	}
-	_ = w.Close()
+	_ = p.deflate.Close()
 }
 
 // appendDistance encodes how far back a delta's base lies.

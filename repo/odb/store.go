@@ -1,7 +1,6 @@
 package odb
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -80,10 +79,16 @@ func (s *Store) Remember(objects []Object) {
 
 // Forget undoes Remember.
 func (s *Store) Forget(objects []Object) {
+	if len(objects) == 0 {
+		return
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, o := range objects {
 		delete(s.recent, o.Hash)
+	}
+	if len(s.recent) == 0 { // a map keeps the memory of its largest size
+		s.recent = map[Hash]Object{}
 	}
 }
 
@@ -115,7 +120,7 @@ func (s *Store) read(h Hash) (content, error) {
 	defer s.mu.RUnlock()
 	if o, found := s.recent[h]; found {
 		if o.Tree != nil {
-			return content{o.Type, bytes.Join(o.Tree.parts(), nil)}, nil
+			return content{o.Type, joined(o.Tree.chunks)}, nil
 		}
 		return content{o.Type, o.Data}, nil
 	}

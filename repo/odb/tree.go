@@ -7,6 +7,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
@@ -27,7 +28,8 @@ type Tree struct {
 // chunk is a run of encoded entries, never empty.
 type chunk struct {
 	data    []byte
-	folders []*Tree // one for each entry that is a folder, in order; nil in a listing
+	folders []*Tree       // one for each entry that is a folder, in order; nil in a listing
+	adler   atomic.Uint32 // of data; 0 until it is needed
 }
 
 // EmptyTree is the tree of a branch without commits.
@@ -38,21 +40,20 @@ func newTree(chunks []*chunk) *Tree {
 	for _, c := range chunks {
 		t.size += len(c.data)
 	}
-	t.hash = sum(plumbing.TreeObject, t.size, t.parts()...)
+	t.hash = sum(plumbing.TreeObject, t.size, chunks...)
 	return t
 }
 
 // Hash returns the tree's object id.
 func (t *Tree) Hash() Hash { return t.hash }
 
-func (t *Tree) parts() [][]byte { return partsOf(t.chunks) }
-
-func partsOf(chunks []*chunk) [][]byte {
+// joined returns the encoding of the entries in chunks.
+func joined(chunks []*chunk) []byte {
 	parts := make([][]byte, len(chunks))
 	for i, c := range chunks {
 		parts[i] = c.data
 	}
-	return parts
+	return bytes.Join(parts, nil)
 }
 
 // File is what a tree holds at a path that is not a folder. The zero File is absence.
@@ -275,7 +276,7 @@ func (b *chunkBuilder) add(e entry) {
 func (b *chunkBuilder) share(c *chunk) {
 	if n := len(b.chunks); b.open != nil && n > 1 && len(b.open.data) < b.limit/2 {
 		before := b.chunks[n-2]
-		joined := &chunk{slices.Concat(before.data, b.open.data), slices.Concat(before.folders, b.open.folders)}
+		joined := &chunk{data: slices.Concat(before.data, b.open.data), folders: slices.Concat(before.folders, b.open.folders)}
 		b.chunks = append(b.chunks[:n-2], split(joined)...)
 	}
 	b.chunks, b.open = append(b.chunks, c), nil

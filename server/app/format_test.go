@@ -97,6 +97,7 @@ func TestANewerFormatThatIsPulledStopsAllTools(t *testing.T) {
 	s.Expect(refs, "for-each-ref")
 
 	s.Git("revert", "--no-edit", "HEAD")
+	s.Settle()
 	admin.Call("content_create", sitetest.M{"collection": "posts", "data": sitetest.M{"title": "Moss"}})
 }
 
