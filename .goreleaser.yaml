@@ -10,12 +10,12 @@ builds:
     flags: [-trimpath, -buildvcs=true]
     ldflags: [-s -w]
     mod_timestamp: "{{ .CommitTimestamp }}"
-    targets: [linux_amd64, darwin_arm64, windows_amd64]
-  # Each target takes a minute to compile, so CI's snapshot has one for each system.
+    targets: [linux_amd64]
+  # Each target takes minutes to compile, so CI's snapshot leaves these out.
   - <<: *build
-    id: galley-other-processors
+    id: galley-others
     skip: "{{ .IsSnapshot }}"
-    targets: [linux_arm64, darwin_amd64]
+    targets: [linux_arm64, darwin_arm64, darwin_amd64, windows_amd64]
 
 archives:
   - name_template: "galley_{{ .Version }}_{{ .Os }}_{{ .Arch }}"

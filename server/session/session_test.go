@@ -48,6 +48,7 @@ func TestCookiesAndTokensEachOpenOnlyTheirOwnDoors(t *testing.T) {
 func TestSessionFollowsTheAccount(t *testing.T) {
 	site := sitetest.New(t)
 	store, ada, bo := site.App.Accounts, site.SignedIn("ada", access.Admin), site.SignedIn("bo", access.Author)
+	site.SignedIn("cy", access.Admin) // so that ada is not the last
 	if caller := store.Session(ada.Cookie.Value); !caller.Direct || caller.TokenID != "" || !caller.HasScope(access.TransferExecute) {
 		t.Errorf("an admin is %+v", caller)
 	}
