@@ -11,8 +11,12 @@ import (
 )
 
 // A checkpoint is due after this many batches or journal bytes, or this long
-// without a write. Past backlogFactor times that, writes wait for it.
+// without a write. Past backlogFactor times that, writes wait for it. Each
+// batch's pack holds its folders whole, so in a large one a batch counts once
+// for each batchBytes, up to maxWeight times.
 const (
+	batchBytes        = 128 << 10
+	maxWeight         = 8
 	checkpointBatches = 256
 	checkpointBytes   = 16 << 20
 	checkpointIdle    = time.Second
@@ -21,7 +25,7 @@ const (
 
 // segment is what has been written to Git's own files but not synced.
 type segment struct {
-	batches int
+	batches int // by weight
 	objects []odb.Object
 	packs   []string
 	paths   map[string]struct{}

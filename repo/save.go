@@ -221,6 +221,7 @@ func (s *saving) stageFiles(wanted func(blob odb.Hash) bool) error {
 func (s *saving) apply() error {
 	s.unsynced.add(s.objects, s.record.Pack)
 	if s.objects = nil; s.pack != nil {
+		s.unsynced.batches += min(s.pack.Size/batchBytes, maxWeight-1)
 		if err := s.store.Install(s.pack); err != nil {
 			return err
 		}

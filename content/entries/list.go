@@ -93,17 +93,17 @@ func (l listing) page(p presenter, wanted filter, paging content.Paging, descend
 		order = "-" + order
 	}
 	if paging.Cursor != "" {
-		after, err := content.DecodeCursor[rank](paging.Cursor)
-		if w.after = &after; err != nil || after.Order != order {
+		after, err := content.DecodeCursor[bookmark](paging.Cursor)
+		if err != nil || after.Order != order {
 			return Page{}, content.ErrBadCursor
 		}
+		w.after = &rank{after.Time, after.Value.Value, &snapshot.Entry{ID: after.ID}}
 	}
 	ranks, total := w.run()
 	if len(ranks) > paging.Size() {
 		ranks = ranks[:paging.Size()]
 		last := ranks[len(ranks)-1]
-		last.Order = order
-		page.NextCursor, err = content.EncodeCursor(last)
+		page.NextCursor, err = content.EncodeCursor(bookmark{last.time, value.Any{Value: last.value}, last.entry.ID, order})
 	}
 	page.Items, page.Total = make([]Item, len(ranks)), total
 	for i, r := range ranks {

@@ -24,25 +24,31 @@ type listing struct {
 	trash    bool
 }
 
-// rank is an entry's place in a listing, and the content of a cursor.
+// rank is an entry's place in a listing.
 type rank struct {
-	Time  int64     `json:"t,omitzero"`
-	Value value.Any `json:"v,omitzero"`
-	ID    string    `json:"id"`
-	Order string    `json:"o"`
+	time  int64
+	value any
 	entry *snapshot.Entry
 }
 
 func (a rank) less(b rank) bool {
-	if a.Time != b.Time {
-		return a.Time < b.Time
+	if a.time != b.time {
+		return a.time < b.time
 	}
-	if a.Value.Value != nil || b.Value.Value != nil {
-		if order := schema.Compare(a.Value.Value, b.Value.Value); order != 0 {
+	if a.value != nil || b.value != nil {
+		if order := schema.Compare(a.value, b.value); order != 0 {
 			return order < 0
 		}
 	}
-	return a.ID < b.ID
+	return a.entry.ID < b.entry.ID
+}
+
+// bookmark is the content of a cursor: a rank, whose entry may since have gone.
+type bookmark struct {
+	Time  int64     `json:"t,omitzero"`
+	Value value.Any `json:"v,omitzero"`
+	ID    string    `json:"id"`
+	Order string    `json:"o"`
 }
 
 var timeOrders = map[string]func(*schema.Collection, *snapshot.Entry) time.Time{
@@ -120,14 +126,14 @@ func (l listing) valueOf(c *schema.Collection, e *snapshot.Entry, key string) an
 }
 
 func (l listing) rankOf(c *schema.Collection, e *snapshot.Entry) rank {
-	r := rank{ID: e.ID, entry: e}
+	r := rank{entry: e}
 	switch {
 	case l.trash:
-		r.Time = e.Trashed.DeletedAt.UnixMilli()
+		r.time = e.Trashed.DeletedAt.UnixMilli()
 	case timeOrders[l.orderBy] != nil:
-		r.Time = l.timeOf(c, e, l.orderBy).UnixMilli()
+		r.time = l.timeOf(c, e, l.orderBy).UnixMilli()
 	default:
-		r.Value.Value = shortened(l.valueOf(c, e, l.orderBy))
+		r.value = shortened(l.valueOf(c, e, l.orderBy))
 	}
 	return r
 }

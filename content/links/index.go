@@ -41,7 +41,7 @@ type page struct {
 
 type pagesName struct{}
 
-// BuildIndex does the work of the first look-up, so that no call has to wait for it.
+// BuildIndex does the work of the first look-up, so that a write need not.
 func BuildIndex(s *snapshot.Snapshot) { Of(s).pages() }
 
 // pages returns the index, by entry id.

@@ -12,6 +12,7 @@ import (
 // StagedPack is a pack that is written but that Git cannot see yet.
 type StagedPack struct {
 	Name        string
+	Size        int
 	scratch     *disk.Scratch
 	data, index string
 }
@@ -27,7 +28,7 @@ func Stage(scratch *disk.Scratch, p Pack) (*StagedPack, error) {
 		scratch.Discard(data)
 		return nil, err
 	}
-	return &StagedPack{p.Name, scratch, data, index}, nil
+	return &StagedPack{p.Name, len(p.Data), scratch, data, index}, nil
 }
 
 // Discard removes a pack that was not installed.
