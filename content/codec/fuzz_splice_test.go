@@ -17,7 +17,7 @@ import (
 func FuzzSpliceYAML(f *testing.F) {
 	fuzzSplice(f, "---\n", "---\n", yaml.Unmarshal,
 		"title: Moss # why\ndate: 2026-03-01\n\n# lead\ntags: [a, 'b']\nlist:\n  - k: 1\n    l: \"x\"\n  - two\ntext: |\n  one\n  two\nlast:\n",
-		"a: &x\n  b: >-\n    c\nd:\n  <<: *x\ne: !!str 1\n? f\n: g\n", "{a: 1, b: {c: ~}}\n", "a: one\r\n  two\r\n\"b c\": 0x1F\r\n")
+		"a: &x\n  b: >-\n    c\nd:\n  <<: *x\ne: !!str 1\n? f\n: g\n", "{a: 1, b: {c: ~}}\n", "!page\nonly: 1\n", "a: one\r\n  two\r\n\"b c\": 0x1F\r\n")
 }
 
 func FuzzSpliceTOML(f *testing.F) {
@@ -58,7 +58,7 @@ func fuzzSplice(f *testing.F, opening, closing string, otherReader func([]byte, 
 				return ""
 			}
 			next = parse(t, "a.md", next.Source())
-			if !value.Equal(next.Fields, want) || !strings.HasPrefix(next.Source(), opening) || !strings.HasSuffix(next.Source(), closing+body) || len(want) > 0 && accepted(d) && !accepted(next) {
+			if !value.Equal(next.Fields, want) || !strings.HasPrefix(next.Source(), opening) || !strings.HasSuffix(next.Source(), closing+body) || accepted(d) && !accepted(next) {
 				t.Fatalf("setting %s and removing %q turned\n%q into\n%q", show(e.Set), e.Remove, d.Source(), next.Source())
 			}
 			return next.Source()

@@ -2,6 +2,7 @@ package yamlfile
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 
 	"github.com/galley-cms/galley/content/codec/internal/tree"
@@ -34,6 +35,8 @@ func holds(text string, want value.Object) bool {
 	return err == nil && value.Equal(got, want)
 }
 
+var rootTag = regexp.MustCompile(`(?m)^(?:---)?[ \t]*(?:&\S+[ \t]+)?!`)
+
 type editor struct {
 	text  string
 	dates map[string]bool
@@ -57,6 +60,9 @@ func (e *editor) edit(want value.Object) (string, error) {
 	case root.Style == tree.Block:
 		from, to := tree.LineStart(e.text, root.Start), e.endOfComments(root.End)
 		block := e.block(root, from, to, want, manner{})
+		if len(want) == 0 && rootTag.MatchString(e.text[:from]) { // which must go on being that of a mapping
+			block = strings.TrimLeft(block+"\n{}", "\n")
+		}
 		if block == "" {
 			to = min(to+1, len(e.text))
 		}
