@@ -48,6 +48,9 @@ func (r *Repo) replay() error {
 }
 
 func (r *Repo) redo(records []journal.Record) error {
+	if err := r.journal.Secure(); err != nil {
+		return err
+	}
 	s := segment{retire: r.journal.Clear}
 	moves := map[string][]journal.Move{}
 	rebuilt := map[odb.Hash]*odb.Tree{}

@@ -114,13 +114,15 @@ func (s *Scratch) Discard(staged ...string) {
 	}
 }
 
-// InFolder runs create, and again after making the folder of path if that was missing.
+// InFolder runs create, and again after making the folder of path if that was
+// missing. Git removes folders that it finds empty, so it may take several tries.
 func InFolder(d Disk, path string, create func() error) error {
-	if err := create(); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	const tries = 8
+	err := create()
+	for try := 0; try < tries && errors.Is(err, fs.ErrNotExist); try++ {
+		if err = d.MkdirAll(filepath.Dir(path), 0o777); err == nil {
+			err = create()
+		}
 	}
-	if err := d.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	return create()
+	return err
 }

@@ -56,6 +56,13 @@ func (j *Journal) Pending() ([]Record, error) {
 	return append(files[0].records, files[1].records...), nil
 }
 
+// Secure makes the records durable. A process that was killed may have written
+// one and not synced it, and nothing may be built on what a power cut could still take.
+func (j *Journal) Secure() error {
+	dir := filepath.Dir(j.paths[0])
+	return j.disk.Sync(j.paths[0], j.paths[1], dir, filepath.Dir(dir))
+}
+
 type file struct {
 	turn    int64
 	records []Record

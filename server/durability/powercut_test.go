@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/galley-cms/galley/repo/disk/disktest"
@@ -90,5 +91,22 @@ func TestPowerCuts(t *testing.T) {
 			}
 			t.Logf("%d cuts among %d moments", count, last-first)
 		})
+	}
+}
+
+// A process that is killed between writing a record and syncing it leaves one that the next start can read and a cut can still take.
+func TestRecoveryBuildsOnNoRecordThatACutCanTake(t *testing.T) {
+	t.Parallel()
+	r, random := record(t, stories[0]), rand.New(rand.NewPCG(*seed, 0))
+	var moments []disktest.Moment
+	for _, sync := range r.disk.Syncs() {
+		if strings.Contains(sync, "(*Journal).Append") {
+			moments = append(moments, slices.DeleteFunc(r.disk.Awaiting(sync), func(at disktest.Moment) bool { return at < r.states[0].at })...)
+		}
+	}
+	for try := range 60 {
+		if err := r.survives(t, disktest.Cut{At: moments[try%len(moments)], Seed: random.Uint64()}, killedThenCutInRecovery); err != nil {
+			t.Fatalf("try %d: %.300v", try, err)
+		}
 	}
 }

@@ -102,6 +102,18 @@ func (r *Recorder) Syncs() (callers []string) {
 	return slices.Compact(callers)
 }
 
+// Awaiting lists the moments just before each call of one of [Recorder.Syncs].
+func (r *Recorder) Awaiting(sync string) (moments []Moment) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for at := max(r.start, 1); int(at) < len(r.events); at++ {
+		if e := r.events[at]; e.kind == synced && e.name == sync && r.events[at-1].kind != synced {
+			moments = append(moments, at)
+		}
+	}
+	return moments
+}
+
 // Exposed lists the moments at which something is durable only thanks to one of [Recorder.Syncs].
 func (r *Recorder) Exposed(sync string) (moments []Moment) {
 	r.mu.Lock()
