@@ -164,6 +164,20 @@ func TestGitLabMergeWithoutTheRole(t *testing.T) {
 	}
 }
 
+func TestGiteaMergeOutwaitsItsCheck(t *testing.T) {
+	var tries atomic.Int64
+	f := connected(t, connect.Options{Kind: forge.Gitea, Remote: serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost && tries.Add(1) < 3 {
+			http.Error(w, `{"message":"Please try again later"}`, http.StatusMethodNotAllowed)
+			return
+		}
+		_, _ = io.WriteString(w, `{"allow_squash_merge":true,"number":1,"state":"open","mergeable":true,"head":{"sha":"abc"}}`)
+	}) + "/o/r"})
+	if err := f.Merge(t.Context(), 1, "abc"); err != nil || tries.Load() != 3 {
+		t.Errorf("got %v after %d tries", err, tries.Load())
+	}
+}
+
 func TestGitLabSigningToken(t *testing.T) {
 	f := connected(t, connect.Options{Kind: forge.GitLab, Remote: "http://127.0.0.1/o/r"})
 	key := []byte("0123456789abcdef0123456789abcdef")

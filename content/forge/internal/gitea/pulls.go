@@ -2,6 +2,7 @@ package gitea
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 	"time"
@@ -56,27 +57,35 @@ func comesFrom(pull *sdk.PullRequest, owner, branch string) bool {
 	return strings.EqualFold(login(pull.Head.Repository.Owner), owner)
 }
 
-func (g *gitea) Get(ctx context.Context, number int) (*forge.PullRequest, error) {
-	deadline := time.Now().Add(checkTime)
+// untilChecked repeats a call for as long as its answer may be due to Gitea's
+// check of the last push, which runs in the background, and at most for patience.
+func untilChecked(ctx context.Context, patience time.Duration, call func() (checking bool, err error)) error {
+	deadline := time.Now().Add(patience)
 	for wait := 100 * time.Millisecond; ; wait *= 2 {
-		pull, _, err := g.api(ctx).GetPullRequest(g.owner, g.name, int64(number))
-		if err != nil {
-			return nil, err
-		}
-		found := convert(pull)
-		if found.State != forge.Open || found.Draft || pull.Mergeable { // A draft is never called mergeable.
-			return found, nil
-		}
-		if time.Now().After(deadline) {
-			found.Mergeable = new(false)
-			return found, nil
+		if checking, err := call(); !checking || time.Now().After(deadline) {
+			return err
 		}
 		select {
 		case <-ctx.Done():
-			return nil, ctx.Err()
+			return ctx.Err()
 		case <-time.After(wait):
 		}
 	}
+}
+
+func (g *gitea) Get(ctx context.Context, number int) (found *forge.PullRequest, err error) {
+	err = untilChecked(ctx, checkTime, func() (bool, error) {
+		pull, _, err := g.api(ctx).GetPullRequest(g.owner, g.name, int64(number))
+		if err != nil {
+			return false, err
+		}
+		if found = convert(pull); found.State != forge.Open || found.Draft || pull.Mergeable { // A draft is never called mergeable.
+			return false, nil
+		}
+		found.Mergeable = new(false)
+		return true, nil
+	})
+	return found, err
 }
 
 func (g *gitea) Open(ctx context.Context, p forge.Proposal) (*forge.PullRequest, error) {
@@ -111,8 +120,11 @@ func (g *gitea) Merge(ctx context.Context, number int, headSHA string) error {
 		repository.DefaultMergeStyle, sdk.MergeStyleMerge, sdk.MergeStyleSquash, sdk.MergeStyleRebase, sdk.MergeStyleRebaseMerge, sdk.MergeStyleFastForwardOnly,
 	} {
 		if allowed[style] {
-			_, _, err := g.api(ctx).MergePullRequest(g.owner, g.name, int64(number), sdk.MergePullRequestOption{Style: style, HeadCommitId: headSHA})
-			return err
+			return untilChecked(ctx, 2*checkTime, func() (bool, error) {
+				_, _, err := g.api(ctx).MergePullRequest(g.owner, g.name, int64(number), sdk.MergePullRequestOption{Style: style, HeadCommitId: headSHA})
+				refusal, isRefused := errors.AsType[*forge.RefusedError](err)
+				return isRefused && strings.Contains(refusal.Reason, "try again later"), err
+			})
 		}
 	}
 	return &forge.RefusedError{Status: http.StatusMethodNotAllowed, Reason: "the repository allows no way to merge"}
