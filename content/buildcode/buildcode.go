@@ -138,25 +138,19 @@ func matches(kind string, pattern *regexp.Regexp, text string) (pieces []piece) 
 	return pieces
 }
 
-// use is a piece of code in a live entry.
-type use struct{ text, id string }
-
-func (a use) less(b use) bool { return a.text < b.text || (a.text == b.text && a.id < b.id) }
-
-// uses names the index of them.
+// uses names the index of the pieces of code in live entries.
 type uses struct{}
 
-func isInUse(live *snapshot.Snapshot, p piece) (used bool) {
-	snapshot.Index(live, uses{}, "", use.less, func(e *snapshot.Entry) (keys []use) {
+func isInUse(live *snapshot.Snapshot, p piece) bool {
+	for range snapshot.Holders(live, uses{}, "", func(e *snapshot.Entry) (texts []string) {
 		if e.File != nil {
 			for _, p := range piecesOf(live.Config.Generator, e.Path, e.File.Source()) {
-				keys = append(keys, use{p.text, e.ID})
+				texts = append(texts, strings.Clone(p.text)) // or the index would keep the whole text in memory
 			}
 		}
-		return keys
-	}).Ascend(use{text: p.text}, func(first use) bool {
-		used = first.text == p.text
-		return false
-	})
-	return used
+		return texts
+	}).With(p.text) {
+		return true
+	}
+	return false
 }

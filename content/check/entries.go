@@ -96,33 +96,21 @@ func misfits(e suspect) {
 	}
 }
 
-// liveValues names the index of one unique field's published values.
-type liveValues struct{ collection, field string }
-
-// pair is a key of an index: a text, and the entry that has it.
-type pair struct{ text, id string }
-
-func (a pair) less(b pair) bool { return a.text < b.text || (a.text == b.text && a.id < b.id) }
-
 func sharedValues(e suspect) {
 	c := e.site.Collection(e.Collection)
 	for _, f := range c.Fields {
-		keysOf := func(holder *snapshot.Entry) []pair {
-			if v := entries.UniqueValue(c, holder.Live(), f.Slug); v != "" {
-				return []pair{{holder.Locale + " " + v, holder.ID}}
-			}
-			return nil
-		}
 		if !f.Unique {
 			continue
 		}
-		for _, own := range keysOf(e.Entry) {
-			snapshot.Index(e.site, liveValues{c.Slug, f.Slug}, c.Slug, pair.less, keysOf).Ascend(pair{text: own.text}, func(held pair) bool {
-				if held.text == own.text && held.id != e.ID {
-					e.reportAt(e.File, place{field: f.Slug}, false, "%s must be unique, and %s has the same value. Change one of them.", f.Slug, e.site.Entry(held.id).Name())
-				}
-				return held.id == e.ID
-			})
+		own := entries.UniqueValue(c, e.Live(), f.Slug)
+		if own == "" {
+			continue
+		}
+		for id := range entries.UniqueHolders(e.site, c, f.Slug, e.Locale, own) {
+			if other := e.site.Entry(id); id != e.ID && entries.UniqueValue(c, other.Live(), f.Slug) == own {
+				e.reportAt(e.File, place{field: f.Slug}, false, "%s must be unique, and %s has the same value. Change one of them.", f.Slug, other.Name())
+				break
+			}
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/galley-cms/galley/content/codec"
 	"github.com/galley-cms/galley/content/entries"
 	"github.com/galley-cms/galley/content/snapshot"
@@ -42,11 +44,11 @@ type references struct{}
 
 // referrers returns the entries of s that may refer to target, which s need not have.
 func referrers(s *snapshot.Snapshot, target *snapshot.Entry) (ids []string) {
-	index := snapshot.Index(s, references{}, "", pair.less, func(e *snapshot.Entry) (keys []pair) {
+	index := snapshot.Holders(s, references{}, "", func(e *snapshot.Entry) (refs []string) {
 		eachReference(s, e, func(_ *codec.Document, _ string, _ *schema.Field, ref string) {
-			keys = append(keys, pair{schema.FoldName(ref), e.ID})
+			refs = append(refs, schema.FoldName(ref))
 		})
-		return keys
+		return refs
 	})
 	names := []string{target.ID, target.Slug, target.Path}
 	for _, path := range target.Record.FormerPaths {
@@ -54,13 +56,7 @@ func referrers(s *snapshot.Snapshot, target *snapshot.Entry) (ids []string) {
 		names = append(names, place.Slug)
 	}
 	for _, name := range names {
-		name = schema.FoldName(name)
-		index.Ascend(pair{text: name}, func(held pair) bool {
-			if held.text == name {
-				ids = append(ids, held.id)
-			}
-			return held.text == name
-		})
+		ids = slices.AppendSeq(ids, index.With(schema.FoldName(name)))
 	}
 	return ids
 }

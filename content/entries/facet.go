@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"sort"
 	"strings"
 
-	"github.com/tidwall/btree"
-
 	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/repo/sorted"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -34,18 +32,21 @@ func (a holding) group(b holding) int {
 	return cmp.Or(schema.Compare(a.item, b.item), strings.Compare(a.entry.Locale, b.entry.Locale))
 }
 
-func (a holding) less(b holding) bool {
-	order := a.group(b)
-	return order < 0 || order == 0 && a.entry.ID < b.entry.ID
+func (a holding) Compare(b holding) int {
+	if order := a.group(b); order != 0 {
+		return order
+	}
+	return strings.Compare(a.entry.ID, b.entry.ID)
 }
 
 func (f facet) index(s *snapshot.Snapshot) holdings {
 	c := s.Collection(f.collection)
 	f.orderBy = ""
-	return holdings{snapshot.Index(s, f, f.collection, holding.less, func(e *snapshot.Entry) (keys []holding) {
+	return holdings{snapshot.Index(s, f, f.collection, func(keys []holding, e *snapshot.Entry) []holding {
 		if !f.holds(e) {
-			return nil
+			return keys
 		}
+		others := len(keys)
 		v := held(f.textOf(e), f.key)
 		if !f.holdsTerms {
 			v = f.valueOf(c, e, f.key)
@@ -55,48 +56,36 @@ func (f facet) index(s *snapshot.Snapshot) holdings {
 				keys = append(keys, holding{item, e})
 			}
 		}
-		if len(keys) > 1 {
-			slices.SortFunc(keys, holding.group)
-			keys = append(slices.CompactFunc(keys, func(a, b holding) bool { return a.group(b) == 0 }), holding{entry: e})
+		if len(keys) > others+1 {
+			keys = append(keys, holding{entry: e})
 		}
 		return keys
 	})}
 }
 
-type holdings struct{ *btree.BTreeG[holding] }
+type holdings struct{ sorted.Set[holding] }
 
 // span is the holdings from one position up to another.
 type span struct{ from, to int }
 
-// first returns the position from which on reached holds.
-func (h holdings) first(reached func(holding) bool) int {
-	return sort.Search(h.Len(), func(i int) bool {
-		at, _ := h.GetAt(i)
-		return reached(at)
-	})
-}
-
 // hasLists reports whether any entry has several items.
-func (h holdings) hasLists() bool {
-	least, found := h.Min()
-	return found && least.item == nil
-}
+func (h holdings) hasLists() bool { return h.Len() > 0 && h.At(0).item == nil }
 
 // within returns the span of the items for which side is 0. It must rise with their order.
 func (h holdings) within(side func(item any) int) span {
-	return span{h.first(func(at holding) bool { return side(at.item) >= 0 }), h.first(func(at holding) bool { return side(at.item) > 0 })}
+	return span{h.Search(func(at holding) bool { return side(at.item) >= 0 }), h.Search(func(at holding) bool { return side(at.item) > 0 })}
 }
 
 // passing returns the spans of the items that pass a test. It gives up if they differ too much to try each.
 func (h holdings) passing(test func(item any, locale string) bool) (spans []span, done bool) {
 	const maxGroups = 1024
-	from := h.first(func(at holding) bool { return at.item != nil })
+	from := h.Search(func(at holding) bool { return at.item != nil })
 	for range maxGroups {
-		one, more := h.GetAt(from)
-		if !more {
+		if from == h.Len() {
 			return spans, true
 		}
-		to := h.first(func(at holding) bool { return at.group(one) > 0 })
+		one := h.At(from)
+		to := h.Search(func(at holding) bool { return at.group(one) > 0 })
 		if test(one.item, one.entry.Locale) {
 			spans = append(spans, span{from, to})
 		}
@@ -125,24 +114,23 @@ func (s shortlist) mayRepeat() bool {
 	if !s.hasLists() || s.size() < 2 {
 		return false
 	}
-	first, _ := s.GetAt(s.spans[0].from)
-	last, _ := s.GetAt(s.spans[len(s.spans)-1].to - 1)
+	first, last := s.At(s.spans[0].from), s.At(s.spans[len(s.spans)-1].to-1)
 	return schema.Compare(first.item, last.item) != 0
 }
 
 // entries yields each entry once.
 func (s shortlist) entries() iter.Seq[*snapshot.Entry] {
 	return func(yield func(*snapshot.Entry) bool) {
-		seen, mayRepeat, more := map[*snapshot.Entry]bool{}, s.mayRepeat(), true
+		seen, mayRepeat := map[*snapshot.Entry]bool{}, s.mayRepeat()
 		for _, at := range s.spans {
-			first, _ := s.GetAt(at.from)
-			s.Ascend(first, func(h holding) bool {
-				if more = more && (seen[h.entry] || yield(h.entry)); mayRepeat {
+			for h := range s.Range(at.from, at.to) {
+				if !seen[h.entry] && !yield(h.entry) {
+					return
+				}
+				if mayRepeat {
 					seen[h.entry] = true
 				}
-				at.from++
-				return more && at.from < at.to
-			})
+			}
 		}
 	}
 }

@@ -1,14 +1,14 @@
 package entries
 
 import (
+	"cmp"
 	"strings"
 	"time"
-
-	"github.com/tidwall/btree"
 
 	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/codec"
 	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/repo/sorted"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )
@@ -31,16 +31,16 @@ type rank struct {
 	entry *snapshot.Entry
 }
 
-func (a rank) less(b rank) bool {
+func (a rank) Compare(b rank) int {
 	if a.time != b.time {
-		return a.time < b.time
+		return cmp.Compare(a.time, b.time)
 	}
 	if a.value != nil || b.value != nil {
 		if order := schema.Compare(a.value, b.value); order != 0 {
-			return order < 0
+			return order
 		}
 	}
-	return a.entry.ID < b.entry.ID
+	return strings.Compare(a.entry.ID, b.entry.ID)
 }
 
 // bookmark is the content of a cursor: a rank, whose entry may since have gone.
@@ -75,13 +75,13 @@ func isListKey(c *schema.Collection, key string) bool {
 	return timeOrders[key] != nil || textOrders[key] != nil || key == "title" || c.Field(strings.TrimPrefix(key, dataPrefix)) != nil
 }
 
-func (l listing) index(s *snapshot.Snapshot) *btree.BTreeG[rank] {
+func (l listing) index(s *snapshot.Snapshot) sorted.Set[rank] {
 	c := s.Collection(l.collection)
-	return snapshot.Index(s, l, l.collection, rank.less, func(e *snapshot.Entry) []rank {
+	return snapshot.Index(s, l, l.collection, func(ranks []rank, e *snapshot.Entry) []rank {
 		if !l.holds(e) {
-			return nil
+			return ranks
 		}
-		return []rank{l.rankOf(c, e)}
+		return append(ranks, l.rankOf(c, e))
 	})
 }
 

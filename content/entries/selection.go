@@ -8,6 +8,7 @@ import (
 	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/fault"
 	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // Selection narrows a job across the site.
@@ -37,10 +38,18 @@ func (s Selection) Filter(v *content.View, locale string) (func(*snapshot.Entry)
 	}, nil
 }
 
-type byPath struct{}
+// pathRank orders entries by path and then id. Its zero value names their index.
+type pathRank struct{ entry *snapshot.Entry }
+
+func (a pathRank) Compare(b pathRank) int {
+	return sorted.Pair{Text: a.entry.Path, ID: a.entry.ID}.Compare(sorted.Pair{Text: b.entry.Path, ID: b.entry.ID})
+}
 
 // ByPath returns all entries, with those in the trash, by path and then id.
 func ByPath(s *snapshot.Snapshot) []*snapshot.Entry {
-	less := func(a, b *snapshot.Entry) bool { return a.Path < b.Path || a.Path == b.Path && a.ID < b.ID }
-	return snapshot.Index(s, byPath{}, "", less, func(e *snapshot.Entry) []*snapshot.Entry { return []*snapshot.Entry{e} }).Items()
+	all := make([]*snapshot.Entry, 0, s.Count())
+	for r := range snapshot.Index(s, pathRank{}, "", func(ranks []pathRank, e *snapshot.Entry) []pathRank { return append(ranks, pathRank{e}) }).All() {
+		all = append(all, r.entry)
+	}
+	return all
 }

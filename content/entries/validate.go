@@ -2,6 +2,7 @@ package entries
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -82,16 +83,6 @@ func (e *editing) fieldIndex(slug string) int {
 // uniqueValues names the index of one unique field.
 type uniqueValues struct{ collection, field string }
 
-// uniqueKey is a value that an entry holds, live or in its draft.
-type uniqueKey struct{ locale, value, id string }
-
-func (a uniqueKey) less(b uniqueKey) bool {
-	if a.locale != b.locale {
-		return a.locale < b.locale
-	}
-	return a.value < b.value || (a.value == b.value && a.id < b.id)
-}
-
 // UniqueValue returns a field's value as a key, or "" if it has none.
 func UniqueValue(c *schema.Collection, doc *codec.Document, field string) string {
 	if doc == nil {
@@ -117,21 +108,26 @@ func (e *editing) checkUnique(before, doc *codec.Document) error {
 		if !f.Unique {
 			continue
 		}
-		wanted := uniqueKey{locale: e.place.Locale, value: UniqueValue(c, doc, f.Slug)}
-		if wanted.value == "" || wanted.value == UniqueValue(c, before, f.Slug) {
+		wanted := UniqueValue(c, doc, f.Slug)
+		if wanted == "" || wanted == UniqueValue(c, before, f.Slug) {
 			continue
 		}
-		snapshot.Index(e.tx.Snapshot, uniqueValues{c.Slug, f.Slug}, c.Slug, uniqueKey.less, func(other *snapshot.Entry) []uniqueKey {
-			if other.Trashed != nil {
-				return nil
+		for id := range UniqueHolders(e.tx.Snapshot, c, f.Slug, e.place.Locale, wanted) {
+			if id != e.id {
+				issues = append(issues, schema.Issue{Path: f.Slug, Code: schema.IssueCustom, Message: f.Slug + " must be unique, and " + e.tx.Entry(id).Name() + " has that value."})
+				break
 			}
-			return []uniqueKey{{other.Locale, UniqueValue(c, other.File, f.Slug), other.ID}, {other.Locale, UniqueValue(c, other.Working, f.Slug), other.ID}}
-		}).Ascend(wanted, func(held uniqueKey) bool {
-			if held.locale == wanted.locale && held.value == wanted.value && held.id != e.id {
-				issues = append(issues, schema.Issue{Path: f.Slug, Code: schema.IssueCustom, Message: f.Slug + " must be unique, and " + e.tx.Entry(held.id).Name() + " has that value."})
-			}
-			return held.id == e.id
-		})
+		}
 	}
 	return Invalid(issues)
+}
+
+// UniqueHolders yields the ids of the entries of a locale that have a [UniqueValue], live or in their draft.
+func UniqueHolders(s *snapshot.Snapshot, c *schema.Collection, field, locale, value string) iter.Seq[string] {
+	return snapshot.Holders(s, uniqueValues{c.Slug, field}, c.Slug, func(e *snapshot.Entry) []string {
+		if e.Trashed != nil {
+			return nil
+		}
+		return []string{e.Locale + " " + UniqueValue(c, e.File, field), e.Locale + " " + UniqueValue(c, e.Working, field)}
+	}).With(locale + " " + value)
 }

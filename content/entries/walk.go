@@ -24,7 +24,7 @@ func (w walk) run() (ranks []rank, total int) {
 	if short == nil {
 		ranks, _ = w.inOrder(math.MaxInt)
 		if total = w.index(w.site).Len(); w.wanted != nil {
-			for r := range w.index(w.site).Scan {
+			for r := range w.index(w.site).All() {
 				if !w.wanted.passes(r.entry) {
 					total--
 				}
@@ -55,20 +55,22 @@ func (w walk) run() (ranks []rank, total int) {
 
 func (w walk) precedes(a, b rank) bool {
 	if w.descending {
-		return b.less(a)
+		return b.Compare(a) < 0
 	}
-	return a.less(b)
+	return a.Compare(b) < 0
 }
 
 // inOrder gives up after looking at so many entries.
 func (w walk) inOrder(patience int) (ranks []rank, done bool) {
 	index := w.index(w.site)
-	all, from := index.Scan, index.Ascend
-	if w.descending {
-		all, from = index.Reverse, index.Descend
-	}
-	if w.after != nil {
-		all = func(visit func(rank) bool) { from(*w.after, visit) }
+	all := index.All()
+	switch {
+	case w.descending && w.after != nil:
+		all = index.Backward(index.Before(*w.after))
+	case w.descending:
+		all = index.Backward(index.Len())
+	case w.after != nil:
+		all = index.From(*w.after)
 	}
 	ranks = make([]rank, 0, min(w.size, index.Len()))
 	for r := range all {

@@ -42,7 +42,7 @@ var implied = regexp.MustCompile(`^(_?top$|$|:~:|(user-content-)?fn(ref)?[-:\d])
 
 // HasAnchor reports whether an entry has the anchor, or may have it from a text that it includes.
 func (s *Site) HasAnchor(e *snapshot.Entry, anchor string) bool {
-	p, _ := s.pages().Get(e.ID)
+	p := s.pages().Get(e.ID)
 	wanted := foldAnchor(anchor)
 	if _, found := slices.BinarySearch(p.anchors, wanted); found || p.includes || e.Problem != nil || implied.MatchString(anchor) {
 		return true

@@ -3,12 +3,9 @@
 package links
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/btree"
 
 	"github.com/galley-cms/galley/content/address"
 	"github.com/galley-cms/galley/content/codec"
@@ -17,6 +14,7 @@ import (
 	"github.com/galley-cms/galley/content/media"
 	"github.com/galley-cms/galley/content/snapshot"
 	"github.com/galley-cms/galley/repo/parallel"
+	"github.com/galley-cms/galley/repo/sorted"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -45,24 +43,14 @@ type pagesName struct{}
 func BuildIndex(s *snapshot.Snapshot) { Of(s).pages() }
 
 // pages returns the index, by entry id.
-func (s *Site) pages() *btree.Map[string, *page] {
-	return snapshot.Derive(s.Snapshot, pagesName{}, func(from *snapshot.Snapshot, was *btree.Map[string, *page]) *btree.Map[string, *page] {
-		index, fresh := &btree.Map[string, *page]{}, []*snapshot.Entry(nil)
-		if from != nil && from.Schema == s.Schema {
-			shared := *was // Copy writes to its receiver
-			index = shared.Copy()
-			for _, change := range snapshot.EntriesChanged(from, s.Snapshot) {
-				if index.Delete(cmp.Or(change.New, change.Old).ID); change.New != nil {
-					fresh = append(fresh, change.New)
-				}
+func (s *Site) pages() sorted.Map[*page] {
+	return snapshot.Derive(s.Snapshot, pagesName{}, func(from *snapshot.Snapshot, was sorted.Map[*page]) sorted.Map[*page] {
+		return sorted.With(was, parallel.Map(snapshot.EntriesToCompare(from, s.Snapshot), func(change snapshot.EntryChange) sorted.Item[*page] {
+			if change.New == nil {
+				return sorted.Item[*page]{Key: change.Old.ID}
 			}
-		} else {
-			fresh = slices.Collect(s.Entries())
-		}
-		for i, p := range parallel.Map(fresh, s.read) {
-			index.Set(fresh[i].ID, p)
-		}
-		return index
+			return sorted.Item[*page]{Key: change.New.ID, Value: s.read(change.New)}
+		}))
 	})
 }
 
@@ -145,18 +133,14 @@ func (t Tails) AddEntry(s *snapshot.Snapshot, e *snapshot.Entry) {
 
 // Towards visits the links that may lead to one of the names, by entry id.
 func (s *Site) Towards(tails Tails, visit func(from *snapshot.Entry, link Link)) {
-	s.pages().Scan(func(id string, p *page) bool {
+	for id, p := range s.pages().Under("") {
 		for _, link := range p.links {
 			if link.Target[0] != '#' && (link.tail == "" || tails[link.tail]) {
 				visit(s.Entry(id), link)
 			}
 		}
-		return true
-	})
+	}
 }
 
 // In returns the links in an entry.
-func (s *Site) In(e *snapshot.Entry) []Link {
-	p, _ := s.pages().Get(e.ID)
-	return p.links
-}
+func (s *Site) In(e *snapshot.Entry) []Link { return s.pages().Get(e.ID).links }

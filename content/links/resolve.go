@@ -7,6 +7,7 @@ import (
 	"github.com/galley-cms/galley/content/markup"
 	"github.com/galley-cms/galley/content/media"
 	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // Target is where a link leads.
@@ -79,16 +80,11 @@ func (s *Site) findPage(t *Target, from *snapshot.Entry) bool {
 
 // named returns the entry with a name, in a locale if there is a choice.
 func (s *Site) named(in space, text, locale string) (found *snapshot.Entry) {
-	text = strings.ToLower(text)
-	s.names.Ascend(name{space: in, text: text}, func(n name) bool {
-		if n.space != in || n.text != text {
-			return false
-		}
-		if e := s.Entry(n.id); found == nil || e.Locale == locale && found.Locale != locale || e.Locale == found.Locale && found.Live() == nil {
+	for id := range s.names.With(in.key(text)) {
+		if e := s.Entry(id); found == nil || e.Locale == locale && found.Locale != locale || e.Locale == found.Locale && found.Live() == nil {
 			found = e
 		}
-		return true
-	})
+	}
 	return found
 }
 
@@ -115,13 +111,13 @@ func (s *Site) findNear(t *Target, from *snapshot.Entry) bool {
 			}
 		}
 	case t.space == byURL || t.space == byLogical:
-		prefix := strings.ToLower(t.full) + "/"
-		s.names.Ascend(name{space: t.space, text: prefix}, func(n name) bool {
-			if n.space == t.space && strings.HasPrefix(n.text, prefix) {
-				t.holder, t.rest, t.Found = s.Entry(n.id), n.text[len(prefix)-1:], true
+		prefix := t.space.key(t.full) + "/"
+		for name := range s.names.From(sorted.Pair{Text: prefix}) {
+			if strings.HasPrefix(name.Text, prefix) {
+				t.holder, t.rest, t.Found = s.Entry(name.ID), name.Text[len(prefix)-1:], true
 			}
-			return false
-		})
+			break
+		}
 	}
 	return t.Found
 }

@@ -7,19 +7,18 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/tidwall/btree"
-
 	"github.com/galley-cms/galley/content/address"
 	"github.com/galley-cms/galley/content/entries"
 	"github.com/galley-cms/galley/content/media"
 	"github.com/galley-cms/galley/content/settings"
 	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // Site resolves links in one snapshot.
 type Site struct {
 	*snapshot.Snapshot
-	names *btree.BTreeG[name]
+	names sorted.Pairs
 	// roots are the content folder and those above it, each as "/a/b"; the top is "".
 	roots []string
 	// unaddressed are the folders of the collections whose URLs are not known, and are taken to mirror their files.
@@ -43,17 +42,8 @@ const (
 	byPost
 )
 
-type name struct {
-	space    space
-	text, id string
-}
-
-func (a name) less(b name) bool {
-	if a.space != b.space {
-		return a.space < b.space
-	}
-	return a.text < b.text || a.text == b.text && a.id < b.id
-}
+// key is a name as the index has it.
+func (in space) key(name string) string { return string(rune(in)) + strings.ToLower(name) }
 
 type siteName struct{}
 
@@ -69,11 +59,11 @@ func Of(snap *snapshot.Snapshot) *Site {
 			s.unaddressed = append(s.unaddressed, "/"+template.Root())
 		}
 	}
-	s.names, s.hosts = snapshot.Index(snap, siteName{}, "", name.less, s.namesOf), s.readHosts()
+	s.names, s.hosts = snapshot.Holders(snap, siteName{}, "", s.namesOf), s.readHosts()
 	return s
 }
 
-func (s *Site) namesOf(e *snapshot.Entry) (names []name) {
+func (s *Site) namesOf(e *snapshot.Entry) (names []string) {
 	if e.Trashed != nil {
 		return nil
 	}
@@ -86,11 +76,11 @@ func (s *Site) namesOf(e *snapshot.Entry) (names []name) {
 	}
 	for _, in := range spaces {
 		if text, has := s.nameIn(in, e); has {
-			names = append(names, name{in, strings.ToLower(text), e.ID})
+			names = append(names, in.key(text))
 		}
 	}
 	for _, former := range entries.Redirects(s.Snapshot, e) {
-		names = append(names, name{byFormerURL, strings.ToLower(bare(byURL, media.PathIn(former))), e.ID})
+		names = append(names, byFormerURL.key(bare(byURL, media.PathIn(former))))
 	}
 	return names
 }

@@ -46,7 +46,7 @@ type indexed struct {
 // URL, or nil.
 func Find(s *snapshot.Snapshot, idOrReference string) *File {
 	x := indexOf(s)
-	if f, found := x.files.Get(byID + idOrReference); found {
+	if f := x.files.Get(byID + idOrReference); f != nil {
 		return fileIn(s, f)
 	}
 	key, found := x.keyIn(idOrReference)
@@ -62,8 +62,7 @@ func Find(s *snapshot.Snapshot, idOrReference string) *File {
 // WithKey returns the file that has exactly that storage key, or nil.
 func WithKey(s *snapshot.Snapshot, key string) *File {
 	x := indexOf(s)
-	f, _ := x.files.Get(byPath + x.pathOf(key))
-	return fileIn(s, f)
+	return fileIn(s, x.files.Get(byPath+x.pathOf(key)))
 }
 
 // Need is Find with a fault for a file that is not there.
@@ -75,7 +74,7 @@ func Need(s *snapshot.Snapshot, idOrReference string) (*File, error) {
 }
 
 func firstIn(s *snapshot.Snapshot, keyPrefix string) *File {
-	for f := range withPrefix(&indexOf(s).files, keyPrefix) {
+	for f := range indexOf(s).files.Values(keyPrefix) {
 		return fileIn(s, f)
 	}
 	return nil

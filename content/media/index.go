@@ -2,16 +2,13 @@ package media
 
 import (
 	"fmt"
-	"iter"
-	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/tidwall/btree"
 
 	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/content/snapshot"
 	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/repo/sorted"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -19,8 +16,8 @@ import (
 type index struct {
 	layout
 	// files and claims hold each value under several keys, whose first byte is one of the kinds below.
-	files  btree.Map[string, *indexed]
-	claims btree.Map[string, *claim]
+	files  sorted.Map[*indexed]
+	claims sorted.Map[*claim]
 }
 
 const (
@@ -64,36 +61,38 @@ func (x *index) advance(state *history.State, changed []string) *index {
 		} else if strings.HasPrefix(file, recordsDir) && recordID(file) != "" {
 			ids = append(ids, recordID(file))
 		}
-		for c := range withPrefix(&x.claims, byPath+file+separator) {
+		for c := range x.claims.Values(byPath + file + separator) {
 			ids = append(ids, c.id)
 		}
 	}
 	if len(ids)+len(paths) == 0 {
 		return x
 	}
-	next := *x // Copy writes to its receiver
-	next.files, next.claims = *next.files.Copy(), *next.claims.Copy()
-	for _, id := range distinct(ids) {
-		if old, had := next.claims.Delete(byID + id); had {
-			next.claims.Delete(byPath + old.path + separator + id)
+	claims := sorted.Edit(x.claims, 0)
+	for _, id := range sorted.Distinct(ids) {
+		if old := claims.Get(byID + id); old != nil {
+			claims.Delete(byID + id)
+			claims.Delete(byPath + old.path + separator + id)
 			paths = append(paths, old.path)
 		}
 		if c := readClaim(state, id); c != nil {
-			next.claims.Set(byID+id, c)
-			next.claims.Set(byPath+c.path+separator+id, c)
+			claims.Set(byID+id, c)
+			claims.Set(byPath+c.path+separator+id, c)
 			paths = append(paths, c.path)
 		}
 	}
-	next.reindex(state, distinct(paths))
-	return &next
+	next := &index{x.layout, x.files, claims.Done()}
+	next.reindex(state, sorted.Distinct(paths))
+	return next
 }
 
 // reindex takes every old file out first, since an id may have moved between the paths.
 func (x *index) reindex(state *history.State, paths []string) {
+	files := sorted.Edit(x.files, 0)
 	for _, file := range paths {
-		if old, had := x.files.Get(byPath + file); had {
+		if old := x.files.Get(byPath + file); old != nil {
 			for _, key := range old.keys() {
-				x.files.Delete(key)
+				files.Delete(key)
 			}
 		}
 	}
@@ -101,16 +100,17 @@ func (x *index) reindex(state *history.State, paths []string) {
 		if r := state.Latest(file); r.Exists() && x.holds(file) {
 			f := x.describe(r)
 			for _, key := range f.keys() {
-				x.files.Set(key, f)
+				files.Set(key, f)
 			}
 		}
 	}
+	x.files = files.Done()
 }
 
 func (x *index) describe(r *history.Revision) *indexed {
 	f := &indexed{revision: r, prefix: x.prefix, StorageKey: r.Path[len(x.folders.Media)+1:], MimeType: typeOfName(r.Path)}
 	var latest *claim
-	for c := range withPrefix(&x.claims, byPath+r.Path+separator) {
+	for c := range x.claims.Values(byPath + r.Path + separator) {
 		if c.holds && (latest == nil || c.seq > latest.seq) {
 			latest = c
 		}
@@ -138,15 +138,4 @@ func (f *indexed) keys() []string {
 		byID + f.ID, byPath + f.Path(), byFolded + schema.FoldName(f.Path()) + separator + f.ID,
 		byBlob + f.revision.Blob.String() + age, byHash + f.contentHash + separator + age, byAge + age,
 	}
-}
-
-func withPrefix[V any](tree *btree.Map[string, V], prefix string) iter.Seq[V] {
-	return func(yield func(V) bool) {
-		tree.Ascend(prefix, func(key string, v V) bool { return strings.HasPrefix(key, prefix) && yield(v) })
-	}
-}
-
-func distinct(names []string) []string {
-	slices.Sort(names)
-	return slices.Compact(names)
 }

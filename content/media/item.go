@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // Item is a media file as tools return it.
@@ -93,22 +94,22 @@ func List(v *content.View, in ListInput) (page Page, err error) {
 			return page, err
 		}
 	}
-	start := byAge + last.Age
-	indexOf(v.Snapshot).files.Descend(start, func(key string, listed *indexed) bool {
-		if !strings.HasPrefix(key, byAge) {
-			return false
+	files := indexOf(v.Snapshot).files
+	for listed := range files.Backward(files.Before(sorted.Item[*indexed]{Key: byAge + last.Age})) {
+		age, isByAge := strings.CutPrefix(listed.Key, byAge)
+		if !isByAge {
+			break
 		}
-		f := fileIn(v.Snapshot, listed)
-		if key == start || f == nil || !in.admits(f.MimeType) {
-			return true
+		f := fileIn(v.Snapshot, listed.Value)
+		if f == nil || !in.admits(f.MimeType) {
+			continue
 		}
 		if len(page.Items) == in.Size() {
 			page.NextCursor, err = content.EncodeCursor(last)
-			return false
+			break
 		}
-		page.Items, last.Age = append(page.Items, f.item()), key[len(byAge):]
-		return true
-	})
+		page.Items, last.Age = append(page.Items, f.item()), age
+	}
 	return page, err
 }
 

@@ -13,7 +13,7 @@ import (
 // All yields the library by path.
 func All(s *snapshot.Snapshot) iter.Seq[*File] {
 	return func(yield func(*File) bool) {
-		for listed := range withPrefix(&indexOf(s).files, byPath) {
+		for listed := range indexOf(s).files.Values(byPath) {
 			if f := fileIn(s, listed); f != nil && !yield(f) {
 				return
 			}

@@ -1,15 +1,13 @@
 package snapshot
 
 import (
-	"maps"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/btree"
 
 	"github.com/galley-cms/galley/content/config"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/parallel"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // New returns the snapshot of a State, built from nothing.
@@ -41,93 +39,109 @@ func (s *Snapshot) advance(state *history.State, settings *config.Config) *Snaps
 		next.reindexAll(s)
 		return next
 	}
-	// Copy writes to its receiver, so it is called on the copies.
-	next.entries, next.claims, next.lookup = s.entries, s.claims, s.lookup
-	next.entries, next.claims, next.lookup = *next.entries.Copy(), *next.claims.Copy(), *next.lookup.Copy()
-	next.reindex(paths, s)
+	next.entries, next.lookups, next.claims, next.claimants = s.entries, s.lookups, s.claims, s.claimants
+	ids, files := divide(paths)
+	for _, path := range files {
+		ids = slices.AppendSeq(ids, s.claimants.With(path))
+	}
+	ids = sorted.Distinct(ids)
+	next.updateClaims(ids, s)
+	for _, id := range ids { // these may have another holder now
+		for _, c := range [...]*claim{s.claims.Get(id), next.claims.Get(id)} {
+			if c.claimedPath() != "" {
+				files = append(files, c.path)
+			}
+		}
+		if e := s.Entry(id); e != nil && e.revisions.file != nil {
+			files = append(files, e.Path)
+		}
+	}
+	next.updateEntries(ids, sorted.Distinct(files), s)
 	return next
 }
 
+// reindexAll fills a snapshot that has no entries yet. old lends what it has parsed, here and below.
 func (s *Snapshot) reindexAll(old *Snapshot) {
-	s.entries, s.claims = *btree.NewMap[string, *Entry](history.Degree), *btree.NewMap[string, *claim](history.Degree)
-	s.lookup = *btree.NewMap[string, struct{}](history.Degree)
-	var paths []string
-	for r := range s.State.Files("") {
-		paths = append(paths, r.Path)
-	}
-	s.reindex(paths, old)
+	ids, files := divide(s.ChangedUnder(nil, ""))
+	ids = sorted.Distinct(ids)
+	s.updateClaims(ids, old)
+	s.updateEntries(ids, files, old)
 }
 
-// reindex brings the entries that changed paths bear on up to date. old lends
-// what it has parsed.
-func (s *Snapshot) reindex(changed []string, old *Snapshot) {
-	ids, files := map[string]bool{}, map[string]bool{}
-	for _, path := range changed {
+// divide returns the ids of the sidecars among paths, and the paths that may be entries' files.
+func divide(paths []string) (ids, files []string) {
+	for _, path := range paths {
 		if id := SidecarID(path); id != "" {
-			ids[id] = true
+			ids = append(ids, id)
 		} else if !strings.HasPrefix(path, config.Dir+"/") {
-			files[path] = true
-			for id := range s.ids(key(byClaim, path, "")) {
-				ids[id] = true
-			}
+			files = append(files, path)
 		}
 	}
-	s.updateClaims(slices.Sorted(maps.Keys(ids)), files, old)
-
-	held := make(map[string]*history.Revision, len(files)) // by id
-	type holding struct {
-		was  *Entry
-		id   string
-		file *history.Revision
-	}
-	for _, h := range parallel.Map(slices.Collect(maps.Keys(files)), func(path string) holding {
-		id, file := s.holderOf(path)
-		return holding{s.AtFile(path), id, file}
-	}) {
-		if h.was != nil {
-			ids[h.was.ID] = true
-		}
-		if h.file != nil {
-			ids[h.id], held[h.id] = true, h.file
-		}
-	}
-	sorted := slices.Sorted(maps.Keys(ids))
-	for i, e := range parallel.Map(sorted, func(id string) *Entry {
-		c, _ := s.claims.Get(id)
-		return s.build(id, c, held[id], old.Entry(id))
-	}) {
-		s.put(sorted[i], e)
-	}
+	return ids, files
 }
 
-// updateClaims reads the claims of ids again, and adds to files the paths whose holder this may change.
-func (s *Snapshot) updateClaims(ids []string, files map[string]bool, old *Snapshot) {
-	keysOf := func(c *claim) []string {
-		if c == nil || c.path == "" {
-			return nil
+// manyChanges are worth a core for each index that they go into.
+const manyChanges = 1000
+
+// updateClaims reads the claims of ids again.
+func (s *Snapshot) updateClaims(ids []string, old *Snapshot) {
+	claims := parallel.Map(ids, func(id string) sorted.Item[*claim] {
+		return sorted.Item[*claim]{Key: id, Value: readClaim(s.State, id, old.claims.Get(id))}
+	})
+	var was, now []sorted.Pair
+	for _, c := range claims {
+		before, after := s.claims.Get(c.Key).claimedPath(), c.Value.claimedPath()
+		if before != after && before != "" {
+			was = append(was, sorted.Pair{Text: before, ID: c.Key})
 		}
-		files[c.path] = true
-		return []string{key(byClaim, c.path, c.id)}
-	}
-	for i, c := range parallel.Map(ids, func(id string) *claim {
-		was, _ := old.claims.Get(id)
-		return readClaim(s.State, id, was)
-	}) {
-		var was *claim
-		if c == nil {
-			was, _ = s.claims.Delete(ids[i])
-		} else {
-			was, _ = s.claims.Set(ids[i], c)
-		}
-		if was != nil && c != nil && was.path == c.path && c.path != "" {
-			files[c.path] = true
-		} else {
-			s.rekey(keysOf(was), keysOf(c))
-		}
-		if e := s.Entry(ids[i]); e != nil && e.revisions.file != nil {
-			files[e.Path] = true
+		if before != after && after != "" {
+			now = append(now, sorted.Pair{Text: after, ID: c.Key})
 		}
 	}
+	parallel.Do(len(ids) > manyChanges, func() { s.claims = sorted.With(s.claims, claims) }, func() { s.claimants.Set = s.claimants.Changed(was, now) })
+}
+
+// updateEntries builds the entries that have one of ids, or that had or have one of files.
+func (s *Snapshot) updateEntries(ids, files []string, old *Snapshot) {
+	type built = sorted.Item[*Entry]
+	build := func(id string, file *history.Revision) built {
+		return built{Key: id, Value: s.build(id, s.claims.Get(id), file, old.Entry(id))}
+	}
+	entries := slices.DeleteFunc(parallel.Map(files, func(path string) (holder built) {
+		if id, file := s.holderOf(path); file != nil {
+			holder = build(id, file)
+		}
+		return holder
+	}), func(holder built) bool { return holder.Key == "" })
+	changes := make([]EntryChange, 0, len(entries))
+	note := func(entries []built) {
+		for _, e := range entries {
+			changes = append(changes, EntryChange{s.Entry(e.Key), e.Value})
+		}
+	}
+	note(entries) // while they are by path, as two of the lookups are
+	for _, path := range files {
+		if was := s.AtFile(path); was != nil {
+			ids = append(ids, was.ID)
+		}
+	}
+	slices.SortFunc(entries, built.Compare)
+	holders := entries
+	ids = slices.DeleteFunc(sorted.Distinct(ids), func(id string) bool {
+		for len(holders) > 0 && holders[0].Key < id {
+			holders = holders[1:]
+		}
+		return len(holders) > 0 && holders[0].Key == id
+	})
+	fileless := parallel.Map(ids, func(id string) built { return build(id, nil) })
+	note(fileless)
+	jobs := []func(){func() { s.entries = sorted.With(s.entries, append(entries, fileless...)) }}
+	if slices.ContainsFunc(changes, func(c EntryChange) bool { return !c.keepsKeys() }) {
+		for by := range lookups {
+			jobs = append(jobs, func() { s.lookups[by] = s.rekeyed(by, changes) })
+		}
+	}
+	parallel.Do(len(changes) > manyChanges, jobs...)
 }
 
 // holderOf returns the id of the entry whose file is at path, and that file; nil if there is none.
@@ -137,8 +151,8 @@ func (s *Snapshot) holderOf(path string) (string, *history.Revision) {
 		return "", nil
 	}
 	var winner *claim
-	for id := range s.ids(key(byClaim, path, "")) {
-		if c, _ := s.claims.Get(id); c.holds && (winner == nil || c.seq > winner.seq) {
+	for id := range s.claimants.With(path) {
+		if c := s.claims.Get(id); c.holds && (winner == nil || c.seq > winner.seq) {
 			winner = c
 		}
 	}
@@ -151,34 +165,8 @@ func (s *Snapshot) holderOf(path string) (string, *history.Revision) {
 	// A shallow clone does not know of earlier files at the path, whose ids may be in use.
 	for generation := file.Generation; ; generation++ {
 		id := NaturalID(path, generation)
-		if c, claimed := s.claims.Get(id); !claimed || c.wantsNothing() {
+		if c := s.claims.Get(id); c == nil || c.wantsNothing() {
 			return id, file
-		}
-	}
-}
-
-// put replaces the entry with an id; nil removes it.
-func (s *Snapshot) put(id string, e *Entry) {
-	var was *Entry
-	if e == nil {
-		was, _ = s.entries.Delete(id)
-	} else {
-		was, _ = s.entries.Set(id, e)
-	}
-	if was == nil || e == nil || !was.isKeyedLike(e) {
-		s.rekey(s.keysOf(was), s.keysOf(e))
-	}
-}
-
-func (s *Snapshot) rekey(was, now []string) {
-	for _, k := range was {
-		if !slices.Contains(now, k) {
-			s.lookup.Delete(k)
-		}
-	}
-	for _, k := range now {
-		if !slices.Contains(was, k) {
-			s.lookup.Set(k, struct{}{})
 		}
 	}
 }

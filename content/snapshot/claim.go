@@ -85,5 +85,13 @@ func (c *claim) follow(state *history.State, path string, seq int) {
 	}
 }
 
+// claimedPath is path, or "" for a nil claim.
+func (c *claim) claimedPath() string {
+	if c == nil {
+		return ""
+	}
+	return c.path
+}
+
 // wantsNothing reports whether none of the claim's files could be read.
 func (c *claim) wantsNothing() bool { return c.record == nil && c.draft == nil && c.trashed == nil }

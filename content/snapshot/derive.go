@@ -2,13 +2,9 @@ package snapshot
 
 import (
 	"slices"
-	"sort"
 	"sync"
 
-	"github.com/tidwall/btree"
-
 	"github.com/galley-cms/galley/repo/history"
-	"github.com/galley-cms/galley/repo/parallel"
 )
 
 // maxDerived bounds how many derived values are kept up to date.
@@ -97,42 +93,6 @@ func EntriesChanged(from, to *Snapshot) []EntryChange {
 		}
 	}
 	return changes
-}
-
-// Index returns, in order, the keys that the entries of a collection give; ""
-// is all collections. keys may depend on the entry and the Schema only and runs on
-// several goroutines; no two entries may give an equal key. The caller must not change the tree.
-func Index[K any](s *Snapshot, name any, collection string, less func(a, b K) bool, keys func(*Entry) []K) *btree.BTreeG[K] {
-	keysOf := func(e *Entry) []K {
-		if e == nil || (collection != "" && e.Collection != collection) {
-			return nil
-		}
-		return keys(e)
-	}
-	return Derive(s, name, func(from *Snapshot, was *btree.BTreeG[K]) *btree.BTreeG[K] {
-		if from == nil || from.Schema != s.Schema {
-			tree := btree.NewBTreeGOptions(less, btree.Options{Degree: history.Degree, NoLocks: true})
-			all := slices.Concat(parallel.Map(s.entries.Values(), keysOf)...)
-			sort.Slice(all, func(i, j int) bool { return less(all[i], all[j]) })
-			for _, k := range all {
-				tree.Load(k)
-			}
-			return tree
-		}
-		shared := *was // Copy writes to its receiver
-		tree, changes := shared.Copy(), EntriesChanged(from, s)
-		for _, change := range changes {
-			for _, k := range keysOf(change.Old) {
-				tree.Delete(k)
-			}
-		}
-		for _, change := range changes {
-			for _, k := range keysOf(change.New) {
-				tree.Set(k)
-			}
-		}
-		return tree
-	})
 }
 
 // fileName names the decoded form of one file, among derived values.

@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"path"
 	"strings"
 	"time"
 
@@ -54,13 +53,13 @@ func (k Sidecar) Path(id string) string {
 
 // ID returns the entry that a file of this kind belongs to, or "".
 func (k Sidecar) ID(file string) string {
-	if !strings.HasPrefix(file, k.dir) {
+	inside, isInside := strings.CutPrefix(file, k.dir)
+	shard, name, _ := strings.Cut(inside, "/")
+	id, isNamed := strings.CutSuffix(name, k.extension)
+	if !isInside || !isNamed || len(shard) != shardLength || !strings.HasSuffix(id, shard) || strings.Contains(id, "/") {
 		return ""
 	}
-	if id := strings.TrimSuffix(path.Base(file), k.extension); len(id) >= shardLength && k.Path(id) == file {
-		return id
-	}
-	return ""
+	return id
 }
 
 // SidecarID returns the entry that a record, draft or trash file belongs to, or "".

@@ -1,17 +1,15 @@
 package storage
 
 import (
-	"iter"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/btree"
 
 	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/config"
 	"github.com/galley-cms/galley/content/fault"
 	"github.com/galley-cms/galley/content/publishing"
 	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/repo/sorted"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -39,9 +37,9 @@ type In struct {
 type bucket struct {
 	name, folder string
 	// files holds paths in the repository, by name.
-	files btree.Map[string, string]
-	// folded holds each name after its folded form and a NUL.
-	folded btree.Set[string]
+	files sorted.Map[string]
+	// folded holds each name, by its folded form, a NUL and itself.
+	folded sorted.Map[string]
 }
 
 func (in In) open(s *snapshot.Snapshot) (*bucket, error) {
@@ -57,24 +55,20 @@ func (in In) open(s *snapshot.Snapshot) (*bucket, error) {
 		}
 		b := &bucket{name: in.Bucket, folder: folder}
 		if was != nil {
-			b = was.fork()
+			*b = *was
 		}
+		placed := map[string]string{}
 		for _, file := range paths {
-			if name := b.nameOf(file); name != "" && s.State.Latest(file).Exists() {
-				b.add(name, file)
-			} else if indexed, _ := b.files.Get(name); indexed == file {
-				b.drop(name)
+			name := b.nameOf(file)
+			if name != "" && s.State.Latest(file).Exists() {
+				placed[name] = file
+			} else if placed[name] == "" && b.files.Get(name) == file {
+				placed[name] = ""
 			}
 		}
+		b.place(placed)
 		return b
 	}), nil
-}
-
-// fork returns a copy that may be changed.
-func (b *bucket) fork() *bucket {
-	next := *b // Copy writes to its receiver, so that must not be the shared one
-	next.files, next.folded = *next.files.Copy(), *next.folded.Copy()
-	return &next
 }
 
 // nameOf returns "" for a file that is no object. Dot files are a person's own, such as .gitattributes.
@@ -111,32 +105,26 @@ func (b *bucket) disguise() string {
 	return ""
 }
 
-func (b *bucket) add(name, file string) {
-	b.files.Set(name, file)
-	b.folded.Insert(schema.FoldName(name) + "\x00" + name)
-}
-
-func (b *bucket) drop(name string) {
-	b.files.Delete(name)
-	b.folded.Delete(schema.FoldName(name) + "\x00" + name)
-}
-
-// under yields the names in and below a directory, with their files.
-func (b *bucket) under(directory string) iter.Seq2[string, string] {
-	return func(yield func(name, file string) bool) {
-		b.files.Ascend(directory, func(name, file string) bool { return strings.HasPrefix(name, directory) && yield(name, file) })
+// place gives names their files; "" drops a name.
+func (b *bucket) place(byName map[string]string) {
+	files, folded := sorted.Edit(b.files, len(byName)), sorted.Edit(b.folded, len(byName))
+	for name, file := range byName {
+		files.Set(name, file)
+		if key := schema.FoldName(name) + "\x00" + name; file == "" {
+			folded.Delete(key)
+		} else {
+			folded.Set(key, name)
+		}
 	}
+	b.files, b.folded = files.Done(), folded.Done()
 }
 
 // firstFolded returns a name whose key in folded starts with prefix, or "".
-func (b *bucket) firstFolded(prefix string) (name string) {
-	b.folded.Ascend(prefix, func(key string) bool {
-		if strings.HasPrefix(key, prefix) {
-			_, name, _ = strings.Cut(key, "\x00")
-		}
-		return false
-	})
-	return name
+func (b *bucket) firstFolded(prefix string) string {
+	for name := range b.folded.Values(prefix) {
+		return name
+	}
+	return ""
 }
 
 // clash returns what stands in the way of a name that the bucket does not have:

@@ -44,13 +44,13 @@ func MoveDirectory(tx *content.Tx, in MoveDirectoryInput) (content.Reply[struct{
 	if strings.HasPrefix(to, in.Path) {
 		return nil, fault.New(fault.InvalidObjectName, "%.200q. A directory cannot move into itself; name a destination outside it.", to)
 	}
-	for name := range e.under(to) {
+	for name := range e.files.Under(to) {
 		if name != to && !in.To.Overwrite {
 			return nil, e.errExists(to, "It holds something; pass overwrite: true to merge into it.")
 		}
 	}
 	moving := map[string]history.Edit{}
-	for name, file := range maps.Collect(e.under(in.Path)) {
+	for name, file := range maps.Collect(e.files.Under(in.Path)) {
 		if moving[to+name[len(in.Path):]], err = e.take(name, file); err != nil {
 			return nil, err
 		}
@@ -69,7 +69,7 @@ func DeleteDirectory(tx *content.Tx, in Directory) (content.Reply[struct{}], err
 	if err != nil {
 		return nil, err
 	}
-	for _, file := range e.under(in.Path) {
+	for _, file := range e.files.Under(in.Path) {
 		if err := tx.Remove(file); err != nil {
 			return nil, err
 		}

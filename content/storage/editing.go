@@ -33,7 +33,7 @@ func (in In) edit(tx *content.Tx, check func(string) error, names ...string) (*e
 			return nil, fault.New(fault.InternalReadOnly, "%s/%.200s. %s holds what has been published; choose another name.", b.name, name, publishing.PublicPrefix)
 		}
 	}
-	return &editing{b.fork(), tx}, nil
+	return &editing{new(*b), tx}, nil
 }
 
 func checkSubdirectory(directory string) error {
@@ -48,8 +48,7 @@ func (e *editing) errExists(name, advice string) error {
 }
 
 func (b *bucket) need(name string) (file string, _ error) {
-	file, found := b.files.Get(name)
-	if !found {
+	if file = b.files.Get(name); file == "" {
 		return "", fault.New(fault.ObjectNotFound, "%s/%.200s. list_directory gives the names.", b.name, name)
 	}
 	return file, nil
@@ -57,8 +56,8 @@ func (b *bucket) need(name string) (file string, _ error) {
 
 // put stores the content of edit under a name.
 func (e *editing) put(name string, edit history.Edit, overwrite bool) error {
-	var exists bool
-	if edit.Path, exists = e.files.Get(name); exists && !overwrite {
+	edit.Path = e.files.Get(name)
+	if exists := edit.Path != ""; exists && !overwrite {
 		return e.errExists(name, "Pass overwrite: true to replace it.")
 	} else if !exists {
 		edit.Path = e.pathOf(name)
@@ -69,7 +68,7 @@ func (e *editing) put(name string, edit history.Edit, overwrite bool) error {
 			return e.errExists(e.disclosed(other, name), "A name cannot be both a file and a directory, or differ from another only in case or Unicode form; choose another.")
 		}
 	}
-	e.add(name, edit.Path)
+	e.place(map[string]string{name: edit.Path})
 	return e.tx.Edit(edit)
 }
 
@@ -82,7 +81,7 @@ func (e *editing) disclosed(other, given string) string {
 }
 
 func (e *editing) remove(name, file string) error {
-	e.drop(name)
+	e.place(map[string]string{name: ""})
 	return e.tx.Remove(file)
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // ListInput picks a page of a directory.
@@ -52,11 +53,10 @@ func List(v *content.View, in ListInput) (listing Listing, _ error) {
 		}
 	}
 	room := min(cmp.Or(in.Limit, maxListed), maxListed)
-	names := b.files.Iter()
-	for more := names.Seek(at.From); more && strings.HasPrefix(names.Key(), in.Path); {
-		name := names.Key()
-		if name == in.Path { // the directory's own placeholder
-			more = names.Next()
+	seek := func(name string) int { return b.files.Before(sorted.Item[string]{Key: name}) }
+	for next := seek(at.From); next < b.files.Len() && strings.HasPrefix(b.files.At(next).Key, in.Path); {
+		name, file := b.files.At(next).Key, b.files.At(next).Value
+		if next++; name == in.Path { // the directory's own placeholder
 			continue
 		}
 		if len(listing.Files)+len(listing.Directories) == room {
@@ -65,10 +65,10 @@ func List(v *content.View, in ListInput) (listing Listing, _ error) {
 		}
 		if level, _, isBelow := strings.Cut(name[len(in.Path):], "/"); isBelow {
 			listing.Directories = append(listing.Directories, in.Path+level+"/")
-			more = names.Seek(in.Path + level + string(rune('/'+1)))
+			next = seek(in.Path + level + string(rune('/'+1)))
 			continue
 		}
-		r := v.State.Latest(names.Value())
+		r := v.State.Latest(file)
 		blob, err := v.State.Open(r)
 		if err != nil {
 			return listing, err
@@ -77,7 +77,6 @@ func List(v *content.View, in ListInput) (listing Listing, _ error) {
 		if err := blob.Close(); err != nil {
 			return listing, err
 		}
-		more = names.Next()
 	}
 	return listing, nil
 }

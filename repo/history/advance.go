@@ -1,9 +1,7 @@
 package history
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,7 +18,11 @@ func (s *State) At(head odb.Hash) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	next, tree := s.Committed().fork(), odb.EmptyTree
+	paths := 0
+	for _, c := range route.commits {
+		paths += len(c.changes)
+	}
+	w, tree := s.Committed().rewrite(paths), odb.EmptyTree
 	var loading errgroup.Group
 	if !head.IsZero() {
 		c, err := s.library.commit(head)
@@ -32,14 +34,15 @@ func (s *State) At(head odb.Hash) (*State, error) {
 			return err
 		})
 	}
-	for next.tip != route.from {
-		next.pop()
+	for w.next.tip != route.from {
+		w.pop()
 	}
 	start := 0
 	for _, end := range route.stops {
-		next.push(route.commits[end], route.commits[start:end])
+		w.push(route.commits[end], route.commits[start:end])
 		start = end + 1
 	}
+	next := w.done()
 	err = loading.Wait()
 	s.library.store.DropCache()
 	next.tree = tree
@@ -129,50 +132,4 @@ func ancestorsOf(c *Commit, missing func(odb.Hash) (*Commit, error)) ([]*Commit,
 		}
 	}
 	return order[:len(order)-1], nil
-}
-
-// push adds a child of the head to the log, after the commits that it merges.
-func (s *State) push(c *Commit, merged []*Commit) {
-	if len(merged) == 0 {
-		s.record(c, c.changes)
-		return
-	}
-	// The merge has the last word on every path that the other side touched.
-	outcome := map[string]change{}
-	for _, side := range merged {
-		changes := side.changes
-		if len(side.Parents) > 1 { // what it took in is in the log already
-			changes = nil
-		}
-		for _, ch := range changes {
-			if _, noted := outcome[ch.path]; !noted {
-				outcome[ch.path] = change{path: ch.path, blob: s.committed(ch.path).Hash()}
-			}
-		}
-		s.record(side, changes)
-	}
-	for _, ch := range c.changes {
-		outcome[ch.path] = ch
-	}
-	s.record(c, slices.Collect(maps.Values(outcome)))
-}
-
-func (s *State) record(c *Commit, changes []change) {
-	seq := s.tip.depth() + 1
-	s.tip = &step{commit: c, seq: seq, revisions: revise(c, seq, changes, s.committed), prev: s.tip}
-	for _, r := range s.tip.revisions {
-		s.latest.Set(r.Path, r)
-		s.hadAttributes = s.hadAttributes || strings.HasSuffix(r.Path, attributesFile)
-	}
-}
-
-func (s *State) pop() {
-	for _, r := range s.tip.revisions {
-		if r.Before == nil {
-			s.latest.Delete(r.Path)
-		} else {
-			s.latest.Set(r.Path, r.Before)
-		}
-	}
-	s.tip = s.tip.prev
 }

@@ -145,10 +145,10 @@ func (s *State) commit(note Note, edits []resolvedEdit, merged *State) (*State, 
 	if c.changes, err = s.describeOwn(u); err != nil {
 		return nil, err
 	}
-	next := s.fork()
-	next.tree = tree
-	next.push(c, s.broughtIn(c, merged))
-	return next, nil
+	w := s.rewrite(len(edits))
+	w.next.tree = tree
+	w.push(c, s.broughtIn(c, merged))
+	return w.done(), nil
 }
 
 func (n Note) encode(c *Commit) (odb.Object, error) {

@@ -16,8 +16,9 @@ func (l *Library) Flat(head odb.Hash) (*State, error) {
 	if c.changes, err = describe(odb.Diff(odb.EmptyTree, s.tree), l.store.Open); err != nil {
 		return nil, err
 	}
-	s.record(c, c.changes)
-	return s, nil
+	w := s.rewrite(len(c.changes))
+	w.record(c, c.changes)
+	return w.done(), nil
 }
 
 // Flattened returns a flat State with its hand edits made flat too: they have

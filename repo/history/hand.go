@@ -151,10 +151,10 @@ func (s *State) handRevisions(edits map[string]HandEdit) map[string]*Revision {
 	revisions := map[string]*Revision{}
 	for _, r := range revise(nil, Uncommitted, changes, s.committed) {
 		r.Commit = &Commit{Author: s.library.person, Time: edits[r.Path].Time.UTC()}
+		revisions[r.Path] = &r
 		if old := s.hand.revision(r.Path); old != nil && old.Blob == r.Blob && old.Prior == r.Prior && old.MovedTo == r.MovedTo {
-			r = old // so that Changed passes over it
+			revisions[r.Path] = old // so that Changed passes over it
 		}
-		revisions[r.Path] = r
 	}
 	return revisions
 }

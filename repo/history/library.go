@@ -6,17 +6,12 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/tidwall/btree"
-
 	"github.com/galley-cms/galley/repo/filter"
 	"github.com/galley-cms/galley/repo/odb"
 	"github.com/galley-cms/galley/repo/parallel"
 	"github.com/galley-cms/galley/repo/textcache"
+	"github.com/go-git/go-git/v5/plumbing"
 )
-
-// Degree suits a B-tree of which each write makes a copy: small nodes are cheap to copy.
-const Degree = 8
 
 // keptTrees bounds the cache of trees at which branches part.
 const keptTrees = 128
@@ -48,9 +43,7 @@ func NewLibrary(store *odb.Store, filters *filter.Settings, person Identity, sha
 }
 
 // Empty returns the State of a branch without commits.
-func (l *Library) Empty() *State {
-	return &State{library: l, tree: odb.EmptyTree, latest: *btree.NewMap[string, *Revision](Degree)}
-}
+func (l *Library) Empty() *State { return &State{library: l, tree: odb.EmptyTree} }
 
 // Refresh notes commits that a shallow fetch has added since.
 func (l *Library) Refresh() { l.cut = l.shallow() }

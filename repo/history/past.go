@@ -21,11 +21,11 @@ func (s *State) Past(from odb.Hash, limit int) []*State {
 	}
 	states := []*State{s.Committed()}
 	for _, stop := range stops {
-		earlier := states[len(states)-1].fork()
-		for earlier.tree = nil; earlier.Head() != stop.commit.firstParent(); {
+		earlier := states[len(states)-1].rewrite(0)
+		for earlier.next.tree = nil; earlier.next.Head() != stop.commit.firstParent(); {
 			earlier.pop()
 		}
-		states = append(states, earlier)
+		states = append(states, earlier.done())
 	}
 	slices.Reverse(states)
 	return states

@@ -73,7 +73,7 @@ func (r *Revision) Hash() odb.Hash {
 }
 
 // revise returns the revisions that changes make, given what each path held.
-func revise(c *Commit, seq int, changes []change, at func(path string) *Revision) []*Revision {
+func revise(c *Commit, seq int, changes []change, at func(path string) *Revision) []Revision {
 	var movedTo map[string]string
 	for _, ch := range changes {
 		if ch.from != "" {
@@ -83,13 +83,13 @@ func revise(c *Commit, seq int, changes []change, at func(path string) *Revision
 			movedTo[ch.from] = ch.path
 		}
 	}
-	revisions := make([]*Revision, 0, len(changes))
+	revisions := make([]Revision, 0, len(changes))
 	for _, ch := range changes {
 		before := at(ch.path)
 		if before.Hash() == ch.blob {
 			continue
 		}
-		r := &Revision{Path: ch.path, Blob: ch.blob, Commit: c, Seq: seq, Before: before, MovedTo: movedTo[ch.path]}
+		r := Revision{Path: ch.path, Blob: ch.blob, Commit: c, Seq: seq, Before: before, MovedTo: movedTo[ch.path]}
 		switch {
 		case before == nil:
 		case before.Exists():

@@ -3,14 +3,14 @@
 package history
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/tidwall/btree"
-
 	"github.com/galley-cms/galley/repo/odb"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // State is a branch at one commit, with any hand edits of its checkout on top.
@@ -20,7 +20,7 @@ type State struct {
 	library *Library
 	tree    *odb.Tree
 	tip     *step
-	latest  btree.Map[string, *Revision] // by path, removals included
+	latest  sorted.Map[*Revision] // by path, removals included
 	hand    *handEdits
 	// hadAttributes is set once the log has had a .gitattributes file.
 	hadAttributes bool
@@ -31,7 +31,7 @@ type State struct {
 type step struct {
 	commit    *Commit
 	seq       int
-	revisions []*Revision
+	revisions []Revision
 	prev      *step
 }
 
@@ -40,13 +40,6 @@ func (s *step) depth() int {
 		return 0
 	}
 	return s.seq
-}
-
-// fork returns a State that can be changed without changing s.
-func (s *State) fork() *State {
-	next := *s
-	next.latest = *next.latest.Copy() // Copy writes to its receiver, so that must not be the shared one
-	return &next
 }
 
 // Head returns the branch's commit, or the zero hash before the first.
@@ -68,10 +61,7 @@ func (s *State) Time() (when time.Time) {
 // Tree returns the committed tree.
 func (s *State) Tree() *odb.Tree { return s.tree }
 
-func (s *State) committed(path string) *Revision {
-	r, _ := s.latest.Get(path)
-	return r
-}
+func (s *State) committed(path string) *Revision { return s.latest.Get(path) }
 
 // Latest returns the newest revision at path, which may be a removal or nil.
 func (s *State) Latest(path string) *Revision {
@@ -85,19 +75,15 @@ func (s *State) Latest(path string) *Revision {
 // path order, then those that exist only in the checkout.
 func (s *State) Files(prefix string) iter.Seq[*Revision] {
 	return func(yield func(*Revision) bool) {
-		more := true
-		s.latest.Ascend(prefix, func(path string, r *Revision) bool {
-			if !strings.HasPrefix(path, prefix) {
-				return false
+		for path, r := range s.latest.Under(prefix) {
+			if r = cmp.Or(s.hand.revision(path), r); r.Exists() && !yield(r) {
+				return
 			}
-			if edited := s.hand.revision(path); edited != nil {
-				r = edited
-			}
-			more = !r.Exists() || yield(r)
-			return more
-		})
+		}
 		for _, r := range s.hand.all() {
-			more = more && (r.Before != nil || !strings.HasPrefix(r.Path, prefix) || yield(r))
+			if r.Before == nil && strings.HasPrefix(r.Path, prefix) && !yield(r) {
+				return
+			}
 		}
 	}
 }
@@ -105,7 +91,11 @@ func (s *State) Files(prefix string) iter.Seq[*Revision] {
 // Blobs yields the content of each committed file.
 func (s *State) Blobs() iter.Seq[odb.Hash] {
 	return func(yield func(odb.Hash) bool) {
-		s.latest.Scan(func(_ string, r *Revision) bool { return !r.Exists() || yield(r.Blob) })
+		for r := range s.Committed().Files("") {
+			if !yield(r.Blob) {
+				return
+			}
+		}
 	}
 }
 

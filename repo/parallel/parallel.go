@@ -43,3 +43,25 @@ func inShares[In, Out any](share int, items []In, work func(In) Out) []Out {
 	}
 	return results
 }
+
+// Stretches cuts the positions below count into stretches, and returns work's result for each, in order.
+func Stretches[Out any](count int, work func(from, to int) Out) []Out {
+	const length = 128
+	starts := make([]int, (count+length-1)/length)
+	for i := range starts {
+		starts[i] = i * length
+	}
+	return MapLarge(starts, func(from int) Out { return work(from, min(from+length, count)) })
+}
+
+// Do runs jobs side by side if they are each worth a core, and otherwise in turn.
+func Do(areLarge bool, jobs ...func()) {
+	share := len(jobs)
+	if areLarge {
+		share = 1
+	}
+	inShares(share, jobs, func(job func()) struct{} {
+		job()
+		return struct{}{}
+	})
+}

@@ -6,12 +6,11 @@ import (
 	"path"
 	"slices"
 
-	"github.com/tidwall/btree"
-
 	"github.com/galley-cms/galley/content/codec"
 	"github.com/galley-cms/galley/content/snapshot"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/parallel"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 type (
@@ -27,22 +26,13 @@ func Build(s *snapshot.Snapshot) {
 }
 
 // inEntries is not a [snapshot.Index], which would parse every body again after each change to the schema.
-func inEntries(s *snapshot.Snapshot) *btree.BTreeG[mention] {
-	return snapshot.Derive(s, entryIndexName{}, func(from *snapshot.Snapshot, was *btree.BTreeG[mention]) *btree.BTreeG[mention] {
-		if from == nil {
-			was = btree.NewBTreeGOptions(less, btree.Options{NoLocks: true})
-		}
-		shared := *was // Copy writes to its receiver
-		tree := shared.Copy()
+func inEntries(s *snapshot.Snapshot) sorted.Set[mention] {
+	return snapshot.Derive(s, entryIndexName{}, func(from *snapshot.Snapshot, was sorted.Set[mention]) sorted.Set[mention] {
+		var before, after []mention
 		for _, change := range parallel.Map(snapshot.EntriesToCompare(from, s), mentionsChanged) {
-			for _, m := range change.before {
-				tree.Delete(m)
-			}
-			for _, m := range change.after {
-				tree.Set(m)
-			}
+			before, after = append(before, change.before...), append(after, change.after...)
 		}
-		return tree
+		return was.Changed(before, after)
 	})
 }
 

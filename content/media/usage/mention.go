@@ -29,14 +29,12 @@ type mention struct {
 	target string
 }
 
-func compare(a, b mention) int {
+func (a mention) Compare(b mention) int {
 	if a.name != b.name {
 		return strings.Compare(a.name, b.name)
 	}
 	return cmp.Or(cmp.Compare(a.source, b.source), cmp.Compare(a.state, b.state), cmp.Compare(a.field, b.field), cmp.Compare(a.target, b.target))
 }
-
-func less(a, b mention) bool { return compare(a, b) < 0 }
 
 func nameIn(target string) string { return schema.FoldName(path.Base(target)) }
 

@@ -44,13 +44,15 @@ func Of(s *snapshot.Snapshot, f *media.File) []Use {
 	var uses []Use
 	names := []string{nameIn(f.ID), nameIn(f.StorageKey)}
 	for _, name := range names {
-		inEntries(s).Ascend(mention{name: name}, func(m mention) bool {
-			if e := s.Entry(m.source); m.name == name && means(s, m.target, e.Path, f) {
+		for m := range inEntries(s).From(mention{name: name}) {
+			if m.name != name {
+				break
+			}
+			if e := s.Entry(m.source); means(s, m.target, e.Path, f) {
 				field := cmp.Or(m.field, s.Collection(e.Collection).Body, content.BodyText)
 				uses = append(uses, Use{e.Path, e.Collection, e.ID, field, m.state})
 			}
-			return m.name == name
-		})
+		}
 	}
 	for file, data := range inData(s) {
 		if data.unreadable && spells(s, file, f) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/galley-cms/galley/content/localized"
 	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/repo/sorted"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -45,10 +46,7 @@ func (t *Taxonomy) IsField(s *snapshot.Snapshot) bool {
 type (
 	usesOf  struct{ key string }
 	termsOf struct{ name, key string }
-	use     struct{ name, id string }
 )
-
-func (a use) less(b use) bool { return a.name < b.name || (a.name == b.name && a.id < b.id) }
 
 // Terms returns the taxonomy's terms in a snapshot.
 func (t *Taxonomy) Terms(s *snapshot.Snapshot) Terms {
@@ -68,7 +66,7 @@ func (t *Taxonomy) TermsBut(s *snapshot.Snapshot, id string) Terms {
 }
 
 func (t *Taxonomy) namesInUse(s *snapshot.Snapshot) (names []string) {
-	index := snapshot.Index(s, usesOf{t.Key}, "", use.less, func(e *snapshot.Entry) (uses []use) {
+	index := snapshot.Holders(s, usesOf{t.Key}, "", func(e *snapshot.Entry) (uses []string) {
 		if e.Live() == nil || !t.IsFieldOf(s.Collection(e.Collection)) {
 			return nil
 		}
@@ -76,16 +74,14 @@ func (t *Taxonomy) namesInUse(s *snapshot.Snapshot) (names []string) {
 		items, _ := v.([]any)
 		for _, item := range append(slices.Clip(items), v) {
 			if name, _ := item.(string); name != "" {
-				uses = append(uses, use{name, e.ID})
+				uses = append(uses, name)
 			}
 		}
 		return uses
 	})
-	index.Scan(func(u use) bool {
-		if len(names) == 0 || names[len(names)-1] != u.name {
-			names = append(names, u.name)
-		}
-		return true
-	})
+	for at := 0; at < index.Len(); {
+		name := index.At(at).Text
+		names, at = append(names, name), index.Search(func(use sorted.Pair) bool { return use.Text > name })
+	}
 	return names
 }
