@@ -41,7 +41,7 @@ func searchedFields(c *schema.Collection) []schema.Field {
 	if len(fields) > 0 {
 		return fields
 	}
-	for _, slug := range [...]string{c.TitleField, "title", "name"} {
+	for _, slug := range c.TitleKeys() {
 		fields = append(fields, *cmp.Or(c.Field(slug), &schema.Field{Slug: slug, Type: schema.TypeString}))
 	}
 	body := cmp.Or(c.Body, "body")

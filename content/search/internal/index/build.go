@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -13,10 +14,18 @@ type builder struct {
 	locale       string
 	docs         []doc
 	words, stems []string
-	uses         []int
+	uses         []use
+	postings     int
 	// numberOf knows words as folded, and spellings as written.
 	numberOf, spellings map[string]int
 	scratch             numbers
+}
+
+// use counts a word's occurrences and the docs that have it.
+type use struct {
+	times, docs int32
+	// lastDoc is the last of those, counted from 1.
+	lastDoc int32
 }
 
 func newBuilder(locale string) *builder {
@@ -27,13 +36,16 @@ func (b *builder) number(word string, stem func() string) int {
 	n, known := b.numberOf[word]
 	if !known {
 		n = len(b.words)
-		b.numberOf[word], b.words, b.stems, b.uses = n, append(b.words, word), append(b.stems, stem()), append(b.uses, 0)
+		b.numberOf[word], b.words, b.stems, b.uses = n, append(b.words, word), append(b.stems, stem()), append(b.uses, use{})
 	}
 	return n
 }
 
 func (b *builder) use(word int) {
-	b.uses[word]++
+	u := &b.uses[word]
+	if u.times++; int(u.lastDoc) <= len(b.docs) {
+		u.docs, u.lastDoc, b.postings = u.docs+1, int32(len(b.docs)+1), b.postings+1
+	}
 	b.scratch.add(word)
 }
 
@@ -91,7 +103,7 @@ func (b *builder) absorb(p part) {
 
 func (b *builder) finish() part {
 	order := upTo(len(b.words))
-	slices.SortFunc(order, func(x, y uint32) int { return b.uses[y] - b.uses[x] })
+	slices.SortFunc(order, func(x, y uint32) int { return cmp.Compare(b.uses[y].times, b.uses[x].times) })
 	final, spelled, stems := make([]int, len(order)), make([]string, len(order)), make([]string, len(order))
 	for word, was := range order {
 		final[was], spelled[word], stems[word] = word, b.words[was], b.stems[was]
@@ -103,7 +115,12 @@ func (b *builder) finish() part {
 	for at := range s.docs {
 		s.lengths[at] = s.docs[at].length
 	}
-	s.encodePostings(s.renumber(final))
+	postings, all := make([][]posting, len(order)), make([]posting, b.postings)
+	for word, was := range order {
+		postings[word], all = all[:0:b.uses[was].docs], all[b.uses[was].docs:]
+	}
+	s.renumber(final, postings)
+	s.encodePostings(postings)
 	return s.whole()
 }
 
@@ -113,9 +130,9 @@ type posting uint32
 func (p posting) doc() int     { return int(p & 0xffff) }
 func (p posting) tally() tally { return ^tally(p >> 16) }
 
-// renumber gives the docs' words their final numbers, and returns the postings of each.
-func (s *segment) renumber(final []int) [][]posting {
-	postings, tallies := make([][]posting, len(final)), make([]tally, len(final))
+// renumber gives the docs' words their final numbers, and appends the postings of each.
+func (s *segment) renumber(final []int, postings [][]posting) {
+	tallies := make([]tally, len(final))
 	var list []uint32
 	var encoded numbers
 	for at := range s.docs {
@@ -132,15 +149,16 @@ func (s *segment) renumber(final []int) [][]posting {
 		}
 		d.words = exact(encoded)
 	}
-	return postings
 }
 
 func (s *segment) encodePostings(byWord [][]posting) {
 	s.holders, s.postingsAt = make([]uint16, len(byWord)), make([]uint32, len(byWord)+1)
 	var all, gaps numbers
+	var sorted []posting
 	for word, postings := range byWord {
 		s.holders[word] = uint16(len(postings))
-		slices.Sort(postings)
+		sorted = byTally(sorted, postings)
+		postings = sorted
 		last := 0
 		for i, p := range postings {
 			gaps.add(p.doc() - last)
@@ -153,4 +171,25 @@ func (s *segment) encodePostings(byWord [][]posting) {
 		s.postingsAt[word+1] = uint32(len(all))
 	}
 	s.postings = exact(all)
+}
+
+// byTally sorts postings that are in the order of their docs, reusing a slice.
+func byTally(into, postings []posting) []posting {
+	const worthCounting = 64
+	if into = append(into[:0], postings...); len(postings) < worthCounting {
+		slices.Sort(into)
+		return into
+	}
+	var starts [math.MaxUint8 + 2]int32
+	for _, p := range postings {
+		starts[p>>16+1]++
+	}
+	for i := range starts[1:] {
+		starts[i+1] += starts[i]
+	}
+	for _, p := range postings {
+		into[starts[p>>16]] = p
+		starts[p>>16]++
+	}
+	return into
 }

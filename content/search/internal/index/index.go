@@ -70,17 +70,20 @@ func (x Index) build(documents []Document) []part {
 	})
 }
 
-// compact merges parts of like size. That leaves few to search, and copies a
-// document only as often as its segment can double.
+// fanIn is how many parts of like size are merged at once. A search waits for
+// that, so it should be rare; each further part costs every search a little.
+const fanIn = 8
+
+// compact leaves few parts to search, and copies a document only as often as its segment can grow by fanIn.
 func (x Index) compact(parts []part) []part {
 	slices.SortFunc(parts, func(a, b part) int { return a.bulk - b.bulk })
-	for i := 1; i < len(parts); i++ {
-		end, size := i, parts[i-1].bulk
-		for end < len(parts) && parts[end].bulk < 2*size && size+parts[end].bulk <= maxBulk {
+	for first := range parts {
+		end, size := first, 0
+		for end < len(parts) && parts[end].bulk < fanIn*parts[first].bulk && size+parts[end].bulk <= maxBulk {
 			end, size = end+1, size+parts[end].bulk
 		}
-		if end > i {
-			return x.compact(slices.Replace(parts, i-1, end, x.merge(parts[i-1:end]...)))
+		if end-first >= fanIn || (end-first > 1 && size > maxBulk*3/4) {
+			return x.compact(slices.Replace(parts, first, end, x.merge(parts[first:end]...)))
 		}
 	}
 	return parts

@@ -153,7 +153,7 @@ func TestSegmentsStayFewAndBounded(t *testing.T) {
 		x = x.Update([]string{n.id}, []Document{n.document()})
 	}
 	_, statistics := Search([]Index{x}, Request{Query: query.Parse("moss OR wall"), Limit: 1})
-	if len(x.parts) > 20 || statistics.Holders[0] != len(notes) {
+	if len(x.parts) > 3*fanIn || statistics.Holders[0] != len(notes) {
 		t.Errorf("%d segments hold %d of %d documents", len(x.parts), statistics.Holders[0], len(notes))
 	}
 }

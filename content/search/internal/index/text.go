@@ -31,6 +31,10 @@ func pack(text string, file File) packedText {
 	}
 	done, cursor := 0, 0
 	for at := 0; at+probeBytes <= len(text); {
+		if text[at] <= ' ' { // where a line break has become a space, all of the reach would be searched in vain
+			at++
+			continue
+		}
 		offset := indexNear(source, text[at:at+probeBytes], cursor)
 		if offset < 0 {
 			at += probeBytes / 2

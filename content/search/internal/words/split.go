@@ -18,16 +18,52 @@ const Break = "\x1e"
 // written without spaces, each character is a word.
 func Split(text string) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
-		for segments := uax29.FromString(text); segments.Next(); {
-			for at, end := segments.Start(), segments.End(); at < end; {
-				size, isWord := leading(text[at:end])
-				if isWord && !yield(at, at+size) {
+		for at := 0; at < len(text); {
+			start := at
+			for at < len(text) && isPlain(text[at]) {
+				at++
+			}
+			switch {
+			case at < len(text) && text[at] >= utf8.RuneSelf:
+				if at = endOfRun(text, at); !splitAny(text[:at], start, yield) {
 					return
 				}
-				at += size
+			case at > start:
+				if !yield(start, at) {
+					return
+				}
+			default:
+				if at++; text[start] == Break[0] && !yield(start, at) {
+					return
+				}
 			}
 		}
 	}
+}
+
+// isPlain is isLetter for ASCII, in which a word is any run of such.
+func isPlain(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }
+
+// endOfRun returns where the next ASCII character is that no word goes across.
+func endOfRun(text string, at int) int {
+	for at < len(text) && (text[at] >= utf8.RuneSelf || isPlain(text[at])) {
+		at++
+	}
+	return at
+}
+
+// splitAny is Split for any script, from an offset on. It reports whether yield wants more.
+func splitAny(text string, from int, yield func(start, end int) bool) bool {
+	for segments := uax29.FromString(text[from:]); segments.Next(); {
+		for at, end := from+segments.Start(), from+segments.End(); at < end; {
+			size, isWord := leading(text[at:end])
+			if isWord && !yield(at, at+size) {
+				return false
+			}
+			at += size
+		}
+	}
+	return true
 }
 
 // leading measures the word that a segment starts with, or else its first character.
@@ -38,10 +74,6 @@ func leading(segment string) (size int, isWord bool) {
 	}
 	alone := standsAlone(first)
 	for size < len(segment) {
-		if c := segment[size]; 'a' <= c && c <= 'z' && !alone {
-			size++
-			continue
-		}
 		r, width := utf8.DecodeRuneInString(segment[size:])
 		if !clings(r) && (alone || !isLetter(r) || standsAlone(r)) {
 			break
