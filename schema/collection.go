@@ -155,7 +155,7 @@ func (c *Collection) Comments() Comments {
 
 // Title returns the text of the title field, else of "title", else of "name".
 func (c *Collection) Title(data value.Object) string {
-	for _, key := range [...]string{c.TitleField, "title", "name"} {
+	for _, key := range c.TitleKeys() {
 		v, _ := data.Get(key)
 		if n, ok := v.(value.Number); ok { // title: 404
 			return string(n)
@@ -166,6 +166,9 @@ func (c *Collection) Title(data value.Object) string {
 	}
 	return ""
 }
+
+// TitleKeys are where Title looks, in order.
+func (c *Collection) TitleKeys() [3]string { return [...]string{c.TitleField, "title", "name"} }
 
 // Slugify derives a slug from a title.
 func (c *Collection) Slugify(title string) string {

@@ -36,11 +36,13 @@ func HasBody(path string) bool {
 func dataSyntax(path string) Syntax { return syntaxNamed(extension(path)) }
 
 func syntaxNamed(name string) Syntax {
-	switch s := Syntax(name); s {
-	case YAML, TOML, JSON:
-		return s
-	case "yml":
+	switch Syntax(name) { // and never name itself, which may be part of a large text
+	case YAML, "yml":
 		return YAML
+	case TOML:
+		return TOML
+	case JSON:
+		return JSON
 	default:
 		return ""
 	}

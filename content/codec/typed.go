@@ -1,13 +1,16 @@
 package codec
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/galley-cms/galley/content/codec/internal/tree"
 	"github.com/galley-cms/galley/schema/value"
@@ -51,21 +54,32 @@ func Marshal(path, previous string, from any) (string, error) {
 	return next.Source(), nil
 }
 
-func encode(from any) (fields value.Object, err error) {
-	data, err := json.Marshal(from, json.Deterministic(true))
-	if err != nil {
-		return nil, err
+// convert fills one value from another by way of JSON. Neither side can repeat a name.
+func convert(from, into any) error {
+	text := scratch.Get().(*bytes.Buffer)
+	if text.Reset(); text.Cap() < maxScratchBytes {
+		defer scratch.Put(text)
 	}
-	err = json.Unmarshal(data, &fields)
+	if err := json.MarshalWrite(text, from, converting); err != nil {
+		return err
+	}
+	return json.Unmarshal(text.Bytes(), into, converting)
+}
+
+const maxScratchBytes = 64 << 10
+
+var (
+	scratch    = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+	converting = json.JoinOptions(json.Deterministic(true), jsontext.AllowDuplicateNames(true))
+)
+
+func encode(from any) (fields value.Object, err error) {
+	err = convert(from, &fields)
 	return fields, err
 }
 
 func (d *Document) decode(into any) error {
-	data, err := json.Marshal(d.Fields)
-	if err != nil {
-		return err
-	}
-	err = json.Unmarshal(data, into)
+	err := convert(&d.Fields, into)
 	if cause, ok := errors.AsType[*json.SemanticError](err); ok {
 		return d.explain(cause)
 	}

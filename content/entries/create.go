@@ -204,7 +204,7 @@ func copyPatch(s *snapshot.Snapshot, c *schema.Collection, doc *codec.Document) 
 		}
 	}
 	stored := Stored(c, doc)
-	for _, field := range [...]string{c.TitleField, "title", "name"} {
+	for _, field := range c.TitleKeys() {
 		if title := stored.String(field); title != "" {
 			return patch.With(field, title+" (Copy)")
 		}

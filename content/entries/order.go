@@ -117,7 +117,7 @@ func (l listing) valueOf(c *schema.Collection, e *snapshot.Entry, key string) an
 		return textOrders[key](e)
 	case key == "title":
 		var titles [3]value.Member
-		for i, field := range [...]string{c.TitleField, "title", "name"} {
+		for i, field := range c.TitleKeys() {
 			titles[i] = value.Member{Key: field, Value: storedValue(c, l.textOf(e), field)}
 		}
 		return c.Title(titles[:])

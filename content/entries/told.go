@@ -18,7 +18,7 @@ func (p presenter) told(e *snapshot.Entry, item Item) Item {
 		return item
 	}
 	onMain := p.Main.Entry(e.ID)
-	if item.Status = p.StatusOf(e); item.Status != e.Status || liveSource(onMain) != liveSource(e) {
+	if item.Status = p.StatusOf(e); item.Status != e.Status || !showAlike(onMain, e) {
 		item.StatusAfterMerge, item.PublishedAt, item.LiveRevisionID = e.Status, nil, nil
 		if item.Status == snapshot.StatusPublished {
 			item.PublishedAt = content.TimeOrNull(publishedAt(p.Main.Collection(onMain.Collection), onMain))
@@ -28,11 +28,12 @@ func (p presenter) told(e *snapshot.Entry, item Item) Item {
 	return item
 }
 
-func liveSource(e *snapshot.Entry) string {
-	if e == nil || e.Live() == nil {
-		return ""
+// showAlike reports whether the site shows the same of an entry, which may be nil, and of another version of it.
+func showAlike(other, e *snapshot.Entry) bool {
+	if other == nil || other.Live() == nil {
+		return e.Live() == nil
 	}
-	return e.Live().Source()
+	return e.Live() != nil && e.Live().SameSource(other.Live())
 }
 
 // liveData returns the values that the site shows, or nil if they are those of the item.
@@ -41,7 +42,7 @@ func (p presenter) liveData(e *snapshot.Entry) value.Object {
 	if p.AwaitsMerge() {
 		shown = p.Main.Entry(e.ID)
 	}
-	if shown == nil || shown.Live() == nil || e.Draft == nil && liveSource(shown) == liveSource(e) || !p.SeesDrafts() || !p.Caller.HasScope(access.ContentRead) {
+	if shown == nil || shown.Live() == nil || e.Draft == nil && showAlike(shown, e) || !p.SeesDrafts() || !p.Caller.HasScope(access.ContentRead) {
 		return nil
 	}
 	return p.data(e, shown.Live())

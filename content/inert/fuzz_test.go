@@ -12,7 +12,13 @@ var acts = regexp.MustCompile(`(?i)(^|\W)@\w|#\d|\[skip ci\]|\b(closes|fixes) ht
 
 func FuzzText(f *testing.F) {
 	f.Add("@a @b, #1 fixes https://example.org/2 [skip ci]\r\nGH-3 a@example.org #\x001")
+	for _, text := range []string{"Gh-1", "ſKip-checks:", "CLOSING AB-1", "fixed http:", "Resolves AB-1", "reopen AB-1", "implements AB-1", "!1", "[no ci]"} {
+		f.Add(text)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
+		if trigger.MatchString(text) && !mayTrigger(text) {
+			t.Fatalf("%q is passed over", text)
+		}
 		visible := func(text string) string {
 			return strings.Map(func(r rune) rune {
 				if unicode.In(r, unicode.Cc, unicode.Cf) {

@@ -4,6 +4,7 @@ package inert
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -17,6 +18,14 @@ const Joiner = "\u2060"
 var trigger = regexp.MustCompile(`(?i)(?:^|\W)(@)\w|([#!])\d|\b(GH)-\d|(\[)(?:skip[ _-]|ci[ _-]skip|no ci|actions skip)|\b(s)kip-checks:|` +
 	`\b(?:(c)los(?:e[sd]?|ing)|(f)ix(?:e[sd]|ing)?|(r)e(?:solv(?:e[sd]?|ing)|open(?:s|ed)?)|(i)mplement(?:s|ed|ing)?):?\s+(?:issues?\s+)?(?:https?:|[A-Z][A-Z0-9]+-\d)`)
 
+// mayTrigger spares most texts the expression, which would take a tenth of planning a write.
+func mayTrigger(text string) bool {
+	folded := strings.ToLower(strings.ToUpper(text)) // as the expression folds ſ and K
+	return strings.ContainsAny(text, "@#![") || slices.ContainsFunc(triggerStems, func(stem string) bool { return strings.Contains(folded, stem) })
+}
+
+var triggerStems = []string{"gh-", "skip-checks", "clos", "fix", "resolv", "reopen", "implement"}
+
 // Text returns text that looks the same, without control characters but line
 // ends and tabs, and with nothing that would notify anyone or close anything.
 func Text(text string) string {
@@ -26,6 +35,9 @@ func Text(text string) string {
 		}
 		return r
 	}, text)
+	if !mayTrigger(text) {
+		return text
+	}
 	var out strings.Builder
 	for {
 		match := trigger.FindStringSubmatchIndex(text)

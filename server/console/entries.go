@@ -40,7 +40,7 @@ func (v inCollection) Singular() string {
 
 // titleFields are those that a title may come from. Asking for no others keeps lists light.
 func (v inCollection) titleFields() (fields []string) {
-	for _, slug := range [...]string{v.Collection.TitleField, "title", "name"} {
+	for _, slug := range v.Collection.TitleKeys() {
 		if v.Collection.Field(slug) != nil {
 			fields = append(fields, slug)
 		}
