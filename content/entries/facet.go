@@ -15,9 +15,30 @@ import (
 // one key, which lets a filter find and count its entries without a look at the others.
 type facet struct {
 	listing
-	key string
-	// holdsTerms is set if key is a taxonomy's, and not one to list by.
-	holdsTerms bool
+	key    string
+	aspect aspect
+}
+
+// aspect is what a facet takes from under its key.
+type aspect int
+
+const (
+	itsValue aspect = iota
+	// itsTerms is for a key that is a taxonomy's, and not one to list by.
+	itsTerms
+	// itsPresence is whether the value exists.
+	itsPresence
+)
+
+func (f facet) valueIn(c *schema.Collection, e *snapshot.Entry) any {
+	switch f.aspect {
+	case itsTerms:
+		return held(f.textOf(e), f.key)
+	case itsPresence:
+		return exists(f.valueOf(c, e, f.key))
+	default:
+		return f.valueOf(c, e, f.key)
+	}
 }
 
 // holding is an item that an entry has. One with a nil item, which sorts first,
@@ -47,11 +68,7 @@ func (f facet) index(s *snapshot.Snapshot) holdings {
 			return keys
 		}
 		others := len(keys)
-		v := held(f.textOf(e), f.key)
-		if !f.holdsTerms {
-			v = f.valueOf(c, e, f.key)
-		}
-		for _, item := range itemsOf(v) {
+		for _, item := range itemsOf(f.valueIn(c, e)) {
 			if item != nil {
 				keys = append(keys, holding{item, e})
 			}
@@ -139,7 +156,7 @@ func (s shortlist) entries() iter.Seq[*snapshot.Entry] {
 func (f filter) shortlist(s *snapshot.Snapshot) (best *shortlist) {
 	var last *shortlist
 	for _, c := range f {
-		if c.spans == nil {
+		if c.spans == nil || c.negated {
 			continue
 		}
 		found := &shortlist{holdings: c.facet.index(s), conditions: 1}
@@ -158,4 +175,13 @@ func (f filter) shortlist(s *snapshot.Snapshot) (best *shortlist) {
 		}
 	}
 	return best
+}
+
+// excluded counts the entries that fail a filter of one negated condition.
+func (f filter) excluded(s *snapshot.Snapshot) (count int, known bool) {
+	if len(f) != 1 || !f[0].negated {
+		return 0, false
+	}
+	spans, _ := f[0].spans(f[0].facet.index(s)) // those of one value, which never gives up
+	return shortlist{spans: spans}.size(), true
 }

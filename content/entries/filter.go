@@ -23,6 +23,8 @@ type condition struct {
 	// spans, if set, finds in facet the entries that pass, unless it gives up.
 	spans func(holdings) ([]span, bool)
 	facet facet
+	// negated is set if the spans hold the entries that fail.
+	negated bool
 }
 
 func (f filter) passes(e *snapshot.Entry) bool {
@@ -70,12 +72,18 @@ func (p presenter) condition(l listing, key, name string, operand any) (conditio
 		sought = itemsOf(operand)
 	}
 	isItem := func(v any) bool { _, isList := v.([]any); return v != nil && !isList }
-	switch f := c.Field(strings.TrimPrefix(key, dataPrefix)); {
-	case name == "ne", name == "exists", f != nil && f.Slug == c.Body, slices.ContainsFunc(sought, func(v any) bool { return !isItem(v) }):
+	f := c.Field(strings.TrimPrefix(key, dataPrefix))
+	isNaming := f != nil && slices.Contains(namingTypes, f.Type)
+	if name == "exists" {
+		found.facet.aspect = itsPresence
+	}
+	switch {
+	case isNaming && (name == "ne" || name == "exists"), f != nil && f.Slug == c.Body && name != "exists", slices.ContainsFunc(sought, func(v any) bool { return !isItem(v) }):
 		// These are not decided by the items that an entry has.
-	case name == "contains", f != nil && slices.Contains(namingTypes, f.Type):
+	case name == "contains", isNaming:
 		found.spans = func(h holdings) ([]span, bool) { return h.passing(passes) }
 	default:
+		found.negated = name == "ne"
 		found.spans = func(h holdings) (spans []span, done bool) {
 			for _, v := range sought {
 				spans = append(spans, h.within(func(item any) int { return sideOf(name, item, v) }))
@@ -128,6 +136,8 @@ func (p presenter) comparable(c *schema.Collection, key string, v any, locale st
 // orderings say which results of schema.Compare each operator takes.
 var orderings = map[string][]int{"lt": {-1}, "lte": {-1, 0}, "gt": {+1}, "gte": {0, +1}}
 
+func exists(v any) bool { return v != "" && len(itemsOf(v)) > 0 }
+
 // operator returns a test of a value. A list passes if any of its items does.
 func operator(name string, operand any) (func(any) bool, error) {
 	anyItem := func(test func(item any) bool) func(any) bool {
@@ -146,7 +156,7 @@ func operator(name string, operand any) (func(any) bool, error) {
 	case name == "in" && isList:
 		return func(v any) bool { return slices.ContainsFunc(list, func(wanted any) bool { return equals(v, wanted) }) }, nil
 	case name == "exists" && isFlag:
-		return func(v any) bool { return (v != "" && len(itemsOf(v)) > 0) == flag }, nil
+		return func(v any) bool { return exists(v) == flag }, nil
 	case name == "contains" && isText:
 		text = strings.ToLower(text)
 		return anyItem(func(item any) bool { return strings.Contains(strings.ToLower(nameOf(item)), text) }), nil
@@ -187,7 +197,7 @@ func (p presenter) termCondition(l listing, term string) (condition, error) {
 				return slices.ContainsFunc(itemsOf(held(l.textOf(e), key)), func(item any) bool { return isWithin(item, e.Locale) })
 			},
 			spans: func(h holdings) ([]span, bool) { return h.passing(isWithin) },
-			facet: facet{l, key, true},
+			facet: facet{l, key, itsTerms},
 		})
 	}
 	switch len(each) {

@@ -23,14 +23,7 @@ func (w walk) run() (ranks []rank, total int) {
 	short := w.wanted.shortlist(w.site)
 	if short == nil {
 		ranks, _ = w.inOrder(math.MaxInt)
-		if total = w.index(w.site).Len(); w.wanted != nil {
-			for r := range w.index(w.site).All() {
-				if !w.wanted.passes(r.entry) {
-					total--
-				}
-			}
-		}
-		return ranks, total
+		return ranks, w.count()
 	}
 	// Where many pass, the order soon brings enough of them. It is tried for as long as the shortlist would take.
 	ranks, done := w.inOrder(short.size())
@@ -51,6 +44,21 @@ func (w walk) run() (ranks []rank, total int) {
 		}
 	}
 	return ranks, total
+}
+
+// count is for a filter that gives no shortlist.
+func (w walk) count() int {
+	index := w.index(w.site)
+	if excluded, known := w.wanted.excluded(w.site); known || w.wanted == nil {
+		return index.Len() - excluded
+	}
+	total := 0
+	for r := range index.All() {
+		if w.wanted.passes(r.entry) {
+			total++
+		}
+	}
+	return total
 }
 
 func (w walk) precedes(a, b rank) bool {
