@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"bytes"
-	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -10,11 +9,11 @@ import (
 )
 
 // What is read from a message without parsing it is what a parser finds.
-func FuzzLargeMessage(f *testing.F) {
+func FuzzMessage(f *testing.F) {
 	f.Add(`{"jsonrpc":"2.0","id":"a","method":"tools/call","params":{"name":"b","arguments":{"id":2,"arguments":"`, `"} }}`)
 	f.Add(`{"params":{"_meta":{"arguments":"`, `"},"arguments" : [{"id":1}]},"id":-3,"jsonrpc":"2.0"}`)
 	f.Fuzz(func(t *testing.T, before, after string) {
-		message := []byte(before + strings.Repeat(" ", smallMessage+1) + after)
+		message := []byte(before + after)
 		rest, arguments := takeArguments(message)
 		var sent, left, reply struct {
 			ID     jsontext.Value            `json:"id"`

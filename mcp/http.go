@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/go-json-experiment/json/jsontext"
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
 	"github.com/galley-cms/galley/content/access"
@@ -61,10 +62,14 @@ func (h *HTTP) Serve(w http.ResponseWriter, r *http.Request, caller *access.Call
 		_, _ = w.Write(refusal(body, err)) // fails only if the client has left
 		return
 	}
+	v := &visit{caller: caller, url: r.URL, arguments: arguments, result: buffers.Get()}
+	defer buffers.Put(v.result)
 	h.current().Handle(reply, &mcpserver.HTTPRequest{
-		Method: r.Method, URL: r.URL, Header: r.Header, Body: body,
-		Context: context.WithValue(r.Context(), visitKey{}, visit{caller, r.URL, arguments}),
+		Method: r.Method, URL: r.URL, Header: r.Header, Body: body, Context: context.WithValue(r.Context(), visitKey{}, v),
 	})
+	if v.withheld {
+		putResult(reply.Buffer, v.result.Bytes())
+	}
 	w.Header().Set("Content-Length", strconv.Itoa(reply.Len()))
 	w.WriteHeader(reply.status)
 	_, _ = w.Write(reply.Bytes()) // fails only if the client has left
@@ -77,6 +82,26 @@ type visit struct {
 	url    *url.URL
 	// arguments, if set, were taken out of the message.
 	arguments []byte
+	result    *bytes.Buffer
+	// withheld is set if mcp-go was given standIn for the result.
+	withheld bool
+}
+
+// standIn takes the place of a result's text, which mcp-go would encode once and then scan twice.
+const standIn = "the result"
+
+// putResult replaces standIn. The request's id, which may be any text, comes before it.
+func putResult(reply *bytes.Buffer, result []byte) {
+	at := bytes.LastIndex(reply.Bytes(), []byte(`"`+standIn+`"`))
+	if at < 0 { // mcp-go has answered with an error of its own
+		return
+	}
+	rest := string(reply.Bytes()[at+len(standIn)+len(`""`):])
+	reply.Truncate(at)
+	reply.Grow(len(result) + len(result)/4)
+	quoted, _ := jsontext.AppendQuote(reply.AvailableBuffer(), result) // JSON is valid UTF-8
+	reply.Write(quoted)
+	reply.WriteString(rest)
 }
 
 type visitKey struct{}
@@ -84,7 +109,7 @@ type visitKey struct{}
 type httpBackend struct{ catalogue *Catalogue }
 
 func (b httpBackend) list(ctx context.Context) []Descriptor {
-	v := ctx.Value(visitKey{}).(visit)
+	v := ctx.Value(visitKey{}).(*visit)
 	prefixes := strings.FieldsFunc(strings.Join(v.url.Query()["tools"], ","), func(r rune) bool { return r == ',' || r == ' ' })
 	return slices.DeleteFunc(b.catalogue.List(v.caller).Tools, func(d Descriptor) bool {
 		return len(prefixes) > 0 && !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(d.Name, prefix) })
@@ -96,14 +121,15 @@ func (b httpBackend) call(ctx context.Context, name string, arguments []byte) (s
 	if err != nil {
 		return "", err
 	}
-	out := buffers.Get()
-	defer buffers.Put(out)
-	v := ctx.Value(visitKey{}).(visit)
+	v := ctx.Value(visitKey{}).(*visit)
 	if v.arguments != nil {
 		arguments = v.arguments
 	}
-	err = ViaMCP.Call(ctx, tool, v.caller, out, arguments)
-	return out.String(), err
+	_, err = ViaMCP.Call(ctx, tool, v.caller, v.result, arguments)
+	if v.withheld = err == nil && tool.Family == EmDash; v.withheld { // the others' results are more than a text
+		return standIn, nil
+	}
+	return v.result.String(), err
 }
 
 // bufferedReply tells mcp-go that it cannot stream, which spares each request

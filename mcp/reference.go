@@ -110,7 +110,7 @@ func (t *Tool) document(page *strings.Builder) {
 		fmt.Fprintf(page, " `%s %s`%s.", route.Method, route.Path, route.peculiarities())
 	}
 	var keys []string
-	for _, p := range t.Output.Schema().Properties {
+	for _, p := range t.Output().Schema().Properties {
 		keys = append(keys, p.Name)
 	}
 	if keys != nil {

@@ -26,16 +26,10 @@ func TooLarge(limit int64) error {
 	return fault.New(fault.TooLarge, "The request is over the limit of %d bytes. Send less at a time.", limit)
 }
 
-// smallMessage is the size up to which it does not matter what mcp-go makes of a message.
-const smallMessage = 16 << 10
-
-// takeArguments cuts the arguments out of a large message, because mcp-go would
-// copy them several times and decode them before any limit is checked. They are
+// takeArguments cuts the arguments out of a message, because mcp-go would
+// copy and decode them several times, and before any limit is checked. They are
 // nil if the message is left whole.
 func takeArguments(message []byte) (rest, arguments []byte) {
-	if len(message) <= smallMessage {
-		return message, nil
-	}
 	in := jsontext.NewDecoder(bytes.NewBuffer(message), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	if !enterMember(in, "params") || !enterMember(in, "arguments") {
 		return message, nil

@@ -49,11 +49,16 @@ type Spec struct {
 // Tool is a declared tool.
 type Tool struct {
 	Spec
-	// Input and Output are the shapes of the handler's types.
-	Input, Output *shape.Shape
+	// Input and Output are the shapes of the handler's types. Only documents need the second.
+	Input  *shape.Shape
+	Output func() *shape.Shape
 	// Fence, if set, says why nobody may call the tool just now.
 	Fence func() error
+	// Basis, if set, returns a comparable value for all that a result depends on but
+	// for its caller and its input, or nil if there is none. Results are reused while it stays the same.
+	Basis func(caller *access.Caller, in any) any
 
+	repeats    *repeats
 	timings    *timings
 	descriptor func() Descriptor
 	decode     func(arguments [][]byte) (any, error)
@@ -64,7 +69,8 @@ type Tool struct {
 // Out with JSON methods of its own should be [shape.Described]. Declare panics
 // if the declaration makes no sense.
 func Declare[In, Out any](spec Spec, handler func(ctx context.Context, caller *access.Caller, in In) (Out, error)) *Tool {
-	t := &Tool{Spec: spec, timings: new(timings), Input: shape.Input(reflect.TypeFor[In]()), Output: shape.Output(reflect.TypeFor[Out]())}
+	t := &Tool{Spec: spec, repeats: new(repeats), timings: new(timings), Input: shape.Input(reflect.TypeFor[In]())}
+	t.Output = sync.OnceValue(func() *shape.Shape { return shape.Output(reflect.TypeFor[Out]()) })
 	if err := t.checkDeclaration(); err != nil {
 		panic(fmt.Sprintf("mcp: tool %q: %v", spec.Name, err))
 	}
@@ -132,7 +138,7 @@ var resultEncoding = json.JoinOptions(json.Deterministic(true), jsontext.AllowIn
 
 // Call prepares and runs the tool, and appends its result to out as compact
 // JSON. A panic comes back as an internal error that holds the stack.
-func (t *Tool) Call(ctx context.Context, caller *access.Caller, out *bytes.Buffer, arguments ...[]byte) (err error) {
+func (t *Tool) Call(ctx context.Context, caller *access.Caller, out *bytes.Buffer, arguments ...[]byte) (digest Digest, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic in %s: %v\n%s", t.Name, cause, debug.Stack())
@@ -143,11 +149,27 @@ func (t *Tool) Call(ctx context.Context, caller *access.Caller, out *bytes.Buffe
 	}()
 	in, err := t.Prepare(caller, arguments...)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	var basis any
+	var call repeatedCall
+	if t.Basis != nil {
+		basis, call = t.Basis(caller, in), repeatedCallOf(caller, arguments)
+		if kept := t.repeats.find(basis, call); kept != nil {
+			out.Write(kept.json)
+			return kept.digest, nil
+		}
 	}
 	result, err := t.Run(ctx, caller, in)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return json.MarshalWrite(out, result, resultEncoding)
+	start := out.Len()
+	if err := json.MarshalWrite(out, result, resultEncoding); err != nil {
+		return nil, err
+	}
+	if basis != nil && basis == t.Basis(caller, in) {
+		t.repeats.offer(basis, call, out.Bytes()[start:])
+	}
+	return digestOf(out.Bytes()[start:]), nil
 }

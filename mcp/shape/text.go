@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,13 +16,18 @@ func (s *Shape) FromText(arguments map[string][]string) []byte {
 		return nil
 	}
 	object := append(make([]byte, 0, 128), '{')
-	for name, texts := range arguments {
+	names := make([]string, 0, 8)
+	for name := range arguments {
+		names = append(names, name)
+	}
+	slices.Sort(names) // so that the same call gives the same text
+	for _, name := range names {
 		object = append(appendQuoted(object, name), ':')
 		target := &Shape{}
 		if i, known := s.record.byName[name]; known {
 			target = s.record.fields[i].shape.target()
 		}
-		object = append(target.appendTexts(object, texts), ',')
+		object = append(target.appendTexts(object, arguments[name]), ',')
 	}
 	object[len(object)-1] = '}'
 	return object

@@ -31,6 +31,19 @@ func read[In, Out any](b *Builder, spec mcp.Spec, answer func(*content.View, In)
 	inView(b, spec, answer)
 }
 
+// readOften is read for an answer that is costly, often repeated, and a function of its view and input alone.
+func readOften[In, Out any](b *Builder, spec mcp.Spec, answer func(*content.View, In) (Out, error)) {
+	read(b, spec, answer)
+	b.tools[len(b.tools)-1].Basis = func(caller *access.Caller, in any) any {
+		moment := b.site.Moved()
+		// A change's view also depends on its ledger and on the forge's rules.
+		if view, err := b.site.View(caller, in.(readArguments[In]).Change); err != nil || view.Change != nil {
+			return nil
+		}
+		return moment
+	}
+}
+
 // inView is read for a tool that makes no commit, yet is not to be called read-only.
 func inView[In, Out any](b *Builder, spec mcp.Spec, answer func(*content.View, In) (Out, error)) {
 	b.add(mcp.Declare(spec, func(_ context.Context, caller *access.Caller, in readArguments[In]) (out Out, err error) {

@@ -40,7 +40,7 @@ func (d *Document) Add(tool *mcp.Tool, route mcp.Route) {
 	op := operation{
 		ID: tool.Name, Summary: tool.Title, Description: tool.Description, Tags: []string{family},
 		Responses: map[string]response{
-			strconv.Itoa(cmp.Or(route.Status, http.StatusOK)): {Description: "The result.", Content: envelope("data", tool.Output.FullSchema())},
+			strconv.Itoa(cmp.Or(route.Status, http.StatusOK)): {Description: "The result.", Content: envelope("data", tool.Output().FullSchema())},
 			"default": {Ref: "#/components/responses/Failure"},
 		},
 	}

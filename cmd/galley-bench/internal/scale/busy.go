@@ -3,6 +3,7 @@ package scale
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -22,7 +23,7 @@ func (m *run) readWhileWriting(s *site) error {
 	reads, random, turn := []operation{get, newest, search}, s.random(writers), 0
 	read := func() (reply, error) {
 		turn++
-		return reads[turn%len(reads)].call(s, random)
+		return reads[(turn-1)%len(reads)].call(s, random)
 	}
 	for range reads { // to build their indexes
 		if _, err := read(); err != nil {
@@ -41,7 +42,14 @@ func (m *run) readWhileWriting(s *site) error {
 	if err := errors.Join(err, writing.Wait()); err != nil {
 		return err
 	}
-	m.addTime(partBusy, fmt.Sprintf("reads while %d clients write, p99 of %d", writers, len(times)), rig.Quantile(times, 0.99), 10*time.Millisecond)
+	m.addTime(partBusy, fmt.Sprintf("reads while %d clients write, p99 of %d", writers, len(times)), rig.Quantile(slices.Clone(times), 0.99), 10*time.Millisecond)
+	for i, op := range reads {
+		var own []time.Duration
+		for at := i; at < len(times); at += len(reads) {
+			own = append(own, times[at])
+		}
+		m.addTime(partBusy, "  "+op.name+" alone", rig.Quantile(own, 0.99), 10*time.Millisecond)
+	}
 	m.add(partBusy, "  writes meanwhile", float64(writes.Load())/time.Since(start).Seconds(), "/s", 0)
 	return nil
 }
