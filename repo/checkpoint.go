@@ -10,27 +10,33 @@ import (
 	"github.com/galley-cms/galley/repo/odb"
 )
 
-// A checkpoint is due after this many batches or journal bytes, or this long
-// without a write. Past backlogFactor times that, writes wait for it. Each
-// batch's pack holds its folders whole, so in a large one a batch counts once
-// for each batchBytes, up to maxWeight times.
 const (
-	batchBytes        = 128 << 10
-	maxWeight         = 8
+	// A checkpoint is due after this many batches or journal bytes, or this long without a write.
 	checkpointBatches = 256
 	checkpointBytes   = 16 << 20
 	checkpointIdle    = time.Second
-	backlogFactor     = 4
+	// Each batch's pack holds its folders whole. So where those are large, the packs
+	// alone are merged sooner: at passingBytes, once there are leastPacks of them.
+	passingBytes = 24 << 20
+	leastPacks   = 32
+	// Past backlogFactor times what is due, writes wait.
+	backlogFactor = 4
 )
 
 // segment is what has been written to Git's own files but not synced.
 type segment struct {
-	batches int // by weight
-	objects []odb.Object
-	packs   []string
+	passingPacks
+	batches int
 	paths   map[string]struct{}
-	// retire drops the segment's journal records.
+	// retire, if set, drops the segment's journal records.
 	retire func() error
+}
+
+// passingPacks are those of single batches.
+type passingPacks struct {
+	objects   []odb.Object
+	packs     []string
+	packBytes int
 }
 
 func (s *segment) add(objects []odb.Object, pack string) {
@@ -63,13 +69,19 @@ type checkpoints struct {
 }
 
 func (r *Repo) checkpointIfDue() {
-	load := max(r.unsynced.batches/checkpointBatches, int(r.journal.Size()/checkpointBytes))
-	if load >= backlogFactor {
+	load, packLoad := max(r.unsynced.batches/checkpointBatches, int(r.journal.Size()/checkpointBytes)), r.unsynced.packBytes/passingBytes
+	if max(load, packLoad) >= backlogFactor {
 		r.awaitCheckpoint()
 	}
-	if load > 0 && r.sealed == nil {
+	switch {
+	case r.sealed != nil || r.broken:
+	case load > 1, load == 1 && (r.checkout == nil || !r.checkout.Behind()): // a burst is soon to write the index anyway
 		r.startCheckpoint()
-	} else if r.unsynced.batches > 0 {
+	case packLoad > 0:
+		r.sealed, r.unsynced.passingPacks = &segment{passingPacks: r.unsynced.passingPacks}, passingPacks{}
+		r.startCheckpoint()
+	}
+	if r.unsynced.batches > 0 {
 		r.idle.Reset(checkpointIdle)
 	}
 }
@@ -116,12 +128,12 @@ func (r *Repo) seal() error {
 // its other files. It runs beside the writer, and may be repeated after a failure.
 func (r *Repo) flush(s *segment) error {
 	if len(s.objects) > 0 {
-		pack := odb.NewPacker(true).Encode(s.objects)
-		if err := r.store.InstallDurably(r.scratch, pack); err != nil {
+		merged, err := r.store.InstallDurably(r.scratch, s.objects)
+		if err != nil {
 			return err
 		}
 		for _, name := range s.packs {
-			if name == pack.Name {
+			if name == merged {
 				continue
 			}
 			if err := r.store.RemovePack(r.scratch, name); err != nil {
@@ -133,7 +145,9 @@ func (r *Repo) flush(s *segment) error {
 		return err
 	}
 	r.warn("open a pack", r.store.Rescan()) // and close those just removed
-	r.store.Forget(s.objects)
+	if r.store.Forget(s.objects); s.retire == nil {
+		return nil
+	}
 	return s.retire()
 }
 
@@ -146,8 +160,6 @@ func (r *Repo) endCheckpoint(err error) {
 	r.repackIfDue()
 	if r.unsynced.batches > 0 {
 		r.idle.Reset(checkpointIdle)
-	} else {
-		r.packer = odb.NewPacker(false) // without the buffer of the largest batch
 	}
 }
 

@@ -217,11 +217,22 @@ func (r *Repo) catchUp() {
 
 func (r *Repo) poll() {
 	r.restorePruned(holdTime)
+	r.rest()
 	if r.warn("finish a write", r.mend()); r.follow.Watch {
 		r.catchUp()
 	}
 	if r.sealed != nil {
 		r.startCheckpoint()
+	}
+}
+
+// rest lets go of the memory that only recent work has needed.
+func (r *Repo) rest() {
+	if r.store.Rest(); r.unsynced.batches > 0 || r.sealed != nil {
+		return
+	}
+	if r.packer = odb.NewPacker(false); r.checkout != nil {
+		r.checkout.Rest()
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/galley-cms/galley/repo/internal/gitcommand"
 )
 
 // repackGrace is how long stopping waits for a repack, so that a site used only
@@ -43,7 +45,7 @@ func (r *Repo) repackIfDue() {
 // repack has Git write the objects of the named packs as one, since it finds
 // deltas between trees that were written far apart.
 func (r *Repo) repack(ctx context.Context, names []string) error {
-	out, err := r.Git(ctx, strings.Join(names, ".pack\n")+".pack\n",
+	out, err := r.git(ctx, gitcommand.Yield, strings.Join(names, ".pack\n")+".pack\n",
 		"pack-objects", "--stdin-packs", "--delta-base-offset", "--threads=1", "--window=4", "--quiet", filepath.Join(r.store.PackDir(), "pack"))
 	if err != nil {
 		return err

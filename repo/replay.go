@@ -75,7 +75,7 @@ func (r *Repo) redo(records []journal.Record) error {
 		}
 	}
 	// Objects first, so that Git never sees a branch without them.
-	if err := r.flush(&segment{objects: s.objects, packs: s.packs, retire: func() error { return nil }}); err != nil {
+	if err := r.flush(&segment{passingPacks: s.passingPacks}); err != nil {
 		return err
 	}
 	s.objects = nil
@@ -140,7 +140,9 @@ func (r *Repo) setBranch(branch string, from, to odb.Hash) error {
 	if err != nil {
 		return err
 	}
-	_, err = ref.Apply(r.checkout != nil && r.dir.Head().Branch == branch)
+	if err = ref.Stage(); err == nil {
+		_, err = ref.Apply(r.checkout != nil && r.dir.Head().Branch == branch)
+	}
 	return errors.Join(err, ref.Release())
 }
 

@@ -146,8 +146,11 @@ func (s *saving) collect(m move) []gitdir.Step {
 	if from == nil {
 		from = s.branches[s.follow.Live]
 	}
-	var steps []gitdir.Step
-	for _, c := range m.to.Since(from) {
+	const usualObjects = 8
+	commits := m.to.Since(from)
+	steps := make([]gitdir.Step, 0, len(commits))
+	s.objects, s.record.Commits = slices.Grow(s.objects, usualObjects*len(commits)), slices.Grow(s.record.Commits, len(commits))
+	for _, c := range commits {
 		if unsaved := c.Unsaved(); unsaved != nil {
 			steps = append(steps, gitdir.Step{To: c.Hash, Subject: unsaved.Subject})
 			if !slices.Contains(s.commits, c) {
@@ -181,9 +184,11 @@ func (s *saving) checkFiles() (err error) {
 // journal, and takes the record back if that fails.
 func (s *saving) stageAndLog() error {
 	s.store.Remember(s.objects)
-	own := make(map[odb.Hash]bool, len(s.objects))
+	own := make(map[odb.Hash]bool, 3*len(s.commits))
 	for _, o := range s.objects {
-		own[o.Hash] = true
+		if o.Tree == nil {
+			own[o.Hash] = true
+		}
 	}
 	for _, m := range s.moves {
 		logged := journal.Move{Branch: m.branch, Old: headOf(m.from), New: headOf(m.to)}
@@ -200,9 +205,14 @@ func (s *saving) stageAndLog() error {
 	var packErr, filesErr error
 	if len(s.objects) > 0 {
 		s.record.Pack = odb.PassingName(s.objects)
-		work.Go(func() { s.pack, packErr = odb.Stage(s.scratch, s.packer.EncodeAs(s.record.Pack, s.objects)) })
+		work.Go(func() { s.pack, packErr = s.packer.Stage(s.scratch, s.objects) })
 	}
-	work.Go(func() { filesErr = s.stageFiles(func(blob odb.Hash) bool { return own[blob] }) })
+	work.Go(func() {
+		filesErr = s.stageFiles(func(blob odb.Hash) bool { return own[blob] })
+		for _, ref := range s.refs {
+			filesErr = errors.Join(filesErr, ref.Stage())
+		}
+	})
 	err := s.journal.Append(&s.record)
 	if work.Wait(); err == nil && cmp.Or(packErr, filesErr) != nil {
 		s.journal.Retract()
@@ -221,7 +231,7 @@ func (s *saving) stageFiles(wanted func(blob odb.Hash) bool) error {
 func (s *saving) apply() error {
 	s.unsynced.add(s.objects, s.record.Pack)
 	if s.objects = nil; s.pack != nil {
-		s.unsynced.batches += min(s.pack.Size/batchBytes, maxWeight-1)
+		s.pack.Name, s.unsynced.packBytes = s.record.Pack, s.unsynced.packBytes+min(s.pack.Size, passingBytes/leastPacks)
 		if err := s.store.Install(s.pack); err != nil {
 			return err
 		}
@@ -233,7 +243,7 @@ func (s *saving) apply() error {
 			return err
 		}
 		s.unsynced.touch(paths)
-		if err := s.checkout.BeforeMove(); err != nil {
+		if err := s.checkout.BeforeMove(s.batch.size); err != nil {
 			return err
 		}
 	}

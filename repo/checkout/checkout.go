@@ -47,6 +47,9 @@ func Open(dir *gitdir.Writer, scratch *disk.Scratch) (*Checkout, error) {
 	return &Checkout{dir: dir, scratch: scratch, index: index, lock: indexLock{held: dir.HoldsIndex()}}, err
 }
 
+// Rest lets go of the memory that only a burst of writes needs.
+func (c *Checkout) Rest() { c.recent.sweep() }
+
 // Locate returns the place on disk of a path in the repository.
 func (c *Checkout) Locate(path string) string {
 	return c.dir.Work + string(filepath.Separator) + filepath.FromSlash(path)

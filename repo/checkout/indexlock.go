@@ -16,9 +16,10 @@ const (
 	// burstLength writes, each within burstGap of the last, make a burst.
 	burstLength = 16
 	burstGap    = 25 * time.Millisecond
-	// quietTime without a write ends a burst.
+	// quietTime without a write ends a burst, or more if the index is large.
 	quietTime = 5 * time.Millisecond
-	// maxHold is how long the lock is kept before others get yieldTime to take it.
+	// maxHold is how long the lock is kept before others get yieldTime to take it,
+	// unless the index is so large that writing it would take much of that.
 	maxHold   = 250 * time.Millisecond
 	yieldTime = 10 * time.Millisecond
 	// turnTime is how long steady writes pause for a command such as a pull, which
@@ -105,13 +106,16 @@ func (c *Checkout) release() error {
 	return err
 }
 
-// BeforeMove writes the index ahead of the branch, unless a burst is on.
-func (c *Checkout) BeforeMove() error {
-	if c.lock.streak++; c.lock.bursting() && time.Since(c.lock.since) < maxHold {
+// BeforeMove writes the index ahead of the branch, unless a burst is on. writes counts those of the batch.
+func (c *Checkout) BeforeMove(writes int) error {
+	if c.lock.streak += writes; c.lock.bursting() && time.Since(c.lock.since) < max(maxHold, c.gitTime()) {
 		return nil
 	}
 	return c.Flush()
 }
+
+// Behind reports whether the index lacks some writes.
+func (c *Checkout) Behind() bool { return c.index.Behind() }
 
 // Flush writes the index if it is behind. The lock stays as it is.
 func (c *Checkout) Flush() error {
@@ -127,7 +131,7 @@ func (c *Checkout) Flush() error {
 func (c *Checkout) Done(moved bool) (time.Duration, error) {
 	c.lock.lastWrite = time.Now()
 	if c.index.Behind() || (c.lock.exposed && !moved) {
-		return quietTime, nil
+		return max(quietTime, c.gitTime()/20), nil
 	}
 	if c.lock.exposed = false; c.lock.bursting() {
 		c.lock.waitFor(yieldTime)

@@ -3,6 +3,7 @@ package checkout
 import (
 	"io/fs"
 	"iter"
+	"maps"
 	"slices"
 	"time"
 
@@ -27,18 +28,18 @@ type recentWrites struct {
 	swept  time.Time
 }
 
-func (r *recentWrites) note(path string, was odb.Hash, entry gitindex.Entry) {
-	now := time.Now()
-	if now.Sub(r.swept) > recentTime {
-		kept := map[string]recentWrite{}
-		for at, write := range r.all() {
-			kept[at] = write
-		}
-		r.byPath, r.swept = kept, now
+// sweep forgets the writes that are no longer recent, if that is due.
+func (r *recentWrites) sweep() {
+	if time.Since(r.swept) > recentTime {
+		r.byPath, r.swept = maps.Collect(r.all()), time.Now()
 	}
+}
+
+func (r *recentWrites) note(path string, was odb.Hash, entry gitindex.Entry) {
+	r.sweep()
 	const remembered = 1000 // versions of one file; more than a burst makes between two writes of the index
 	earlier := r.byPath[path].earlier
-	r.byPath[path] = recentWrite{append(earlier[max(0, len(earlier)-remembered):], was), entry, now}
+	r.byPath[path] = recentWrite{append(earlier[max(0, len(earlier)-remembered):], was), entry, time.Now()}
 }
 
 func (r *recentWrites) all() iter.Seq2[string, recentWrite] {

@@ -3,11 +3,11 @@ package checkout
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/parallel"
 )
@@ -26,8 +26,8 @@ func (c *Checkout) Scan(state *history.State, paths []string, enter func(folder 
 			continue
 		}
 		var listed []string
-		if info != nil && info.IsDir() {
-			listed = s.list(at, nil)
+		if info != nil && info.IsDir() && path.Base(at) != ".git" {
+			listed = s.list(at)
 		}
 		prefix := strings.TrimPrefix(at+"/", "/")
 		for _, file := range s.doubtful(listed, prefix) {
@@ -58,8 +58,7 @@ type scan struct {
 // doubtful returns the files, of those listed and those committed under a
 // prefix, that the index does not vouch for. It looks on all cores.
 func (s *scan) doubtful(listed []string, prefix string) (paths []string) {
-	slices.Sort(listed)
-	var committed []*history.Revision
+	committed := make([]*history.Revision, 0, len(listed))
 	for r := range s.state.Committed().Files(prefix) {
 		for ; len(listed) > 0 && listed[0] <= r.Path; listed = listed[1:] {
 			if listed[0] != r.Path {
@@ -103,25 +102,58 @@ func (s *scan) compare(at string, info fs.FileInfo) error {
 	return err
 }
 
-// list adds the files below a folder to listed.
-func (s *scan) list(at string, listed []string) []string {
-	if at != "" && (path.Base(at) == ".git" || (!s.tracks(at) && s.skips(at))) {
-		return listed
-	}
-	s.enter(at)
-	entries, err := os.ReadDir(s.checkout.Locate(at))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		s.err = errors.Join(s.err, err)
-	}
-	prefix := strings.TrimPrefix(at+"/", "/")
-	for _, entry := range entries {
-		if name := s.checkout.gitName(entry.Name()); entry.IsDir() {
-			listed = s.list(prefix+name, listed)
-		} else if name != ".git" {
-			listed = append(listed, prefix+name)
+// list returns the files below a folder, in order. It reads the folders of each level on all cores.
+func (s *scan) list(top string) []string {
+	var runs [][]string
+	for level := []string{top}; len(level) > 0; {
+		level = slices.DeleteFunc(level, func(at string) bool { return at != "" && !s.tracks(at) && s.skips(at) })
+		for _, at := range level {
+			s.enter(at)
+		}
+		read := parallel.MapLarge(level, s.checkout.readFolder)
+		level = nil
+		for _, folder := range read {
+			if level, s.err = append(level, folder.folders...), errors.Join(s.err, folder.err); len(folder.files) > 0 {
+				runs = append(runs, folder.files)
+			}
 		}
 	}
+	// In this order they are sorted already, but for folders that have both files and folders.
+	slices.SortFunc(runs, func(a, b []string) int { return strings.Compare(a[0], b[0]) })
+	listed := slices.Concat(runs...)
+	slices.Sort(listed)
 	return listed
+}
+
+// folderContent holds paths, those of files in order.
+type folderContent struct {
+	files, folders []string
+	err            error
+}
+
+func (c *Checkout) readFolder(at string) (found folderContent) {
+	var entries []fs.DirEntry
+	folder, err := disk.Open(c.Locate(at))
+	if err == nil {
+		entries, err = folder.ReadDir(-1)
+		_ = folder.Close() // only read from
+	}
+	if !errors.Is(err, fs.ErrNotExist) {
+		found.err = err
+	}
+	prefix := strings.TrimPrefix(at+"/", "/")
+	found.files = make([]string, 0, len(entries))
+	for _, entry := range entries {
+		switch name := c.gitName(entry.Name()); {
+		case name == ".git":
+		case entry.IsDir():
+			found.folders = append(found.folders, prefix+name)
+		default:
+			found.files = append(found.files, prefix+name)
+		}
+	}
+	slices.Sort(found.files)
+	return found
 }
 
 func (s *scan) tracks(folder string) bool {

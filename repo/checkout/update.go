@@ -44,6 +44,7 @@ func (c *Checkout) Plan(from, to *history.State, basis []string) (*Update, error
 	u := &Update{checkout: c, to: to, Unnoticed: map[string]history.HandEdit{}, Blocked: map[string]error{}}
 	written := touched(from, to)
 	around := c.newSurvey()
+	u.files = make([]fileUpdate, 0, len(written))
 	for i, at := range slices.Concat(written, slices.Compact(slices.Sorted(slices.Values(basis)))) {
 		_, isWritten := slices.BinarySearch(written, at)
 		if i >= len(written) && (isWritten || history.CheckPath(at) != nil) {
@@ -168,7 +169,7 @@ func (u *Update) Discard() {
 // Apply puts the files in place and notes them for the index. It returns the
 // files and folders that it left unsynced.
 func (u *Update) Apply() (unsynced []string, err error) {
-	c := u.checkout
+	c, listed := u.checkout, make(map[string]bool, 3*len(u.files))
 	for _, removing := range []bool{true, false} { // a file may give way to a folder
 		for i := range u.files {
 			f := &u.files[i]
@@ -181,8 +182,8 @@ func (u *Update) Apply() (unsynced []string, err error) {
 			}
 			c.index.Set(f.path, entry)
 			c.recent.note(f.path, f.seen.indexed.Hash, entry)
-			for at := f.path; at != "."; at = path.Dir(at) {
-				unsynced = append(unsynced, c.Locate(at))
+			for at := f.path; at != "." && !listed[at]; at = path.Dir(at) {
+				listed[at], unsynced = true, append(unsynced, c.Locate(at))
 			}
 		}
 	}

@@ -34,8 +34,8 @@ type Update struct {
 	staged string
 }
 
-// Prepare locks a branch, checks that it is at from, and readies its move
-// along steps. A last step to the zero hash deletes it. Call Release afterwards.
+// Prepare locks a branch and checks that it is at from, for a move along steps.
+// A last step to the zero hash deletes it. Call Stage, Apply and Release afterwards.
 func (w *Writer) Prepare(branch string, from plumbing.Hash, steps []Step) (*Update, error) {
 	if err := w.Lock(w.BranchFile(branch)); err != nil {
 		return nil, err
@@ -48,19 +48,26 @@ func (w *Writer) Prepare(branch string, from plumbing.Hash, steps []Step) (*Upda
 	if err == nil && at != from {
 		err = ErrMoved
 	}
-	if to := steps[len(steps)-1].To; err == nil && !to.IsZero() {
-		u.staged, err = w.scratch.Stage([]byte(to.String()+"\n"), 0o666)
-	}
 	if err != nil {
 		return nil, errors.Join(err, u.Release())
 	}
 	return u, nil
 }
 
+func (u *Update) to() plumbing.Hash { return u.steps[len(u.steps)-1].To }
+
+// Stage does the part of the move that can run out of room.
+func (u *Update) Stage() (err error) {
+	if !u.to().IsZero() {
+		u.staged, err = u.w.scratch.Stage([]byte(u.to().String()+"\n"), 0o666)
+	}
+	return err
+}
+
 // Apply moves the branch and returns the files and folders that it left unsynced.
 func (u *Update) Apply(checkedOut bool) ([]string, error) {
 	file := u.w.BranchFile(u.branch)
-	if u.staged == "" {
+	if u.to().IsZero() {
 		return u.w.FilesOf(u.branch), u.delete()
 	}
 	if u.w.Config.Bool("core.logallrefupdates", u.w.Work != "") {

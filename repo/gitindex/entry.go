@@ -64,7 +64,13 @@ func (e encoded) nameAt() int {
 	return fixedSize
 }
 
-func (e encoded) name() []byte { return bytes.TrimRight(e[e.nameAt():], "\x00") }
+func (e encoded) name() []byte {
+	name := e[e.nameAt():]
+	if length := int(e.flags() & maxNameLength); length < min(len(name), maxNameLength) {
+		return name[:length]
+	}
+	return bytes.TrimRight(name, "\x00")
+}
 
 func (e encoded) stamp() Stamp {
 	return Stamp{e.word(0), e.word(4), e.word(8), e.word(12), e.word(16), e.word(20), e.word(28), e.word(32), e.word(36)}

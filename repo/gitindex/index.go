@@ -3,6 +3,7 @@
 package gitindex
 
 import (
+	"cmp"
 	"crypto/sha1"
 	"encoding/binary"
 	"errors"
@@ -12,8 +13,8 @@ import (
 	"os"
 	"slices"
 	"sort"
-	"sync"
 	"time"
+	"weak"
 
 	"github.com/galley-cms/galley/repo/disk"
 )
@@ -21,21 +22,24 @@ import (
 // Index is the index file as last read or written, with changes not yet
 // written. It is for one goroutine.
 type Index struct {
-	path       string
-	stamp      Stamp  // of the file; zero if there is none
-	data       []byte // header and entries
-	starts     []int  // of each entry in data
+	path  string
+	stamp Stamp // of the file; zero if there is none
+	stored
 	extended   bool
 	extensions []byte
 	pending    map[string]Entry
+	// spare is the memory of the version before, until the garbage collector takes it.
+	spare weak.Pointer[stored]
 }
 
-// spares keeps the last index's memory through a burst of writes, and no longer.
-var spares = sync.Pool{New: func() any { return new([]byte) }}
+type stored struct {
+	data   []byte   // header and entries
+	starts []uint32 // of each entry in data
+}
 
 // Empty returns an index without entries, to be written to path.
 func Empty(path string) *Index {
-	return &Index{path: path, data: make([]byte, headerSize), pending: map[string]Entry{}}
+	return &Index{path: path, stored: stored{data: make([]byte, headerSize)}, pending: map[string]Entry{}}
 }
 
 // Read loads the index at path. A missing file is an empty index.
@@ -80,7 +84,7 @@ func (x *Index) start(i int) int {
 	if i == len(x.starts) {
 		return len(x.data)
 	}
-	return x.starts[i]
+	return int(x.starts[i])
 }
 
 func (x *Index) at(i int) encoded { return x.data[x.start(i):x.start(i+1)] }
@@ -142,17 +146,15 @@ func (x *Index) SameContent(other *Index) bool {
 // of a path in the working tree.
 func (x *Index) Write(scratch *disk.Scratch, locate func(path string) string) error {
 	x.distrustRacyEntries(locate)
-	spare := spares.Get().(*[]byte)
-	defer spares.Put(spare)
-	data, starts := x.merged(*spare)
+	data, starts := x.merged(*cmp.Or(x.spare.Value(), &stored{}))
 	file := append(data, x.extensions...) // data stays the prefix of file
 	checksum := sha1.Sum(file)
 	file = append(file, checksum[:]...)
 	if err := scratch.Replace(x.path, file, true); err != nil {
 		return err
 	}
-	*spare, x.data, x.starts, x.stamp = x.data, file[:len(data)], starts, stampAt(x.path)
-	clear(x.pending)
+	x.spare, x.stored, x.stamp = weak.Make(new(x.stored)), stored{file[:len(data)], starts}, stampAt(x.path)
+	x.pending = map[string]Entry{}
 	return nil
 }
 
@@ -172,17 +174,17 @@ func (x *Index) distrustRacyEntries(locate func(path string) string) {
 }
 
 // merged returns the header and entries with the pending changes made.
-func (x *Index) merged(into []byte) (data []byte, starts []int) {
+func (x *Index) merged(into stored) (data []byte, starts []uint32) {
 	const roomForEntry = 192
-	if room := len(x.data) + len(x.extensions) + sha1.Size + roomForEntry*len(x.pending); cap(into) < room {
-		into = make([]byte, 0, room+room/16)
+	if room := len(x.data) + len(x.extensions) + sha1.Size + roomForEntry*len(x.pending); cap(into.data) < room {
+		into.data = make([]byte, 0, room+room/16)
 	}
-	data, starts = append(into[:0], "DIRC\x00\x00\x00\x02\x00\x00\x00\x00"...), make([]int, 0, len(x.starts)+len(x.pending))
+	data, starts = append(into.data[:0], "DIRC\x00\x00\x00\x02\x00\x00\x00\x00"...), slices.Grow(into.starts[:0], len(x.starts)+len(x.pending))
 	copied := 0
 	copyUpTo := func(end int) {
 		shift := len(data) - x.start(copied)
 		for _, start := range x.starts[copied:end] {
-			starts = append(starts, start+shift)
+			starts = append(starts, uint32(int(start)+shift))
 		}
 		data = append(data, x.data[x.start(copied):x.start(end)]...)
 	}
@@ -191,7 +193,7 @@ func (x *Index) merged(into []byte) (data []byte, starts []int) {
 		copyUpTo(from)
 		copied = to
 		if e := x.pending[path]; !e.Hash.IsZero() {
-			starts = append(starts, len(data))
+			starts = append(starts, uint32(len(data)))
 			data = appendEntry(data, path, e)
 		}
 	}

@@ -26,7 +26,7 @@ func (x *Index) parse(file []byte) error {
 	if version < 2 || version > 4 {
 		return fmt.Errorf("the Git index has version %d; run `git update-index --index-version 2`", version)
 	}
-	x.data, x.starts = body[:headerSize], make([]int, 0, min(count, len(body)/fixedSize))
+	x.data, x.starts = body[:headerSize], make([]uint32, 0, min(count, len(body)/fixedSize))
 	if version == 4 { // any other has its entries as they are kept, so they are copied onto themselves
 		x.data = append(make([]byte, 0, len(file)), x.data...)
 	}
@@ -40,7 +40,7 @@ func (x *Index) parse(file []byte) error {
 			return ErrDamaged
 		}
 		x.extended = x.extended || len(fixed) > fixedSize
-		x.starts = append(x.starts, len(x.data))
+		x.starts = append(x.starts, uint32(len(x.data)))
 		x.data = pad(append(append(x.data, fixed...), name...), len(x.data))
 	}
 	return x.parseExtensions(rest)

@@ -11,18 +11,7 @@ import (
 // At returns the State of any stored commit, without hand edits, reusing what
 // it shares with s. Only the repository's writer may call it.
 func (s *State) At(head odb.Hash) (*State, error) {
-	route, err := s.routeTo(head)
-	if err == nil {
-		err = s.library.describeAll(route.commits)
-	}
-	if err != nil {
-		return nil, err
-	}
-	paths := 0
-	for _, c := range route.commits {
-		paths += len(c.changes)
-	}
-	w, tree := s.Committed().rewrite(paths), odb.EmptyTree
+	tree := odb.EmptyTree
 	var loading errgroup.Group
 	if !head.IsZero() {
 		c, err := s.library.commit(head)
@@ -34,6 +23,19 @@ func (s *State) At(head odb.Hash) (*State, error) {
 			return err
 		})
 	}
+	route, err := s.routeTo(head)
+	if err == nil {
+		err = s.library.describeAll(route.commits)
+	}
+	if err != nil {
+		_ = loading.Wait() // the first failure says enough
+		return nil, err
+	}
+	paths := 0
+	for _, c := range route.commits {
+		paths += len(c.changes)
+	}
+	w := s.Committed().rewrite(paths)
 	for w.next.tip != route.from {
 		w.pop()
 	}
@@ -59,22 +61,32 @@ type route struct {
 	stops   []int
 }
 
-func (s *State) routeTo(head odb.Hash) (r route, err error) {
-	firstParents := make(map[odb.Hash]*step, s.tip.depth())
-	for at, next := s.tip, s.Head(); at != nil; at = at.prev {
-		if at.commit.Hash == next {
-			firstParents[next], next = at, at.commit.firstParent()
+// firstParentFinder returns a function that gives the step of a commit among
+// the first parents of s, or nil. It goes back only as far as it must.
+func (s *State) firstParentFinder() func(*Commit) *step {
+	passed, at, next := map[odb.Hash]*step{}, s.tip, s.Head()
+	return func(c *Commit) *step {
+		for ; at != nil && passed[c.Hash] == nil && c.described; at = at.prev { // every commit of a log is described
+			if at.commit.Hash == next {
+				passed[next], next = at, at.commit.firstParent()
+			}
 		}
+		return passed[c.Hash]
 	}
+}
+
+func (s *State) routeTo(head odb.Hash) (r route, err error) {
 	var ahead []*Commit
-	for !head.IsZero() && firstParents[head] == nil {
+	for stepOf := s.firstParentFinder(); !head.IsZero(); {
 		c, err := s.library.commit(head)
 		if err != nil {
 			return r, err
 		}
+		if r.from = stepOf(c); r.from != nil {
+			break
+		}
 		ahead, head = append(ahead, c), c.firstParent()
 	}
-	r.from = firstParents[head]
 	logged := map[odb.Hash]bool{} // filled as merges need it
 	older, newer := r.from, 0
 	missing := func(h odb.Hash) (*Commit, error) {

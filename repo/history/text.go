@@ -14,20 +14,28 @@ func (l *Library) UseTexts(cache *textcache.Cache) { l.texts = cache }
 
 // Text is Read for a file that is read as text, and perhaps often.
 func (s *State) Text(r *Revision) (string, error) {
-	text, _, err := s.Lend(r)
+	text, _, err := s.text(r)
 	return text, err
 }
 
 // Lend is Text with a function that gives the text again, quickly and on any
 // goroutine, so that the caller need not keep it. That is nil if there is no such way.
 func (s *State) Lend(r *Revision) (text string, again func() (string, error), err error) {
-	if l := s.library; l.texts != nil && r.Seq != Uncommitted {
-		if text, err = l.text(r); err != nil || !s.isPointer(r.Path, BytesOf(text)) {
-			return text, func() (string, error) { return l.text(r) }, err
+	text, isCached, err := s.text(r)
+	if l := s.library; isCached {
+		again = func() (string, error) { return l.text(r) }
+	}
+	return text, again, err
+}
+
+func (s *State) text(r *Revision) (text string, isCached bool, err error) {
+	if s.library.texts != nil && r.Seq != Uncommitted {
+		if text, err = s.library.text(r); err != nil || !s.isPointer(r.Path, BytesOf(text)) {
+			return text, true, err
 		}
 	}
 	data, err := s.Read(r)
-	return textOf(data), nil, err
+	return textOf(data), false, err
 }
 
 func (l *Library) text(r *Revision) (string, error) {
@@ -56,7 +64,7 @@ func textOf(data []byte) string { return unsafe.String(unsafe.SliceData(data), l
 func BytesOf(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
 
 // recentBytes bounds the texts that stay in memory after use.
-const recentBytes = 4 << 20
+const recentBytes = 2 << 20
 
 // recentTexts has one slot for each group of ids, and takes no lock.
 type recentTexts struct {

@@ -63,7 +63,7 @@ func (s *Store) isPacked(h Hash) bool {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	return slices.ContainsFunc(s.packs, func(p *packFile) bool {
-		_, found := p.find(h)
+		_, found := p.index.find(h)
 		return found
 	})
 }

@@ -11,24 +11,32 @@ import (
 
 // StagedPack is a pack that is written but that Git cannot see yet.
 type StagedPack struct {
+	// Name has no folder or extension. It may be changed until the pack is installed.
 	Name        string
 	Size        int
 	scratch     *disk.Scratch
 	data, index string
 }
 
-// Stage writes a pack to the scratch folder.
-func Stage(scratch *disk.Scratch, p Pack) (*StagedPack, error) {
-	data, err := scratch.Stage(p.Data, 0o666)
+// Stage writes a pack of objects to the scratch folder, named for its checksum.
+func (p *Packer) Stage(scratch *disk.Scratch, objects []Object) (*StagedPack, error) {
+	data, all := p.encode(objects)
+	summed := make(chan Hash, 1)
+	go func() { summed <- sha1.Sum(data) }() // which takes as long as the write
+	file, err := scratch.Stage(data, 0o666)
+	checksum := <-summed
 	if err != nil {
 		return nil, err
 	}
-	index, err := scratch.Stage(p.Index, 0o666)
+	staged := &StagedPack{Name: "pack-" + checksum.String(), Size: len(data), scratch: scratch, data: file}
+	if err = scratch.WriteAt(file, disk.End, checksum[:]); err == nil {
+		staged.index, err = scratch.Stage(encodeIndex(all, checksum), 0o666)
+	}
 	if err != nil {
-		scratch.Discard(data)
+		scratch.Discard(file)
 		return nil, err
 	}
-	return &StagedPack{p.Name, len(p.Data), scratch, data, index}, nil
+	return staged, nil
 }
 
 // Discard removes a pack that was not installed.
@@ -43,20 +51,20 @@ func (s *Store) Install(p *StagedPack) error {
 	return p.scratch.Place(p.index, path+".idx")
 }
 
-// InstallDurably writes a pack so that it survives a power cut.
-func (s *Store) InstallDurably(scratch *disk.Scratch, p Pack) error {
-	staged, err := Stage(scratch, p)
+// InstallDurably writes a compressed pack of objects so that it survives a power cut, and returns its name.
+func (s *Store) InstallDurably(scratch *disk.Scratch, objects []Object) (string, error) {
+	staged, err := NewPacker(true).Stage(scratch, objects)
 	if err != nil {
-		return err
+		return "", err
 	}
 	if err = scratch.Sync(staged.data, staged.index); err == nil {
 		err = s.Install(staged)
 	}
 	if err != nil {
 		staged.Discard()
-		return err
+		return "", err
 	}
-	return scratch.Sync(s.PackDir(), s.dirs[0])
+	return staged.Name, scratch.Sync(s.PackDir(), s.dirs[0])
 }
 
 // RemovePack deletes a pack whose objects are all stored elsewhere.

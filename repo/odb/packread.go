@@ -2,12 +2,10 @@ package odb
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/binary"
 	"fmt"
 	"io"
 	"os"
-	"sort"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
@@ -16,8 +14,6 @@ import (
 )
 
 const (
-	indexMagic   = "\xfftOc\x00\x00\x00\x02"
-	indexNamesAt = len(indexMagic) + 256*4
 	// maxDeltaDepth is Git's own limit; a longer chain is a loop in a damaged pack.
 	maxDeltaDepth = 4095
 	// maxObjectSize is the largest object that is read into memory.
@@ -27,60 +23,26 @@ const (
 // packFile reads one pack with positioned reads, so goroutines can share it.
 type packFile struct {
 	file  *os.File
-	index []byte
-	count int
+	index *packIndex
 }
 
 // openPack opens the pack at path, which lacks the extension.
 func openPack(path string) (*packFile, error) {
-	index, err := os.ReadFile(path + ".idx")
+	index, err := openIndex(path + ".idx")
 	if err != nil {
 		return nil, err
 	}
-	p := &packFile{index: index}
-	if len(index) >= indexNamesAt {
-		p.count = p.below(256)
+	file, err := disk.Open(path + ".pack")
+	if err != nil {
+		index.close()
+		return nil, err
 	}
-	if !bytes.HasPrefix(index, []byte(indexMagic)) || len(index) < indexNamesAt+28*p.count+40 {
-		return nil, fmt.Errorf("%s.idx is not a whole version 2 pack index", path)
-	}
-	p.file, err = disk.Open(path + ".pack")
-	return p, err
+	return &packFile{file, index}, nil
 }
 
-// below counts the objects whose id starts with a byte less than first.
-func (p *packFile) below(first int) int {
-	if first == 0 {
-		return 0
-	}
-	return int(binary.BigEndian.Uint32(p.index[len(indexMagic)+4*(first-1):]))
-}
-
-func (p *packFile) find(h Hash) (offset int64, found bool) {
-	start := min(p.below(int(h[0])), p.count)
-	count := min(p.below(int(h[0])+1), p.count) - start
-	compare := func(i int) int { return bytes.Compare(h[:], p.index[indexNamesAt+len(h)*(start+i):][:len(h)]) }
-	// Ids are spread evenly, so the next bytes nearly always tell the place to within a few.
-	const reach = 32
-	if guess := count * int(binary.BigEndian.Uint16(h[1:])) >> 16; guess >= reach && compare(guess-reach) >= 0 {
-		start, count = start+guess-reach, count-guess+reach
-	}
-	if count > 2*reach && compare(2*reach) < 0 {
-		count = 2 * reach
-	}
-	i, found := sort.Find(count, compare)
-	if !found {
-		return 0, false
-	}
-	small := binary.BigEndian.Uint32(p.index[indexNamesAt+24*p.count+4*(start+i):])
-	if small&0x80000000 == 0 {
-		return int64(small), true
-	}
-	at := indexNamesAt + 28*p.count + 8*int(small&0x7fffffff)
-	if at+8 > len(p.index) {
-		return 0, false
-	}
-	return int64(binary.BigEndian.Uint64(p.index[at:])), true
+func (p *packFile) close() {
+	p.index.close()
+	_ = p.file.Close() // only read from
 }
 
 // content is an object as read. Its data may be shared with the cache.
@@ -183,7 +145,7 @@ func (p *packFile) readBase(in *bufio.Reader, kind plumbing.ObjectType, offset i
 		if _, err := io.ReadFull(in, h[:]); err != nil {
 			return 0, err
 		}
-		if base, found := p.find(h); found {
+		if base, found := p.index.find(h); found {
 			return base, nil
 		}
 		return 0, fmt.Errorf("delta base %s is not in the pack", h)

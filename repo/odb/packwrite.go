@@ -24,12 +24,6 @@ const (
 	minCompressSize = 1024
 )
 
-// Pack is an encoded pack with its index.
-type Pack struct {
-	Name        string // without folder or extension
-	Data, Index []byte
-}
-
 // Packer encodes packs, reusing its buffers. It is for one goroutine.
 type Packer struct {
 	out     bytes.Buffer
@@ -55,13 +49,18 @@ type packed struct {
 	run    int
 }
 
-// Encode packs objects, each once, storing a tree as a delta where its base
-// comes earlier. The result's Data is valid until the next call.
-func (p *Packer) Encode(objects []Object) Pack {
+// encode packs objects, each once, storing a tree as a delta where its base
+// comes earlier. The data lacks its checksum, and is valid until the next call.
+func (p *Packer) encode(objects []Object) (data []byte, all []*packed) {
+	size := 0
+	for _, o := range objects {
+		size += len(o.Data)
+	}
 	p.out.Reset()
+	p.out.Grow(size)
 	p.out.WriteString("PACK\x00\x00\x00\x02\x00\x00\x00\x00")
 	byHash := make(map[Hash]*packed, len(objects))
-	all := make([]*packed, 0, len(objects))
+	all = make([]*packed, 0, len(objects))
 	for _, o := range objects {
 		if byHash[o.Hash] == nil {
 			entry := p.add(o, byHash[o.Base])
@@ -69,22 +68,13 @@ func (p *Packer) Encode(objects []Object) Pack {
 		}
 	}
 	binary.BigEndian.PutUint32(p.out.Bytes()[packHeaderSize-4:], uint32(len(all)))
-	checksum := Hash(sha1.Sum(p.out.Bytes()))
-	p.out.Write(checksum[:])
-	return Pack{Name: "pack-" + checksum.String(), Data: p.out.Bytes(), Index: encodeIndex(all, checksum)}
+	return p.out.Bytes(), all
 }
 
 // PassingName is a name for a pack of objects that is known before the pack is.
 // Git takes any name, and this one is no checksum's.
 func PassingName(objects []Object) string {
 	return "pack-" + BlobHash(strconv.AppendInt(objects[len(objects)-1].Hash[:len(Hash{}):len(Hash{})], time.Now().UnixNano(), 10)).String()
-}
-
-// EncodeAs is Encode for a pack with a given name.
-func (p *Packer) EncodeAs(name string, objects []Object) Pack {
-	pack := p.Encode(objects)
-	pack.Name = name
-	return pack
 }
 
 func (p *Packer) add(o Object, base *packed) *packed {

@@ -55,7 +55,7 @@ func (s *Store) Close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, p := range s.packs {
-		_ = p.file.Close() // only read from
+		p.close()
 	}
 	s.dropPacks()
 }
@@ -89,6 +89,15 @@ func (s *Store) Forget(objects []Object) {
 	}
 	if len(s.recent) == 0 { // a map keeps the memory of its largest size
 		s.recent = map[Hash]Object{}
+	}
+}
+
+// Rest lets go of the indexes of the packs that were not looked into since the last call.
+func (s *Store) Rest() {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, p := range s.packs {
+		p.index.rest()
 	}
 }
 
@@ -143,13 +152,13 @@ func (s *Store) locate(h Hash) (*packFile, int64) {
 	// What is read together was written together, so the search starts where the last ones ended.
 	for i := range s.lastPacks {
 		if p := s.lastPacks[i].Load(); p != nil {
-			if offset, found := p.find(h); found {
+			if offset, found := p.index.find(h); found {
 				return p, offset
 			}
 		}
 	}
 	for _, p := range s.packs {
-		if offset, found := p.find(h); found {
+		if offset, found := p.index.find(h); found {
 			s.lastPacks[1].Store(s.lastPacks[0].Swap(p))
 			return p, offset
 		}
@@ -181,9 +190,9 @@ func (s *Store) Rescan() (unreadable error) {
 		}
 	}
 	for p := range maps.Values(gone) {
-		_ = p.file.Close() // only read from
+		p.close()
 	}
-	slices.SortFunc(s.packs, func(a, b *packFile) int { return cmp.Compare(b.count, a.count) })
+	slices.SortFunc(s.packs, func(a, b *packFile) int { return cmp.Compare(b.index.count, a.index.count) })
 	return unreadable
 }
 

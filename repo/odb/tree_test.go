@@ -83,13 +83,16 @@ func TestPatchedTreesAreWhatGitBuildsAndReads(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		pack := odb.NewPacker(compress).Encode(objects)
-		if err := store.InstallDurably(scratch, pack); err != nil {
+		pack, err := odb.NewPacker(compress).Stage(scratch, objects)
+		if err == nil {
+			err = store.Install(pack)
+		}
+		if err != nil {
 			t.Fatal(err)
 		}
 		dir.Git("index-pack", "--strict", "--verify", filepath.Join(store.PackDir(), pack.Name+".pack"))
-		if len(pack.Data) > 1<<20 {
-			t.Errorf("%d bytes: the trees were not stored as deltas", len(pack.Data))
+		if pack.Size > 1<<20 {
+			t.Errorf("%d bytes: the trees were not stored as deltas", pack.Size)
 		}
 		readBack(t, store, versions)
 

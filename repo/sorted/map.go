@@ -26,8 +26,9 @@ func (m Map[V]) Get(key string) V {
 // Under yields the keys that start with prefix, with their values.
 func (m Map[V]) Under(prefix string) iter.Seq2[string, V] {
 	return func(yield func(string, V) bool) {
-		for item := range m.From(Item[V]{Key: prefix}) {
-			if !strings.HasPrefix(item.Key, prefix) || !yield(item.Key, item.Value) {
+		end := m.Search(func(item Item[V]) bool { return item.Key > prefix && !strings.HasPrefix(item.Key, prefix) })
+		for item := range m.Range(m.Before(Item[V]{Key: prefix}), end) {
+			if !yield(item.Key, item.Value) {
 				return
 			}
 		}

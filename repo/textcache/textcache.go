@@ -152,6 +152,7 @@ func (c *Cache) Flush() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.flush()
+	c.pending = nil
 }
 
 // Close lets go of the file.
