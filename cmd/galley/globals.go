@@ -99,6 +99,8 @@ func (g *globals) withSite(how connection, use func(*control.Client) error) erro
 
 func (g *globals) open(how connection) (*control.Backend, error) {
 	how.review.SigningPassphrase = os.Getenv("GALLEY_SIGNING_PASSPHRASE")
+	opening.Store(true)
+	defer opening.Store(false)
 	site, err := app.Open(g.dir, app.Options{Options: content.Options{Branch: g.branch, State: g.state, Watch: how.lasting}, Review: how.review, OpenID: how.openID, Quota: how.quota})
 	if err != nil {
 		return nil, err

@@ -5,49 +5,74 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 	"time"
 )
 
 // By default Go lets the heap double between collections, which is too seldom
-// for a large site's memory and too often for a small one's speed.
+// for a large site's memory and too often for a busy small one's speed. The
+// headroom is how much garbage may gather between them here.
 const (
-	// leastHeadroom is how much garbage may gather between collections, or else a headroomShare of what is in use.
-	leastHeadroom = 64 << 20
-	headroomShare = 4
+	// Collections are at least a pause apart for each megabyte in use, which keeps them to a small share of the time.
+	pause         = 25 * time.Millisecond
+	leastHeadroom = 8 << 20
+	// The headroom is at most busyHeadroom, or a headroomShare of what is in use if that is more.
+	busyHeadroom  = 64 << 20
+	headroomShare = 5
+	// While a site opens, what is in use is mostly new at each collection. The headroom is then twice that, up to this.
+	openingHeadroom = 160 << 20
 	// restTime with less than restBytes allocated means that the headroom can go back to the system.
 	restTime  = time.Second
 	restBytes = 1 << 20
 )
 
+var opening atomic.Bool
+
 func init() {
 	if os.Getenv("GOGC") == "" {
-		paceCollections()
+		pace(busyHeadroom)
 		go releaseAtRest()
 	}
 }
 
-func readMetric(name string) uint64 {
+func readMetric(name string) float64 {
 	sample := []metrics.Sample{{Name: name}}
 	metrics.Read(sample)
-	return sample[0].Value.Uint64()
+	return float64(sample[0].Value.Uint64())
 }
 
-// paceCollections sets the headroom now, and again after each collection.
-func paceCollections() {
+func allocated() float64 { return readMetric("/gc/heap/allocs:bytes") }
+
+func inUse() float64 {
 	const smallestHeap = 4 << 20 // the collector's own floor, which it scales by the percentage
-	inUse := max(readMetric("/gc/heap/live:bytes"), smallestHeap)
-	debug.SetGCPercent(int(100 * max(leastHeadroom, inUse/headroomShare) / inUse))
-	runtime.AddCleanup(new(*byte), func(struct{}) { paceCollections() }, struct{}{})
+	return max(readMetric("/gc/heap/live:bytes"), smallestHeap)
+}
+
+// pace sets the headroom now, and again after each collection.
+func pace(headroom float64) {
+	debug.SetGCPercent(int(100 * headroom / inUse()))
+	since, before := time.Now(), allocated()
+	runtime.AddCleanup(new(*byte), func(struct{}) {
+		pace(headroomFor(inUse(), (allocated()-before)/time.Since(since).Seconds(), opening.Load()))
+	}, struct{}{})
+}
+
+func headroomFor(inUse, bytesPerSecond float64, isOpening bool) float64 {
+	if isOpening {
+		return max(busyHeadroom, min(2*inUse, openingHeadroom))
+	}
+	wanted := bytesPerSecond * pause.Seconds() * max(inUse, busyHeadroom/2) / (1 << 20)
+	return min(max(wanted, leastHeadroom, inUse/(4*headroomShare)), max(busyHeadroom, inUse/headroomShare))
 }
 
 func releaseAtRest() {
-	var before, released uint64
+	var before, released float64
 	for range time.Tick(restTime) {
-		allocated := readMetric("/gc/heap/allocs:bytes")
-		if allocated-before < restBytes && allocated-released > leastHeadroom/4 {
+		now := allocated()
+		if now-before < restBytes && now-released > leastHeadroom {
 			debug.FreeOSMemory()
-			released = allocated
+			released = now
 		}
-		before = allocated
+		before = now
 	}
 }

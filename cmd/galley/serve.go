@@ -102,6 +102,7 @@ func (s *serving) serve(ctx context.Context) error {
 	if err != nil {
 		return errors.Join(err, s.listener.Close())
 	}
+	addThreadsFor(s.site.Site.Live().Count())
 	slog.Info("serving", "url", s.url(), "branch", s.site.Site.Branch, "entries", s.site.Site.Live().Count())
 	if origin := remote.OriginOf(s.site.Site); origin != "" && !s.review.Sync && s.review.Remote.Follow == "" {
 		slog.Warn("nothing is fetched from or pushed to the remote without --sync", "origin", origin)
