@@ -18,9 +18,11 @@ const (
 	leastHeadroom = 8 << 20
 	// The headroom is at most busyHeadroom, or a headroomShare of what is in use if that is more.
 	busyHeadroom  = 64 << 20
-	headroomShare = 5
+	headroomShare = 6
 	// While a site opens, what is in use is mostly new at each collection. The headroom is then twice that, up to this.
 	openingHeadroom = 160 << 20
+	// freeBytes is how much free memory is kept from the system. Go alone would keep a tenth of the heap or more.
+	freeBytes = 24 << 20
 	// restTime with less than restBytes allocated means that the headroom can go back to the system.
 	restTime  = time.Second
 	restBytes = 1 << 20
@@ -29,7 +31,7 @@ const (
 var opening atomic.Bool
 
 func init() {
-	if os.Getenv("GOGC") == "" {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		pace(busyHeadroom)
 		go releaseAtRest()
 	}
@@ -48,9 +50,17 @@ func inUse() float64 {
 	return max(readMetric("/gc/heap/live:bytes"), smallestHeap)
 }
 
+// overhead is the memory that the runtime needs beside the objects themselves.
+func overhead() float64 {
+	const classes = "/memory/classes/"
+	heap := readMetric(classes+"heap/objects:bytes") + readMetric(classes+"heap/free:bytes") + readMetric(classes+"heap/released:bytes")
+	return readMetric(classes+"total:bytes") - heap
+}
+
 // pace sets the headroom now, and again after each collection.
 func pace(headroom float64) {
 	debug.SetGCPercent(int(100 * headroom / inUse()))
+	debug.SetMemoryLimit(int64(overhead() + inUse() + headroom + freeBytes))
 	since, before := time.Now(), allocated()
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		pace(headroomFor(inUse(), (allocated()-before)/time.Since(since).Seconds(), opening.Load()))

@@ -1,20 +1,15 @@
 // Package gitindex reads and patches Git's index. Entries stay encoded, so
-// writing one change costs a copy and a checksum and no more.
+// writing one change costs a checksum and little more.
 package gitindex
 
 import (
-	"cmp"
 	"crypto/sha1"
-	"encoding/binary"
 	"errors"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
-	"slices"
 	"sort"
 	"time"
-	"weak"
 
 	"github.com/galley-cms/galley/repo/disk"
 )
@@ -22,24 +17,18 @@ import (
 // Index is the index file as last read or written, with changes not yet
 // written. It is for one goroutine.
 type Index struct {
-	path  string
-	stamp Stamp // of the file; zero if there is none
-	stored
+	path       string
+	stamp      Stamp    // of the file; zero if there is none
+	data       []byte   // header and entries
+	starts     []uint32 // of each entry in data
 	extended   bool
 	extensions []byte
 	pending    map[string]Entry
-	// spare is the memory of the version before, until the garbage collector takes it.
-	spare weak.Pointer[stored]
-}
-
-type stored struct {
-	data   []byte   // header and entries
-	starts []uint32 // of each entry in data
 }
 
 // Empty returns an index without entries, to be written to path.
 func Empty(path string) *Index {
-	return &Index{path: path, stored: stored{data: make([]byte, headerSize)}, pending: map[string]Entry{}}
+	return &Index{path: path, data: make([]byte, headerSize), pending: map[string]Entry{}}
 }
 
 // Read loads the index at path. A missing file is an empty index.
@@ -143,18 +132,16 @@ func (x *Index) SameContent(other *Index) bool {
 
 // Write replaces the file, whose lock the caller holds. The new file is synced
 // first, since it alone knows what a person has staged. locate gives the place
-// of a path in the working tree.
+// of a path in the working tree. After a failure, keep the lock and call it again.
 func (x *Index) Write(scratch *disk.Scratch, locate func(path string) string) error {
 	x.distrustRacyEntries(locate)
-	data, starts := x.merged(*cmp.Or(x.spare.Value(), &stored{}))
-	file := append(data, x.extensions...) // data stays the prefix of file
+	x.merge()
+	file := append(x.data, x.extensions...) // in the room that merge has left
 	checksum := sha1.Sum(file)
-	file = append(file, checksum[:]...)
-	if err := scratch.Replace(x.path, file, true); err != nil {
+	if err := scratch.Replace(x.path, append(file, checksum[:]...), true); err != nil {
 		return err
 	}
-	x.spare, x.stored, x.stamp = weak.Make(new(x.stored)), stored{file[:len(data)], starts}, stampAt(x.path)
-	x.pending = map[string]Entry{}
+	x.stamp, x.pending = stampAt(x.path), map[string]Entry{}
 	return nil
 }
 
@@ -171,36 +158,4 @@ func (x *Index) distrustRacyEntries(locate func(path string) string) {
 			clear(e[modeAt+4 : hashAt])
 		}
 	}
-}
-
-// merged returns the header and entries with the pending changes made.
-func (x *Index) merged(into stored) (data []byte, starts []uint32) {
-	const roomForEntry = 192
-	if room := len(x.data) + len(x.extensions) + sha1.Size + roomForEntry*len(x.pending); cap(into.data) < room {
-		into.data = make([]byte, 0, room+room/16)
-	}
-	data, starts = append(into.data[:0], "DIRC\x00\x00\x00\x02\x00\x00\x00\x00"...), slices.Grow(into.starts[:0], len(x.starts)+len(x.pending))
-	copied := 0
-	copyUpTo := func(end int) {
-		shift := len(data) - x.start(copied)
-		for _, start := range x.starts[copied:end] {
-			starts = append(starts, uint32(int(start)+shift))
-		}
-		data = append(data, x.data[x.start(copied):x.start(end)]...)
-	}
-	for _, path := range slices.Sorted(maps.Keys(x.pending)) {
-		from, to := x.span(path)
-		copyUpTo(from)
-		copied = to
-		if e := x.pending[path]; !e.Hash.IsZero() {
-			starts = append(starts, uint32(len(data)))
-			data = appendEntry(data, path, e)
-		}
-	}
-	copyUpTo(len(x.starts))
-	if x.extended {
-		data[7] = 3
-	}
-	binary.BigEndian.PutUint32(data[8:], uint32(len(starts)))
-	return data, starts
 }

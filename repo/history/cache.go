@@ -22,7 +22,7 @@ type cacheFile struct {
 func (l *Library) LoadCache(path string) {
 	l.cache.path = path
 	data, _ := os.ReadFile(path) // without it, history is read from Git
-	const usualFrame = 256
+	const usualFrame = 200
 	l.commits = make(map[odb.Hash]*Commit, len(data)/usualFrame)
 	names := map[string]string{}
 	for r, end := range wire.Frames(data) {

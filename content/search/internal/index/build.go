@@ -76,7 +76,6 @@ func (b *builder) add(document Document) {
 			d.title++
 		}
 	}
-	d.strides = exact(d.strides)
 	b.keep(d)
 }
 
@@ -119,9 +118,23 @@ func (b *builder) finish() part {
 	for word, was := range order {
 		postings[word], all = all[:0:b.uses[was].docs], all[b.uses[was].docs:]
 	}
-	s.renumber(final, postings)
+	s.renumber(final, postings, make([]byte, 0, b.finalSize(order)))
 	s.encodePostings(postings)
 	return s.whole()
+}
+
+// finalSize is the room that the docs need beside their structs, once words are numbered in the given order.
+func (b *builder) finalSize(order []uint32) (size int) {
+	var number numbers
+	for word, was := range order {
+		number = number[:0]
+		number.add(word)
+		size += len(number) * int(b.uses[was].times)
+	}
+	for i := range b.docs {
+		size += len(b.docs[i].strides) + len(b.docs[i].text.pieces)
+	}
+	return size
 }
 
 // posting is a doc's position below the complement of a tally, so that postings sort as they are stored.
@@ -131,7 +144,12 @@ func (p posting) doc() int     { return int(p & 0xffff) }
 func (p posting) tally() tally { return ^tally(p >> 16) }
 
 // renumber gives the docs' words their final numbers, and appends the postings of each.
-func (s *segment) renumber(final []int, postings [][]posting) {
+// All that the docs refer to moves into room, which spares the heap three objects for each.
+func (s *segment) renumber(final []int, postings [][]posting, room []byte) {
+	moved := func(data []byte) []byte {
+		room = append(room, data...)
+		return room[len(room)-len(data):]
+	}
 	tallies := make([]tally, len(final))
 	var list []uint32
 	var encoded numbers
@@ -147,7 +165,7 @@ func (s *segment) renumber(final []int, postings [][]posting) {
 				postings[final[was]], tallies[was] = append(postings[final[was]], posting(^t)<<16|posting(at)), 0
 			}
 		}
-		d.words = exact(encoded)
+		d.words, d.strides, d.text.pieces = moved(encoded), moved(d.strides), moved(d.text.pieces)
 	}
 }
 

@@ -44,8 +44,8 @@ const stride = 8
 // bulk measures the work of indexing a file. It is at least 1.
 func bulk(source File) int { return 1 + source.Size()/4096 }
 
-// maxBulk bounds a segment, and so the pause that building one can cause.
-const maxBulk = 16384
+// maxBulk bounds a segment, and so the pause and the memory that building one takes.
+const maxBulk = 8192
 
 // tally is how often a doc has a term, above a bit that is set if its title does.
 type tally uint8

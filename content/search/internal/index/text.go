@@ -52,7 +52,7 @@ func pack(text string, file File) packedText {
 		done, cursor = at, offset+length
 	}
 	add(text[done:], 0, 0)
-	return packedText{file, exact(pieces)}
+	return packedText{file, pieces}
 }
 
 // indexNear finds probe shortly after cursor or, failing that, shortly before.
