@@ -2,6 +2,8 @@ package repo_test
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -97,4 +99,41 @@ func TestRecoveryKeepsWritesThatABranchMovedAwayFrom(t *testing.T) {
 	openOn(t, dir, nil, false).close()
 	dir.Expect("Theirs", "log", "-1", "--format=%s")
 	dir.Expect("2", "show", dir.Git("branch", "--list", "galley-recovered-*", "--format=%(refname)")+":a.md")
+}
+
+// The packs of a large folder are merged ahead of the checkpoint, while the journal still has their records.
+func TestWritesInALargeFolderSurviveAPowerCut(t *testing.T) {
+	t.Parallel()
+	h := open(t, gittest.New(t, "a.md", "a").Clone("--bare"))
+	var files []string
+	for i := range 3000 {
+		files = append(files, fmt.Sprintf("large/%0240d.md", i), "same")
+	}
+	h.save(files...)
+	h.close()
+
+	recorder := disktest.Record(h.Path, nil)
+	h = openOn(t, h.Dir, recorder, false)
+	var acknowledged []disktest.Moment
+	for n := range 48 {
+		h.save("large/count.md", fmt.Sprint(n))
+		acknowledged = append(acknowledged, recorder.Now())
+	}
+	h.close()
+
+	random, from := rand.New(rand.NewPCG(5, 5)), acknowledged[30]
+	for range 12 {
+		cut := disktest.Cut{At: from + disktest.Moment(random.IntN(int(recorder.Now()-from)+1)), Seed: random.Uint64()}
+		after := gittest.Dir{T: t, Path: t.TempDir()}
+		if err := recorder.Cut(cut, after.Path); err != nil {
+			t.Fatal(err)
+		}
+		reopened := openOn(t, after, disktest.Hasty{}, false)
+		owed, _ := slices.BinarySearch(acknowledged, cut.At+1)
+		if got := reopened.seen("large/count.md"); got != fmt.Sprint(owed-1) && got != fmt.Sprint(owed) {
+			t.Fatalf("after %d writes and a cut, the count is %s", owed, got)
+		}
+		reopened.close()
+		after.ExpectSound()
+	}
 }

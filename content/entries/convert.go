@@ -19,10 +19,18 @@ func (p presenter) presented(f *schema.Field, v any, locale string) any {
 	if f.Type != schema.TypePortableText {
 		return mediaValue(p.Snapshot, v)
 	}
-	if markdown, isText := v.(string); isText && !p.Markdown {
-		return portableText(p.Snapshot, markdown)
+	markdown, isText := v.(string)
+	if !isText || p.Markdown {
+		return v
 	}
-	return v
+	blocks, known := p.converted[markdown]
+	if !known {
+		blocks = portableText(p.Snapshot, markdown)
+	}
+	if p.converted != nil {
+		p.converted[markdown] = blocks
+	}
+	return blocks
 }
 
 // toStored converts a patch of data to stored values.

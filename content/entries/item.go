@@ -70,10 +70,12 @@ type presenter struct {
 
 	bylines *roster.Roster
 	keys    asideKeys
+	// converted, if not nil, keeps Portable Text by its Markdown, which a draft mostly shares with the live text.
+	converted map[string][]any
 }
 
 func present(v *content.View, collection string, format Format, only []string) presenter {
-	return presenter{v, format, only, roster.Of(v.Snapshot), asideKeysOf(v.Snapshot, v.Collection(collection))}
+	return presenter{v, format, only, roster.Of(v.Snapshot), asideKeysOf(v.Snapshot, v.Collection(collection)), nil}
 }
 
 func (p presenter) item(e *snapshot.Entry) Item {
@@ -98,6 +100,9 @@ func (p presenter) item(e *snapshot.Entry) Item {
 }
 
 func (p presenter) result(e *snapshot.Entry) Result {
+	if e.Draft != nil && !p.Markdown {
+		p.converted = map[string][]any{}
+	}
 	item := p.item(e)
 	item.LiveData = p.liveData(e)
 	return Result{item, e.Rev()}

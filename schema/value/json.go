@@ -63,9 +63,23 @@ func Encode(enc *jsontext.Encoder, v any) error {
 		return enc.WriteToken(jsontext.String(v))
 	case Object:
 		return v.MarshalJSONTo(enc)
+	case []any:
+		return encodeList(enc, v)
 	default:
 		return json.MarshalEncode(enc, v)
 	}
+}
+
+func encodeList(enc *jsontext.Encoder, list []any) error {
+	if err := enc.WriteToken(jsontext.BeginArray); err != nil {
+		return err
+	}
+	for _, item := range list {
+		if err := Encode(enc, item); err != nil {
+			return err
+		}
+	}
+	return enc.WriteToken(jsontext.EndArray)
 }
 
 // Decode reads the next value.
