@@ -31,11 +31,13 @@ type Conflict struct {
 // BodyText is the Field of a conflict in the text below the front matter.
 const BodyText = "(body)"
 
+const idBytes = 6
+
 func newConflict(path, field string, change, live any) Conflict {
 	c := Conflict{Path: path, Field: field, Change: value.Any{Value: change}, Live: value.Any{Value: live}}
 	text, _ := json.Marshal(c) // values always marshal
 	sum := sha256.Sum256(text)
-	c.ID = hex.EncodeToString(sum[:6])
+	c.ID = hex.EncodeToString(sum[:idBytes])
 	return c
 }
 
@@ -96,18 +98,31 @@ func (v *View) ConflictFault(conflicts []Conflict) error {
 const Withheld = "(not shown to you)"
 
 // ShownConflicts returns conflicts without the names and values that the caller
-// may not read. Each keeps its id, so that the change can still be settled.
+// may not read. Each has an id, so that the change can still be settled.
 func (v *View) ShownConflicts(conflicts []Conflict) []Conflict {
 	shown := slices.Clone(conflicts)
 	for i := range shown {
 		c := &shown[i]
 		sight := v.SightOf(c.Path)
 		if field, _, _ := strings.Cut(c.Field, "."); !sight.Fields.All() && (field == "" || !sight.Fields.Has(field)) {
-			c.Field, c.Change, c.Live = "", value.Any{Value: Withheld}, value.Any{Value: Withheld}
+			c.ID, c.Field, c.Change, c.Live = v.Site.sealedID(c.ID), "", value.Any{Value: Withheld}, value.Any{Value: Withheld}
 		}
 		if !sight.Named {
 			c.Entry, c.Path = "", Withheld
 		}
 	}
 	return shown
+}
+
+// ShownID returns the id by which the caller knows a conflict.
+func (v *View) ShownID(c Conflict) string { return v.ShownConflicts([]Conflict{c})[0].ID }
+
+// sealedID stands in for the id of a conflict whose values are withheld, since that would confirm a guess at them.
+func (s *Site) sealedID(id string) string {
+	seal, err := s.Seal("conflicts.key", id)
+	if err != nil {
+		s.Log.Warn("could not give a conflict an id", "error", err)
+		return ""
+	}
+	return hex.EncodeToString(seal[:idBytes])
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -19,8 +18,8 @@ import (
 // changed: by field, by list item and by line. In a conflict the change's value
 // stands, and the conflict is listed.
 type FileMerge struct {
-	// KeepLive holds the ids of conflicts in which the live branch's value stands instead.
-	KeepLive  []string
+	// KeepsLive, if set, picks the conflicts in which the live branch's value stands instead.
+	KeepsLive func(Conflict) bool
 	Conflicts []Conflict
 }
 
@@ -40,7 +39,7 @@ func version(data []byte) history.Version { return history.Version{Data: data, E
 func (m *FileMerge) note(path, field string, change, live any) bool {
 	c := newConflict(path, field, change, live)
 	m.Conflicts = append(m.Conflicts, c)
-	return slices.Contains(m.KeepLive, c.ID)
+	return m.KeepsLive != nil && m.KeepsLive(c)
 }
 
 func isText(data []byte) bool { return utf8.Valid(data) && !bytes.ContainsRune(data, 0) }
@@ -98,7 +97,7 @@ func (m *FileMerge) text(path, kind, base, change, live string) (string, error) 
 	return merged, nil
 }
 
-// settle lists the clashes of a merge, and gives those that KeepLive names the
+// settle lists the clashes of a merge, and gives those that KeepsLive picks the
 // live branch's value. docs are the base, the change and the live text.
 func (m *FileMerge) settle(path string, merged *codec.Document, clashes []codec.Clash, docs [3]*codec.Document) (string, error) {
 	keepsLive := map[string]bool{} // by top-level key; "" is the body

@@ -64,6 +64,7 @@ type Site struct {
 	// has been planned since. Only the writer uses it.
 	working []*snapshot.Snapshot
 	views   changeViews
+	keys    sealKeys
 }
 
 // moment is all branches at one time, with the snapshot of the live one.
@@ -81,6 +82,7 @@ func Open(dir string, options Options) (*Site, error) {
 		return nil, err
 	}
 	s := &Site{repo: r, StateDir: cmp.Or(options.State, r.Dir().Private()), Log: cmp.Or(options.Log, slog.Default()), Now: options.Now}
+	s.keys.byFile = map[string][]byte{}
 	if s.Now == nil {
 		s.Now = time.Now
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/galley-cms/galley/content"
 	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/repo/gittest"
 	"github.com/galley-cms/galley/server/sitetest"
@@ -187,4 +188,22 @@ func TestAChangeIsValidatedAgainstItsOwnSchema(t *testing.T) {
 	agent.Call("change_get", M{}).Expect("items.*.name", []string{"authors/staff", "posts/hello", ".galley/schema/collections/authors.yaml", ".galley/schema/collections/posts.yaml"})
 	s.merge("bot/1")
 	s.expectFile(helloPath, helloWith("[a]\n", "[a]\nby: staff\n"))
+}
+
+func TestAHiddenConflictsIDConfirmsNoGuess(t *testing.T) {
+	t.Parallel()
+	idOn := func(s site) (agent *sitetest.Client, id string) {
+		agent = s.Reviewed("bot", access.Editor, access.ContentWrite)
+		agent.Call("content_update", get(s.Admin(), "hello").Entry("data", M{"title": "Ours"}, "status", "published"))
+		s.commit(helloPath, helloWith("Hello", "Theirs"))
+		return agent, agent.Call("change_get", M{}).Expect("conflicts.0.live", content.Withheld).String("conflicts.0.id")
+	}
+	s := newSite(t)
+	agent, id := idOn(s)
+	if _, elsewhere := idOn(newSite(t)); id == elsewhere {
+		t.Fatalf("the same values give the id %s on another site", id)
+	}
+	plain := s.agent("bot").Call("change_get", M{}).Expect("conflicts.0.live", "Theirs").String("conflicts.0.id")
+	agent.Refused("CONFLICT", "change_sync", M{"keepLive": []string{plain}})
+	agent.Call("change_sync", M{"keepLive": []string{id}})
 }

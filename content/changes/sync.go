@@ -37,6 +37,7 @@ func (d *Desk) Sync(ctx context.Context, caller *access.Caller, in SyncInput) (S
 	if i := slices.IndexFunc(in.KeepChange, func(c string) bool { return slices.Contains(in.KeepLive, c) }); i >= 0 {
 		return Synced{}, fault.New(fault.Validation, "The conflict %s is in both keepChange and keepLive. Choose one.", in.KeepChange[i])
 	}
+	keepsLive := func(c content.Conflict) bool { return slices.Contains(in.KeepLive, v.ShownID(c)) }
 	err = d.Site.Move(ctx, func(m *content.Move) error {
 		live, branch := m.Live(), m.OpenBranch(id)
 		if branch == nil {
@@ -45,18 +46,18 @@ func (d *Desk) Sync(ctx context.Context, caller *access.Caller, in SyncInput) (S
 		if live.State.Includes(branch) { // the first write starts from the live branch anyway
 			return nil
 		}
-		merge := &content.FileMerge{KeepLive: in.KeepLive}
+		merge := &content.FileMerge{KeepsLive: keepsLive}
 		merged, err := branch.Merge(live.State, d.Site.Note(caller, "change_sync", "Merge "+d.Site.Branch+" into "+v.Change.Branch), merge.IntoChange)
 		if err != nil {
 			return err
 		}
 		undecided := slices.DeleteFunc(slices.Clone(merge.Conflicts), func(c content.Conflict) bool {
-			return slices.Contains(in.KeepChange, c.ID) || slices.Contains(in.KeepLive, c.ID)
+			return slices.Contains(in.KeepChange, v.ShownID(c)) || keepsLive(c)
 		})
 		if err := v.ConflictFault(content.NameEntries(undecided, v.Snapshot, live)); err != nil {
 			return err
 		}
-		edits, err := shelveRivals(live, branch, merge.Conflicts, in)
+		edits, err := shelveRivals(v, live, branch, merge)
 		if err == nil {
 			merged, err = merged.Commit(d.Site.Note(caller, "change_sync", "Keep as drafts the entries whose slugs were taken"), edits)
 		}
@@ -76,8 +77,8 @@ func (d *Desk) Sync(ctx context.Context, caller *access.Caller, in SyncInput) (S
 
 // shelveRivals returns the edits that turn a change's entry back into a draft
 // where it yields its file to another entry, so that it can take a new slug.
-func shelveRivals(live *snapshot.Snapshot, branch *history.State, conflicts []content.Conflict, in SyncInput) (edits []history.Edit, err error) {
-	for _, c := range conflicts {
+func shelveRivals(v *content.View, live *snapshot.Snapshot, branch *history.State, merge *content.FileMerge) (edits []history.Edit, err error) {
+	for _, c := range merge.Conflicts {
 		if c.Field != "" || live.AtFile(c.Path) == nil {
 			continue
 		}
@@ -85,8 +86,8 @@ func shelveRivals(live *snapshot.Snapshot, branch *history.State, conflicts []co
 		if e == nil || !e.HasRecord || e.Working == nil || live.Entry(e.ID) != nil {
 			continue
 		}
-		if !slices.Contains(in.KeepLive, c.ID) {
-			return nil, fault.New(fault.Conflict, "Another entry has been published as %s, and a change may not write over it. Put %s in keepLive: yours then stays as a draft, which you can give another slug.", c.Path, c.ID)
+		if !merge.KeepsLive(c) {
+			return nil, fault.New(fault.Conflict, "Another entry has been published as %s, and a change may not write over it. Put %s in keepLive: yours then stays as a draft, which you can give another slug.", c.Path, v.ShownID(c))
 		}
 		record, recordPath := e.Record, snapshot.Records.Path(e.ID)
 		record.Offline, record.PublishedAt = true, time.Time{}

@@ -67,6 +67,9 @@ func (p presenter) condition(l listing, key, name string, operand any) (conditio
 	test, err := operator(name, operand)
 	passes := func(v any, locale string) bool { return test(p.comparable(c, key, v, locale)) }
 	found := condition{passes: func(e *snapshot.Entry) bool { return passes(l.valueOf(c, e, key), e.Locale) }, facet: facet{listing: l, key: key}}
+	if key == "status" && p.AwaitsMerge() {
+		return condition{passes: func(e *snapshot.Entry) bool { return test(string(p.StatusOf(e))) }}, err
+	}
 	sought := []any{operand}
 	if name == "in" {
 		sought = itemsOf(operand)
@@ -77,8 +80,8 @@ func (p presenter) condition(l listing, key, name string, operand any) (conditio
 	if name == "exists" {
 		found.facet.aspect = itsPresence
 	}
-	switch {
-	case isNaming && (name == "ne" || name == "exists"), f != nil && f.Slug == c.Body && name != "exists", slices.ContainsFunc(sought, func(v any) bool { return !isItem(v) }):
+	switch isBody := f != nil && f.Slug == c.Body; {
+	case isNaming && (name == "ne" || name == "exists"), isBody && name != "exists", slices.ContainsFunc(sought, func(v any) bool { return !isItem(v) }):
 		// These are not decided by the items that an entry has.
 	case name == "contains", isNaming:
 		found.spans = func(h holdings) ([]span, bool) { return h.passing(passes) }

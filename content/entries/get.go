@@ -140,7 +140,7 @@ func Translations(v *content.View, target Target) (TranslationGroup, error) {
 	group := TranslationGroup{TranslationGroup: e.Group}
 	for _, t := range v.Translations(e.Group) {
 		if visible(v, t) {
-			group.Translations = append(group.Translations, Translation{t.ID, t.Locale, content.OrNull(t.Slug), v.StatusOf(t), content.TimeOf(t.UpdatedAt)})
+			group.Translations = append(group.Translations, Translation{t.ID, t.Locale, content.OrNull(t.Slug), v.StatusOf(t), content.TimeOf(updatedAt(t, v.SeesDrafts()))})
 		}
 	}
 	return group, nil

@@ -82,7 +82,7 @@ func (p presenter) item(e *snapshot.Entry) Item {
 	c := p.Collection(e.Collection)
 	item := Item{
 		ID: e.ID, Type: e.Collection, Slug: content.OrNull(e.Slug), Status: e.Status, Data: p.withCleared(e, p.data(e, shownTo(p.View, e))),
-		AuthorID: content.OrNull(e.Record.Owner), CreatedAt: content.TimeOf(e.CreatedAt), UpdatedAt: content.TimeOf(e.UpdatedAt),
+		AuthorID: content.OrNull(e.Record.Owner), CreatedAt: content.TimeOf(e.CreatedAt), UpdatedAt: content.TimeOf(updatedAt(e, p.SeesDrafts())),
 		PublishedAt: content.TimeOrNull(publishedAt(c, e)), Version: e.Version, Locale: e.Locale, TranslationGroup: e.Group,
 		Path: e.Path, URL: content.OrNull(URL(p.Snapshot, e)), Aside: p.aside(e, shownTo(p.View, e)),
 	}
@@ -92,6 +92,8 @@ func (p presenter) item(e *snapshot.Entry) Item {
 	if p.SeesDrafts() {
 		item.DraftRevisionID, item.ScheduledAt = committedRevisionID(e, e.DraftRevision()), content.TimeOrNull(e.Record.ScheduledAt)
 		item.Conflicts = clashingFields(c, e.Clashes)
+	} else if e.Live() != nil {
+		item.Version = e.LiveVersion()
 	}
 	if e.Trashed != nil {
 		item.DeletedAt = content.TimeOrNull(e.Trashed.DeletedAt)
@@ -105,7 +107,17 @@ func (p presenter) result(e *snapshot.Entry) Result {
 	}
 	item := p.item(e)
 	item.LiveData = p.liveData(e)
+	if !p.SeesDrafts() && e.Live() != nil {
+		return Result{item, e.LiveRev()}
+	}
 	return Result{item, e.Rev()}
+}
+
+func updatedAt(e *snapshot.Entry, withDrafts bool) time.Time {
+	if withDrafts || e.Live() == nil {
+		return e.UpdatedAt
+	}
+	return e.LiveUpdatedAt()
 }
 
 // resultFor is the reply of a write to an entry.

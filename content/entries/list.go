@@ -53,10 +53,15 @@ func List(v *content.View, in ListInput) (Page, error) {
 		l.status, l.liveOnly = "", true
 	}
 	p := present(v, in.Collection, in.Format, in.Fields)
-	wanted, err := p.filter(l, in.Where, in.Term)
+	var wanted filter
+	if status := l.status; status != "" && v.AwaitsMerge() { // the indexes know only the change's statuses
+		l.status, wanted = "", filter{{passes: func(e *snapshot.Entry) bool { return v.StatusOf(e) == status }}}
+	}
+	asked, err := p.filter(l, in.Where, in.Term)
 	if err != nil {
 		return Page{}, err
 	}
+	wanted = append(wanted, asked...)
 	page, err := l.page(p, wanted, in.Paging, in.Order != "asc")
 	if v.SeesDrafts() {
 		for e := range v.Unreadable(c.Slug) {

@@ -99,8 +99,11 @@ func (l listing) holds(e *snapshot.Entry) bool {
 
 // timeOf returns the value of one of the timeOrders.
 func (l listing) timeOf(c *schema.Collection, e *snapshot.Entry, key string) time.Time {
-	if l.liveOnly && key == "scheduledAt" {
+	switch {
+	case l.liveOnly && key == "scheduledAt":
 		return time.Time{}
+	case l.liveOnly && key == "updatedAt":
+		return e.LiveUpdatedAt()
 	}
 	return timeOrders[key](c, e)
 }

@@ -82,28 +82,30 @@ func (e *Entry) Name() string {
 
 // Rev is the token that a write must present: the commit that last changed the
 // entry, and a hash of its bytes.
-func (e *Entry) Rev() string {
+func (e *Entry) Rev() string { return revOf(e.ID, e.revisions.all()...) }
+
+func revOf(id string, files ...*history.Revision) string {
 	const commitBytes = 6
 	var last history.Revision
-	for _, r := range e.revisions.all() {
+	for _, r := range files {
 		if r != nil && r.Seq > last.Seq {
 			last = *r
 		}
 	}
-	return hex.EncodeToString(last.Commit.Hash[:commitBytes]) + "." + e.digest()
+	return hex.EncodeToString(last.Commit.Hash[:commitBytes]) + "." + digestOf(id, files...)
 }
 
 // HasRev reports whether rev was given out for these bytes. Only the hash is
 // compared, so a token outlives restarts, rebases and other people's commits.
 func (e *Entry) HasRev(rev string) bool {
 	_, digest, _ := strings.Cut(rev, ".")
-	return digest == e.digest()
+	return digest == digestOf(e.ID, e.revisions.all()...) || (e.Draft == nil && e.Live() != nil && digest == digestOf(e.ID, e.revisions.file))
 }
 
-func (e *Entry) digest() string {
+func digestOf(id string, files ...*history.Revision) string {
 	const digestBytes = 12
-	input := append(make([]byte, 0, 128), e.ID...)
-	for _, r := range e.revisions.all() {
+	input := append(make([]byte, 0, 128), id...)
+	for _, r := range files {
 		blob := r.Hash()
 		input = append(input, blob[:]...)
 	}

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/galley-cms/galley/repo/history"
 )
@@ -11,8 +12,8 @@ import (
 // file may be removals, which still lead to the past.
 type revisions struct{ file, record, draft, trash *history.Revision }
 
-func (r revisions) all() [4]*history.Revision {
-	return [...]*history.Revision{r.file, r.record, r.draft, r.trash}
+func (r revisions) all() []*history.Revision {
+	return []*history.Revision{r.file, r.record, r.draft, r.trash}
 }
 
 // trail returns all revisions of the entry's files, oldest first.
@@ -64,10 +65,15 @@ func (e *Entry) date(state *history.State) {
 	if e.CreatedAt = e.Record.CreatedAt; e.CreatedAt.IsZero() {
 		e.CreatedAt = trail[0].Commit.Time
 	}
-	// A commit's time is in whole seconds, and may be before the record's.
-	if e.UpdatedAt = trail[len(trail)-1].Commit.Time; e.UpdatedAt.Before(e.CreatedAt) {
-		e.UpdatedAt = e.CreatedAt
+	e.UpdatedAt = e.sinceCreation(trail[len(trail)-1])
+}
+
+// sinceCreation returns the time of a commit, which is in whole seconds and so may seem to be before the record's.
+func (e *Entry) sinceCreation(r *history.Revision) time.Time {
+	if r.Commit.Time.Before(e.CreatedAt) {
+		return e.CreatedAt
 	}
+	return r.Commit.Time
 }
 
 // Revision is an entry as one commit left it.

@@ -3,17 +3,10 @@ package storage
 import (
 	"cmp"
 	"crypto/hmac"
-	"crypto/rand"
-	"crypto/sha256"
 	"encoding/base64"
-	"errors"
-	"fmt"
-	"io/fs"
 	"net/url"
-	"os"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/galley-cms/galley/content"
@@ -34,9 +27,6 @@ type URLs struct {
 	Site *content.Site
 	// Origin returns where the site is served, or "".
 	Origin func() string
-
-	mu  sync.Mutex
-	key []byte
 }
 
 // Signed is a URL that needs no token.
@@ -94,29 +84,8 @@ func (u *URLs) Fetch(in Ref, query url.Values) (*odb.Blob, error) {
 }
 
 func (u *URLs) signature(in Ref, query url.Values) (string, error) {
-	key, err := u.secret()
-	mac := hmac.New(sha256.New, key)
-	fmt.Fprintf(mac, "%q", []string{in.Bucket, in.Name, query.Get("expires"), query.Get("as"), query.Get("change")})
-	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil)), err
-}
-
-// secret is made on first need, and kept so that URLs outlive a restart.
-func (u *URLs) secret() ([]byte, error) {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	if u.key != nil {
-		return u.key, nil
-	}
-	const file = "storage-urls.key"
-	key, err := os.ReadFile(u.Site.State().Path(file))
-	if errors.Is(err, fs.ErrNotExist) || err == nil && len(key) == 0 {
-		key = []byte(rand.Text() + rand.Text())
-		err = u.Site.State().Save(file, key)
-	}
-	if err == nil {
-		u.key = key
-	}
-	return key, err
+	seal, err := u.Site.Seal("storage-urls.key", in.Bucket, in.Name, query.Get("expires"), query.Get("as"), query.Get("change"))
+	return base64.RawURLEncoding.EncodeToString(seal), err
 }
 
 // PublicURL returns the lasting, unsigned address of an object, or "" if the

@@ -26,6 +26,8 @@ func TestNothingIsCalledPublishedBeforeAProtectedMainHasIt(t *testing.T) {
 		t.Errorf("the entry has the marks of a published one: %s", made.Text("item"))
 	}
 	expect(editor.Call("content_get", sitetest.M{"collection": "posts", "id": "fresh"}), "draft>published ")
+	editor.Call("content_list", sitetest.M{"collection": "posts", "status": "draft"}).Expect("items.*.slug", []string{"fresh"})
+	editor.Call("content_list", sitetest.M{"collection": "posts", "where": sitetest.M{"status": "published", "slug": "fresh"}}).Expect("total", 0)
 
 	hello := editor.Call("content_get", sitetest.M{"collection": "posts", "id": "hello"})
 	expect(hello, "published> ")

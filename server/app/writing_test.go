@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/galley-cms/galley/content/access"
 	"github.com/galley-cms/galley/server/sitetest"
@@ -205,4 +206,26 @@ func TestEntriesWithoutABodyAreYAML(t *testing.T) {
 	}
 	_, reply = c.REST("GET", "/content/plants/content%2Fplants%2Fno.yaml", nil)
 	reply.Expect("success", true, "data.item.data.name", "No", "data.item.data.count", 9007199254740993)
+}
+
+func TestASubscriberSeesNoSignOfADraft(t *testing.T) {
+	site := blog(t)
+	reader, editor := site.Direct("reader", access.Subscriber), site.Direct("editor", access.Editor)
+	entry := editor.Call("content_create", newPost("Public", "status", "published"))
+	editor.Call("content_create", newPost("Later", "status", "published"))
+	seen := func() string {
+		list := reader.Call("content_list", sitetest.M{"collection": "posts", "orderBy": "updatedAt"})
+		return post(reader, "public").Text("") + list.Text("") + reader.Call("content_translations", entry.Target()).Text("")
+	}
+	before, read := seen(), post(reader, "public")
+	site.Skip(time.Hour)
+	drafted := setTitle(editor, read, "A secret") // with the subscriber's _rev
+	editor.Call("content_schedule", drafted.Entry("scheduledAt", site.Now().Add(time.Hour).Format(time.RFC3339)))
+	if after := seen(); after != before {
+		t.Errorf("before the draft:\n%s\nand with it:\n%s", before, after)
+	}
+	editor.Refused("CONFLICT", "content_update", read.Entry("data", sitetest.M{"title": "Over a draft that was not seen"}))
+
+	editor.Call("content_publish", post(editor, "public").Entry())
+	reader.Call("content_list", sitetest.M{"collection": "posts", "orderBy": "updatedAt"}).Expect("items.0.slug", "public", "items.0.version", 2)
 }
