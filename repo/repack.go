@@ -3,6 +3,7 @@ package repo
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +15,9 @@ import (
 // repackGrace is how long stopping waits for a repack, so that a site used only
 // through short commands gets them too.
 const repackGrace = 3 * time.Second
+
+// manyPacks have gathered only if writes leave a repack no processor time. The next one then takes its share.
+const manyPacks = 64
 
 // repackIfDue merges small packs in the background once many have gathered.
 // Every checkpoint leaves one, and each slows Git down a little.
@@ -45,7 +49,12 @@ func (r *Repo) repackIfDue() {
 // repack has Git write the objects of the named packs as one, since it finds
 // deltas between trees that were written far apart.
 func (r *Repo) repack(ctx context.Context, names []string) error {
-	out, err := r.git(ctx, gitcommand.Yield, strings.Join(names, ".pack\n")+".pack\n",
+	started := func(git *os.Process) {
+		if len(names) < manyPacks {
+			gitcommand.Yield(git)
+		}
+	}
+	out, err := r.git(ctx, started, strings.Join(names, ".pack\n")+".pack\n",
 		"pack-objects", "--stdin-packs", "--delta-base-offset", "--threads=1", "--window=4", "--quiet", filepath.Join(r.store.PackDir(), "pack"))
 	if err != nil {
 		return err
