@@ -13,6 +13,10 @@ type Digest func() [sha256.Size]byte
 
 func digestOf(json []byte) Digest { return func() [sha256.Size]byte { return sha256.Sum256(json) } }
 
+// Basis stands for all that a result depends on but for its caller and its input,
+// as the channel that is closed when that changes. Nil means that there is no such thing.
+type Basis <-chan struct{}
+
 // repeatBytes bounds what one tool keeps of its calls.
 const repeatBytes = 2 << 20
 
@@ -20,7 +24,7 @@ const repeatBytes = 2 << 20
 // from a front end that asks for its first page, until their Basis is another.
 type repeats struct {
 	mu    sync.Mutex
-	basis any
+	basis Basis
 	// seen has nil for a call that has come only once, so that those which never come again cost no copy.
 	seen  map[repeatedCall]*keptResult
 	bytes int
@@ -42,7 +46,7 @@ type keptResult struct {
 }
 
 // find returns nil if the result is not kept.
-func (r *repeats) find(basis any, call repeatedCall) *keptResult {
+func (r *repeats) find(basis Basis, call repeatedCall) *keptResult {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if basis != r.basis {
@@ -51,7 +55,7 @@ func (r *repeats) find(basis any, call repeatedCall) *keptResult {
 	return r.seen[call]
 }
 
-func (r *repeats) offer(basis any, call repeatedCall, json []byte) {
+func (r *repeats) offer(basis Basis, call repeatedCall, json []byte) {
 	const callBytes = 128 // in the map
 	if len(call.arguments)+len(json) > repeatBytes/4 {
 		return

@@ -54,9 +54,8 @@ type Tool struct {
 	Output func() *shape.Shape
 	// Fence, if set, says why nobody may call the tool just now.
 	Fence func() error
-	// Basis, if set, returns a comparable value for all that a result depends on but
-	// for its caller and its input, or nil if there is none. Results are reused while it stays the same.
-	Basis func(caller *access.Caller, in any) any
+	// Basis, if set, lets results be reused for as long as it gives the same.
+	Basis func(caller *access.Caller, in any) Basis
 
 	repeats    *repeats
 	timings    *timings
@@ -151,7 +150,7 @@ func (t *Tool) Call(ctx context.Context, caller *access.Caller, out *bytes.Buffe
 	if err != nil {
 		return nil, err
 	}
-	var basis any
+	var basis Basis
 	var call repeatedCall
 	if t.Basis != nil {
 		basis, call = t.Basis(caller, in), repeatedCallOf(caller, arguments)

@@ -34,7 +34,7 @@ func read[In, Out any](b *Builder, spec mcp.Spec, answer func(*content.View, In)
 // readOften is read for an answer that is costly, often repeated, and a function of its view and input alone.
 func readOften[In, Out any](b *Builder, spec mcp.Spec, answer func(*content.View, In) (Out, error)) {
 	read(b, spec, answer)
-	b.tools[len(b.tools)-1].Basis = func(caller *access.Caller, in any) any {
+	b.tools[len(b.tools)-1].Basis = func(caller *access.Caller, in any) mcp.Basis {
 		moment := b.site.Moved()
 		// A change's view also depends on its ledger and on the forge's rules.
 		if view, err := b.site.View(caller, in.(readArguments[In]).Change); err != nil || view.Change != nil {

@@ -3,11 +3,11 @@ package checkout
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/parallel"
 )
@@ -133,10 +133,10 @@ type folderContent struct {
 
 func (c *Checkout) readFolder(at string) (found folderContent) {
 	var entries []fs.DirEntry
-	folder, err := disk.Open(c.Locate(at))
+	folder, err := os.Open(c.Locate(at))
 	if err == nil {
-		entries, err = folder.ReadDir(-1)
-		_ = folder.Close() // only read from
+		entries, err = folder.ReadDir(-1) // unsorted, since sorting the paths is quicker
+		_ = folder.Close()                // only read from
 	}
 	if !errors.Is(err, fs.ErrNotExist) {
 		found.err = err
