@@ -66,7 +66,7 @@ func (p presenter) condition(l listing, key, name string, operand any) (conditio
 	c := p.Collection(l.collection)
 	test, err := operator(name, operand)
 	passes := func(v any, locale string) bool { return test(p.comparable(c, key, v, locale)) }
-	found := condition{passes: func(e *snapshot.Entry) bool { return passes(l.valueOf(c, e, key), e.Locale) }, facet: facet{listing: l, key: key}}
+	found := condition{passes: func(e *snapshot.Entry) bool { return passes(l.valueOf(c, e, key), e.Locale) }, facet: facet{l, key, itsValue}}
 	if key == "status" && p.AwaitsMerge() {
 		return condition{passes: func(e *snapshot.Entry) bool { return test(string(p.StatusOf(e))) }}, err
 	}
