@@ -7,6 +7,7 @@ import (
 	"github.com/galley-cms/galley/repo/gitdir"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/odb"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // Branches holds the branches that Galley follows, by name. It is never changed once shared.
@@ -84,8 +85,7 @@ func headOf(s *history.State) odb.Hash {
 func (b *batch) movesFrom(saved Branches) []move {
 	var moves []move
 	names := slices.AppendSeq(slices.Collect(maps.Keys(saved)), maps.Keys(b.branches))
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
+	for _, name := range sorted.Distinct(names) {
 		if from, to := saved[name], b.branches[name]; headOf(from) != headOf(to) {
 			moves = append(moves, move{name, from, to})
 		}

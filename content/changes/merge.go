@@ -15,6 +15,7 @@ import (
 	"github.com/galley-cms/galley/content/inert"
 	"github.com/galley-cms/galley/content/ledger"
 	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // Verdict names a change that a person has read.
@@ -160,6 +161,5 @@ func withDigests(digests []string, code []buildcode.Code) []string {
 	for _, c := range code {
 		digests = append(digests, c.Digest)
 	}
-	slices.Sort(digests)
-	return slices.Compact(digests)
+	return sorted.Distinct(digests)
 }

@@ -54,8 +54,9 @@ func List(v *content.View, in ListInput) (Page, error) {
 	}
 	p := present(v, in.Collection, in.Format, in.Fields)
 	var wanted filter
-	if status := l.status; status != "" && v.AwaitsMerge() { // the indexes know only the change's statuses
-		l.status, wanted = "", filter{{passes: func(e *snapshot.Entry) bool { return v.StatusOf(e) == status }}}
+	if l.status != "" && v.AwaitsMerge() { // the indexes know only the change's statuses
+		hasStatus, _ := p.condition(l, "status", "eq", string(l.status)) // eq takes any value
+		l.status, wanted = "", filter{hasStatus}
 	}
 	asked, err := p.filter(l, in.Where, in.Term)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/galley-cms/galley/content/snapshot"
 	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/repo/sorted"
 	"github.com/galley-cms/galley/schema/value"
 )
 
@@ -123,6 +124,5 @@ func PagesPinning(s *snapshot.Snapshot, uid string) (pages []string) {
 			pages = append(pages, cmp.Or(tree.page, names[path.Base(file)], path.Base(file)))
 		}
 	}
-	slices.Sort(pages)
-	return slices.Compact(pages)
+	return sorted.Distinct(pages)
 }

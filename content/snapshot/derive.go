@@ -1,10 +1,10 @@
 package snapshot
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // maxDerived bounds how many derived values are kept up to date.
@@ -85,9 +85,8 @@ func EntriesChanged(from, to *Snapshot) []EntryChange {
 			}
 		}
 	}
-	slices.Sort(ids)
 	var changes []EntryChange
-	for _, id := range slices.Compact(ids) {
+	for _, id := range sorted.Distinct(ids) {
 		if change := (EntryChange{from.Entry(id), to.Entry(id)}); change.Old != change.New {
 			changes = append(changes, change)
 		}

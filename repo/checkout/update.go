@@ -16,6 +16,7 @@ import (
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/journal"
 	"github.com/galley-cms/galley/repo/odb"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // Update takes the working tree from one State to another.
@@ -91,8 +92,7 @@ func touched(from, to *history.State) []string {
 			paths = append(paths, at)
 		}
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return sorted.Distinct(paths)
 }
 
 // Files describes the update for the journal.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/galley-cms/galley/repo/odb"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // HandEdit is a path at which the checkout differs from its commit. The zero
@@ -173,8 +174,7 @@ func (s *State) withOtherHalves(paths []string) []string {
 			all = append(all, r.Prior.Path)
 		}
 	}
-	slices.Sort(all)
-	return slices.Compact(all)
+	return sorted.Distinct(all)
 }
 
 // CommitHandEdits commits the hand edits of paths under the person's own Git

@@ -6,11 +6,12 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/go-git/go-git/v5/plumbing"
+
 	"github.com/galley-cms/galley/repo/filter"
 	"github.com/galley-cms/galley/repo/odb"
 	"github.com/galley-cms/galley/repo/parallel"
 	"github.com/galley-cms/galley/repo/textcache"
-	"github.com/go-git/go-git/v5/plumbing"
 )
 
 // keptTrees bounds the cache of trees at which branches part.

@@ -5,7 +5,6 @@ package history
 import (
 	"cmp"
 	"iter"
-	"slices"
 	"strings"
 	"time"
 
@@ -189,6 +188,5 @@ func Changed(a, b *State) []string {
 			}
 		}
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return sorted.Distinct(paths)
 }
