@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/mcp/mcptest"
 	"github.com/galley-cms/galley/schema/value"

@@ -13,7 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/mcp/buffers"
 	"github.com/galley-cms/galley/mcp/shape"
 )
@@ -62,7 +62,7 @@ func (h *HTTP) Serve(w http.ResponseWriter, r *http.Request, caller *access.Call
 		_, _ = w.Write(refusal(body, err)) // fails only if the client has left
 		return
 	}
-	v := &visit{caller: caller, url: r.URL, arguments: arguments, result: buffers.Get()}
+	v := &exchange{caller: caller, url: r.URL, arguments: arguments, result: buffers.Get()}
 	defer buffers.Put(v.result)
 	h.current().Handle(reply, &mcpserver.HTTPRequest{
 		Method: r.Method, URL: r.URL, Header: r.Header, Body: body, Context: context.WithValue(r.Context(), visitKey{}, v),
@@ -75,9 +75,9 @@ func (h *HTTP) Serve(w http.ResponseWriter, r *http.Request, caller *access.Call
 	_, _ = w.Write(reply.Bytes()) // fails only if the client has left
 }
 
-// visit is what the backend needs of a request. The context is the only way
+// exchange is what the backend needs of a request. The context is the only way
 // to pass it through mcp-go.
-type visit struct {
+type exchange struct {
 	caller *access.Caller
 	url    *url.URL
 	// arguments, if set, were taken out of the message.
@@ -109,7 +109,7 @@ type visitKey struct{}
 type httpBackend struct{ catalogue *Catalogue }
 
 func (b httpBackend) list(ctx context.Context) []Descriptor {
-	v := ctx.Value(visitKey{}).(*visit)
+	v := ctx.Value(visitKey{}).(*exchange)
 	prefixes := strings.FieldsFunc(strings.Join(v.url.Query()["tools"], ","), func(r rune) bool { return r == ',' || r == ' ' })
 	return slices.DeleteFunc(b.catalogue.List(v.caller).Tools, func(d Descriptor) bool {
 		return len(prefixes) > 0 && !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(d.Name, prefix) })
@@ -121,7 +121,7 @@ func (b httpBackend) call(ctx context.Context, name string, arguments []byte) (s
 	if err != nil {
 		return "", err
 	}
-	v := ctx.Value(visitKey{}).(*visit)
+	v := ctx.Value(visitKey{}).(*exchange)
 	if v.arguments != nil {
 		arguments = v.arguments
 	}

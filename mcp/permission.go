@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
 )
 
 // Family is the system whose clients a tool also serves. It decides the form of results and errors.

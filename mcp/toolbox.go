@@ -6,7 +6,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
 )
 
 // Toolbox is a catalogue as one caller has it, in this process or another.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/VictoriaMetrics/metrics"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
 )
 
 // Transport is a way in which calls arrive. The process's metrics count each apart.

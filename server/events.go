@@ -11,11 +11,11 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/events"
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/delivery/events"
 )
 
 const (
@@ -28,13 +28,13 @@ const (
 )
 
 // EventsRoute serves the commits of the live branch as server-sent events.
-func EventsRoute(site *content.Site, feed *events.Feed) Route {
+func EventsRoute(site *core.Site, feed *events.Feed) Route {
 	s := &streams{site: site, feed: feed, open: map[string]int{}, stopping: make(chan struct{})}
 	return Route{Method: http.MethodGet, Path: apiBase + "/events", Stream: s.serve}
 }
 
 type streams struct {
-	site *content.Site
+	site *core.Site
 	feed *events.Feed
 
 	mu   sync.Mutex

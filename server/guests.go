@@ -3,7 +3,7 @@ package server
 import (
 	"net/http"
 
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/mcp"
 )
 

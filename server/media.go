@@ -8,14 +8,14 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/media"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/editorial/media"
 )
 
 // MediaRoutes returns the routes that carry the bytes of media files.
-func MediaRoutes(site *content.Site, uploads *media.Uploads) []Route {
+func MediaRoutes(site *core.Site, uploads *media.Uploads) []Route {
 	m := mediaEndpoints{site, uploads}
 	routes := []Route{ // uploads are bounded by the site's own limit, which can change
 		{Method: http.MethodPost, Path: apiBase + "/media", MaxBodyBytes: math.MaxInt64, Handle: m.uploadForm},
@@ -30,7 +30,7 @@ func MediaRoutes(site *content.Site, uploads *media.Uploads) []Route {
 }
 
 type mediaEndpoints struct {
-	site    *content.Site
+	site    *core.Site
 	uploads *media.Uploads
 }
 
@@ -77,7 +77,7 @@ const formMemory = 1 << 20
 
 type uploaded struct {
 	media.Result `json:",embed"`
-	Change       *content.Change `json:"change,omitzero"`
+	Change       *core.Change `json:"change,omitzero"`
 }
 
 // uploadForm is media_upload for a multipart form.
@@ -98,7 +98,7 @@ func (m mediaEndpoints) uploadForm(w http.ResponseWriter, r *http.Request, calle
 		return err
 	}
 	defer file.Close()
-	request := content.Request{Caller: caller, Tool: "media_upload", Change: r.FormValue("change"), Message: r.FormValue("message")}
+	request := core.Request{Caller: caller, Tool: "media_upload", Change: r.FormValue("change"), Message: r.FormValue("message")}
 	v, err := m.site.View(caller, request.Change)
 	if err != nil {
 		return err
@@ -108,7 +108,7 @@ func (m mediaEndpoints) uploadForm(w http.ResponseWriter, r *http.Request, calle
 	if err != nil {
 		return err
 	}
-	result, change, err := content.Write(r.Context(), m.site, request, func(tx *content.Tx) (content.Reply[media.Result], error) { return media.Commit(tx, upload) })
+	result, change, err := core.Write(r.Context(), m.site, request, func(tx *core.Tx) (core.Reply[media.Result], error) { return media.Commit(tx, upload) })
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/galley-cms/galley/content/media"
+	"github.com/galley-cms/galley/content/editorial/media"
 )
 
 // mediaPolicy lets a browser show a file, and run nothing that is in it.

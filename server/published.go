@@ -9,15 +9,15 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/publishing"
-	"github.com/galley-cms/galley/content/storage"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/compose/publishing"
+	"github.com/galley-cms/galley/content/compose/storage"
+	"github.com/galley-cms/galley/content/core"
 )
 
 // Published serves the live branch's signed trees, publications and public keys to anyone, on any origin.
-func Published(site *content.Site) Route {
+func Published(site *core.Site) Route {
 	return Route{Method: http.MethodGet, Path: "/" + publishing.PublicPrefix + "{file...}", Public: true,
 		Handle: func(w http.ResponseWriter, r *http.Request, _ *access.Caller) error {
 			w.Header().Set("Access-Control-Allow-Origin", "*")

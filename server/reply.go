@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/labstack/echo/v4"
 
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/mcp"
 )
 

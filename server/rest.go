@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/mcp/buffers"
 )

@@ -13,7 +13,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/server/quota"
 )

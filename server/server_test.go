@@ -13,8 +13,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server"
 )

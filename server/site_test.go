@@ -12,9 +12,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server"

@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/transfer"
 	"github.com/galley-cms/galley/content/transfer/approval"
 	"github.com/galley-cms/galley/content/transfer/parcel"
@@ -15,10 +15,10 @@ import (
 const transferBase = apiBase + "/admin/transfer"
 
 // TransferRoutes returns the routes that carry the bytes of site packages.
-func TransferRoutes(desk *transfer.Desk) []Route {
+func TransferRoutes(service *transfer.Service) []Route {
 	download := func(path string, send func(http.ResponseWriter, *http.Request, *parcel.Parcel) error) Route {
 		return Route{Method: http.MethodGet, Path: transferBase + "/exports/{operationId}" + path, Handle: func(w http.ResponseWriter, r *http.Request, caller *access.Caller) error {
-			p, err := desk.Package(caller, r.PathValue("operationId"))
+			p, err := service.Package(caller, r.PathValue("operationId"))
 			if err != nil {
 				return err
 			}
@@ -39,7 +39,7 @@ func TransferRoutes(desk *transfer.Desk) []Route {
 			if err != nil {
 				return err
 			}
-			created, err := desk.CreateImport(caller, manifest, r.Header.Get("Idempotency-Key"))
+			created, err := service.CreateImport(caller, manifest, r.Header.Get("Idempotency-Key"))
 			if err != nil {
 				return err
 			}
@@ -49,7 +49,7 @@ func TransferRoutes(desk *transfer.Desk) []Route {
 			return sendData(w, http.StatusCreated, created)
 		}},
 		{Method: http.MethodPut, Path: transferBase + "/imports/{operationId}/files/{path...}", MaxBodyBytes: parcel.Max.TotalBytes, Handle: func(w http.ResponseWriter, r *http.Request, caller *access.Caller) error {
-			received, err := desk.PutFile(caller, r.PathValue("operationId"), r.PathValue("path"), patientBody{w, r.Body})
+			received, err := service.PutFile(caller, r.PathValue("operationId"), r.PathValue("path"), patientBody{w, r.Body})
 			if err != nil {
 				return err
 			}

@@ -5,7 +5,7 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/server/quota"
 )
 

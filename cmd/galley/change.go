@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
-	"github.com/galley-cms/galley/content/changes"
+	"github.com/galley-cms/galley/content/review/changes"
 	"github.com/galley-cms/galley/mcp/tools"
 	"github.com/galley-cms/galley/server/control"
 )

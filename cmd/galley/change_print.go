@@ -10,9 +10,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/changes"
-	"github.com/galley-cms/galley/content/forge"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/review/changes"
+	"github.com/galley-cms/galley/content/review/forge"
 )
 
 // visible spells out the characters with which an author's text could hide
@@ -86,7 +86,7 @@ func printChange(to io.Writer, d changes.Detail) error {
 		printFeedback(line, d.Review)
 	}
 	if d.Summary != "" {
-		out.WriteString("\n" + content.Indented(strings.TrimSpace(d.Summary)) + "\n")
+		out.WriteString("\n" + core.Indented(strings.TrimSpace(d.Summary)) + "\n")
 	}
 	if d.Diff != "" {
 		out.WriteString("\n" + d.Diff)

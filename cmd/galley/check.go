@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/galley-cms/galley/content/check"
-	"github.com/galley-cms/galley/content/offline"
-	"github.com/galley-cms/galley/content/publishing"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/compose/publishing"
+	"github.com/galley-cms/galley/content/core/offline"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/sitewide/check"
 	"github.com/galley-cms/galley/server/app"
 )
 

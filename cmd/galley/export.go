@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/galley-cms/galley/content/export"
-	"github.com/galley-cms/galley/content/export/types"
-	"github.com/galley-cms/galley/content/offline"
+	"github.com/galley-cms/galley/content/core/offline"
+	"github.com/galley-cms/galley/content/delivery/export"
+	"github.com/galley-cms/galley/content/delivery/export/types"
 )
 
 func exportCommands(g *globals) []*cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/galley-cms/galley/content"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/repo"
 	"github.com/galley-cms/galley/repo/gitdir"
 	"github.com/galley-cms/galley/server/app"
@@ -73,11 +73,11 @@ type connection struct {
 func (g *globals) withSite(how connection, use func(*control.Client) error) error {
 	dir, err := gitdir.Find(g.dir)
 	if errors.Is(err, gitdir.ErrNotFound) {
-		return fmt.Errorf("%s: %w", g.dir, content.ErrNoSite)
+		return fmt.Errorf("%s: %w", g.dir, core.ErrNoSite)
 	} else if err != nil {
 		return err
 	}
-	if err := content.CheckFormats(dir, g.state, g.branch); err != nil {
+	if err := core.CheckFormats(dir, g.state, g.branch); err != nil {
 		return err
 	}
 	person := repo.Person(dir)
@@ -101,7 +101,7 @@ func (g *globals) open(how connection) (*control.Backend, error) {
 	how.review.SigningPassphrase = os.Getenv("GALLEY_SIGNING_PASSPHRASE")
 	opening.Store(true)
 	defer opening.Store(false)
-	site, err := app.Open(g.dir, app.Options{Options: content.Options{Branch: g.branch, State: g.state, Watch: how.lasting}, Review: how.review, OpenID: how.openID, Quota: how.quota})
+	site, err := app.Open(g.dir, app.Options{Options: core.Options{Branch: g.branch, State: g.state, Watch: how.lasting}, Review: how.review, OpenID: how.openID, Quota: how.quota})
 	if err != nil {
 		return nil, err
 	}

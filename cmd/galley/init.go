@@ -13,7 +13,7 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
-	"github.com/galley-cms/galley/content/publishing"
+	"github.com/galley-cms/galley/content/compose/publishing"
 	"github.com/galley-cms/galley/content/setup"
 	"github.com/galley-cms/galley/fixtures"
 )

@@ -7,9 +7,9 @@ import (
 
 	"github.com/mattn/go-isatty"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/repo"
 	"github.com/galley-cms/galley/repo/gitdir"
 )

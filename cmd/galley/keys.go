@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/galley-cms/galley/content/publishing"
+	"github.com/galley-cms/galley/content/compose/publishing"
 	"github.com/galley-cms/galley/server/app"
 	"github.com/galley-cms/galley/server/control"
 )

@@ -27,10 +27,24 @@ var buildsOn = map[string][]string{
 	"server/webhooks": {"repo/disk"},                                // it saves its queue durably
 }
 
+// floors ranks the folders of content. One may import only from itself and from lower floors.
+var floors = map[string]int{
+	"format": 0, "base": 1, "generator": 2, "core": 3, "accounts": 3, "editorial": 4, "sitewide": 5, "compose": 6,
+	"delivery": 7, "review": 7, "setup": 7, "transfer": 7,
+}
+
+// standsOn reports whether one package of content may import another. A folder without a floor may not.
+func standsOn(importer, imported string) bool {
+	upper, lower := strings.Split(importer, "/")[1], strings.Split(imported, "/")[1]
+	upperFloor, knowsUpper := floors[upper]
+	lowerFloor, knowsLower := floors[lower]
+	return knowsUpper && knowsLower && (upper == lower || upperFloor > lowerFloor)
+}
+
 // confined says which folder alone may import a library.
 var confined = map[string]string{
-	"gopkg.in/yaml.v3":             "content/codec",
-	"github.com/pelletier/go-toml": "content/codec",
+	"gopkg.in/yaml.v3":             "content/format/codec",
+	"github.com/pelletier/go-toml": "content/format/codec",
 }
 
 // doIO are the ways to a file, a socket or a process, which schema does without.
@@ -43,6 +57,9 @@ func within(name string) func(folder string) bool {
 
 func mayImport(importer, imported string) bool {
 	ours, isOurs := strings.CutPrefix(imported, module)
+	if isOurs && strings.HasPrefix(importer, "content/") && strings.HasPrefix(ours, "content/") {
+		return standsOn(importer, ours)
+	}
 	if isOurs {
 		layer, _, _ := strings.Cut(importer, "/")
 		allowed := []string{layer}
@@ -66,14 +83,19 @@ func TestImportRules(t *testing.T) {
 	}{
 		{"repo/odb", module + "repo/disk", true},
 		{"repo", module + "schema", false},
-		{"content/media", module + "mcp", false},
+		{"content/editorial/media", module + "mcp", false},
+		{"content/editorial/entries", module + "content/core", true},
+		{"content/editorial/entries", module + "content/editorial/media", true},
+		{"content/core", module + "content/editorial/entries", false},
+		{"content/review/changes", module + "content/delivery/export", false},
+		{"content/unranked", module + "content/format/codec", false},
 		{"mcp/shape", module + "schema/value", true},
 		{"mcp/shape", module + "schema", false},
 		{"mcp/tools", module + "schema/value", false},
 		{"server/console/form", module + "schema", true},
 		{"server/app", module + "repo/gitdir", false},
-		{"content/codec/internal/yamlfile", "gopkg.in/yaml.v3", true},
-		{"content/config", "github.com/pelletier/go-toml/v2", false},
+		{"content/format/codec/internal/yamlfile", "gopkg.in/yaml.v3", true},
+		{"content/base/config", "github.com/pelletier/go-toml/v2", false},
 		{"schema", "net/url", true},
 		{"schema", "net/http", false},
 		{"schema/value", "os", false},

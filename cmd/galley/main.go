@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/fault"
 )
 
 func main() { os.Exit(run()) }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/mcp/plugins"
 	"github.com/galley-cms/galley/server/control"
 )

@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
-	"github.com/galley-cms/galley/content/remote"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/review/remote"
 	"github.com/galley-cms/galley/content/setup"
 	"github.com/galley-cms/galley/fixtures"
 	"github.com/galley-cms/galley/server/app"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/galley-cms/galley/content/remote"
+	"github.com/galley-cms/galley/content/review/remote"
 	"github.com/galley-cms/galley/server/control"
 )
 

@@ -58,7 +58,7 @@ func (t *transferring) abandonCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "abandon OPERATION", Short: "Give up an import, and let the site take writes again", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return t.withDesk(cmd, func(desk transferDesk) error { return desk.abandon(cmd.Context(), args[0]) })
+			return t.withService(cmd, func(service transferService) error { return service.abandon(cmd.Context(), args[0]) })
 		},
 	}
 }

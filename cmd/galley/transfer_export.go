@@ -16,10 +16,10 @@ func (t *transferring) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "export FILE", Short: "Write the live branch, with its history and media, to a package", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return t.withDesk(cmd, func(desk transferDesk) error {
-				status, err := t.export(cmd, desk, comments)
+			return t.withService(cmd, func(service transferService) error {
+				status, err := t.export(cmd, service, comments)
 				if err == nil {
-					err = saveAs(args[0], func(staged string) error { return desk.download(cmd.Context(), status.Operation.ID, staged) })
+					err = saveAs(args[0], func(staged string) error { return service.download(cmd.Context(), status.Operation.ID, staged) })
 				}
 				if err != nil {
 					return err
@@ -37,16 +37,16 @@ func (t *transferring) exportCommand() *cobra.Command {
 	return cmd
 }
 
-func (t *transferring) export(cmd *cobra.Command, desk transferDesk, comments bool) (status transfer.ExportStatus, err error) {
+func (t *transferring) export(cmd *cobra.Command, service transferService, comments bool) (status transfer.ExportStatus, err error) {
 	if t.operation == "" {
 		var started transfer.Result
-		if err := desk.call(cmd.Context(), "site_export_start", transfer.ExportInput{Comments: &comments}, &started); err != nil {
+		if err := service.call(cmd.Context(), "site_export_start", transfer.ExportInput{Comments: &comments}, &started); err != nil {
 			return status, err
 		}
 		t.operation = started.Operation.ID
 	}
 	err = drive(cmd, "Exporting", func() (transfer.Step, error) {
-		err := desk.call(cmd.Context(), "site_export_status", transfer.Target{OperationID: t.operation}, &status)
+		err := service.call(cmd.Context(), "site_export_status", transfer.Target{OperationID: t.operation}, &status)
 		return status.Step, err
 	})
 	return status, err

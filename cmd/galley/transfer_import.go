@@ -29,17 +29,17 @@ func (t *transferring) importCommand() *cobra.Command {
 			if (len(args) == 0) == (t.operation == "") {
 				return errors.New("name what to import, or else go on with an earlier import by --operation ID")
 			}
-			return t.withDesk(cmd, func(desk transferDesk) (err error) {
+			return t.withService(cmd, func(service transferService) (err error) {
 				if len(args) > 0 {
 					err = withPackage(cmd.Context(), args[0], func(file string) (err error) {
-						t.operation, err = desk.upload(cmd.Context(), file)
+						t.operation, err = service.upload(cmd.Context(), file)
 						return err
 					})
 				}
 				if err != nil {
 					return err
 				}
-				return im.run(cmd, desk)
+				return im.run(cmd, service)
 			})
 		},
 	}
@@ -54,26 +54,26 @@ func (t *transferring) importCommand() *cobra.Command {
 	return cmd
 }
 
-func (im *importing) run(cmd *cobra.Command, desk transferDesk) error {
+func (im *importing) run(cmd *cobra.Command, service transferService) error {
 	ctx, target := cmd.Context(), transfer.Target{OperationID: im.operation}
 	var status transfer.ImportStatus
-	if err := desk.call(ctx, "site_import_status", target, &status); err != nil {
+	if err := service.call(ctx, "site_import_status", target, &status); err != nil {
 		return err
 	}
 	if state := status.Operation.State; state == transfer.Uploading || state == transfer.Planned || im.analyzeOnly {
-		if started, err := im.start(cmd, desk); err != nil || !started {
+		if started, err := im.start(cmd, service); err != nil || !started {
 			return err
 		}
 	}
 	err := drive(cmd, "Importing", func() (step transfer.Step, err error) {
-		err = desk.call(ctx, "site_import_resume", target, &step)
+		err = service.call(ctx, "site_import_resume", target, &step)
 		return step, err
 	})
 	if err != nil {
 		return fmt.Errorf("%v\nThe site takes no writes until you run `%s` or `%s`", err, im.again(), im.command("abandon "+im.operation)) //nolint:errorlint // a wrapped fault would be shown alone
 	}
 	var done transfer.Receipted
-	if err := desk.call(ctx, "site_import_receipt", target, &done); err != nil {
+	if err := service.call(ctx, "site_import_receipt", target, &done); err != nil {
 		return err
 	}
 	if im.asJSON {
@@ -84,13 +84,13 @@ func (im *importing) run(cmd *cobra.Command, desk transferDesk) error {
 }
 
 // start shows the plan, and starts the import if that is wanted.
-func (im *importing) start(cmd *cobra.Command, desk transferDesk) (started bool, err error) {
+func (im *importing) start(cmd *cobra.Command, service transferService) (started bool, err error) {
 	target, decisions := transfer.Target{OperationID: im.operation}, transfer.Decisions{Naming: im.naming, PrincipalMappings: map[string]value.Opt[string]{}}
 	for principal, user := range im.mappings {
 		decisions.PrincipalMappings[principal] = value.Opt[string]{Set: true, Null: user == "", Value: user}
 	}
 	var analysis transfer.Analysis
-	if err := desk.call(cmd.Context(), "site_import_analyze", transfer.AnalyzeInput{Target: target, Decisions: decisions}, &analysis); err != nil {
+	if err := service.call(cmd.Context(), "site_import_analyze", transfer.AnalyzeInput{Target: target, Decisions: decisions}, &analysis); err != nil {
 		return false, err
 	}
 	plan := analysis.Plan
@@ -112,7 +112,7 @@ func (im *importing) start(cmd *cobra.Command, desk transferDesk) (started bool,
 	case !im.sure && !confirms(cmd, "Import it?"):
 		return false, fmt.Errorf("nothing was written; to go on, run `%s --yes`", im.again())
 	}
-	err = desk.call(cmd.Context(), "site_import_start", transfer.StartInput{Target: target, PackageDigest: plan.PackageDigest, PlanDigest: plan.PlanDigest, ApprovalID: im.approval}, new(transfer.Result))
+	err = service.call(cmd.Context(), "site_import_start", transfer.StartInput{Target: target, PackageDigest: plan.PackageDigest, PlanDigest: plan.PlanDigest, ApprovalID: im.approval}, new(transfer.Result))
 	if asked := approvalAskedIn(err); asked.ApprovalID != "" {
 		return false, fmt.Errorf("your edits are reviewed, so an admin has to approve the import at %s/admin/settings/transfer by %s; then run `%s --yes --approval %s`",
 			strings.TrimSuffix(im.server, "/"), asked.ExpiresAt, im.again(), asked.ApprovalID)

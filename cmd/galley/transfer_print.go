@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/galley-cms/galley/content/inert"
+	"github.com/galley-cms/galley/content/format/inert"
 	"github.com/galley-cms/galley/content/transfer"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 )

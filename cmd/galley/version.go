@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/config"
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/core"
 )
 
 // build says which Galley this is. Go takes the version from the module or from Git's tags.
@@ -24,7 +24,7 @@ type build struct {
 }
 
 func thisBuild() build {
-	b := build{Version: "devel", Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, SiteFormat: config.Format, StateFormat: content.StateFormat}
+	b := build{Version: "devel", Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, SiteFormat: config.Format, StateFormat: core.StateFormat}
 	info, known := debug.ReadBuildInfo()
 	if !known {
 		return b

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/galley-cms/galley/content/components"
-	"github.com/galley-cms/galley/content/components/source"
-	"github.com/galley-cms/galley/content/pages"
-	"github.com/galley-cms/galley/content/publishing"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/compose/components"
+	"github.com/galley-cms/galley/content/compose/components/source"
+	"github.com/galley-cms/galley/content/compose/pages"
+	"github.com/galley-cms/galley/content/compose/publishing"
+	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/repo/history"
 )
 

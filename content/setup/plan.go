@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/galley-cms/galley/content/adopt"
-	"github.com/galley-cms/galley/content/codec"
-	"github.com/galley-cms/galley/content/config"
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/content/generator/adopt"
 	"github.com/galley-cms/galley/repo/history"
 )
 

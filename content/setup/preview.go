@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
-	"github.com/galley-cms/galley/content/adopt"
+	"github.com/galley-cms/galley/content/generator/adopt"
 )
 
 // Preview reports what Init would adopt in dir. It writes nothing, not even in .git.

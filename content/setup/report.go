@@ -1,6 +1,6 @@
 package setup
 
-import "github.com/galley-cms/galley/content/adopt"
+import "github.com/galley-cms/galley/content/generator/adopt"
 
 // Report says what Init did, or would do.
 type Report struct {

@@ -13,8 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/publishing"
+	"github.com/galley-cms/galley/content/compose/publishing"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/repo"
 	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/gitdir"
@@ -74,7 +74,7 @@ func InitBuilt(ctx context.Context, dir string, starter fs.FS, stateDir string) 
 // Init is [Init] with options.
 func (o Options) Init(ctx context.Context, dir string) (report *Report, err error) {
 	if o.Keys != nil {
-		if err := content.CheckStateFormat(o.Keys.StateDir); err != nil {
+		if err := core.CheckStateFormat(o.Keys.StateDir); err != nil {
 			return nil, err
 		}
 	}
@@ -82,7 +82,7 @@ func (o Options) Init(ctx context.Context, dir string) (report *Report, err erro
 	if err != nil {
 		return nil, err
 	}
-	if err := content.CheckFormats(found, "", ""); err != nil {
+	if err := core.CheckFormats(found, "", ""); err != nil {
 		return nil, err
 	}
 	r, err := repo.Open(cmp.Or(found.Work, found.Common), repo.Options{})
@@ -151,7 +151,7 @@ func existingRepository(dir string) (found *gitdir.Dir, folder string, err error
 			return nil, "", err
 		}
 		if folder == "" || repo.HasFolder(found, found.Head().Branch, folder) {
-			if _, err := content.LiveBranch(found, ""); !errors.Is(err, content.ErrNoSite) {
+			if _, err := core.LiveBranch(found, ""); !errors.Is(err, core.ErrNoSite) {
 				return nil, "", cmp.Or(err, ErrIsSite)
 			}
 			return found, folder, nil

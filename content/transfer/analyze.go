@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/transfer/assembly"
 	"github.com/galley-cms/galley/content/transfer/census"
 	"github.com/galley-cms/galley/content/transfer/emdash"
@@ -42,7 +42,7 @@ type Capabilities struct {
 }
 
 // Capabilities also tells whether the site is empty.
-func (d *Desk) Capabilities(context.Context, *access.Caller, struct{}) (Capabilities, error) {
+func (d *Service) Capabilities(context.Context, *access.Caller, struct{}) (Capabilities, error) {
 	return Capabilities{
 		Formats: []string{parcel.Galley, parcel.EmDash}, FormatVersions: []string{parcel.Version},
 		Features: []string{
@@ -66,7 +66,7 @@ type Analysis struct {
 }
 
 // Analyze examines an import's package and the site, and makes the plan. It writes nothing to the site.
-func (d *Desk) Analyze(ctx context.Context, caller *access.Caller, in AnalyzeInput) (Analysis, error) {
+func (d *Service) Analyze(ctx context.Context, caller *access.Caller, in AnalyzeInput) (Analysis, error) {
 	op, r, err := d.hold(caller, Import, in.OperationID, access.TransferAnalyze)
 	if err != nil {
 		return Analysis{}, err
@@ -82,7 +82,7 @@ func (d *Desk) Analyze(ctx context.Context, caller *access.Caller, in AnalyzeInp
 }
 
 // Plan returns an import's latest plan.
-func (d *Desk) Plan(_ context.Context, caller *access.Caller, in Target) (Analysis, error) {
+func (d *Service) Plan(_ context.Context, caller *access.Caller, in Target) (Analysis, error) {
 	op, err := d.find(caller, Import, in.OperationID, AnyScope...)
 	if err != nil {
 		return Analysis{}, err
@@ -94,7 +94,7 @@ func (d *Desk) Plan(_ context.Context, caller *access.Caller, in Target) (Analys
 	return Analysis{Step{Operation: r.Operation}, r.Import.Plan}, nil
 }
 
-func (d *Desk) replan(ctx context.Context, caller *access.Caller, op *operation, r *record, more Decisions) error {
+func (d *Service) replan(ctx context.Context, caller *access.Caller, op *operation, r *record, more Decisions) error {
 	p, err := op.open()
 	if err != nil {
 		return err
@@ -127,7 +127,7 @@ func (d *Desk) replan(ctx context.Context, caller *access.Caller, op *operation,
 	return makePlan(r, p, work.Findings, survey, users)
 }
 
-func (d *Desk) order(caller *access.Caller, r *record) (*assembly.Order, census.Survey) {
+func (d *Service) order(caller *access.Caller, r *record) (*assembly.Order, census.Survey) {
 	order := &assembly.Order{Site: d.site, Target: d.committed(), Caller: caller, Owners: r.Import.Owners}
 	survey := census.Of(d.site, d.site.Live())
 	for _, scaffold := range survey.Scaffold {
@@ -136,7 +136,7 @@ func (d *Desk) order(caller *access.Caller, r *record) (*assembly.Order, census.
 	return order, survey
 }
 
-func (d *Desk) importerOf(op *operation, p *parcel.Parcel) assembly.Importer {
+func (d *Service) importerOf(op *operation, p *parcel.Parcel) assembly.Importer {
 	switch {
 	case op.importer != nil:
 	case p.Format == parcel.EmDash:

@@ -6,11 +6,11 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/settings"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/settings"
 	"github.com/galley-cms/galley/content/transfer/approval"
 	"github.com/galley-cms/galley/content/transfer/assembly"
 	"github.com/galley-cms/galley/content/transfer/census"
@@ -36,7 +36,7 @@ type StartInput struct {
 }
 
 // StartImport puts the fence up. Nobody is asked to approve an import that could not run.
-func (d *Desk) StartImport(_ context.Context, caller *access.Caller, in StartInput) (Result, error) {
+func (d *Service) StartImport(_ context.Context, caller *access.Caller, in StartInput) (Result, error) {
 	scopeErr := caller.RequireScope(access.TransferExecute)
 	if scopeErr != nil && caller.TokenID == "" {
 		return Result{}, scopeErr
@@ -89,7 +89,7 @@ func blocked(code fault.Code, blockers []parcel.Issue) error {
 }
 
 // Resume does the next step of an import that has been started.
-func (d *Desk) Resume(ctx context.Context, caller *access.Caller, in Target) (Step, error) {
+func (d *Service) Resume(ctx context.Context, caller *access.Caller, in Target) (Step, error) {
 	op, r, err := d.hold(caller, Import, in.OperationID, access.TransferExecute)
 	if err != nil {
 		return Step{}, err
@@ -104,7 +104,7 @@ func (d *Desk) Resume(ctx context.Context, caller *access.Caller, in Target) (St
 	return stepOf(r.Operation), err
 }
 
-func (d *Desk) importStep(ctx context.Context, caller *access.Caller, op *operation, r *record) error {
+func (d *Service) importStep(ctx context.Context, caller *access.Caller, op *operation, r *record) error {
 	p, err := op.open()
 	if err != nil {
 		return err
@@ -138,12 +138,12 @@ func (d *Desk) importStep(ctx context.Context, caller *access.Caller, op *operat
 	return err
 }
 
-func (d *Desk) hasSwitched(r *record) bool {
+func (d *Service) hasSwitched(r *record) bool {
 	return r.Import.Commit != "" && d.site.Live().State.Contains(plumbing.NewHash(r.Import.Commit))
 }
 
 // switchSite builds the site, checks it against the plan, and only then moves the live branch.
-func (d *Desk) switchSite(ctx context.Context, importer assembly.Importer, order *assembly.Order, op *operation, r *record) error {
+func (d *Service) switchSite(ctx context.Context, importer assembly.Importer, order *assembly.Order, op *operation, r *record) error {
 	site, err := importer.Build(ctx, order)
 	if err == nil {
 		site, err = keepOwnSettings(site, order, r.Import.Decisions.Naming)
@@ -158,7 +158,7 @@ func (d *Desk) switchSite(ctx context.Context, importer assembly.Importer, order
 	if err := d.save(op, r); err != nil {
 		return err
 	}
-	return d.site.MoveThroughFence(ctx, func(m *content.Move) error {
+	return d.site.MoveThroughFence(ctx, func(m *core.Move) error {
 		if m.Branches()[d.site.Branch].Head() != order.Target.State.Head() {
 			return fault.New(fault.Busy, "Someone has just committed to the site. Resume the import again.")
 		}
@@ -168,7 +168,7 @@ func (d *Desk) switchSite(ctx context.Context, importer assembly.Importer, order
 
 // keepOwnSettings puts back what says where the target is served, and what was decided for it.
 func keepOwnSettings(site *snapshot.Snapshot, order *assembly.Order, naming Naming) (*snapshot.Snapshot, error) {
-	own, _ := settings.Get(&content.View{Snapshot: order.Target}, struct{}{}) // a file that does not parse has none to keep
+	own, _ := settings.Get(&core.View{Snapshot: order.Target}, struct{}{}) // a file that does not parse has none to keep
 	kept := settings.Input{URL: own.URL, Staging: own.Staging}
 	if naming.SiteTitle == fromTarget {
 		kept.Title = own.Title
@@ -179,13 +179,13 @@ func keepOwnSettings(site *snapshot.Snapshot, order *assembly.Order, naming Nami
 	if kept == (settings.Input{}) {
 		return site, nil
 	}
-	return order.Commit(site, "Keep this site's own settings", func(tx *content.Tx) error {
+	return order.Commit(site, "Keep this site's own settings", func(tx *core.Tx) error {
 		_, err := settings.Update(tx, kept)
 		return err
 	})
 }
 
-func (d *Desk) finishImport(p *parcel.Parcel, r *record) error {
+func (d *Service) finishImport(p *parcel.Parcel, r *record) error {
 	for _, f := range r.Import.Findings.Private {
 		text, err := p.Read(f)
 		if err == nil {
@@ -200,16 +200,16 @@ func (d *Desk) finishImport(p *parcel.Parcel, r *record) error {
 }
 
 // Cancel stops an import. One that was started keeps writes out until it is abandoned.
-func (d *Desk) Cancel(_ context.Context, caller *access.Caller, in Target) (Result, error) {
+func (d *Service) Cancel(_ context.Context, caller *access.Caller, in Target) (Result, error) {
 	return d.end(caller, in, Cancelled, "cancel", Uploading, Planned, Running)
 }
 
 // Abandon gives an import up, and lets the site, which is as it was before, take writes again.
-func (d *Desk) Abandon(_ context.Context, caller *access.Caller, in Target) (Result, error) {
+func (d *Service) Abandon(_ context.Context, caller *access.Caller, in Target) (Result, error) {
 	return d.end(caller, in, Abandoned, "abandon", Uploading, Planned, Running, Failed, Cancelled)
 }
 
-func (d *Desk) end(caller *access.Caller, in Target, to State, verb string, from ...State) (Result, error) {
+func (d *Service) end(caller *access.Caller, in Target, to State, verb string, from ...State) (Result, error) {
 	op, r, err := d.hold(caller, Import, in.OperationID)
 	if err != nil {
 		return Result{}, err

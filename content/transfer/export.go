@@ -10,10 +10,10 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/transfer/approval"
 	"github.com/galley-cms/galley/content/transfer/census"
 	"github.com/galley-cms/galley/content/transfer/native"
@@ -66,13 +66,13 @@ type ExportInput struct {
 }
 
 // committed returns the live branch without hand edits.
-func (d *Desk) committed() *snapshot.Snapshot {
+func (d *Service) committed() *snapshot.Snapshot {
 	live := d.site.Live()
 	return live.Advance(live.State.Committed())
 }
 
 // StartExport begins an export of the live branch's present commit.
-func (d *Desk) StartExport(_ context.Context, caller *access.Caller, in ExportInput) (Result, error) {
+func (d *Service) StartExport(_ context.Context, caller *access.Caller, in ExportInput) (Result, error) {
 	op, r := d.begin(Export, Pending, exportLifetime)
 	terms := approval.Terms{Action: string(Export), Comments: in.Comments == nil || *in.Comments}
 	err := d.authorize(caller, access.TransferExport, terms, in.ApprovalID, func(by grantee) error {
@@ -104,7 +104,7 @@ type ExportStatus struct {
 }
 
 // AdvanceExport does the next step of an export, unless told not to.
-func (d *Desk) AdvanceExport(ctx context.Context, caller *access.Caller, in ExportStatusInput) (status ExportStatus, _ error) {
+func (d *Service) AdvanceExport(ctx context.Context, caller *access.Caller, in ExportStatusInput) (status ExportStatus, _ error) {
 	op, err := d.find(caller, Export, in.OperationID, access.TransferExport)
 	if err != nil {
 		return status, err
@@ -124,7 +124,7 @@ func (d *Desk) AdvanceExport(ctx context.Context, caller *access.Caller, in Expo
 	return status, err
 }
 
-func (d *Desk) exportStep(ctx context.Context, op *operation, r *record) error {
+func (d *Service) exportStep(ctx context.Context, op *operation, r *record) error {
 	work := &r.Export
 	packer := native.Packer{Dir: op.work("package"), Source: d.site.Dir(), Branch: d.site.Branch, Head: plumbing.NewHash(work.Head)}
 	switch r.State = Running; *r.Stage {
@@ -154,9 +154,9 @@ func (d *Desk) exportStep(ctx context.Context, op *operation, r *record) error {
 }
 
 // privateDir holds the imported records that have addresses in them, under their paths in a package.
-func (d *Desk) privateDir() disk.Private { return d.dir.In("private") }
+func (d *Service) privateDir() disk.Private { return d.dir.In("private") }
 
-func (d *Desk) finishExport(packer native.Packer, r *record) error {
+func (d *Service) finishExport(packer native.Packer, r *record) error {
 	work := &r.Export
 	if work.Comments {
 		paths, _ := fs.Glob(os.DirFS(d.privateDir().Dir), parcel.RecordsDir+"*/*.ndjson") // the pattern is well formed
@@ -178,14 +178,14 @@ func (d *Desk) finishExport(packer native.Packer, r *record) error {
 		return asFault(err)
 	}
 	r.complete(d.site.Now())
-	r.PackageDigest, work.Totals.Files, work.Files = content.OrNull(parcel.Digest(sealed.Text)), sealed.Files, nil
+	r.PackageDigest, work.Totals.Files, work.Files = core.OrNull(parcel.Digest(sealed.Text)), sealed.Files, nil
 	r.Progress.Records, r.Progress.BytesDone, r.Progress.BytesTotal = work.Totals.Records.Total, sealed.Files.TotalBytes, sealed.Files.TotalBytes
 	return nil
 }
 
 // Package returns what a complete export has made. It takes the scope, since
 // an approval covers an export's status and not its bytes.
-func (d *Desk) Package(caller *access.Caller, id string) (*parcel.Parcel, error) {
+func (d *Service) Package(caller *access.Caller, id string) (*parcel.Parcel, error) {
 	if err := Require(caller, access.TransferExport); err != nil {
 		return nil, err
 	}

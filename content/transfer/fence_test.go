@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/transfer/emdash/emdashtest"
 	"github.com/galley-cms/galley/mcp/mcptest"
 	"github.com/galley-cms/galley/server/app"
@@ -36,7 +36,7 @@ func TestTheFenceStandsFromStartUntilAbandon(t *testing.T) {
 			t.Errorf("%s: %+v", tool.Name, failure)
 		}
 	}
-	if err := site.App.Site.Move(t.Context(), func(*content.Move) error { return nil }); !fault.Is(err, fault.ImportInProgress) {
+	if err := site.App.Site.Move(t.Context(), func(*core.Move) error { return nil }); !fault.Is(err, fault.ImportInProgress) {
 		t.Errorf("a merge gets %v", err)
 	}
 	admin.Call("site_import_resume", operationOf(analysis)).Expect("operation.state", "cancelled", "nextRequestInMs", nil)

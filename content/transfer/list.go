@@ -8,7 +8,7 @@ import (
 )
 
 // newestFirst returns the operations of a kind.
-func (d *Desk) newestFirst(kind Kind) []*operation {
+func (d *Service) newestFirst(kind Kind) []*operation {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	all := slices.DeleteFunc(slices.Collect(maps.Values(d.operations)), func(op *operation) bool { return op.saved.Kind != kind })
@@ -17,7 +17,7 @@ func (d *Desk) newestFirst(kind Kind) []*operation {
 }
 
 // List returns the operations of a kind, newest first.
-func (d *Desk) List(kind Kind) (all []Operation) {
+func (d *Service) List(kind Kind) (all []Operation) {
 	for _, op := range d.newestFirst(kind) {
 		all = append(all, d.recordOf(op).Operation)
 	}
@@ -25,7 +25,7 @@ func (d *Desk) List(kind Kind) (all []Operation) {
 }
 
 // Sweep frees the disk of packages that have expired or are too many.
-func (d *Desk) Sweep() {
+func (d *Service) Sweep() {
 	for _, kind := range [...]Kind{Export, Import} {
 		held := 0
 		for i, op := range d.newestFirst(kind) {

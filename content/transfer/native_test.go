@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/components"
-	"github.com/galley-cms/galley/content/publishing"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/compose/components"
+	"github.com/galley-cms/galley/content/compose/publishing"
 	"github.com/galley-cms/galley/content/setup"
 	"github.com/galley-cms/galley/content/transfer/emdash/emdashtest"
 	"github.com/galley-cms/galley/fixtures"
@@ -30,7 +30,7 @@ func fullSite(t *testing.T) (*sitetest.Site, *sitetest.Client) {
 	site := sitetest.Serve(dir, app.Options{})
 	admin := site.Admin()
 	admin.Call("media_upload", M{"filename": "dot.png", "contentType": "image/png", "base64": pixel})
-	admin.Call("byline_create", M{"slug": "desk", "displayName": "Desk"})
+	admin.Call("byline_create", M{"slug": "service", "displayName": "Service"})
 	admin.Call("schema_create_block_type", M{"slug": "aside", "label": "Aside", "fields": []M{{"slug": "text", "label": "Text", "type": "string"}}})
 	admin.Call("taxonomy_create_term", M{"taxonomy": "tag", "label": "Lichen"})
 	admin.Call("menu_create", M{"name": "extra", "label": "Extra"})

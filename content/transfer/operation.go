@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
 )
 
 // Kind tells exports from imports.
@@ -54,18 +54,18 @@ type Failure struct {
 
 // Operation is the summary of an export or import.
 type Operation struct {
-	ID            string        `json:"id"`
-	Kind          Kind          `json:"kind"`
-	State         State         `json:"state"`
-	Stage         *string       `json:"stage"`
-	Progress      *Progress     `json:"progress"`
-	PackageDigest *string       `json:"packageDigest"`
-	PlanDigest    *string       `json:"planDigest"`
-	Error         *Failure      `json:"error"`
-	CreatedAt     content.Time  `json:"createdAt"`
-	UpdatedAt     content.Time  `json:"updatedAt"`
-	CompletedAt   *content.Time `json:"completedAt"`
-	ExpiresAt     *content.Time `json:"expiresAt"`
+	ID            string     `json:"id"`
+	Kind          Kind       `json:"kind"`
+	State         State      `json:"state"`
+	Stage         *string    `json:"stage"`
+	Progress      *Progress  `json:"progress"`
+	PackageDigest *string    `json:"packageDigest"`
+	PlanDigest    *string    `json:"planDigest"`
+	Error         *Failure   `json:"error"`
+	CreatedAt     core.Time  `json:"createdAt"`
+	UpdatedAt     core.Time  `json:"updatedAt"`
+	CompletedAt   *core.Time `json:"completedAt"`
+	ExpiresAt     *core.Time `json:"expiresAt"`
 }
 
 // Target names an operation.
@@ -91,7 +91,7 @@ func stepOf(op Operation) Step {
 	return Step{Operation: op}
 }
 
-// record is all that is kept of an operation. One that the Desk holds is never changed in place.
+// record is all that is kept of an operation. One that the Service holds is never changed in place.
 type record struct {
 	Operation `json:",embed"`
 	// Grantee started the operation by an approval.
@@ -109,12 +109,12 @@ type grantee struct {
 func (r *record) reach(stage string) {
 	progress := *r.Progress
 	progress.Done++
-	r.Stage, r.Progress = content.OrNull(stage), &progress
+	r.Stage, r.Progress = core.OrNull(stage), &progress
 }
 
 func (r *record) complete(now time.Time) {
 	r.reach("")
-	r.State, r.CompletedAt = Complete, content.TimeOrNull(now)
+	r.State, r.CompletedAt = Complete, core.TimeOrNull(now)
 }
 
 // fences reports whether the operation keeps writes out.

@@ -9,12 +9,12 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
-	"github.com/galley-cms/galley/content/config"
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/inert"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/format/inert"
 	"github.com/galley-cms/galley/content/transfer/census"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 	"github.com/galley-cms/galley/schema/value"
@@ -80,7 +80,7 @@ func (p *Plan) Config() (settings *config.Config) {
 	return settings
 }
 
-func (d *Desk) users() []accounts.Account {
+func (d *Service) users() []accounts.Account {
 	return append(d.accounts.ListPeople(), d.accounts.ListAgents()...)
 }
 
@@ -116,7 +116,7 @@ func mapPrincipals(plan *Plan, found *parcel.Findings, decisions Decisions, user
 		mapped := suggested
 		decisions.PrincipalMappings[p.ID].Apply(&mapped)
 		name, _, _ := strings.Cut(p.Name, "@")
-		plan.Principals.Add(Principal{p.ID, inert.Line(name, 100), p.References, content.OrNull(suggested), content.OrNull(mapped)})
+		plan.Principals.Add(Principal{p.ID, inert.Line(name, 100), p.References, core.OrNull(suggested), core.OrNull(mapped)})
 		if mapped != "" {
 			found.Transform("principal_mapped", "principal", 1)
 		} else if found.Transform("principal_unmapped", "principal", 1); byID[p.ID] != "" {

@@ -3,8 +3,8 @@ package transfer
 import (
 	"context"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/transfer/census"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 )
@@ -20,7 +20,7 @@ type Receipt struct {
 	// ImporterEmDashVersion is the EmDash whose packages and results Galley follows.
 	ImporterEmDashVersion string         `json:"importerEmDashVersion"`
 	Commit                string         `json:"commit"`
-	CompletedAt           content.Time   `json:"completedAt"`
+	CompletedAt           core.Time      `json:"completedAt"`
 	LogicalDigest         string         `json:"logicalDigest"`
 	Counts                map[string]int `json:"counts"`
 	Warnings              []parcel.Issue `json:"warnings"`
@@ -29,7 +29,7 @@ type Receipt struct {
 }
 
 // writeReceipt may say verified, since a site whose census differs from the plan's never reaches the live branch.
-func (d *Desk) writeReceipt(r *record) (err error) {
+func (d *Service) writeReceipt(r *record) (err error) {
 	work := &r.Import
 	receipt := &Receipt{
 		OperationID: r.ID, PackageDigest: *r.PackageDigest, PlanDigest: *r.PlanDigest, TargetSiteID: census.SiteID(d.site.Live()),
@@ -48,7 +48,7 @@ type Receipted struct {
 }
 
 // Receipt returns that of a complete import.
-func (d *Desk) Receipt(_ context.Context, caller *access.Caller, in Target) (Receipted, error) {
+func (d *Service) Receipt(_ context.Context, caller *access.Caller, in Target) (Receipted, error) {
 	op, err := d.find(caller, Import, in.OperationID, AnyScope...)
 	if err != nil {
 		return Receipted{}, err

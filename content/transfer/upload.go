@@ -5,8 +5,8 @@ import (
 	"errors"
 	"io"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 )
 
@@ -47,7 +47,7 @@ type Created struct {
 
 // CreateImport begins an import from a manifest. With a key that an earlier
 // call gave for the same package it returns that import, unless it is over.
-func (d *Desk) CreateImport(caller *access.Caller, manifest []byte, key string) (created Created, _ error) {
+func (d *Service) CreateImport(caller *access.Caller, manifest []byte, key string) (created Created, _ error) {
 	if err := Require(caller, access.TransferAnalyze); err != nil {
 		return created, err
 	}
@@ -76,7 +76,7 @@ func (d *Desk) CreateImport(caller *access.Caller, manifest []byte, key string) 
 }
 
 // arriving returns the package of an import that is not over.
-func (d *Desk) arriving(caller *access.Caller, id string, scopes ...access.Scope) (*parcel.Parcel, error) {
+func (d *Service) arriving(caller *access.Caller, id string, scopes ...access.Scope) (*parcel.Parcel, error) {
 	op, r, err := d.hold(caller, Import, id, scopes...)
 	if err != nil {
 		return nil, err
@@ -89,7 +89,7 @@ func (d *Desk) arriving(caller *access.Caller, id string, scopes ...access.Scope
 }
 
 // Missing lists the files that an import still needs.
-func (d *Desk) Missing(_ context.Context, caller *access.Caller, in Target) (Missing, error) {
+func (d *Service) Missing(_ context.Context, caller *access.Caller, in Target) (Missing, error) {
 	p, err := d.arriving(caller, in.OperationID, AnyScope...)
 	if err != nil {
 		return Missing{}, err
@@ -98,7 +98,7 @@ func (d *Desk) Missing(_ context.Context, caller *access.Caller, in Target) (Mis
 }
 
 // PutFile takes one file of an import's package.
-func (d *Desk) PutFile(caller *access.Caller, id, path string, body io.Reader) (parcel.Received, error) {
+func (d *Service) PutFile(caller *access.Caller, id, path string, body io.Reader) (parcel.Received, error) {
 	if err := Require(caller, access.TransferAnalyze); err != nil {
 		return parcel.Received{}, err
 	}
@@ -111,7 +111,7 @@ func (d *Desk) PutFile(caller *access.Caller, id, path string, body io.Reader) (
 }
 
 // Upload is CreateImport and PutFile for a whole archive. An import of the same package that is not over is taken up again.
-func (d *Desk) Upload(caller *access.Caller, archive io.ReadSeeker) (result Result, err error) {
+func (d *Service) Upload(caller *access.Caller, archive io.ReadSeeker) (result Result, err error) {
 	err = parcel.ReadArchive(archive, func(manifest []byte) error {
 		created, err := d.CreateImport(caller, manifest, "archive")
 		result.Operation = created.Operation
@@ -133,7 +133,7 @@ type ImportStatus struct {
 }
 
 // ImportStatus reports on an import, without waiting for a step that is under way.
-func (d *Desk) ImportStatus(_ context.Context, caller *access.Caller, in Target) (status ImportStatus, _ error) {
+func (d *Service) ImportStatus(_ context.Context, caller *access.Caller, in Target) (status ImportStatus, _ error) {
 	op, err := d.find(caller, Import, in.OperationID, AnyScope...)
 	if err != nil {
 		return status, err

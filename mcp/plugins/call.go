@@ -11,9 +11,9 @@ import (
 	"github.com/mark3labs/mcp-go/client/transport"
 	mcpgo "github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/audit"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/accounts/audit"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/mcp"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/mcp/plugins"
 	"github.com/galley-cms/galley/server/sitetest"

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/config"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/base/fault"
 )
 
 const (

@@ -13,15 +13,15 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/audit"
+	"github.com/galley-cms/galley/content/accounts/audit"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/mcp"
 )
 
 // Registry is the plugins of one site. It is safe on any goroutine.
 type Registry struct {
-	site  *content.Site
+	site  *core.Site
 	audit *audit.Log
 	// changing is held while a plugin is replaced. Calls and listings never wait for it.
 	changing sync.Mutex
@@ -47,7 +47,7 @@ const fileName = "plugins.json"
 func (r *Registry) file() string { return r.site.State().Path(fileName) }
 
 // Open reads the plugins kept in the site's state directory. Each starts at its first call.
-func Open(site *content.Site, log *audit.Log) (*Registry, error) {
+func Open(site *core.Site, log *audit.Log) (*Registry, error) {
 	r, all := &Registry{site: site, audit: log}, map[string]*plugin{}
 	text, err := os.ReadFile(r.file())
 	if err == nil {

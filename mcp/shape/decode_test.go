@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/mcp/shape"
 	"github.com/galley-cms/galley/schema/value"
 )

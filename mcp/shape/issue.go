@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/fault"
 )
 
 // IssueCode is the kind of an Issue.

@@ -11,10 +11,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/publishing"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/compose/publishing"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/mcp"
 )
 
@@ -22,7 +22,7 @@ import (
 type step = staging[[]byte, jsontext.Value]
 
 func stepOf[In, Out any](tool *mcp.Tool, stage staging[In, Out]) step {
-	return func(ctx context.Context, request content.Request, arguments []byte) (planning[jsontext.Value], error) {
+	return func(ctx context.Context, request core.Request, arguments []byte) (planning[jsontext.Value], error) {
 		prepared, err := tool.Prepare(request.Caller, arguments)
 		if err != nil {
 			return nil, err
@@ -38,13 +38,13 @@ func stepOf[In, Out any](tool *mcp.Tool, stage staging[In, Out]) step {
 
 // inBatch shows the plan's edits to the next step, and encodes its result.
 func (plan planning[Out]) inBatch() planning[jsontext.Value] {
-	return func(tx *content.Tx) (content.Reply[jsontext.Value], error) {
+	return func(tx *core.Tx) (core.Reply[jsontext.Value], error) {
 		reply, err := plan(tx)
 		if err == nil {
 			err = tx.Refresh()
 		}
 		afterStep := tx.View
-		return func(afterAll *content.View) (jsontext.Value, error) {
+		return func(afterAll *core.View) (jsontext.Value, error) {
 			out, err := reply(afterAll)
 			if err != nil { // a later step has removed what this one made
 				if out, err = reply(&afterStep); err != nil {
@@ -86,7 +86,7 @@ func declareBatch(b *Builder) {
 	}, b.stageBatch)
 }
 
-func (b *Builder) stageBatch(ctx context.Context, request content.Request, in batchInput) (planning[batchResult], error) {
+func (b *Builder) stageBatch(ctx context.Context, request core.Request, in batchInput) (planning[batchResult], error) {
 	plans := make([]planning[jsontext.Value], len(in.Calls))
 	for i, call := range in.Calls {
 		var err error
@@ -99,12 +99,12 @@ func (b *Builder) stageBatch(ctx context.Context, request content.Request, in ba
 			return nil, in.failedAt(i, err)
 		}
 	}
-	return func(tx *content.Tx) (content.Reply[batchResult], error) { return runBatch(tx, in, plans) }, nil
+	return func(tx *core.Tx) (core.Reply[batchResult], error) { return runBatch(tx, in, plans) }, nil
 }
 
 // failedAt says which call a fault is about.
 func (in batchInput) failedAt(i int, err error) error {
-	failure, is := errors.AsType[*fault.Error](content.Explain("", err))
+	failure, is := errors.AsType[*fault.Error](core.Explain("", err))
 	if !is {
 		return err
 	}
@@ -112,8 +112,8 @@ func (in batchInput) failedAt(i int, err error) error {
 	return &fault.Error{Code: failure.Code, Message: message, Details: failedCall{i, in.Calls[i].Tool, failure.Details}}
 }
 
-func runBatch(tx *content.Tx, in batchInput, plans []planning[jsontext.Value]) (content.Reply[batchResult], error) {
-	replies := make([]content.Reply[jsontext.Value], len(plans))
+func runBatch(tx *core.Tx, in batchInput, plans []planning[jsontext.Value]) (core.Reply[batchResult], error) {
+	replies := make([]core.Reply[jsontext.Value], len(plans))
 	for i, plan := range plans {
 		var err error
 		if replies[i], err = plan(tx); err != nil {
@@ -122,14 +122,14 @@ func runBatch(tx *content.Tx, in batchInput, plans []planning[jsontext.Value]) (
 	}
 	if in.DryRun {
 		tx.Discard()
-		return func(*content.View) (batchResult, error) {
+		return func(*core.View) (batchResult, error) {
 			// A dry run must not hand out a signature that no commit records.
 			shown := func(file string) bool { return tx.MayReadFile(file) && publishing.PublicName(file) == "" }
-			diff, err := content.DiffOf(tx.Start, tx.Snapshot, shown)
+			diff, err := core.DiffOf(tx.Start, tx.Snapshot, shown)
 			return batchResult{Diff: &diff}, err
 		}, nil
 	}
-	return func(v *content.View) (result batchResult, err error) {
+	return func(v *core.View) (result batchResult, err error) {
 		result.Results = make([]jsontext.Value, len(replies))
 		for i := 0; i < len(replies) && err == nil; i++ {
 			result.Results[i], err = replies[i](v)

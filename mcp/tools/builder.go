@@ -4,14 +4,14 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/mcp"
 )
 
 // Builder gathers the tools of one site.
 type Builder struct {
-	site  *content.Site
+	site  *core.Site
 	tools []*mcp.Tool
 	// steps holds the write tools, for batch.
 	steps map[string]step
@@ -26,13 +26,13 @@ type readArguments[In any] struct {
 }
 
 // read declares a tool that answers from the caller's view of the site.
-func read[In, Out any](b *Builder, spec mcp.Spec, answer func(*content.View, In) (Out, error)) {
+func read[In, Out any](b *Builder, spec mcp.Spec, answer func(*core.View, In) (Out, error)) {
 	spec.ReadOnly = true
 	inView(b, spec, answer)
 }
 
 // readOften is read for an answer that is costly, often repeated, and a function of its view and input alone.
-func readOften[In, Out any](b *Builder, spec mcp.Spec, answer func(*content.View, In) (Out, error)) {
+func readOften[In, Out any](b *Builder, spec mcp.Spec, answer func(*core.View, In) (Out, error)) {
 	read(b, spec, answer)
 	b.tools[len(b.tools)-1].Basis = func(caller *access.Caller, in any) mcp.Basis {
 		moment := b.site.Moved()
@@ -45,7 +45,7 @@ func readOften[In, Out any](b *Builder, spec mcp.Spec, answer func(*content.View
 }
 
 // inView is read for a tool that makes no commit, yet is not to be called read-only.
-func inView[In, Out any](b *Builder, spec mcp.Spec, answer func(*content.View, In) (Out, error)) {
+func inView[In, Out any](b *Builder, spec mcp.Spec, answer func(*core.View, In) (Out, error)) {
 	b.add(mcp.Declare(spec, func(_ context.Context, caller *access.Caller, in readArguments[In]) (out Out, err error) {
 		view, err := b.site.View(caller, in.Change)
 		if err != nil {
@@ -64,26 +64,26 @@ type writeArguments[In any] struct {
 
 // written is a write's result, with the change that holds it if it is under review.
 type written[Out any] struct {
-	Result Out             `json:",embed"`
-	Change *content.Change `json:"change,omitzero"`
+	Result Out          `json:",embed"`
+	Change *core.Change `json:"change,omitzero"`
 }
 
 // planning is the part of a write that runs in the commit queue.
-type planning[Out any] func(*content.Tx) (content.Reply[Out], error)
+type planning[Out any] func(*core.Tx) (core.Reply[Out], error)
 
 // staging does what a write can do ahead of the queue, and returns the rest.
-type staging[In, Out any] func(ctx context.Context, request content.Request, in In) (planning[Out], error)
+type staging[In, Out any] func(ctx context.Context, request core.Request, in In) (planning[Out], error)
 
 // unstaged is the staging of a write that has nothing to do ahead of the queue.
-func unstaged[In, Out any](plan func(*content.Tx, In) (content.Reply[Out], error)) staging[In, Out] {
-	return func(_ context.Context, _ content.Request, in In) (planning[Out], error) {
+func unstaged[In, Out any](plan func(*core.Tx, In) (core.Reply[Out], error)) staging[In, Out] {
+	return func(_ context.Context, _ core.Request, in In) (planning[Out], error) {
 		return planWith(plan, in), nil
 	}
 }
 
 // planWith gives a plan its input. A write may trip over a file that its caller may not read.
-func planWith[In, Out any](plan func(*content.Tx, In) (content.Reply[Out], error), in In) planning[Out] {
-	return func(tx *content.Tx) (content.Reply[Out], error) {
+func planWith[In, Out any](plan func(*core.Tx, In) (core.Reply[Out], error), in In) planning[Out] {
+	return func(tx *core.Tx) (core.Reply[Out], error) {
 		reply, err := plan(tx, in)
 		return reply, tx.ShownError(err)
 	}
@@ -92,12 +92,12 @@ func planWith[In, Out any](plan func(*content.Tx, In) (content.Reply[Out], error
 // commitStaged declares a tool that makes one commit. Out is a struct.
 func commitStaged[In, Out any](b *Builder, spec mcp.Spec, stage staging[In, Out]) *mcp.Tool {
 	tool := mcp.Declare(spec, func(ctx context.Context, caller *access.Caller, in writeArguments[In]) (written[Out], error) {
-		request := content.Request{Caller: caller, Tool: spec.Name, Change: in.Change, Message: in.Message}
+		request := core.Request{Caller: caller, Tool: spec.Name, Change: in.Change, Message: in.Message}
 		plan, err := stage(ctx, request, in.Own)
 		if err != nil {
 			return written[Out]{}, err
 		}
-		out, change, err := content.Write(ctx, b.site, request, plan)
+		out, change, err := core.Write(ctx, b.site, request, plan)
 		return written[Out]{out, change}, err
 	})
 	b.add(tool)
@@ -105,12 +105,12 @@ func commitStaged[In, Out any](b *Builder, spec mcp.Spec, stage staging[In, Out]
 }
 
 // commitOf is commitStaged for a tool that does all its work in the queue.
-func commitOf[In, Out any](b *Builder, spec mcp.Spec, plan func(*content.Tx, In) (content.Reply[Out], error)) *mcp.Tool {
+func commitOf[In, Out any](b *Builder, spec mcp.Spec, plan func(*core.Tx, In) (core.Reply[Out], error)) *mcp.Tool {
 	return commitStaged(b, spec, unstaged(plan))
 }
 
 // write is commitOf for a tool that can also be a step of a batch.
-func write[In, Out any](b *Builder, spec mcp.Spec, plan func(*content.Tx, In) (content.Reply[Out], error)) {
+func write[In, Out any](b *Builder, spec mcp.Spec, plan func(*core.Tx, In) (core.Reply[Out], error)) {
 	b.steps[spec.Name] = stepOf(commitOf(b, spec, plan), unstaged(plan))
 }
 
@@ -118,9 +118,9 @@ func write[In, Out any](b *Builder, spec mcp.Spec, plan func(*content.Tx, In) (c
 // ahead of the queue. Its view may be out of date when plan runs, and in a
 // batch does not show the earlier steps.
 func writePrepared[In, Ready, Out any](b *Builder, spec mcp.Spec,
-	prepare func(context.Context, *content.View, In) (Ready, error), plan func(*content.Tx, Ready) (content.Reply[Out], error),
+	prepare func(context.Context, *core.View, In) (Ready, error), plan func(*core.Tx, Ready) (core.Reply[Out], error),
 ) {
-	stage := func(ctx context.Context, request content.Request, in In) (planning[Out], error) {
+	stage := func(ctx context.Context, request core.Request, in In) (planning[Out], error) {
 		view, err := b.site.View(request.Caller, request.Change)
 		if err != nil {
 			return nil, err

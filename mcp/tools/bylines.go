@@ -3,8 +3,8 @@ package tools
 import (
 	"slices"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/bylines"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/editorial/bylines"
 	"github.com/galley-cms/galley/mcp"
 )
 

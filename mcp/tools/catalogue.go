@@ -3,8 +3,8 @@
 package tools
 
 import (
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/guide"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/sitewide/guide"
 	"github.com/galley-cms/galley/mcp"
 )
 
@@ -15,7 +15,7 @@ Unless your token is direct, your writes go to a change branch that a person rev
 ` + mcp.Conventions
 
 // NewBuilder returns a Builder for tools that work on site.
-func NewBuilder(site *content.Site) *Builder {
+func NewBuilder(site *core.Site) *Builder {
 	b := &Builder{site: site, steps: map[string]step{}}
 	declareWhoami(b)
 	return b

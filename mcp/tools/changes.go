@@ -1,8 +1,8 @@
 package tools
 
 import (
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/changes"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/review/changes"
 	"github.com/galley-cms/galley/mcp"
 )
 
@@ -17,31 +17,31 @@ var anyWrite = []access.Scope{
 }
 
 // Changes declares the tools by which a caller follows its own changes.
-func Changes(b *Builder, desk *changes.Desk) {
+func Changes(b *Builder, service *changes.Service) {
 	b.add(mcp.Declare(mcp.Spec{
 		Name: "change_start", Title: "Start Change", Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: creates("/changes"),
 		Description: "Begin a separate change for review. Reviewed writes go to your newest; any tool's `change` picks another.",
-	}, desk.Start))
+	}, service.Start))
 	b.add(mcp.Declare(mcp.Spec{
 		Name: "change_list", Title: "List Changes", ReadOnly: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("GET", "/changes"),
 		Description: "List your open changes.",
-	}, desk.List))
+	}, service.List))
 	b.add(mcp.Declare(mcp.Spec{
 		Name: "change_get", Title: "Get Change", ReadOnly: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("GET", changeRoute),
 		Description: "Read a change's diff, conflicts, review comments, checks and preview link.",
-	}, desk.Get))
+	}, service.Get))
 	b.add(mcp.Declare(mcp.Spec{
 		Name: "change_submit", Title: "Submit Change", Idempotent: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("POST", changeRoute+"/submit"),
 		Description: "Publish a change's drafts on its branch and ask a person to merge it. Call again after more edits.",
-	}, desk.Submit))
+	}, service.Submit))
 	b.add(mcp.Declare(mcp.Spec{
 		Name: "change_sync", Title: "Update Change", Idempotent: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("POST", changeRoute+"/sync"),
 		Description: "Settle a change's conflicts with the live branch, choosing a side for each.",
-	}, desk.Sync))
+	}, service.Sync))
 	b.add(mcp.Declare(mcp.Spec{
 		Name: "change_close", Title: "Close Change", Destructive: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("POST", changeRoute+"/close"),
 		Description: "Give a change up, unmerged.",
-	}, desk.Close))
+	}, service.Close))
 }
 
 // Names of the tools of [ChangeVerdicts].
@@ -52,10 +52,10 @@ const (
 )
 
 // ChangeVerdicts returns the tools that only a person may have, and no token.
-func ChangeVerdicts(desk *changes.Desk) []*mcp.Tool {
+func ChangeVerdicts(service *changes.Service) []*mcp.Tool {
 	return []*mcp.Tool{
-		mcp.Declare(mcp.Spec{Name: MergeChange}, desk.Merge),
-		mcp.Declare(mcp.Spec{Name: ApproveChange}, desk.Approve),
-		mcp.Declare(mcp.Spec{Name: AllowChange}, desk.Allow),
+		mcp.Declare(mcp.Spec{Name: MergeChange}, service.Merge),
+		mcp.Declare(mcp.Spec{Name: ApproveChange}, service.Approve),
+		mcp.Declare(mcp.Spec{Name: AllowChange}, service.Allow),
 	}
 }

@@ -1,9 +1,9 @@
 package tools
 
 import (
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/documents"
-	"github.com/galley-cms/galley/content/storage"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/compose/documents"
+	"github.com/galley-cms/galley/content/compose/storage"
 )
 
 // Documents declares the tools of plain records.

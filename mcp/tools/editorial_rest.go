@@ -1,10 +1,10 @@
 package tools
 
 import (
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/collections"
-	"github.com/galley-cms/galley/content/entries"
-	"github.com/galley-cms/galley/content/taxonomies"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/editorial/collections"
+	"github.com/galley-cms/galley/content/editorial/entries"
+	"github.com/galley-cms/galley/content/editorial/taxonomies"
 	"github.com/galley-cms/galley/mcp"
 )
 

@@ -1,9 +1,9 @@
 package tools
 
 import (
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/entries"
-	"github.com/galley-cms/galley/content/links"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/editorial/entries"
+	"github.com/galley-cms/galley/content/sitewide/links"
 	"github.com/galley-cms/galley/mcp"
 )
 

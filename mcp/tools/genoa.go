@@ -3,8 +3,8 @@ package tools
 import (
 	"context"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/mcp"
 )
 
@@ -20,8 +20,8 @@ func destructive(spec mcp.Spec) mcp.Spec {
 
 // permitted checks the permissions again at the moment of commit, since a
 // custom role may change while a write waits.
-func permitted[In, Out any](spec mcp.Spec, plan func(*content.Tx, In) (content.Reply[Out], error)) func(*content.Tx, In) (content.Reply[Out], error) {
-	return func(tx *content.Tx, in In) (content.Reply[Out], error) {
+func permitted[In, Out any](spec mcp.Spec, plan func(*core.Tx, In) (core.Reply[Out], error)) func(*core.Tx, In) (core.Reply[Out], error) {
+	return func(tx *core.Tx, in In) (core.Reply[Out], error) {
 		if err := spec.Permit(tx.Caller, in); err != nil {
 			return nil, err
 		}
@@ -30,13 +30,13 @@ func permitted[In, Out any](spec mcp.Spec, plan func(*content.Tx, In) (content.R
 }
 
 // writePermitted is write for a tool that needs permissions.
-func writePermitted[In, Out any](b *Builder, spec mcp.Spec, plan func(*content.Tx, In) (content.Reply[Out], error)) {
+func writePermitted[In, Out any](b *Builder, spec mcp.Spec, plan func(*core.Tx, In) (core.Reply[Out], error)) {
 	write(b, spec, permitted(spec, plan))
 }
 
 // preparePermitted is writePrepared for a tool that needs permissions.
 func preparePermitted[In, Ready, Out any](b *Builder, spec mcp.Spec,
-	prepare func(context.Context, *content.View, In) (Ready, error), plan func(*content.Tx, Ready) (content.Reply[Out], error),
+	prepare func(context.Context, *core.View, In) (Ready, error), plan func(*core.Tx, Ready) (core.Reply[Out], error),
 ) {
 	writePrepared(b, spec, prepare, permitted(spec, plan))
 }

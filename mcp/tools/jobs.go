@@ -1,10 +1,10 @@
 package tools
 
 import (
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/grep"
-	"github.com/galley-cms/galley/content/moves"
-	"github.com/galley-cms/galley/content/translations"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/sitewide/grep"
+	"github.com/galley-cms/galley/content/sitewide/moves"
+	"github.com/galley-cms/galley/content/sitewide/translations"
 	"github.com/galley-cms/galley/mcp"
 )
 

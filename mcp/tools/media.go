@@ -3,11 +3,11 @@ package tools
 import (
 	"context"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/illustrate"
-	"github.com/galley-cms/galley/content/media"
-	"github.com/galley-cms/galley/content/media/usage"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/editorial/media"
+	"github.com/galley-cms/galley/content/editorial/media/usage"
+	"github.com/galley-cms/galley/content/sitewide/illustrate"
 	"github.com/galley-cms/galley/mcp"
 )
 
@@ -39,7 +39,7 @@ func Media(b *Builder, uploads *media.Uploads, links *illustrate.Links) {
 	writePrepared(b, mcp.Spec{
 		Name: "media_create", Title: "Confirm Signed Media Upload", Scopes: mediaWrite, Role: access.Author,
 		Description: "Add a file that you PUT to a URL from POST /api/media/upload-url.",
-	}, func(ctx context.Context, v *content.View, in mediaCreateInput) (*media.Upload, error) {
+	}, func(ctx context.Context, v *core.View, in mediaCreateInput) (*media.Upload, error) {
 		return uploads.Collect(ctx, v, in.StorageKey)
 	}, uploads.Confirm)
 	write(b, mcp.Spec{
@@ -49,7 +49,7 @@ func Media(b *Builder, uploads *media.Uploads, links *illustrate.Links) {
 	writePrepared(b, mcp.Spec{
 		Name: "media_delete", Title: "Delete Media", Destructive: true, Scopes: mediaWrite, Role: access.Author, Routes: route("DELETE", mediaRoute),
 		Description: "Delete a file. Refused, with its uses, if anything refers to it.",
-	}, usage.PrepareDelete, func(tx *content.Tx, in usage.DeleteInput) (content.Reply[media.Deleted], error) {
+	}, usage.PrepareDelete, func(tx *core.Tx, in usage.DeleteInput) (core.Reply[media.Deleted], error) {
 		if cancel := uploads.Cancellation(&tx.View, in.ID); cancel != nil {
 			return cancel, nil
 		}
@@ -75,7 +75,7 @@ func MediaREST(of *Builder, uploads *media.Uploads) []*mcp.Tool {
 	read(b, mcp.Spec{Name: "media_usage", Scopes: mediaRead, Role: access.Contributor, Routes: route("GET", mediaRoute+"/usage")}, usage.Get)
 	read(b, mcp.Spec{Name: "media_upload_url", Scopes: mediaWrite, Role: access.Contributor, Routes: route("POST", "/media/upload-url")}, uploads.Request)
 	writePrepared(b, mcp.Spec{Name: "media_confirm", Scopes: mediaWrite, Role: access.Contributor, Routes: route("POST", mediaRoute+"/confirm")},
-		func(ctx context.Context, v *content.View, in mediaConfirmInput) (*media.Upload, error) {
+		func(ctx context.Context, v *core.View, in mediaConfirmInput) (*media.Upload, error) {
 			return uploads.Collect(ctx, v, in.ID)
 		}, uploads.Confirm)
 	return b.tools

@@ -1,10 +1,10 @@
 package tools
 
 import (
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/components"
-	"github.com/galley-cms/galley/content/pages"
-	"github.com/galley-cms/galley/content/publishing"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/compose/components"
+	"github.com/galley-cms/galley/content/compose/pages"
+	"github.com/galley-cms/galley/content/compose/publishing"
 )
 
 // Components declares the tools of what pages are made of.

@@ -3,8 +3,8 @@ package tools
 import (
 	"net/http"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/search"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/sitewide/search"
 	"github.com/galley-cms/galley/mcp"
 )
 

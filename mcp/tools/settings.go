@@ -1,8 +1,8 @@
 package tools
 
 import (
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/settings"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/editorial/settings"
 	"github.com/galley-cms/galley/mcp"
 )
 

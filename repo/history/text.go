@@ -18,9 +18,9 @@ func (s *State) Text(r *Revision) (string, error) {
 	return text, err
 }
 
-// Lend is Text with a function that gives the text again, quickly and on any
+// ReloadableText is Text with a function that gives the text again, quickly and on any
 // goroutine, so that the caller need not keep it. That is nil if there is no such way.
-func (s *State) Lend(r *Revision) (text string, again func() (string, error), err error) {
+func (s *State) ReloadableText(r *Revision) (text string, again func() (string, error), err error) {
 	text, isCached, err := s.text(r)
 	if l := s.library; isCached {
 		again = func() (string, error) { return l.text(r) }

@@ -11,9 +11,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/transfer"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/mcp/plugins"
@@ -26,7 +26,7 @@ import (
 // Options are optional settings of Open. Background jobs run only with Watch,
 // that is, in a process that stays.
 type Options struct {
-	content.Options
+	core.Options
 	Review ReviewOptions
 	OpenID signin.OpenID
 	Quota  quota.Limits
@@ -34,10 +34,10 @@ type Options struct {
 
 // App is an open site with all that works on it.
 type App struct {
-	Site      *content.Site
+	Site      *core.Site
 	Accounts  *accounts.Store
 	Catalogue *mcp.Catalogue
-	Transfers *transfer.Desk
+	Transfers *transfer.Service
 	// Local are the tools of the command line, which no token can reach.
 	Local []*mcp.Tool
 
@@ -57,7 +57,7 @@ type App struct {
 
 // Open opens the site that holds dir.
 func Open(dir string, options Options) (*App, error) {
-	site, err := content.OpenKnown(dir, options.Options)
+	site, err := core.OpenKnown(dir, options.Options)
 	if err != nil {
 		return nil, err
 	}

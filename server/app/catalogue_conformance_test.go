@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/galley-cms/galley/content/guide"
+	"github.com/galley-cms/galley/content/sitewide/guide"
 	"github.com/galley-cms/galley/server/sitetest"
 )
 

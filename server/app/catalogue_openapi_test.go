@@ -12,7 +12,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/galley-cms/galley/content/config"
+	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/mcp/mcptest"
 	"github.com/galley-cms/galley/mcp/tools"

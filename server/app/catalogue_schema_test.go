@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/mcp/mcptest"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/sitetest"

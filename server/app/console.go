@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/remote"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/review/remote"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/mcp/plugins"
 	"github.com/galley-cms/galley/mcp/tools"

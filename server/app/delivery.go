@@ -1,9 +1,9 @@
 package app
 
 import (
-	"github.com/galley-cms/galley/content/check"
-	"github.com/galley-cms/galley/content/events"
-	"github.com/galley-cms/galley/content/remote"
+	"github.com/galley-cms/galley/content/delivery/events"
+	"github.com/galley-cms/galley/content/review/remote"
+	"github.com/galley-cms/galley/content/sitewide/check"
 	"github.com/galley-cms/galley/mcp/tools"
 	"github.com/galley-cms/galley/server"
 	"github.com/galley-cms/galley/server/webhooks"

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/galley-cms/galley/content/access/accounts"
-	"github.com/galley-cms/galley/content/bylines"
-	"github.com/galley-cms/galley/content/scheduler"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/editorial/bylines"
+	"github.com/galley-cms/galley/content/editorial/scheduler"
 	"github.com/galley-cms/galley/mcp/tools"
 	"github.com/galley-cms/galley/server"
 )

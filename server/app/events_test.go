@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/events"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/delivery/events"
 	"github.com/galley-cms/galley/server/app"
 	"github.com/galley-cms/galley/server/sitetest"
 )

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/config"
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/offline"
-	"github.com/galley-cms/galley/content/remote"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/offline"
+	"github.com/galley-cms/galley/content/review/remote"
 	"github.com/galley-cms/galley/fixtures"
 	"github.com/galley-cms/galley/repo/gittest"
 	"github.com/galley-cms/galley/server/app"
@@ -88,7 +88,7 @@ func TestANewerFormatThatIsPulledStopsAllTools(t *testing.T) {
 		c.Refused("FORMAT_TOO_NEW", "content_create", sitetest.M{"collection": "posts", "data": sitetest.M{"title": "Moss"}})
 		c.Refused("FORMAT_TOO_NEW", "content_list", sitetest.M{"collection": "posts"})
 	}
-	if err := s.App.Site.Move(t.Context(), func(*content.Move) error { return nil }); !fault.Is(err, fault.FormatTooNew) {
+	if err := s.App.Site.Move(t.Context(), func(*core.Move) error { return nil }); !fault.Is(err, fault.FormatTooNew) {
 		t.Errorf("a merge gives %v", err)
 	}
 	if page := s.Visitor().Get("/healthz"); page.Status != http.StatusServiceUnavailable {

@@ -14,9 +14,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
-	"github.com/galley-cms/galley/content/events"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/delivery/events"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/mcp/mcptest"
 	"github.com/galley-cms/galley/server/sitetest"

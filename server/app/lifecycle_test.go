@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/repo/gittest"
 	"github.com/galley-cms/galley/server/app"
 	"github.com/galley-cms/galley/server/sitetest"
@@ -237,7 +237,7 @@ func TestMissedScheduleFlipsTheSitesDraftKeyInOneCommit(t *testing.T) {
 	c.Call("content_schedule", post(c, "soon").Entry("scheduledAt", due))
 	site.Stop()
 	before := site.Head()
-	later := content.Options{Watch: true, Now: func() time.Time { return time.Now().Add(2 * time.Hour) }}
+	later := core.Options{Watch: true, Now: func() time.Time { return time.Now().Add(2 * time.Hour) }}
 	restarted, err := app.Open(site.Path, app.Options{Options: later})
 	if err != nil {
 		t.Fatal(err)

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/galley-cms/galley/content/illustrate"
-	"github.com/galley-cms/galley/content/media"
+	"github.com/galley-cms/galley/content/editorial/media"
+	"github.com/galley-cms/galley/content/sitewide/illustrate"
 	"github.com/galley-cms/galley/mcp/tools"
 	"github.com/galley-cms/galley/server"
 	"github.com/galley-cms/galley/server/uploadlink"

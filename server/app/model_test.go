@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/server/sitetest"
 )
 

@@ -7,11 +7,11 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/changes"
-	"github.com/galley-cms/galley/content/check"
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/remote"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/review/changes"
+	"github.com/galley-cms/galley/content/review/remote"
+	"github.com/galley-cms/galley/content/sitewide/check"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/mcp/tools"
 	"github.com/galley-cms/galley/server"
@@ -37,17 +37,17 @@ type ReviewOptions struct {
 
 // review is the part of an App that deals with changes.
 type review struct {
-	desk   *changes.Desk
-	syncer *remote.Syncer // nil unless the site syncs
-	secret string
+	service *changes.Service
+	syncer  *remote.Syncer // nil unless the site syncs
+	secret  string
 }
 
 func (a *App) addReview() error {
 	options := a.options.Review
-	r := &review{desk: &changes.Desk{Site: a.Site, Checker: check.New()}, secret: options.WebhookSecret}
+	r := &review{service: &changes.Service{Site: a.Site, Checker: check.New()}, secret: options.WebhookSecret}
 	a.review = r
 	for _, rule := range options.Checks {
-		r.desk.Checker.Add(rule)
+		r.service.Checker.Add(rule)
 	}
 	signature, err := remote.SignatureIn(a.Site.Dir().Config, options.SigningPassphrase)
 	if err != nil {
@@ -57,19 +57,19 @@ func (a *App) addReview() error {
 	if err := a.addRemote(r); err != nil {
 		return err
 	}
-	tools.Changes(a.tools, r.desk)
-	a.Local = append(append(a.Local, tools.ChangeVerdicts(r.desk)...), mcp.Declare(mcp.Spec{Name: remote.StandingTool, ReadOnly: true}, r.status))
+	tools.Changes(a.tools, r.service)
+	a.Local = append(append(a.Local, tools.ChangeVerdicts(r.service)...), mcp.Declare(mcp.Spec{Name: remote.StandingTool, ReadOnly: true}, r.status))
 	if a.Site.RequireWriter() != nil {
 		return nil
 	}
 	// People use Git while no process has the site open, so both ends take stock.
 	settle := func() error {
-		if err := r.desk.Settle(context.Background()); err != nil {
+		if err := r.service.Settle(context.Background()); err != nil {
 			a.Site.Log.Warn("could not tidy up changes", "error", err)
 		}
 		return nil
 	}
-	a.jobs, a.closers = append(a.jobs, r.desk.Run), append(a.closers, settle)
+	a.jobs, a.closers = append(a.jobs, r.service.Run), append(a.closers, settle)
 	return settle()
 }
 
@@ -88,10 +88,10 @@ func (a *App) addRemote(r *review) error {
 	if a.Site.SetRules(memo.Rules); !options.Sync && options.Remote.Follow == "" {
 		return nil
 	}
-	if r.syncer, err = remote.New(context.Background(), r.desk, memo, options.Remote); err != nil {
+	if r.syncer, err = remote.New(context.Background(), r.service, memo, options.Remote); err != nil {
 		return err
 	}
-	r.desk.Remote = r.syncer
+	r.service.Remote = r.syncer
 	a.jobs, a.checks = append(a.jobs, r.syncer.Run), append(a.checks, r.health)
 	if r.secret != "" {
 		if r.syncer.Forge() == nil {
@@ -128,7 +128,7 @@ func (r *review) health() error {
 }
 
 func (r *review) status(context.Context, *access.Caller, struct{}) (remote.Standing, error) {
-	site := r.desk.Site
+	site := r.service.Site
 	memo, err := remote.ReadMemo(site)
 	status := remote.Standing{Branch: site.Branch, Head: site.Live().State.Head().String(), Rules: site.Rules(), Signed: site.Signs(), OpenChanges: r.openChanges(), Remote: memo.Remote}
 	if r.syncer != nil {
@@ -138,8 +138,8 @@ func (r *review) status(context.Context, *access.Caller, struct{}) (remote.Stand
 }
 
 func (r *review) openChanges() (count int) {
-	for _, id := range r.desk.IDs() {
-		if r.desk.Site.OpenBranch(id) != nil {
+	for _, id := range r.service.IDs() {
+		if r.service.Site.OpenBranch(id) != nil {
 			count++
 		}
 	}

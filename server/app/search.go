@@ -3,7 +3,7 @@ package app
 import (
 	"context"
 
-	"github.com/galley-cms/galley/content/search"
+	"github.com/galley-cms/galley/content/sitewide/search"
 	"github.com/galley-cms/galley/mcp/tools"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/repo/gittest"
 	"github.com/galley-cms/galley/server/sitetest"
 )

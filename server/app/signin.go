@@ -3,8 +3,8 @@ package app
 import (
 	"context"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/server/oauth"
 	"github.com/galley-cms/galley/server/session"

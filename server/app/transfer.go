@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/transfer"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/mcp/tools"
@@ -36,17 +36,17 @@ func (a *App) openTransfers() (err error) {
 }
 
 func (a *App) addTransfer() error {
-	desk := a.Transfers
-	tools.Transfer(a.tools, desk)
+	service := a.Transfers
+	tools.Transfer(a.tools, service)
 	git := &githttp.Server{Site: a.Site, Authenticate: a.Accounts.Authenticate, URL: a.URL}
-	a.routes = slices.Concat(a.routes, git.Routes(), server.TransferRoutes(desk), server.RESTOnly(tools.TransferREST(desk)...))
-	for _, route := range server.ApprovalRoutes(desk.Approvals) {
+	a.routes = slices.Concat(a.routes, git.Routes(), server.TransferRoutes(service), server.RESTOnly(tools.TransferREST(service)...))
+	for _, route := range server.ApprovalRoutes(service.Approvals) {
 		a.routes = append(a.routes, a.Sessions().Require(route))
 	}
-	a.Local = append(append(a.Local, tools.TransferREST(desk)...),
+	a.Local = append(append(a.Local, tools.TransferREST(service)...),
 		mcp.Declare(mcp.Spec{Name: UploadTool}, a.uploadPackage), mcp.Declare(mcp.Spec{Name: DownloadTool}, a.downloadPackage))
 	a.jobs = append(a.jobs, func(ctx context.Context) {
-		for ticks := time.Tick(time.Hour); ; desk.Sweep() {
+		for ticks := time.Tick(time.Hour); ; service.Sweep() {
 			select {
 			case <-ticks:
 			case <-ctx.Done():

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/bylines/roster"
-	"github.com/galley-cms/galley/content/entries"
-	"github.com/galley-cms/galley/content/localized"
-	"github.com/galley-cms/galley/content/taxonomies"
-	"github.com/galley-cms/galley/content/taxonomies/vocabulary"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/editorial/bylines/roster"
+	"github.com/galley-cms/galley/content/editorial/entries"
+	"github.com/galley-cms/galley/content/editorial/localized"
+	"github.com/galley-cms/galley/content/editorial/taxonomies"
+	"github.com/galley-cms/galley/content/editorial/taxonomies/vocabulary"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/form"
@@ -51,7 +51,7 @@ func (e *editor) asideControls() ([]*form.Control, error) {
 	} else if terms.Children != nil {
 		controls = append(controls, terms)
 	}
-	bylines, err := call[localized.Page[roster.Info]](e.client, "byline_list", content.Paging{Limit: 100})
+	bylines, err := call[localized.Page[roster.Info]](e.client, "byline_list", core.Paging{Limit: 100})
 	if len(bylines.Items) > 0 && e.Collection.KeyOfBylines() != "" {
 		controls = append(controls, e.credits(form.At(entry, "bylines"), bylines.Items))
 	}
@@ -67,7 +67,7 @@ func (e *editor) termControls(chosen value.Object) (controls []*form.Control, _ 
 		if !applies || t.KeyIn(e.Collection) == "" || t.IsFieldOf(e.Collection) {
 			continue
 		}
-		page, err := e.listTerms(taxonomies.TermsInput{Taxonomy: t.Name, Paging: content.Paging{Limit: maxTickedTerms}})
+		page, err := e.listTerms(taxonomies.TermsInput{Taxonomy: t.Name, Paging: core.Paging{Limit: maxTickedTerms}})
 		if err != nil {
 			return nil, err
 		}

@@ -13,9 +13,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/pages"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/compose/pages"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/transfer"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/mcp/tools"
@@ -28,9 +28,9 @@ const base = "/admin"
 
 // Options are what the console is built on.
 type Options struct {
-	Site      *content.Site
+	Site      *core.Site
 	Sessions  session.Manager
-	Transfers *transfer.Desk
+	Transfers *transfer.Service
 	// Builder has the write tools, for a save that must see the site at the moment of commit.
 	Builder *tools.Builder
 	// Catalogue is asked at each request, since it is complete only after the console is made.

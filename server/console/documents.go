@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/galley-cms/galley/content/documents"
+	"github.com/galley-cms/galley/content/compose/documents"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/form"
 )

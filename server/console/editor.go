@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/entries"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/form"

@@ -7,10 +7,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/galley-cms/galley/content/entries"
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/search"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/entries"
+	"github.com/galley-cms/galley/content/sitewide/search"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )

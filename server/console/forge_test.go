@@ -7,22 +7,22 @@ import (
 	"testing"
 	"time"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/buildcode"
-	"github.com/galley-cms/galley/content/changes"
-	"github.com/galley-cms/galley/content/check"
-	"github.com/galley-cms/galley/content/forge"
-	"github.com/galley-cms/galley/content/remote"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/review/buildcode"
+	"github.com/galley-cms/galley/content/review/changes"
+	"github.com/galley-cms/galley/content/review/forge"
+	"github.com/galley-cms/galley/content/review/remote"
+	"github.com/galley-cms/galley/content/sitewide/check"
 	"github.com/galley-cms/galley/server/web"
 )
 
 // What a forge says comes from anyone who can comment there.
 func TestWhatOnlyAForgeSupplies(t *testing.T) {
-	now := content.TimeOf(time.Now())
+	now := core.TimeOf(time.Now())
 	change := proof{visit: &visit{client: client{Person: access.Owner("owner", true)}, r: httptest.NewRequest(http.MethodGet, "/", nil)}, IsOpen: true}
 	change.Detail = changes.Detail{
-		Change:   changes.Info{Change: content.Change{ID: "writer/1", URL: new("https://forge.example/pull/7")}, MergeAt: &now},
+		Change:   changes.Info{Change: core.Change{ID: "writer/1", URL: new("https://forge.example/pull/7")}, MergeAt: &now},
 		Findings: []check.Finding{{Path: "a.md", Line: 3, Message: "<b>"}},
 		Held:     []buildcode.Code{{Path: "a.mdx", Excerpt: "<b>"}},
 		Review: &forge.Feedback{

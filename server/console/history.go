@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/galley-cms/galley/content/entries"
+	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/form"
 )

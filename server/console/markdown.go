@@ -5,9 +5,9 @@ import (
 	"html"
 	"regexp"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/richtext"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/format/richtext"
 )
 
 type previewInput struct {

@@ -5,9 +5,9 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/media"
-	"github.com/galley-cms/galley/content/media/usage"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/editorial/media"
+	"github.com/galley-cms/galley/content/editorial/media/usage"
 )
 
 const filePath = base + "/file"

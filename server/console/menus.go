@@ -1,7 +1,7 @@
 package console
 
 import (
-	"github.com/galley-cms/galley/content/menus"
+	"github.com/galley-cms/galley/content/editorial/menus"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/form"
 )

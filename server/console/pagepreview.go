@@ -8,10 +8,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/components"
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/pages"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/compose/components"
+	"github.com/galley-cms/galley/content/compose/pages"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/web"
 )
@@ -64,7 +64,7 @@ var frameTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.ParseFS(templateFiles, "templates/frame/frame.html"))
 })
 
-func (v *visit) frameOf(view *content.View, page pages.Info) (string, error) {
+func (v *visit) frameOf(view *core.View, page pages.Info) (string, error) {
 	f := frame{Components: map[string]frameComponent{}}
 	tree, err := v.pages.Render(view.Snapshot, page.Name)
 	if err == nil {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/galley-cms/galley/content/components"
-	"github.com/galley-cms/galley/content/pages"
+	"github.com/galley-cms/galley/content/compose/components"
+	"github.com/galley-cms/galley/content/compose/pages"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/form"
 )

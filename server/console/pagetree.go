@@ -3,9 +3,9 @@ package console
 import (
 	"slices"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/components"
-	"github.com/galley-cms/galley/content/pages"
+	"github.com/galley-cms/galley/content/compose/components"
+	"github.com/galley-cms/galley/content/compose/pages"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/schema/value"
 )
 
@@ -76,8 +76,8 @@ func (n *treeNode) Excerpt() string {
 
 // comparePage returns a page as the change leaves it, with the nodes that it
 // removes still in place. It returns nil if neither side has such a page.
-func (p *proof) comparePage(view *content.View, name string) *treeNode {
-	live := &content.View{Snapshot: view.Main, Main: view.Main, Site: view.Site, Caller: view.Caller}
+func (p *proof) comparePage(view *core.View, name string) *treeNode {
+	live := &core.View{Snapshot: view.Main, Main: view.Main, Site: view.Site, Caller: view.Caller}
 	before, errBefore := p.pages.Get(live, pages.GetInput{Name: name})
 	after, errAfter := p.pages.Get(view, pages.GetInput{Name: name})
 	if name == "" || errBefore != nil && errAfter != nil {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
-	"github.com/galley-cms/galley/content/audit"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/accounts/audit"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/server/console/form"
 )
 

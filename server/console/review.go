@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/changes"
-	"github.com/galley-cms/galley/content/check"
-	"github.com/galley-cms/galley/content/config"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/review/changes"
+	"github.com/galley-cms/galley/content/sitewide/check"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )
@@ -24,7 +24,7 @@ type changeGroup struct {
 }
 
 func showInbox(v *visit) error {
-	page, err := call[changes.Page](v.client, "change_list", changes.ListInput{All: v.Query("all") != "", Paging: content.Paging{Limit: 100, Cursor: v.Query("cursor")}})
+	page, err := call[changes.Page](v.client, "change_list", changes.ListInput{All: v.Query("all") != "", Paging: core.Paging{Limit: 100, Cursor: v.Query("cursor")}})
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func showChange(v *visit) (err error) {
 	return v.render("change", cmp.Or(p.Change.Title, id), p)
 }
 
-func (p *proof) addItems(view *content.View) error {
+func (p *proof) addItems(view *core.View) error {
 	// If the change moved on while it was read, the older commit makes a verdict fail.
 	// From a later page of items, it stays the commit that the first page showed.
 	p.Head = cmp.Or(p.Query("head"), p.Change.Head)
@@ -110,7 +110,7 @@ func isRecord(item changes.Shown) bool {
 	return item.IsFile && (snapshot.Inside(config.Dir+"/media", item.Name) || snapshot.Inside(config.Dir+"/published", item.Name))
 }
 
-func (p *proof) layOut(view *content.View, item changes.Shown) proofItem {
+func (p *proof) layOut(view *core.View, item changes.Shown) proofItem {
 	laid, sides := proofItem{Shown: item}, sides{view.Main, view.Snapshot, p.Change.ID}
 	var c *schema.Collection
 	switch {
@@ -133,7 +133,7 @@ func (p *proof) layOut(view *content.View, item changes.Shown) proofItem {
 }
 
 // Reviews reports whether the person may merge.
-func (p proof) Reviews() bool { return content.Reviews(p.Person) }
+func (p proof) Reviews() bool { return core.Reviews(p.Person) }
 
 // Blocked reports whether a merge would be refused.
 func (p proof) Blocked() bool {

@@ -3,11 +3,11 @@ package console
 import (
 	"context"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/codec"
-	"github.com/galley-cms/galley/content/entries"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/entries"
+	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/form"
@@ -38,8 +38,8 @@ type saved struct {
 	Rev     string  `json:"_rev"`
 	// Merged says that someone else had changed the entry. It is then not
 	// published, since the person has not read all that would go live.
-	Merged bool            `json:"merged"`
-	Change *content.Change `json:"change,omitzero"`
+	Merged bool         `json:"merged"`
+	Change *core.Change `json:"change,omitzero"`
 }
 
 // clash is a value that two people changed in ways that do not merge.

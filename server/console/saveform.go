@@ -8,21 +8,21 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/documents"
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/media"
-	"github.com/galley-cms/galley/content/menus"
-	"github.com/galley-cms/galley/content/settings"
-	"github.com/galley-cms/galley/content/taxonomies"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/compose/documents"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/editorial/media"
+	"github.com/galley-cms/galley/content/editorial/menus"
+	"github.com/galley-cms/galley/content/editorial/settings"
+	"github.com/galley-cms/galley/content/editorial/taxonomies"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/form"
 )
 
 // subject reads what a form edits, under the names of its tool's arguments. target is JSON.
-type subject func(v *content.View, target []byte) (value.Object, error)
+type subject func(v *core.View, target []byte) (value.Object, error)
 
 // subjects are those of the tools that take no version, and so would let the last save win.
 var subjects = map[string]subject{
@@ -31,15 +31,15 @@ var subjects = map[string]subject{
 	"media_update":         reading(media.Get, "item"),
 	"taxonomy_update_term": reading(taxonomies.GetTerm, "term"),
 	"menu_update":          reading(menus.Get, ""),
-	"menu_set_items": reading(func(v *content.View, in menus.Target) (value.Object, error) {
+	"menu_set_items": reading(func(v *core.View, in menus.Target) (value.Object, error) {
 		menu, err := menus.Get(v, in)
 		return value.Object{{Key: "items", Value: nested(menu.Items, "")}}, err
 	}, ""),
 }
 
 // reading makes a subject of a read's result, or of one member of it.
-func reading[In, Out any](read func(*content.View, In) (Out, error), member string) subject {
-	return func(v *content.View, target []byte) (value.Object, error) {
+func reading[In, Out any](read func(*core.View, In) (Out, error), member string) subject {
+	return func(v *core.View, target []byte) (value.Object, error) {
 		var in In
 		if err := json.Unmarshal(target, &in); err != nil {
 			return nil, fault.New(fault.Validation, "target does not name what the form edits. Load the page again.")
@@ -84,7 +84,7 @@ func (c *console) formTools() []*mcp.Tool {
 
 // saveForm writes a form's changes, merged with what others have saved since it was shown.
 func (c *console) saveForm(ctx context.Context, person *access.Caller, in formInput) (out struct {
-	Change *content.Change `json:"change,omitzero"`
+	Change *core.Change `json:"change,omitzero"`
 }, err error,
 ) {
 	read := subjects[in.Tool]
@@ -95,7 +95,7 @@ func (c *console) saveForm(ctx context.Context, person *access.Caller, in formIn
 	if err != nil {
 		return out, err
 	}
-	out.Change, err = c.Builder.WriteRevised(ctx, person, in.Tool, proposed, func(v *content.View) ([]byte, error) {
+	out.Change, err = c.Builder.WriteRevised(ctx, person, in.Tool, proposed, func(v *core.View) ([]byte, error) {
 		target, _ := json.Marshal(in.Target) // it has just been decoded
 		now, err := read(v, target)
 		if err != nil {
@@ -134,14 +134,14 @@ func clashFault(clashes []clash, now value.Object) error {
 	if err != nil {
 		return err
 	}
-	var told []string
+	var described []string
 	for _, c := range clashes {
 		if name := strings.TrimPrefix(c.Path, "data."); strings.HasPrefix(c.Theirs, "[") || strings.HasPrefix(c.Theirs, "{") {
-			told = append(told, name)
+			described = append(described, name)
 		} else {
-			told = append(told, fmt.Sprintf("%s to “%s”", name, excerpt(c.Theirs)))
+			described = append(described, fmt.Sprintf("%s to “%s”", name, excerpt(c.Theirs)))
 		}
 	}
 	return fault.New(fault.Conflict, "Nothing was saved: while you edited, someone else changed %s. Open this page in another tab to read their version, or save again to replace it with yours.",
-		strings.Join(told, " and ")).With(outdated{seen})
+		strings.Join(described, " and ")).With(outdated{seen})
 }

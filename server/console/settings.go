@@ -3,7 +3,7 @@ package console
 import (
 	"strings"
 
-	"github.com/galley-cms/galley/content/media"
+	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/form"
 )

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/changes"
-	"github.com/galley-cms/galley/content/remote"
-	"github.com/galley-cms/galley/content/settings"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/editorial/settings"
+	"github.com/galley-cms/galley/content/review/changes"
+	"github.com/galley-cms/galley/content/review/remote"
 	"github.com/galley-cms/galley/mcp/plugins"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/server/session"
@@ -77,7 +77,7 @@ func (v *visit) collectionLinks() []web.Link {
 
 // submitted counts the changes that wait for review, among the first hundred that are open.
 func (v *visit) submitted() (n int) {
-	page, _ := call[changes.Page](v.client, "change_list", content.Paging{Limit: 100}) // the inbox reports a failure
+	page, _ := call[changes.Page](v.client, "change_list", core.Paging{Limit: 100}) // the inbox reports a failure
 	for _, change := range page.Items {
 		if change.State == changes.Submitted {
 			n++

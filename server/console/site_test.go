@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/fixtures"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/mcp/plugins"
@@ -113,7 +113,7 @@ func furnish(t *testing.T, suffix string) *furnished {
 	photo := admin.Call("media_upload", M{"filename": "hills" + suffix + ".png", "contentType": "image/png", "base64": hills(0), "alt": "Hills" + suffix})
 	admin.Call("taxonomy_create", M{"name": "regions", "label": "Regions" + suffix, "collections": []string{"walks"}, "hierarchical": true})
 	admin.Call("taxonomy_create_term", M{"taxonomy": "regions", "slug": "north", "label": "North" + suffix, "description": "Past the river" + suffix})
-	admin.Call("byline_create", M{"slug": "desk", "displayName": "The desk" + suffix})
+	admin.Call("byline_create", M{"slug": "service", "displayName": "The service" + suffix})
 	walk := admin.Call("content_create", M{"collection": "walks", "slug": "river", "status": "published", "data": M{
 		"title": "By the river" + suffix, "outline": "Flat, and wet in spring." + suffix, "cover": photo.String("item.id"), "extra": M{"gate": suffix},
 		"notes":  "The path leaves the village by the mill and keeps to the north bank. It is very muddy in winter, so you should probably bring boots.\n\nAt the weir, cross the bridge and turn back.\n",

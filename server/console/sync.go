@@ -1,6 +1,6 @@
 package console
 
-import "github.com/galley-cms/galley/content/remote"
+import "github.com/galley-cms/galley/content/review/remote"
 
 func showSync(v *visit) error {
 	state, err := call[remote.Standing](v.client, remote.StandingTool, none{})

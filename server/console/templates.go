@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/galley-cms/galley/content"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/form"
@@ -62,15 +62,15 @@ func link(segments ...string) string {
 	return address
 }
 
-// when takes a time.Time or a content.Time. The page's script rewrites it for the reader's zone.
+// when takes a time.Time or a core.Time. The page's script rewrites it for the reader's zone.
 func when(at any) template.HTML {
 	var t time.Time
 	switch at := at.(type) {
 	case time.Time:
 		t = at
-	case content.Time:
+	case core.Time:
 		t, _ = time.Parse(time.RFC3339, string(at))
-	case *content.Time:
+	case *core.Time:
 		if at != nil {
 			return when(*at)
 		}

@@ -3,8 +3,8 @@ package console
 import (
 	"slices"
 
-	"github.com/galley-cms/galley/content/localized"
-	"github.com/galley-cms/galley/content/taxonomies"
+	"github.com/galley-cms/galley/content/editorial/localized"
+	"github.com/galley-cms/galley/content/editorial/taxonomies"
 	"github.com/galley-cms/galley/server/console/form"
 )
 

@@ -3,7 +3,7 @@ package console
 import (
 	"context"
 
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/transfer"
 	"github.com/galley-cms/galley/content/transfer/approval"
 	"github.com/galley-cms/galley/mcp"

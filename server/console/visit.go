@@ -4,9 +4,9 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/server/web"
 )
@@ -15,7 +15,7 @@ import (
 type visit struct {
 	client
 	// View is for what describes the site, such as its schema. Content comes from tools.
-	View *content.View
+	View *core.View
 	w    http.ResponseWriter
 	r    *http.Request
 }
@@ -54,7 +54,7 @@ func showNothing(*visit) error {
 
 func showHome(v *visit) error { //nolint:unparam // every screen has this signature
 	home := base + "/content"
-	if v.May("change_list") && content.Reviews(v.Person) {
+	if v.May("change_list") && core.Reviews(v.Person) {
 		home = base + "/review"
 	}
 	http.Redirect(v.w, v.r, home, http.StatusFound)
@@ -85,7 +85,7 @@ func (v *visit) Pager(next string) (links struct{ First, Next string }) {
 	return links
 }
 
-func (v *visit) paging() content.Paging { return content.Paging{Cursor: v.Query("cursor")} }
+func (v *visit) paging() core.Paging { return core.Paging{Cursor: v.Query("cursor")} }
 
 // Multilingual reports whether locales are worth showing.
 func (v *visit) Multilingual() bool { return len(v.View.Config.Locales.Others) > 0 }

@@ -15,7 +15,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/galley-cms/galley/content/access/accounts"
+	"github.com/galley-cms/galley/content/accounts"
 	"github.com/galley-cms/galley/mcp"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/server/control"
 )
 

@@ -9,7 +9,7 @@ import (
 	"net"
 	"time"
 
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/mcp"
 )
 

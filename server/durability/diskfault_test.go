@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/repo/disk/disktest"
 )
@@ -128,7 +128,7 @@ func (r *recording) weathers(t *testing.T, i int, at place, how failure) (inject
 // resume checks, once the disk works again, that a step had the effect that its
 // caller was told of, and that it or the next write then works. It returns the state after that.
 func (r *recording) resume(s *site, i int, before state, during map[string]string, refusal error) (now state, err error) {
-	if err := s.app.Site.MoveThroughFence(s.T.Context(), func(*content.Move) error { return nil }); err != nil {
+	if err := s.app.Site.MoveThroughFence(s.T.Context(), func(*core.Move) error { return nil }); err != nil {
 		return now, fmt.Errorf("writes do not resume: %w", err)
 	}
 	if now.branches, err = s.branches(); err != nil {

@@ -14,9 +14,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/media"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/gittest"
@@ -45,7 +45,7 @@ func siteIn(t testing.TB, folder string, on disk.Disk) *site {
 
 func (s *site) open() (err error) {
 	if s.app == nil {
-		s.app, err = app.Open(s.Path, app.Options{Options: content.Options{Disk: s.disk, Log: slog.New(slog.DiscardHandler)}})
+		s.app, err = app.Open(s.Path, app.Options{Options: core.Options{Disk: s.disk, Log: slog.New(slog.DiscardHandler)}})
 	}
 	return err
 }

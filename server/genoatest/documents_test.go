@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
 )
 
 const productsSchema = `kind: documents
@@ -158,7 +158,7 @@ func TestFieldGrants(t *testing.T) {
 	t.Parallel()
 	admin := documentsSite(t)
 	admin.configure(clerk)
-	admin.commit("documents/products/a.yaml", "name: Lamp\ncost: 4711 # secret\nsizes: [1]\n", "documents/products/b.yaml", "name: Desk\ncost: -4711\ncontact: secret\n",
+	admin.commit("documents/products/a.yaml", "name: Lamp\ncost: 4711 # secret\nsizes: [1]\n", "documents/products/b.yaml", "name: Service\ncost: -4711\ncontact: secret\n",
 		"documents/products/c.yaml", "cost: *secret\n")
 	s, ref := admin.as(admin.Direct("clerk", "clerk")), with(products, "id", "a")
 	s.Call("list_collections", nil).Expect("*.name", []string{"products"})
@@ -167,7 +167,7 @@ func TestFieldGrants(t *testing.T) {
 	s.idle("update_document", with(ref, "data", read.Get("data").Value))
 
 	seen := []string{
-		s.Call("list_documents", products).Expect("documents.1.data", M{"sku": "b", "name": "Desk"}).Text(""),
+		s.Call("list_documents", products).Expect("documents.1.data", M{"sku": "b", "name": "Service"}).Text(""),
 		s.refuse("documents/unreadable-field: cost", "list_documents", with(products, "where", []M{where("cost", ">", 1)})),
 		s.refuse("documents/invalid: /name type; hidden fields. ", "update_document", with(products, "id", "b", "data", M{"name": 1})),
 		s.refuse("documents/invalid: hidden fields. ", "create_document", with(products, "data", M{"name": "Chair"})),

@@ -8,8 +8,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/mcp/mcptest"
 	"github.com/galley-cms/galley/server/sitetest"

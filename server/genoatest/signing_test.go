@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/publishing"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/compose/publishing"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/repo/gittest"
 	"github.com/galley-cms/galley/server/app"
@@ -306,7 +306,7 @@ func TestChangesToDifferentNodesMerge(t *testing.T) {
 func TestOnAProtectedBranchTheSignerGoesThroughAChange(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	s.App.Site.SetRules(content.Rules{Protected: true})
+	s.App.Site.SetRules(core.Rules{Protected: true})
 	s.createPage("home", s.box())
 	branch := s.Call("build_page", M{"page": "home"}).String("change.branch")
 	if strings.Contains(s.Git("log", "-p", branch), "signature") {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/galley-cms/galley/content/config"
+	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/server/sitetest"
 )
 

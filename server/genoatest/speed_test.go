@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
 )
 
 // BenchmarkEditOfALargePage times durable edits of a page of 1,000 nodes, through the MCP client.
@@ -52,14 +52,14 @@ func BenchmarkEditOfALargePage(b *testing.B) {
 // BenchmarkFilterOfManyDocuments times a page of list_documents over 100,000, through the MCP client.
 func BenchmarkFilterOfManyDocuments(b *testing.B) {
 	s := documentsSite(b)
-	_, _, err := content.Write(b.Context(), s.App.Site, content.Request{Caller: access.Owner("owner", true)}, func(tx *content.Tx) (content.Reply[int], error) {
+	_, _, err := core.Write(b.Context(), s.App.Site, core.Request{Caller: access.Owner("owner", true)}, func(tx *core.Tx) (core.Reply[int], error) {
 		tx.Describe("Add documents")
 		for n := range 100_000 {
 			if err := tx.Put("documents/products/"+uuid.NewString()+".yaml", fmt.Sprintf("name: Product %d\ncost: %d\nshelf: s%d\n", n, n, n%1000)); err != nil {
 				return nil, err
 			}
 		}
-		return content.Returns(0), nil
+		return core.Returns(0), nil
 	})
 	if err != nil {
 		b.Fatal(err)

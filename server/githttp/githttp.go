@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/repo/excerpt"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/server"
@@ -32,7 +32,7 @@ const (
 
 // Server answers `git clone` and `git fetch`.
 type Server struct {
-	Site         *content.Site
+	Site         *core.Site
 	Authenticate func(token string) (*access.Caller, error)
 	// URL returns where clients reach the site.
 	URL func() string

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/repo/excerpt"
 	"github.com/galley-cms/galley/repo/odb"
 )

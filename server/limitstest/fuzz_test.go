@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/links"
-	"github.com/galley-cms/galley/content/markup"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/format/markup"
+	"github.com/galley-cms/galley/content/sitewide/links"
 	"github.com/galley-cms/galley/server/sitetest"
 )
 

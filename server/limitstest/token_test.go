@@ -10,9 +10,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/entries"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/mcp/shape"
 	"github.com/galley-cms/galley/repo/gittest"
 	"github.com/galley-cms/galley/server/app"
@@ -52,7 +52,7 @@ func TestOneTokenCannotFillTheCommitQueue(t *testing.T) {
 	held, release := make(chan struct{}), make(chan struct{})
 	var all, sent sync.WaitGroup
 	all.Go(func() {
-		_ = s.App.Site.Move(context.Background(), func(*content.Move) error { // it changes nothing
+		_ = s.App.Site.Move(context.Background(), func(*core.Move) error { // it changes nothing
 			close(held)
 			<-release
 			return nil
@@ -99,7 +99,7 @@ func TestRichTextIsConvertedAheadOfTheQueue(t *testing.T) {
 	var costs [2]int
 	for i, in := range []entries.UpdateInput{in, prepared} {
 		costs[i] = allocated(func() {
-			edits, err := s.App.Site.Sketch(view.Snapshot, owner, view.Entry(in.ID).CreatedAt, func(tx *content.Tx) error {
+			edits, err := s.App.Site.DryRun(view.Snapshot, owner, view.Entry(in.ID).CreatedAt, func(tx *core.Tx) error {
 				_, err := entries.Update(tx, in)
 				return err
 			})

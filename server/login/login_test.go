@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/server/login"
 	"github.com/galley-cms/galley/server/sitetest"
 )

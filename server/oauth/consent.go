@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/server/web"
 )
 

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/galley-cms/galley/content/access/accounts"
+	"github.com/galley-cms/galley/content/accounts"
 	"github.com/galley-cms/galley/server"
 	"github.com/galley-cms/galley/server/session"
 	"github.com/galley-cms/galley/server/throttle"

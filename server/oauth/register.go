@@ -9,8 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/base/access"
 )
 
 const maxRedirects, maxRedirectBytes, maxNameRunes = 10, 500, 80

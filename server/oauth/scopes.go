@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/base/access"
 )
 
 // habitualScopes are sent by clients to every server, and ask for nothing here.

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/server/web"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/galley-cms/galley/content/access/accounts"
+	"github.com/galley-cms/galley/content/accounts"
 )
 
 const sessionCookie = "session"

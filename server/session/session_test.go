@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/server/session"
 	"github.com/galley-cms/galley/server/sitetest"
 )

@@ -3,7 +3,7 @@ package signin
 import (
 	"net/http"
 
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
 )
 
 // showWelcome does not use the link up, since mail filters and chat previews open links.

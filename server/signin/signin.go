@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/server"
 	"github.com/galley-cms/galley/server/session"
 	"github.com/galley-cms/galley/server/throttle"

@@ -5,8 +5,8 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/access/accounts"
+	"github.com/galley-cms/galley/content/accounts"
+	"github.com/galley-cms/galley/content/base/access"
 )
 
 // Browser sends requests with cookies and no token. It follows no redirect.

@@ -7,10 +7,10 @@ import (
 	"math"
 	"net/http"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/illustrate"
-	"github.com/galley-cms/galley/content/media"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/editorial/media"
+	"github.com/galley-cms/galley/content/sitewide/illustrate"
 	"github.com/galley-cms/galley/server"
 	"github.com/galley-cms/galley/server/web"
 )

@@ -15,7 +15,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/galley-cms/galley/content"
+	"github.com/galley-cms/galley/content/core"
 )
 
 // client follows no redirect, which would take a signed message where the owner did not send it.
@@ -25,9 +25,9 @@ var client = &http.Client{
 }
 
 type message struct {
-	Type      string       `json:"type"`
-	Timestamp content.Time `json:"timestamp"`
-	Data      revision     `json:"data"`
+	Type      string    `json:"type"`
+	Timestamp core.Time `json:"timestamp"`
+	Data      revision  `json:"data"`
 }
 
 type revision struct {
@@ -38,7 +38,7 @@ type revision struct {
 // post sends a hook its pending delivery, signed as Standard Webhooks has it.
 // The error does not hold the URL.
 func (w *Webhooks) post(ctx context.Context, h hook) error {
-	body, err := json.Marshal(message{"content.changed", content.TimeOf(h.Pending.Time), revision{w.site.Branch, h.Pending.Commit}})
+	body, err := json.Marshal(message{"content.changed", core.TimeOf(h.Pending.Time), revision{w.site.Branch, h.Pending.Commit}})
 	if err != nil {
 		return err
 	}

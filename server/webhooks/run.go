@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/galley-cms/galley/content/events"
+	"github.com/galley-cms/galley/content/delivery/events"
 )
 
 // Run announces changes, those made while it was not running too, until ctx is done.

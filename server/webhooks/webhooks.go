@@ -9,10 +9,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/config"
-	"github.com/galley-cms/galley/content/events"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/delivery/events"
 )
 
 // Timing says when deliveries are made.
@@ -31,7 +31,7 @@ type Webhooks struct {
 	// Waits, if set before Run, holds a commit's deliveries back while it is true.
 	Waits func(commit string) bool
 
-	site   *content.Site
+	site   *core.Site
 	dir    string
 	timing Timing
 
@@ -42,7 +42,7 @@ type Webhooks struct {
 }
 
 // Open reads the webhooks kept in the state directory dir. Nothing is delivered until Run.
-func Open(site *content.Site, dir string, timing Timing) (*Webhooks, error) {
+func Open(site *core.Site, dir string, timing Timing) (*Webhooks, error) {
 	all, err := load(dir)
 	return &Webhooks{site: site, dir: dir, timing: timing, all: all, changed: make(chan struct{}, 1)}, err
 }
@@ -139,8 +139,8 @@ func (w *Webhooks) Remove(name string) error {
 type Listed struct {
 	Name string `json:"name"`
 	// Origin is the URL without its path and credentials.
-	Origin      string        `json:"origin"`
-	DeliveredAt *content.Time `json:"deliveredAt"`
+	Origin      string     `json:"origin"`
+	DeliveredAt *core.Time `json:"deliveredAt"`
 	// Pending is the commit that is yet to be announced, if any, with the failures so far.
 	Pending  string `json:"pending,omitzero"`
 	Attempts int    `json:"attempts,omitzero"`
@@ -152,7 +152,7 @@ func (w *Webhooks) List() (list []Listed) {
 	all := w.current()
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		h := all[name]
-		list = append(list, Listed{name, config.Origin(h.URL), content.TimeOrNull(h.DeliveredAt), h.Pending.Commit, h.Pending.Attempts, h.Pending.Failure})
+		list = append(list, Listed{name, config.Origin(h.URL), core.TimeOrNull(h.DeliveredAt), h.Pending.Commit, h.Pending.Attempts, h.Pending.Failure})
 	}
 	return list
 }

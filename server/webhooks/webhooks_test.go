@@ -15,9 +15,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/events"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/delivery/events"
 	"github.com/galley-cms/galley/fixtures"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/repo/gittest"

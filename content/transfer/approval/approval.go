@@ -13,10 +13,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/oklog/ulid/v2"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/audit"
-	"github.com/galley-cms/galley/content/fault"
+	"github.com/galley-cms/galley/content/accounts/audit"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/repo/disk"
 )
 
@@ -161,8 +161,8 @@ func (s *Store) Decide(admin *access.Caller, id string, approve bool) (Request, 
 
 // Details are those of the fault that asks for an approval.
 type Details struct {
-	ApprovalID string       `json:"approvalId"`
-	ExpiresAt  content.Time `json:"expiresAt"`
+	ApprovalID string    `json:"approvalId"`
+	ExpiresAt  core.Time `json:"expiresAt"`
 }
 
 // Ask returns the fault that names the caller's open request for these terms,
@@ -180,7 +180,7 @@ func (s *Store) Ask(caller *access.Caller, terms Terms) error {
 			return err
 		}
 	}
-	details := Details{all[at].ID, content.TimeOf(all[at].ExpiresAt)}
+	details := Details{all[at].ID, core.TimeOf(all[at].ExpiresAt)}
 	return fault.New(fault.ApprovalRequired,
 		"This token needs an admin's approval for the %s. Ask one to approve it in the console, under Settings, Transfer, Approval requests. "+
 			"Then repeat the call with the same arguments and approvalId %s, which expires at %s.", terms.Action, details.ApprovalID, details.ExpiresAt).With(details)

@@ -6,9 +6,9 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 	"github.com/galley-cms/galley/repo/history"
 )
@@ -26,7 +26,7 @@ type Importer interface {
 
 // Order says where an import goes, and what has been decided about it.
 type Order struct {
-	Site *content.Site
+	Site *core.Site
 	// Target is the live branch, without hand edits.
 	Target *snapshot.Snapshot
 	Caller *access.Caller
@@ -45,15 +45,15 @@ func (o *Order) Note(subject string) history.Note {
 }
 
 // Commit returns on with one more commit, of plan's edits.
-func (o *Order) Commit(on *snapshot.Snapshot, subject string, plan func(*content.Tx) error) (*snapshot.Snapshot, error) {
+func (o *Order) Commit(on *snapshot.Snapshot, subject string, plan func(*core.Tx) error) (*snapshot.Snapshot, error) {
 	note := o.Note(subject)
-	edits, err := o.Site.Sketch(on, o.Caller, note.Time, plan)
+	edits, err := o.Site.DryRun(on, o.Caller, note.Time, plan)
 	if err != nil {
 		return nil, err
 	}
 	state, err := on.State.Commit(note, edits)
 	if err != nil {
-		return nil, content.Explain("", err)
+		return nil, core.Explain("", err)
 	}
 	return on.Advance(state), nil
 }

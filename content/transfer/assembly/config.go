@@ -1,9 +1,9 @@
 package assembly
 
 import (
-	"github.com/galley-cms/galley/content/codec"
-	"github.com/galley-cms/galley/content/config"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/repo/history"
 )
 

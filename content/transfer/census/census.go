@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/bylines/roster"
-	"github.com/galley-cms/galley/content/media"
-	"github.com/galley-cms/galley/content/menus/menufile"
-	"github.com/galley-cms/galley/content/snapshot"
-	"github.com/galley-cms/galley/content/taxonomies/vocabulary"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/bylines/roster"
+	"github.com/galley-cms/galley/content/editorial/media"
+	"github.com/galley-cms/galley/content/editorial/menus/menufile"
+	"github.com/galley-cms/galley/content/editorial/taxonomies/vocabulary"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 )
 

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/config"
-	"github.com/galley-cms/galley/content/menus/menufile"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/menus/menufile"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 )
 
@@ -32,13 +32,13 @@ type Survey struct {
 var contentKinds = []string{"entry", "media", "byline", "page", "component_file", "document", "object"}
 
 // Of surveys a site whose live branch is s.
-func Of(site *content.Site, s *snapshot.Snapshot) (survey Survey) {
+func Of(site *core.Site, s *snapshot.Snapshot) (survey Survey) {
 	counts, held := Take(s).Counts, map[string]int{}
 	for _, kind := range contentKinds {
 		held[kind] = counts[kind]
 	}
 	for branch := range site.Branches() {
-		if id := content.ChangeOn(branch); id != "" && site.OpenBranch(id) != nil {
+		if id := core.ChangeOn(branch); id != "" && site.OpenBranch(id) != nil {
 			held["change"]++
 		}
 	}

@@ -11,11 +11,11 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/media"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/transfer/assembly"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 	"github.com/galley-cms/galley/repo/history"
@@ -50,9 +50,9 @@ func (im *Importer) convert(order *assembly.Order, stored []media.Stored) (*conv
 	c := &conversion{source: s, im: im, order: order, stored: stored, site: order.Target, found: s.found, kept: map[string][]*row{}}
 	c.found.Transformations = slices.Clone(s.found.Transformations)
 	c.countPrincipals()
-	commit := func(subject string, plans ...func(*content.Tx) error) func() error {
+	commit := func(subject string, plans ...func(*core.Tx) error) func() error {
 		return func() error {
-			site, err := order.Commit(c.site, subject, func(tx *content.Tx) (err error) {
+			site, err := order.Commit(c.site, subject, func(tx *core.Tx) (err error) {
 				for _, plan := range plans {
 					err = cmp.Or(err, plan(tx))
 				}
@@ -105,7 +105,7 @@ func (c *conversion) makeWay() error {
 	if err == nil {
 		c.site = c.site.Advance(state)
 	}
-	return content.Explain("", err)
+	return core.Explain("", err)
 }
 
 // locale returns a record's locale as the site lists it.
@@ -140,7 +140,7 @@ func (c *conversion) setAside(r *row, because string) {
 	c.found.Warnings.Add(r.issue(parcel.RecordsKept, "%s, and is kept in a data file", because))
 }
 
-func (c *conversion) putKept(tx *content.Tx) error {
+func (c *conversion) putKept(tx *core.Tx) error {
 	for _, r := range c.unused {
 		c.keep(r)
 	}
@@ -215,9 +215,9 @@ func (c *conversion) owner(principal string) string {
 	return access.DeriveID("imported", principal)
 }
 
-func (c *conversion) putPeople(tx *content.Tx) error {
+func (c *conversion) putPeople(tx *core.Tx) error {
 	names := map[string]string{}
-	maps.Copy(names, content.Names(tx.Snapshot))
+	maps.Copy(names, core.Names(tx.Snapshot))
 	for _, p := range c.principals {
 		names[c.owner(p.ID)] = cmp.Or(names[c.owner(p.ID)], c.names[p.ID])
 	}

@@ -5,20 +5,20 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/bylines/roster"
-	"github.com/galley-cms/galley/content/media"
-	"github.com/galley-cms/galley/content/taxonomies/vocabulary"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/editorial/bylines/roster"
+	"github.com/galley-cms/galley/content/editorial/media"
+	"github.com/galley-cms/galley/content/editorial/taxonomies/vocabulary"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 	"github.com/galley-cms/galley/schema"
 )
 
-func (c *conversion) putTaxonomies(tx *content.Tx) error {
+func (c *conversion) putTaxonomies(tx *core.Tx) error {
 	byName := groupBy(c.taxonomies, func(t *taxonomy) string { return t.Name })
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		first := &byName[name][0].row
 		if !c.refuse(first, schema.CheckIdentifier(name)) {
-			c.refuse(first, content.PutYAML(tx, vocabulary.Path(tx.Snapshot, name), c.definitionOf(byName[name])))
+			c.refuse(first, core.PutYAML(tx, vocabulary.Path(tx.Snapshot, name), c.definitionOf(byName[name])))
 		}
 	}
 	var deleted vocabulary.Deleted
@@ -31,7 +31,7 @@ func (c *conversion) putTaxonomies(tx *content.Tx) error {
 	if deleted.Names == nil {
 		return nil
 	}
-	return content.PutYAML(tx, vocabulary.DeletedPath, &deleted)
+	return core.PutYAML(tx, vocabulary.DeletedPath, &deleted)
 }
 
 // definitionOf joins the locales of one taxonomy.
@@ -54,7 +54,7 @@ func (c *conversion) definitionOf(locales []*taxonomy) *vocabulary.Definition {
 	return &t.Definition
 }
 
-func (c *conversion) putTerms(tx *content.Tx, taxonomies map[string][]*taxonomy) {
+func (c *conversion) putTerms(tx *core.Tx, taxonomies map[string][]*taxonomy) {
 	c.termsByGroup = groupBy(c.terms, func(t *term) string { return cmp.Or(t.Group, t.ID) })
 	taken, slugOf := slugs{}, map[string]string{}
 	for _, t := range c.terms {
@@ -82,7 +82,7 @@ func (c *conversion) putTerms(tx *content.Tx, taxonomies map[string][]*taxonomy)
 	}
 }
 
-func (c *conversion) putBylines(tx *content.Tx) error {
+func (c *conversion) putBylines(tx *core.Tx) error {
 	taken := slugs{}
 	for _, b := range c.bylines {
 		fields, locale := b.Fields, c.locale(b.translated)

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/address"
-	"github.com/galley-cms/galley/content/entries"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/entries"
+	"github.com/galley-cms/galley/content/generator/address"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 	"github.com/galley-cms/galley/schema/value"
 )
@@ -25,7 +25,7 @@ type arrival struct {
 func (a *arrival) isTrashed() bool { return a.from.DeletedAt != "" }
 
 // gather finds each entry its place, and then joins the other records to it.
-func (c *conversion) gather(tx *content.Tx) (all []*arrival) {
+func (c *conversion) gather(tx *core.Tx) (all []*arrival) {
 	byID, byURL, taken, paths := map[string]*arrival{}, map[string]*arrival{}, slugs{}, map[string]bool{}
 	c.groups = map[string][]*arrival{}
 	inOrder := slices.Clone(c.entries) // one in the trash gives up its slug

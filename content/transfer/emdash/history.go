@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/inert"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/format/inert"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/parallel"
@@ -36,7 +36,7 @@ type story struct {
 func (c *conversion) commitEntries() error {
 	var events []event
 	var all []*arrival
-	_, err := c.order.Site.Sketch(c.site, c.order.Caller, c.order.Site.Now(), func(tx *content.Tx) error {
+	_, err := c.order.Site.DryRun(c.site, c.order.Caller, c.order.Site.Now(), func(tx *core.Tx) error {
 		all = c.gather(tx)
 		events = c.eventsOf(tx, all)
 		return nil
@@ -53,7 +53,7 @@ func (c *conversion) commitEntries() error {
 			edits = append(edits, e.edits...)
 		}
 		if state, err = state.Commit(c.noteFor(events[:n]), edits); err != nil {
-			return content.Explain("", err)
+			return core.Explain("", err)
 		}
 		events = events[n:]
 	}
@@ -67,7 +67,7 @@ func (c *conversion) commitEntries() error {
 }
 
 // eventsOf works on all cores. tx is only read.
-func (c *conversion) eventsOf(tx *content.Tx, all []*arrival) (events []event) {
+func (c *conversion) eventsOf(tx *core.Tx, all []*arrival) (events []event) {
 	var known map[string][]version
 	if head := c.order.Target.State.Head().String(); c.im.textsAt == head {
 		known = c.im.texts
@@ -107,7 +107,7 @@ func (c *conversion) changes(a *arrival, versions []version) (events []event, _ 
 		if i > 0 && v.Version == versions[i-1].Version {
 			continue
 		}
-		files, err := c.order.Site.Sketch(c.site, c.order.Caller, cmp.Or(a.Record.CreatedAt, v.at), func(tx *content.Tx) error { return a.Store(tx, v.Version) })
+		files, err := c.order.Site.DryRun(c.site, c.order.Caller, cmp.Or(a.Record.CreatedAt, v.at), func(tx *core.Tx) error { return a.Store(tx, v.Version) })
 		if err != nil {
 			return nil, err
 		}
@@ -155,7 +155,7 @@ func (c *conversion) noteFor(events []event) history.Note {
 		note.Time = time.Unix(0, 0)
 	}
 	if id := c.owner(first.author); id != "" {
-		note.Author = content.IdentityOf(&access.Caller{Principal: access.Principal{ID: id, Name: c.names[first.author]}})
+		note.Author = core.IdentityOf(&access.Caller{Principal: access.Principal{ID: id, Name: c.names[first.author]}})
 	}
 	return note
 }

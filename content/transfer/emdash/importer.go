@@ -10,10 +10,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/fault"
-	"github.com/galley-cms/galley/content/media"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/transfer/assembly"
 	"github.com/galley-cms/galley/content/transfer/census"
 	"github.com/galley-cms/galley/content/transfer/parcel"
@@ -91,7 +91,7 @@ func (im *Importer) storeFile(order *assembly.Order, m *mediaFile) (media.Stored
 		return media.Stored{}, err
 	}
 	defer file.Close()
-	return m.arrival(blob.Bytes).Store(&content.View{Snapshot: order.Target, Site: order.Site}, file)
+	return m.arrival(blob.Bytes).Store(&core.View{Snapshot: order.Target, Site: order.Site}, file)
 }
 
 // Build makes the site, with a commit for each revision.

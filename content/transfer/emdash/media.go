@@ -4,9 +4,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/media"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 	"github.com/galley-cms/galley/schema/value"
 )
@@ -29,7 +29,7 @@ func (c *conversion) namesFile(r *row) bool {
 	return fileID.MatchString(r.ID)
 }
 
-func (c *conversion) putMedia(tx *content.Tx) error {
+func (c *conversion) putMedia(tx *core.Tx) error {
 	var arrivals []*media.Arrival
 	for i, m := range c.media {
 		blob, err := c.im.Parcel.Find(parcel.MediaDir + m.Blob)

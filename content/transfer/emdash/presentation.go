@@ -8,19 +8,19 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/menus"
-	"github.com/galley-cms/galley/content/menus/menufile"
-	"github.com/galley-cms/galley/content/settings"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/editorial/menus"
+	"github.com/galley-cms/galley/content/editorial/menus/menufile"
+	"github.com/galley-cms/galley/content/editorial/settings"
 	"github.com/galley-cms/galley/schema/value"
 )
 
-func (c *conversion) putMenus(tx *content.Tx) error {
+func (c *conversion) putMenus(tx *core.Tx) error {
 	items, taken := groupBy(c.menuItems, func(item *menuItem) string { return item.MenuID }), slugs{}
 	for _, m := range c.menus {
 		locale := c.locale(m.translated)
 		target := menus.Target{Name: c.claim(taken, &m.row, locale, m.Name, true), Locale: locale}
-		if err := cmp.Or(content.PutYAML(tx, menufile.Path(tx.Snapshot, target.Name, locale), &menufile.Content{Label: m.Label}), tx.Refresh()); err != nil {
+		if err := cmp.Or(core.PutYAML(tx, menufile.Path(tx.Snapshot, target.Name, locale), &menufile.Content{Label: m.Label}), tx.Refresh()); err != nil {
 			return err
 		}
 		_, err := menus.SetItems(tx, menus.SetItemsInput{Target: target, Items: c.itemsOf(tx, target, items[m.ID])})
@@ -35,7 +35,7 @@ func (c *conversion) putMenus(tx *content.Tx) error {
 
 // itemsOf lists a menu's items, each parent before its children. Those of an
 // item that leads nowhere take its place.
-func (c *conversion) itemsOf(tx *content.Tx, target menus.Target, all []*menuItem) (listed []menus.ItemInput) {
+func (c *conversion) itemsOf(tx *core.Tx, target menus.Target, all []*menuItem) (listed []menus.ItemInput) {
 	slices.SortStableFunc(all, func(a, b *menuItem) int { return cmp.Compare(a.SortOrder, b.SortOrder) })
 	children := groupBy(all, func(item *menuItem) string { return item.ParentID })
 	var list func(parentID string, parent *int)
@@ -44,7 +44,7 @@ func (c *conversion) itemsOf(tx *content.Tx, target menus.Target, all []*menuIte
 		delete(children, parentID)
 		for _, item := range own {
 			in := c.linkOf(item, target.Locale)
-			_, err := tx.Site.Sketch(tx.Snapshot, tx.Caller, tx.Now, func(trial *content.Tx) error {
+			_, err := tx.Site.DryRun(tx.Snapshot, tx.Caller, tx.Now, func(trial *core.Tx) error {
 				_, err := menus.SetItems(trial, menus.SetItemsInput{Target: target, Items: []menus.ItemInput{in}})
 				return err
 			})
@@ -81,7 +81,7 @@ func (c *conversion) linkOf(item *menuItem, locale string) menus.ItemInput {
 }
 
 // putSettings lets EmDash's older keys for title and tagline go first, so that the newer ones count.
-func (c *conversion) putSettings(tx *content.Tx) error {
+func (c *conversion) putSettings(tx *core.Tx) error {
 	for _, s := range slices.SortedFunc(slices.Values(c.settings), func(a, b *setting) int { return strings.Compare(a.ID, b.ID) }) {
 		key := strings.TrimPrefix(strings.TrimPrefix(s.ID, "emdash:site_"), "site:")
 		if s.ID == "emdash:locale" { // the manifest has it too

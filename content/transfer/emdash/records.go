@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/galley-cms/galley/content/bylines/roster"
-	"github.com/galley-cms/galley/content/taxonomies/vocabulary"
+	"github.com/galley-cms/galley/content/editorial/bylines/roster"
+	"github.com/galley-cms/galley/content/editorial/taxonomies/vocabulary"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )

@@ -7,15 +7,15 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/config"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )
 
-func (c *conversion) putBlockTypes(tx *content.Tx) error {
+func (c *conversion) putBlockTypes(tx *core.Tx) error {
 	versions := groupBy(c.blockVersions, func(v *blockVersion) string { return v.BlockTypeID })
 	for _, b := range c.blockTypes {
 		definition := b.Definition
@@ -30,7 +30,7 @@ func (c *conversion) putBlockTypes(tx *content.Tx) error {
 		delete(versions, b.ID)
 		slices.SortFunc(definition.Versions, func(a, b schema.BlockVersion) int { return a.Version - b.Version })
 		if !c.refuse(&b.row, definition.Check()) {
-			c.refuse(&b.row, content.PutYAML(tx, snapshot.BlockTypesDir+"/"+b.Slug+".yaml", &definition))
+			c.refuse(&b.row, core.PutYAML(tx, snapshot.BlockTypesDir+"/"+b.Slug+".yaml", &definition))
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(versions)) {
@@ -65,7 +65,7 @@ func unsay[T comparable](setting **T, byDefault T) {
 	}
 }
 
-func (c *conversion) putCollections(tx *content.Tx) error {
+func (c *conversion) putCollections(tx *core.Tx) error {
 	fields, taken := groupBy(c.fields, func(f *field) string { return f.CollectionID }), map[string]bool{}
 	for _, from := range c.collections {
 		to := plainCollection(from, tx.Config.Folders.Content)
@@ -82,7 +82,7 @@ func (c *conversion) putCollections(tx *content.Tx) error {
 		if taken[to.Slug] {
 			c.found.Blockers.Add(from.issue(parcel.DuplicateID, "has the slug of another"))
 		} else if taken[to.Slug] = true; !c.refuse(&from.row, to.Check()) {
-			c.refuse(&from.row, content.PutYAML(tx, config.CollectionPath(to.Slug), to))
+			c.refuse(&from.row, core.PutYAML(tx, config.CollectionPath(to.Slug), to))
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(fields)) {

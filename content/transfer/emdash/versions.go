@@ -10,9 +10,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/codec"
-	"github.com/galley-cms/galley/content/entries"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/editorial/entries"
+	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )
@@ -28,7 +28,7 @@ type version struct {
 
 // versionsOf returns an entry's past, oldest first. The last is how it stands.
 // Revisions up to the live one count as published, and later ones as drafts.
-func (c *conversion) versionsOf(tx *content.Tx, a *arrival) (past []version, err error) {
+func (c *conversion) versionsOf(tx *core.Tx, a *arrival) (past []version, err error) {
 	e := a.from
 	t := &texter{c: c, tx: tx, a: a}
 	slices.SortStableFunc(a.revisions, func(x, y *revision) int {
@@ -88,7 +88,7 @@ func (c *conversion) versionsOf(tx *content.Tx, a *arrival) (past []version, err
 // texter makes the texts of one entry. It keeps its first error.
 type texter struct {
 	c  *conversion
-	tx *content.Tx
+	tx *core.Tx
 	a  *arrival
 	// The last text is often wanted again.
 	data value.Object

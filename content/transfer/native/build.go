@@ -6,11 +6,11 @@ import (
 	"path"
 	"slices"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/access"
-	"github.com/galley-cms/galley/content/config"
-	"github.com/galley-cms/galley/content/publishing"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/compose/publishing"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/transfer/assembly"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/odb"
@@ -31,7 +31,7 @@ func (im *Importer) Store(_ context.Context, order *assembly.Order, batch int) e
 // commit its place in the log, and so every entry its id, version and revisions.
 func (im *Importer) Build(ctx context.Context, order *assembly.Order) (*snapshot.Snapshot, error) {
 	var state *history.State
-	err := order.Site.MoveThroughFence(ctx, func(m *content.Move) (err error) {
+	err := order.Site.MoveThroughFence(ctx, func(m *core.Move) (err error) {
 		m.Learn(im.quarantine().Cache())
 		state, err = m.Load(im.head())
 		return err
@@ -46,13 +46,13 @@ func (im *Importer) Build(ctx context.Context, order *assembly.Order) (*snapshot
 		state, err = state.Join(order.Target.State, order.Note("Import a site"), append(edits, settings))
 	}
 	if err != nil {
-		return nil, content.Explain("", err)
+		return nil, core.Explain("", err)
 	}
-	site, err = order.Commit(site.Advance(state), "Give imported content its owners", func(tx *content.Tx) error { return reassign(tx, order) })
+	site, err = order.Commit(site.Advance(state), "Give imported content its owners", func(tx *core.Tx) error { return reassign(tx, order) })
 	if err != nil || !publishing.HasRoot(site.State) {
 		return site, err
 	}
-	return order.Commit(site, "Sign imported pages with this site's keys", func(tx *content.Tx) error {
+	return order.Commit(site, "Sign imported pages with this site's keys", func(tx *core.Tx) error {
 		_, err := im.Keys.Adopt(tx, order.Target.State, tx.Now)
 		return err
 	})

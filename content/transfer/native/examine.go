@@ -12,10 +12,10 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
-	"github.com/galley-cms/galley/content/config"
-	"github.com/galley-cms/galley/content/media"
-	"github.com/galley-cms/galley/content/publishing"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/compose/publishing"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/transfer/assembly"
 	"github.com/galley-cms/galley/content/transfer/census"
 	"github.com/galley-cms/galley/content/transfer/parcel"

@@ -6,11 +6,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/galley-cms/galley/content"
-	"github.com/galley-cms/galley/content/bylines/roster"
-	"github.com/galley-cms/galley/content/codec"
-	"github.com/galley-cms/galley/content/media"
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/bylines/roster"
+	"github.com/galley-cms/galley/content/editorial/media"
+	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/content/transfer/assembly"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 	"github.com/galley-cms/galley/schema/value"
@@ -43,17 +43,17 @@ func principalsOf(s *snapshot.Snapshot) (all []parcel.Principal) {
 		references[id]++
 	}
 	for _, id := range slices.Sorted(maps.Keys(references)) {
-		all = append(all, parcel.Principal{ID: id, Name: cmp.Or(content.Names(s)[id], id), References: references[id]})
+		all = append(all, parcel.Principal{ID: id, Name: cmp.Or(core.Names(s)[id], id), References: references[id]})
 	}
 	return all
 }
 
-func reassign(tx *content.Tx, order *assembly.Order) error {
+func reassign(tx *core.Tx, order *assembly.Order) error {
 	if len(order.Owners) == 0 {
 		return nil
 	}
 	names := map[string]string{}
-	maps.Copy(names, content.Names(tx.Snapshot))
+	maps.Copy(names, core.Names(tx.Snapshot))
 	for id, at := range mentions(tx.Snapshot) {
 		owner := order.Owner(id)
 		if owner == id {
@@ -69,7 +69,7 @@ func reassign(tx *content.Tx, order *assembly.Order) error {
 			doc, err = doc.Apply(codec.Edit{Set: value.Object{{Key: at.key, Value: owner}}})
 		}
 		if err != nil {
-			return content.Explain(at.file, err)
+			return core.Explain(at.file, err)
 		}
 		if err := tx.Put(at.file, doc.Source()); err != nil {
 			return err

@@ -6,7 +6,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/galley-cms/galley/content"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/excerpt"
@@ -68,7 +68,7 @@ func PackRepository(ctx context.Context, dir, scratch string, to io.Writer) (err
 	if p.Source, err = gitdir.Find(dir); err != nil {
 		return err
 	}
-	if p.Branch, err = content.LiveBranch(p.Source, ""); err != nil {
+	if p.Branch, err = core.LiveBranch(p.Source, ""); err != nil {
 		return err
 	}
 	if p.Head, err = p.Source.Branch(p.Branch); err != nil {
@@ -82,7 +82,7 @@ func PackRepository(ctx context.Context, dir, scratch string, to io.Writer) (err
 	if err != nil {
 		return err
 	}
-	sealed, err := p.Seal(parcel.Manifest{PackageID: p.Head.String(), CreatedAt: string(content.TimeOf(time.Now()))}, append(files, bundle))
+	sealed, err := p.Seal(parcel.Manifest{PackageID: p.Head.String(), CreatedAt: string(core.TimeOf(time.Now()))}, append(files, bundle))
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/galley-cms/galley/content/config"
+	"github.com/galley-cms/galley/content/base/config"
 )
 
 // IssueCode is the stable name of a blocker or a warning.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/galley-cms/galley/content/snapshot"
+	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )

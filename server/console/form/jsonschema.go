@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/galley-cms/galley/content/components"
+	"github.com/galley-cms/galley/content/compose/components"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )

@@ -18,7 +18,7 @@ var editorialChapters = []Chapter{
 		call("schema_delete_collection", "").shows("deleted", ""),
 	}},
 	{Name: "bylines", Steps: []Step{
-		call("byline_create", `"slug": "$mark", "displayName": "The desk"`).keeps("id=id"),
+		call("byline_create", `"slug": "$mark", "displayName": "The service"`).keeps("id=id"),
 		call("byline_update", `"bio": "$mark"`).shows("bio", "$mark"),
 		call("byline_get", "").shows("slug", "$mark"),
 		call("byline_list", `"search": "$mark"`).shows("items", "$id"),

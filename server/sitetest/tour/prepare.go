@@ -17,8 +17,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/galley-cms/galley/content/codec"
-	"github.com/galley-cms/galley/content/config"
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 	"github.com/galley-cms/galley/mcp/tools"
 	"github.com/galley-cms/galley/server/sitetest"

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/galley-cms/galley/cmd/galley-bench/internal/rig"
-	"github.com/galley-cms/galley/content/config"
+	"github.com/galley-cms/galley/content/base/config"
 )
 
 type command struct {

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/galley-cms/galley/cmd/galley-bench/internal/rig"
-	"github.com/galley-cms/galley/content/config"
+	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/server/app"
 	"github.com/galley-cms/galley/server/sitetest/tour"
 )

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/galley-cms/galley/content/access"
+	"github.com/galley-cms/galley/content/base/access"
 )
 
 // ID returns the id of the nth record of a kind.
@@ -70,7 +70,7 @@ func (p *Package) addEditorial() {
 	p.Add("term", ID("term", 0), "name", "topic", "slug", "garden", "label", "Garden", "locale", "en", "translationGroup", ID("term", 0))
 	p.Add("term", ID("term", 1), "name", "topic", "slug", "jardin", "label", "Jardin", "locale", "fr", "translationGroup", ID("term", 0))
 	p.Add("term", ID("term", 2), "name", "topic", "slug", "moss", "label", "Moss", "locale", "en", "parentId", ID("term", 0))
-	p.Add("byline", ID("byline", 0), "slug", "the-desk", "displayName", "The Desk", "locale", "en", "avatarMediaId", ID("media", 0), "userPrincipal", ID("principal", 0))
+	p.Add("byline", ID("byline", 0), "slug", "the-service", "displayName", "The Service", "locale", "en", "avatarMediaId", ID("media", 0), "userPrincipal", ID("principal", 0))
 }
 
 func paragraph(text string) Record {

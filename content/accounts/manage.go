@@ -1,0 +1,89 @@
+package accounts
+
+import (
+	"errors"
+	"strconv"
+
+	"go.etcd.io/bbolt"
+
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+)
+
+// SetRole replaces the role of a person or an agent, from their next request on.
+func (s *Store) SetRole(name string, role access.Role) error {
+	if _, err := s.CustomRoles().Parse(string(role)); err != nil {
+		return err
+	}
+	return s.edit(name, func(tx *bbolt.Tx, account *accountRecord) error {
+		details := map[string]string{"from": account.Roles.String(), "to": string(role)}
+		account.Roles = access.Roles{role}
+		return s.save(tx, account, "user.role", details)
+	})
+}
+
+// SetEmail replaces a person's address, and forgets who they are at an OpenID
+// provider, and any choice to show the old one.
+func (s *Store) SetEmail(name, email string) error {
+	return s.editPerson(name, func(tx *bbolt.Tx, person *accountRecord) error {
+		person.Email, person.ShowsEmail, person.Identity = email, false, Identity{}
+		if err := s.checkEmail(person); err != nil {
+			return err
+		}
+		return s.save(tx, person, "user.email", nil)
+	})
+}
+
+// ShowEmail says whether a person's commits carry their address. Only they may choose that.
+func (s *Store) ShowEmail(name string, show bool) error {
+	return s.editPerson(name, func(tx *bbolt.Tx, person *accountRecord) error {
+		if person.ShowsEmail = show; show && person.Email == "" {
+			return fault.New(fault.Validation, "%s has no e-mail address. An admin can add one (galley user email).", person.Name)
+		}
+		return s.save(tx, person, "user.show_email", map[string]string{"shown": strconv.FormatBool(show)})
+	})
+}
+
+// Disable shuts a person or an agent out, from their next request on. Their
+// sessions and links end; their tokens and grants wait for Enable.
+func (s *Store) Disable(name string) error {
+	return s.edit(name, func(tx *bbolt.Tx, account *accountRecord) error {
+		account.Disabled = true
+		return errors.Join(sessions.removeWhere(tx, heldBy(account)), links.removeWhere(tx, heldBy(account)), s.save(tx, account, "user.disable", nil))
+	})
+}
+
+// Enable undoes Disable.
+func (s *Store) Enable(name string) error {
+	return s.edit(name, func(tx *bbolt.Tx, account *accountRecord) error {
+		account.Disabled = false
+		return s.save(tx, account, "user.enable", nil)
+	})
+}
+
+// edit gives change a copy of an account, to save or not.
+func (s *Store) edit(name string, change func(*bbolt.Tx, *accountRecord) error) error {
+	return s.update(func(tx *bbolt.Tx) error {
+		account, err := principals.get(tx, keyOf(name))
+		if err != nil {
+			return err
+		}
+		if account == nil {
+			return fault.New(fault.NotFound, "No person or agent is called %.100q. See the names with galley user list.", name)
+		}
+		return change(tx, account)
+	})
+}
+
+// editPerson is edit for a person who may sign in.
+func (s *Store) editPerson(name string, change func(*bbolt.Tx, *accountRecord) error) error {
+	return s.edit(name, func(tx *bbolt.Tx, account *accountRecord) error {
+		switch {
+		case account.Kind != access.Person:
+			return fault.New(fault.Validation, "%s is an agent, and agents do not sign in. Give it a token (galley token create).", account.Name)
+		case account.Disabled:
+			return account.refusal()
+		}
+		return change(tx, account)
+	})
+}

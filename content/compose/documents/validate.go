@@ -1,0 +1,56 @@
+package documents
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/schema/constraint"
+	"github.com/galley-cms/galley/schema/value"
+)
+
+// maxReported bounds the breaches that one fault lists.
+const maxReported = 50
+
+// breaches lists what is wrong with a document, the key aside. Those that
+// concern only unreadable fields are left out, and make hidden true.
+func (c *collection) breaches(fields value.Object, readable access.Fields) (shown []constraint.Breach, hidden bool) {
+	for _, b := range c.rules.Check(fields.Without(c.key)) {
+		switch {
+		case len(b.Path) > 0 && !readable.Has(b.Path[0]):
+			hidden = true
+		case len(b.Path) > 0:
+			shown = append(shown, b)
+		case len(b.Members) == 0: // a rule about the whole document, whose message may quote any of it
+			b.Message = "the document fails the rule " + b.Keyword
+			shown = append(shown, b)
+		default:
+			for _, member := range slices.Sorted(slices.Values(b.Members)) {
+				if member == c.key {
+					continue
+				}
+				if hidden = hidden || !readable.Has(member); readable.Has(member) {
+					shown = append(shown, constraint.Breach{Keyword: b.Keyword, Message: fmt.Sprintf("%s: %.100q", b.Keyword, member)})
+				}
+			}
+		}
+	}
+	return shown, hidden
+}
+
+func (c *collection) validate(fields value.Object, readable access.Fields) error {
+	shown, hidden := c.breaches(fields, readable)
+	var pairs, reasons []string
+	for _, b := range shown[:min(len(shown), maxReported)] {
+		pairs, reasons = append(pairs, b.Pointer()+" "+b.Keyword), append(reasons, fmt.Sprintf("%.200s; ", b.Message))
+	}
+	if hidden {
+		pairs = append(pairs, "hidden fields")
+	}
+	if len(pairs) == 0 {
+		return nil
+	}
+	return fault.New(fault.InvalidDocument, "%s. Nothing was written (%sget_collection gives the schema).", strings.Join(pairs, "; "), strings.Join(reasons, ""))
+}

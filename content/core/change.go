@@ -1,0 +1,138 @@
+package core
+
+import (
+	"strings"
+
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core/ledger"
+	"github.com/galley-cms/galley/repo/history"
+)
+
+const (
+	// ChangesFolder holds the branches of changes.
+	ChangesFolder = "galley/"
+	// ClosedFolder keeps the branches of changes that were closed without a merge.
+	ClosedFolder = "galley-closed/"
+)
+
+// Change is a branch of edits that waits for review.
+type Change struct {
+	// ID is "<principal>/<number>".
+	ID     string `json:"id"`
+	Branch string `json:"branch"`
+	// URL is where people review the change, once it has such a place.
+	URL *string `json:"url"`
+}
+
+// BranchOf returns the branch of a change.
+func BranchOf(id ledger.ID) string { return ChangesFolder + string(id) }
+
+// ChangeOn returns the change whose branch has that name, or "".
+func ChangeOn(branch string) ledger.ID {
+	if id, isOurs := strings.CutPrefix(branch, ChangesFolder); isOurs && ledger.ID(id).Principal() != "" {
+		return ledger.ID(id)
+	}
+	return ""
+}
+
+// ChangeOf is how results name a change.
+func ChangeOf(r ledger.Record) *Change {
+	return &Change{ID: string(r.ID), Branch: BranchOf(r.ID), URL: OrNull(r.Pull.URL)}
+}
+
+func (s *Site) change(id ledger.ID) *Change {
+	record, _ := s.Ledger.Get(id)
+	return ChangeOf(record)
+}
+
+// Reviews reports whether the caller may read and edit other principals'
+// changes. A person's token is in an agent's hands, so it may not.
+func Reviews(caller *access.Caller) bool {
+	return caller.Kind == access.Person && caller.Direct && caller.TokenID == "" && caller.Has(access.Editor)
+}
+
+// ChangeNamed reads a change's id, its branch, or the number of one of the
+// caller's own. It returns "" unless the caller may know of such a change.
+func ChangeNamed(caller *access.Caller, name string) ledger.ID {
+	for _, id := range [...]ledger.ID{ledger.ID(name), ChangeOn(name), ledger.ID(caller.Name + "/" + name)} {
+		if owner := id.Principal(); owner != "" && (owner == caller.Name || Reviews(caller)) {
+			return id
+		}
+	}
+	return ""
+}
+
+// LastChange returns a principal's newest change, open or not, or "".
+func (s *Site) LastChange(principal string) ledger.ID {
+	if n := s.lastNumber(s.published.Load(), principal); n > 0 {
+		return ledger.NewID(principal, n)
+	}
+	return ""
+}
+
+func (s *Site) lastNumber(at *moment, principal string) int {
+	last, theirs := s.Ledger.Last(principal), ChangesFolder+principal+"/"
+	for branch := range at.branches {
+		if strings.HasPrefix(branch, theirs) {
+			_, n := ChangeOn(branch).Split()
+			last = max(last, n)
+		}
+	}
+	return last
+}
+
+// nextChange names the change that a principal opens next.
+func (s *Site) nextChange(at *moment, principal string) ledger.ID {
+	return ledger.NewID(principal, s.lastNumber(at, principal)+1)
+}
+
+// openBranch returns the branch of a change that has not ended, or nil. Git
+// decides, so a merge shows in the same moment as it does on the live branch.
+func (s *Site) openBranch(at *moment, id ledger.ID) *history.State {
+	branch := at.branches[BranchOf(id)]
+	if branch == nil {
+		return nil
+	}
+	record, _ := s.Ledger.Get(id)
+	if head := branch.Head().String(); head == record.Start && record.Ending == "" {
+		return branch
+	} else if (record.Lingers && head == record.Head) || s.views.landed(BranchOf(id), at.live.State, branch) {
+		return nil
+	}
+	return branch
+}
+
+// OpenBranch returns the branch of a change that has not ended, or nil.
+func (s *Site) OpenBranch(id ledger.ID) *history.State { return s.openBranch(s.published.Load(), id) }
+
+// findChange returns the open change that a call is about, or "". Only a
+// principal's newest change is ever taken unnamed: once that has ended, new
+// work must not slip into an older one that is under review.
+func (s *Site) findChange(at *moment, caller *access.Caller, name string) (ledger.ID, error) {
+	if name == "" {
+		if s.WritesDirectly(caller) {
+			return "", nil
+		}
+		if id := ledger.NewID(caller.Name, s.lastNumber(at, caller.Name)); s.openBranch(at, id) != nil {
+			return id, nil
+		}
+		return "", nil
+	}
+	if id := ChangeNamed(caller, name); id != "" && s.openBranch(at, id) != nil {
+		return id, nil
+	}
+	return "", fault.New(fault.NotFound, "You have no open change %q. See change_list, or leave `change` out to use your current one.", name)
+}
+
+// reserveNumbers keeps new changes off the numbers that the repository shows to be used.
+func (s *Site) reserveNumbers() error {
+	closed, err := s.repo.Dir().Branches(ClosedFolder)
+	for branch := range closed {
+		s.Ledger.Reserve(ledger.ID(strings.TrimPrefix(branch, ClosedFolder)))
+	}
+	for _, branch := range s.repo.Dir().RemoteBranches() {
+		s.Ledger.Reserve(ChangeOn(branch))
+	}
+	return err
+}

@@ -1,0 +1,65 @@
+package core
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/format/inert"
+	"github.com/galley-cms/galley/repo/history"
+)
+
+const (
+	// noReply ends the addresses that Galley gives authors, which start with their id.
+	noReply = "@noreply.invalid"
+	// maxSubject is the length of a subject, in characters.
+	maxSubject = 100
+	// maxListed is how many steps of one write its commit lists.
+	maxListed = 50
+)
+
+var committer = history.Identity{Name: "Galley", Email: "galley" + noReply}
+
+// IdentityOf is how a caller appears in commits.
+func IdentityOf(caller *access.Caller) history.Identity {
+	return history.Identity{Name: caller.Name, Email: cmp.Or(caller.ShownEmail, caller.ID+noReply)}
+}
+
+// AuthorID returns the principal that a commit's author stands for. Someone who
+// commits with Git, or shows their address, gets an id that does not give that away.
+func AuthorID(author history.Identity) string {
+	if id, isOurs := strings.CutSuffix(author.Email, noReply); isOurs && len(id) == len(access.DeriveID()) {
+		return id
+	}
+	return access.DeriveID("git", strings.ToLower(author.Email))
+}
+
+// note gives the commit the caller's message, or else Galley's account of the
+// write, as its subject.
+func (tx *Tx) note(request Request) history.Note {
+	var paragraphs []string
+	steps := tx.subjects
+	if message := strings.TrimSpace(request.Message); message != "" {
+		subject, body, _ := strings.Cut(message, "\n")
+		paragraphs = append(paragraphs, inert.Line(subject, maxSubject))
+		if body = strings.Trim(inert.Text(body), "\n"); body != "" {
+			paragraphs = append(paragraphs, Indented(body))
+		}
+	} else if len(steps) > 1 {
+		paragraphs = append(paragraphs, inert.Line(fmt.Sprintf("%s, and %d more", steps[0], len(steps)-1), maxSubject))
+	}
+	lines := make([]string, 0, len(steps))
+	for _, step := range steps[:min(len(steps), maxListed)] {
+		lines = append(lines, inert.Line(step, maxSubject))
+	}
+	if len(steps) > maxListed {
+		lines = append(lines, fmt.Sprintf("and %d more", len(steps)-maxListed))
+	}
+	note := tx.Site.Note(tx.Caller, request.Tool, append(paragraphs, strings.Join(lines, "\n"))...)
+	note.Time = tx.Now
+	return note
+}
+
+// Indented sets a user's lines in from the margin, where Git reads no trailer or patch.
+func Indented(text string) string { return "    " + strings.ReplaceAll(text, "\n", "\n    ") }

@@ -1,0 +1,33 @@
+package core
+
+import (
+	"maps"
+
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/core/snapshot"
+)
+
+// PeoplePath lists the owners of entries, so that a clone can name them.
+const PeoplePath = config.Dir + "/people.yaml"
+
+type people struct {
+	// Names holds display names by id.
+	Names map[string]string `json:"names"`
+}
+
+// NameOf returns the display name of an owner, or "".
+func (v *View) NameOf(id string) string {
+	known, _ := snapshot.Decoded[people](v.Snapshot, PeoplePath)
+	return known.Names[id]
+}
+
+// IntroduceCaller lists the caller among the owners, if need be.
+func (tx *Tx) IntroduceCaller() error {
+	known, problem := snapshot.Decoded[people](tx.Snapshot, PeoplePath)
+	if known.Names[tx.Caller.ID] != "" || problem != nil { // a name is no reason to hold a write up
+		return nil
+	}
+	names := map[string]string{tx.Caller.ID: tx.Caller.Name}
+	maps.Copy(names, known.Names)
+	return PutYAML(tx, PeoplePath, &people{names})
+}

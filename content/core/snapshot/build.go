@@ -1,0 +1,122 @@
+package snapshot
+
+import (
+	"cmp"
+
+	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/schema"
+)
+
+var noRecord = &Record{}
+
+// build makes an entry from its claim and its file, either of which may be
+// nil. It returns nil if they make none. old, if not nil, lends what it has parsed.
+func (s *Snapshot) build(id string, c *claim, file *history.Revision, old *Entry) *Entry {
+	if c == nil {
+		c = &claim{revisions: sidecarsOf(s.State, id)}
+	}
+	e := &Entry{ID: id, Draft: c.draft, Problem: c.problem, revisions: c.revisions, Record: cmp.Or(c.record, noRecord), HasRecord: c.record != nil}
+	var collection *schema.Collection
+	if file != nil {
+		collection = s.locate(e, file.Path)
+	}
+	if collection != nil {
+		e.revisions.file = file
+	} else if envelope := cmp.Or(c.trashed, c.draft); envelope != nil {
+		e.Trashed, collection = c.trashed, s.locate(e, cmp.Or(e.Record.Path, envelope.Path))
+	}
+	if collection == nil {
+		return nil
+	}
+	s.read(e, old)
+	e.Status = StatusDraft
+	if e.File != nil && !collection.IsDraft(e.File.Fields) {
+		e.Status = StatusPublished
+	} else if !e.Record.ScheduledAt.IsZero() {
+		e.Status = StatusScheduled
+	}
+	e.date(s.State)
+	return e
+}
+
+// locate sets what a path says about the entry, and returns its collection or nil.
+func (s *Snapshot) locate(e *Entry, path string) *schema.Collection {
+	collection, place, matched := s.Collection(e.Record.Collection), schema.Place{}, false
+	if collection != nil && path == e.Record.Path {
+		place, matched = s.Place(collection, path, e.Record.Locale)
+	}
+	if !matched {
+		if collection, place = s.Router.Route(path); collection == nil {
+			return nil
+		}
+	}
+	if place.Slug = cmp.Or(place.Slug, e.Record.Slug, place.ID); place.Slug == e.ID {
+		place.Slug = ""
+	}
+	e.Collection, e.Path, e.Group = collection.Slug, path, cmp.Or(e.Record.Group, e.ID)
+	e.Place, e.Slug, e.Locale = place, place.Slug, place.Locale
+	if !e.HasRecord {
+		e.Group = naturalGroup(collection.Slug, place)
+	}
+	return collection
+}
+
+// read parses the entry's texts.
+func (s *Snapshot) read(e, old *Entry) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			lost, is := cause.(codec.LoadError)
+			if !is {
+				panic(cause)
+			}
+			e.Problem, e.Working = ProblemIn(e.Path, lost), nil
+		}
+	}()
+	parse := func(source *history.Revision, text codec.Text, err error) *codec.Document {
+		var doc *codec.Document
+		if err == nil {
+			doc, err = codec.ParseText(e.Path, text)
+		}
+		e.Problem = cmp.Or(e.Problem, ProblemIn(source.Path, err))
+		return doc
+	}
+	if old == nil || old.Problem != nil || old.Place.Ext != e.Place.Ext {
+		old = &Entry{}
+	}
+	if file := e.revisions.file; file.Hash() == old.revisions.file.Hash() {
+		e.File = old.File
+	} else if file != nil {
+		text, err := shelved(s.State, file)
+		e.File = parse(file, text, err)
+	}
+	switch {
+	case old.Working != nil && e.File == old.File && e.Draft == old.Draft && e.Trashed == old.Trashed:
+		e.Working, e.Clashes = old.Working, old.Clashes
+	case e.Trashed != nil:
+		e.Working = parse(e.revisions.trash, e.Trashed.Text, nil)
+	case e.Draft != nil:
+		e.Working = parse(e.revisions.draft, e.Draft.Text, nil)
+		if e.Problem == nil && e.File != nil && e.Draft.HasBase && !e.File.Is(e.Draft.Base) {
+			e.rebase(parse(e.revisions.draft, e.Draft.Base, nil))
+		}
+	default:
+		e.Working = e.File
+	}
+	if e.Problem != nil {
+		e.Working = nil
+	}
+}
+
+// rebase merges what has landed in the entry's file since base into its draft.
+func (e *Entry) rebase(base *codec.Document) {
+	if base == nil {
+		return
+	}
+	merged, clashes, err := codec.Merge(base, e.Working, e.File)
+	if err != nil { // the file cannot take the draft's values, so all of them are in dispute
+		e.Clashes = []codec.Clash{{Ours: e.Working.Body(), Theirs: e.File.Body()}}
+		return
+	}
+	e.Working, e.Clashes = merged, clashes
+}

@@ -1,0 +1,124 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core/ledger"
+	"github.com/galley-cms/galley/repo"
+	"github.com/galley-cms/galley/repo/history"
+)
+
+// Request says who writes, with which tool and where.
+type Request struct {
+	Caller *access.Caller
+	Tool   string
+	// Change is as for [Site.View].
+	Change string
+	// Message is the caller's own for the commit, if any.
+	Message string
+}
+
+// Write runs plan in the commit queue, against the site as it is at the moment
+// of commit, and makes its edits one commit: on the live branch for a direct
+// caller, and on a change for any other or if that branch is protected. It
+// returns once that is durable.
+func Write[Out any](ctx context.Context, s *Site, request Request, plan func(*Tx) (Reply[Out], error)) (out Out, change *Change, err error) {
+	var reply Reply[Out]
+	var after *View
+	var opened bool
+	if err := s.RequireWriter(); err != nil {
+		return out, nil, err
+	}
+	err = s.fenced(ctx, func(branches *repo.Tx) error {
+		at := s.momentOf(branches.Branches())
+		view, err := s.viewAt(at, request.Caller, request.Change)
+		if err != nil {
+			return err
+		}
+		tx := &Tx{View: *view, Start: view.Snapshot, Now: s.Now().UTC().Truncate(time.Millisecond), places: map[string]int{}}
+		tx.reviewed = request.Change != "" || !request.Caller.Direct
+		reply, err = plan(tx)
+		for _, edit := range tx.edits {
+			tx.RelyOn(edit.Path)
+		}
+		if branches.RelyOn(tx.basis...); err != nil {
+			return err
+		}
+		after, err = s.commit(branches, at, tx, request)
+		opened = err == nil && view.Change == nil && after.Change != nil
+		return err
+	})
+	if err != nil {
+		return out, nil, Explain("", err)
+	}
+	if opened {
+		err := s.Ledger.Note(ledger.ID(after.Change.ID), func(r *ledger.Record) {
+			r.Direct, r.Head = request.Caller.Direct, cmp.Or(r.Head, after.Branch.Head().String())
+		})
+		if err != nil { // the branch stands without it
+			s.Log.Warn("could not record a change", "change", after.Change.ID, "error", err)
+		}
+	}
+	out, err = reply(after)
+	return out, after.Change, err
+}
+
+// commit makes the commit of tx and returns the view after it.
+func (s *Site) commit(branches *repo.Tx, at *moment, tx *Tx, request Request) (*View, error) {
+	name, state := s.Branch, at.live.State
+	var was, id ledger.ID
+	if tx.Change != nil {
+		was = ledger.ID(tx.Change.ID)
+	}
+	if id = was; id == "" && !s.WritesDirectly(tx.Caller) {
+		id = s.nextChange(at, tx.Caller.Name)
+	}
+	if id != "" && len(tx.edits) > 0 {
+		var err error
+		if state, err = s.branchFor(at, tx, id); err != nil {
+			return nil, err
+		}
+		name = BranchOf(id)
+	}
+	next, err := state.Commit(tx.note(request), tx.edits)
+	if err != nil {
+		return nil, err
+	}
+	if next == state {
+		return s.viewOf(at, tx.Caller, was)
+	}
+	if err := branches.Update(name, next); err != nil {
+		return nil, err
+	}
+	return s.viewOf(s.momentOf(branches.Branches()), tx.Caller, id)
+}
+
+// branchFor returns the State of the change that the edits of tx apply to. They
+// were made to the view, so where that has the live branch's work in a file,
+// the change first takes the live branch in.
+func (s *Site) branchFor(at *moment, tx *Tx, id ledger.ID) (*history.State, error) {
+	live, branch := at.live.State, tx.Branch
+	if branch == nil || (live.Includes(branch) && len(branch.HandEdited()) == 0) { // nothing is written yet
+		branch = live.Committed()
+	}
+	for _, file := range tx.basis {
+		if !live.HandEdit(file).IsZero() || !branch.HandEdit(file).IsZero() {
+			return nil, fault.New(fault.Conflict, "A person has uncommitted edits to %s, which a change must not carry. Try again once they have committed or discarded them.", file)
+		}
+	}
+	if !slices.ContainsFunc(tx.edits, func(e history.Edit) bool { return branch.Visible(e.Path) != tx.Start.State.Visible(e.Path) }) &&
+		!slices.ContainsFunc(tx.Conflicts, func(c Conflict) bool { return slices.Contains(tx.basis, c.Path) }) {
+		return branch, nil
+	}
+	merge := &FileMerge{}
+	merged, err := branch.Merge(live, s.Note(tx.Caller, "change_sync", "Merge "+s.Branch+" into "+BranchOf(id)), merge.IntoChange)
+	if err != nil {
+		return nil, err
+	}
+	return merged, tx.ConflictFault(NameEntries(merge.Conflicts, tx.Start, at.live))
+}

@@ -1,0 +1,112 @@
+package entries
+
+import (
+	"slices"
+
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/schema"
+	"github.com/galley-cms/galley/schema/value"
+)
+
+// An entry's values have two forms. Stored values are what its file holds and a
+// generator can use: Markdown for rich text, slugs for references. Data is what
+// tools take and return: Portable Text and ids.
+
+// Stored returns the stored values of a text, with its body as a field.
+func Stored(c *schema.Collection, doc *codec.Document) value.Object {
+	stored := append(make(value.Object, 0, len(doc.Fields)+1), doc.Fields...)
+	for i, m := range stored {
+		stored[i].Value = asTyped(c, doc, m)
+	}
+	if !doc.HasBody() || !inBody(c, doc, c.Body) {
+		return stored
+	}
+	return append(stored, value.Member{Key: c.Body, Value: doc.Body()})
+}
+
+// storedValue returns one of the stored values of a text, or nil.
+func storedValue(c *schema.Collection, doc *codec.Document, key string) any {
+	if doc.HasBody() && inBody(c, doc, key) {
+		return doc.Body()
+	}
+	v, _ := doc.Fields.Get(key)
+	return asTyped(c, doc, value.Member{Key: key, Value: v})
+}
+
+// asTyped returns a value as its field means it: `title: 1984` is a text.
+func asTyped(c *schema.Collection, doc *codec.Document, m value.Member) any {
+	switch m.Value.(type) {
+	case value.Number, bool:
+		if f := c.Field(m.Key); f != nil && (f.Type.IsPlainText() || f.Type == schema.TypeSelect || f.Type == schema.TypeReference) {
+			text, _ := doc.Text(m.Key)
+			return text
+		}
+	}
+	return m.Value
+}
+
+// inBody reports whether a field is stored as the body of a text. Front matter
+// with a key of that name keeps it.
+func inBody(c *schema.Collection, doc *codec.Document, field string) bool {
+	if field == "" || field != c.Body {
+		return false
+	}
+	_, isKey := doc.Fields.Get(field)
+	return !isKey
+}
+
+// returns reports whether a key belongs in the data that the caller asked for.
+func (p presenter) returns(key string) bool {
+	return (p.only == nil || slices.Contains(p.only, key)) && p.keys.argumentFor(key) == ""
+}
+
+// data returns a text of an entry in the form that tools return.
+func (p presenter) data(e *snapshot.Entry, doc *codec.Document) value.Object {
+	c := p.Collection(e.Collection)
+	stored := slices.DeleteFunc(Stored(c, doc), func(m value.Member) bool { return !p.returns(m.Key) })
+	data, _ := c.MapValues(stored, p.BlockType, func(_ string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
+		return p.presented(f, v, e.Locale), nil
+	}, convertedTypes...)
+	return data
+}
+
+// apply splices a patch of stored values into a text; nil removes a value.
+func apply(c *schema.Collection, doc *codec.Document, patch value.Object) (*codec.Document, error) {
+	edit, stored := codec.Edit{Syntax: codec.Syntax(c.FrontMatter())}, value.NewIndex(Stored(c, doc))
+	for _, m := range patch {
+		if was, there := stored.Get(m.Key); there && value.Equal(was, m.Value) {
+			continue
+		}
+		switch f := c.Field(m.Key); {
+		case inBody(c, doc, m.Key):
+			body, _ := m.Value.(string)
+			edit.Body = &body
+		case m.Value == nil:
+			edit.Remove = append(edit.Remove, m.Key)
+		default:
+			if edit.Set = append(edit.Set, m); f != nil && f.Type == schema.TypeDatetime && !f.Quoted {
+				edit.Dates = append(edit.Dates, m.Key)
+			}
+		}
+	}
+	return doc.Apply(edit)
+}
+
+// changedFields names the values that differ between two texts.
+func changedFields(c *schema.Collection, before, after *codec.Document) []string {
+	was, now := Stored(c, before), Stored(c, after)
+	inWas, inNow := value.NewIndex(was), value.NewIndex(now)
+	var names []string
+	for _, m := range now {
+		if old, there := inWas.Get(m.Key); !there || !value.Equal(old, m.Value) {
+			names = append(names, m.Key)
+		}
+	}
+	for _, m := range was {
+		if !inNow.Has(m.Key) {
+			names = append(names, m.Key)
+		}
+	}
+	return names
+}

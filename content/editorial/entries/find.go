@@ -1,0 +1,108 @@
+package entries
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/schema"
+)
+
+// shownTo returns the text of an entry that the caller reads, or nil.
+func shownTo(v *core.View, e *snapshot.Entry) *codec.Document {
+	if v.SeesDrafts() {
+		return e.Working
+	}
+	return e.Live()
+}
+
+// visible reports whether the caller may know of an entry outside the trash.
+func visible(v *core.View, e *snapshot.Entry) bool {
+	return e != nil && e.Trashed == nil && (v.SeesDrafts() || e.Live() != nil)
+}
+
+func inTrash(_ *core.View, e *snapshot.Entry) bool { return e != nil && e.Trashed != nil }
+
+// Find returns the entry that target names, if the caller may read it and its files parse.
+func Find(v *core.View, target Target) (*snapshot.Entry, error) { return find(v, target, visible) }
+
+func find(v *core.View, target Target, accept func(*core.View, *snapshot.Entry) bool) (*snapshot.Entry, error) {
+	if _, err := v.NeedCollection(target.Collection, fault.NotFound); err != nil {
+		return nil, err
+	}
+	matches := lookUp(v.Snapshot, target, func(e *snapshot.Entry) bool { return accept(v, e) })
+	switch {
+	case len(matches) == 0:
+		return nil, notFound(target)
+	case len(matches) > 1:
+		return nil, fault.New(fault.Conflict, "%q could be %s or %s. Name the entry by its id or path.", target.ID, matches[0].Path, matches[1].Path)
+	case !v.SeesDrafts():
+		return matches[0], nil
+	}
+	return matches[0], matches[0].Problem.Fault()
+}
+
+func notFound(target Target) error {
+	return fault.New(fault.NotFound, "No entry %q in %s. content_list shows what is there, and content_list_trashed the trash.", target.ID, target.Collection)
+}
+
+func byID(v *core.View, id string) (*snapshot.Entry, error) {
+	e := v.Entry(id)
+	if e == nil {
+		return nil, fault.New(fault.NotFound, "The entry %s is gone.", id)
+	}
+	return e, e.Problem.Fault()
+}
+
+// lookUp returns the entries that fit target best: by id, slug, path, then former slug.
+func lookUp(s *snapshot.Snapshot, target Target, accept func(*snapshot.Entry) bool) []*snapshot.Entry {
+	if target.ID == "" { // which would match every entry without a slug
+		return nil
+	}
+	if e := s.Entry(target.ID); e != nil && e.Collection == target.Collection && accept(e) {
+		return []*snapshot.Entry{e}
+	}
+	for _, candidates := range [...]iter.Seq[*snapshot.Entry]{
+		s.WithSlug(target.Collection, target.ID), s.WithPath(target.ID), s.WithFormerSlug(target.Collection, target.ID),
+	} {
+		var found []*snapshot.Entry
+		for e := range candidates {
+			if e.Collection == target.Collection && accept(e) && (target.Locale == "" || strings.EqualFold(e.Locale, target.Locale)) {
+				found = append(found, e)
+			}
+		}
+		if len(found) == 0 {
+			continue
+		}
+		found = prefer(found, func(e *snapshot.Entry) bool { return e.Slug == target.ID || e.Path == target.ID })
+		found = prefer(found, func(e *snapshot.Entry) bool { return e.Locale == s.Config.Locales.Default })
+		first := found[0].Locale
+		found = prefer(found, func(e *snapshot.Entry) bool { return e.Locale == first })
+		return prefer(found, func(e *snapshot.Entry) bool { return e.File != nil })
+	}
+	return nil
+}
+
+// prefer keeps the entries for which better holds, if there are any.
+func prefer(found []*snapshot.Entry, better func(*snapshot.Entry) bool) []*snapshot.Entry {
+	if len(found) == 1 || !slices.ContainsFunc(found, better) {
+		return found
+	}
+	return slices.DeleteFunc(found, func(e *snapshot.Entry) bool { return !better(e) })
+}
+
+// ListedLocale returns a locale as the site spells it; "" is the default.
+func ListedLocale(locales schema.Locales, locale string) (string, error) {
+	if locale == "" {
+		return locales.Default, nil
+	}
+	spelled, err := locales.Spell(locale)
+	if err != nil {
+		return "", fault.New(fault.Validation, "%v", err)
+	}
+	return spelled, nil
+}

@@ -1,0 +1,77 @@
+package entries
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/media"
+	"github.com/galley-cms/galley/content/format/richtext"
+	"github.com/galley-cms/galley/schema/value"
+)
+
+// Markdown names an image by its address alone. Portable Text also has the id
+// of one in the media library, as asset._ref.
+const refKey = "_ref"
+
+// assetOf returns the asset of an image block, or nil for any other.
+func assetOf(block any) value.Object {
+	object, _ := block.(value.Object)
+	if object.String("_type") != "image" {
+		return nil
+	}
+	v, _ := object.Get("asset")
+	asset, _ := v.(value.Object)
+	return asset
+}
+
+func portableText(s *snapshot.Snapshot, markdown string) []any {
+	blocks := richtext.ToPortableText(markdown)
+	for i, block := range blocks {
+		if asset := assetOf(block); asset.String("url") != "" && asset.String(refKey) == "" {
+			if file := media.Find(s, asset.String("url")); file != nil {
+				blocks[i] = block.(value.Object).With("asset", asset.With(refKey, file.ID))
+			}
+		}
+	}
+	return blocks
+}
+
+// markdown returns the text for blocks, with the bytes of the previous one wherever they say the same.
+func (e *editing) markdown(blocks []any, c *conversion) (string, error) {
+	blocks = slices.Clone(blocks)
+	for i, block := range blocks {
+		asset := assetOf(block)
+		if asset == nil {
+			continue
+		}
+		stored, err := e.storedAsset(asset, c.written())
+		if err != nil {
+			return "", err
+		}
+		blocks[i] = block.(value.Object).With("asset", stored)
+	}
+	return c.toMarkdown(blocks)
+}
+
+func (e *editing) storedAsset(asset value.Object, written map[string]bool) (value.Object, error) {
+	ref, url := asset.String(refKey), asset.String("url")
+	byRef, byURL := media.Find(e.tx.Snapshot, ref), media.Find(e.tx.Snapshot, url)
+	switch {
+	case written[ref] && ref != "": // a comment holds it
+		return asset, nil
+	case byRef == nil && ref != "" && url == "":
+		return nil, errNoMedia(ref)
+	case byRef == nil && byURL == nil:
+		return asset, nil
+	}
+	// Where the two disagree, the caller has changed the one that the text did not have.
+	file := byRef
+	if byRef == nil || (url != "" && !written[url] && written[byRef.ReferenceIn(e.tx.Snapshot, e.path)]) {
+		file = byURL
+	}
+	if file != nil && (byURL == nil || byURL.ID != file.ID || !written[url]) && !strings.HasPrefix(url, file.Reference()+"#") {
+		url = file.ReferenceIn(e.tx.Snapshot, e.path)
+	}
+	return asset.Without(refKey).With("url", url), nil
+}

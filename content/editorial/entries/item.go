@@ -1,0 +1,172 @@
+// Package entries is the life of an entry: reading, drafting, publishing,
+// trash and revisions.
+package entries
+
+import (
+	"time"
+
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/bylines/roster"
+	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/schema"
+	"github.com/galley-cms/galley/schema/value"
+)
+
+// Item is an entry as tools return it.
+type Item struct {
+	ID     string          `json:"id"`
+	Type   string          `json:"type" doc:"The collection's slug."`
+	Slug   *string         `json:"slug"`
+	Status snapshot.Status `json:"status" enum:"draft,published,scheduled"`
+	Data   value.Object    `json:"data" doc:"The field values; those of the pending draft if there is one and you may read it."`
+	// StatusAfterMerge is set only where the live branch is protected.
+	StatusAfterMerge snapshot.Status `json:"statusAfterMerge,omitzero" enum:"draft,published,scheduled" doc:"Set if the site shows this only once the forge has merged your change."`
+	// LiveData is left out of lists, which it would double.
+	LiveData value.Object `json:"liveData,omitzero" doc:"What the site shows while a draft is pending."`
+
+	AuthorID         *string    `json:"authorId"`
+	CreatedAt        core.Time  `json:"createdAt"`
+	UpdatedAt        core.Time  `json:"updatedAt"`
+	PublishedAt      *core.Time `json:"publishedAt"`
+	ScheduledAt      *core.Time `json:"scheduledAt"`
+	DeletedAt        *core.Time `json:"deletedAt,omitzero"`
+	LiveRevisionID   *string    `json:"liveRevisionId"`
+	DraftRevisionID  *string    `json:"draftRevisionId"`
+	Version          int        `json:"version" doc:"How many commits the entry has."`
+	Locale           string     `json:"locale"`
+	TranslationGroup string     `json:"translationGroup"`
+	Path             string     `json:"path" doc:"The entry's file in the repository, or where publishing will put it."`
+	URL              *string    `json:"url"`
+	Conflicts        []string   `json:"conflicts,omitzero" doc:"Fields that changed live while the draft changed them too. Set each again before publishing."`
+	Aside            `json:",embed"`
+}
+
+// Result is an entry with the token for writing it.
+type Result struct {
+	Item Item   `json:"item"`
+	Rev  string `json:"_rev" doc:"Pass this to the next write of the entry."`
+}
+
+// Format is how a caller wants entries returned.
+type Format struct {
+	Markdown bool `json:"markdown,omitzero" doc:"Rich text as Markdown."`
+}
+
+// Target names an entry.
+type Target struct {
+	Collection string `json:"collection"`
+	ID         string `json:"id" doc:"Id, slug or path."`
+	// Locale picks among entries that share the slug.
+	Locale string `json:"locale,omitzero"`
+}
+
+// presenter turns the entries of one collection into items.
+type presenter struct {
+	*core.View
+	Format
+	// only, if not nil, names the fields to return.
+	only []string
+
+	bylines *roster.Roster
+	keys    asideKeys
+	// converted, if not nil, keeps Portable Text by its Markdown, which a draft mostly shares with the live text.
+	converted map[string][]any
+}
+
+func present(v *core.View, collection string, format Format, only []string) presenter {
+	return presenter{v, format, only, roster.Of(v.Snapshot), asideKeysOf(v.Snapshot, v.Collection(collection)), nil}
+}
+
+func (p presenter) item(e *snapshot.Entry) Item {
+	c := p.Collection(e.Collection)
+	item := Item{
+		ID: e.ID, Type: e.Collection, Slug: core.OrNull(e.Slug), Status: e.Status, Data: p.withCleared(e, p.data(e, shownTo(p.View, e))),
+		AuthorID: core.OrNull(e.Record.Owner), CreatedAt: core.TimeOf(e.CreatedAt), UpdatedAt: core.TimeOf(updatedAt(e, p.SeesDrafts())),
+		PublishedAt: core.TimeOrNull(publishedAt(c, e)), Version: e.Version, Locale: e.Locale, TranslationGroup: e.Group,
+		Path: e.Path, URL: core.OrNull(URL(p.Snapshot, e)), Aside: p.aside(e, shownTo(p.View, e)),
+	}
+	if e.Live() != nil {
+		item.LiveRevisionID = committedRevisionID(e, e.FileRevision())
+	}
+	if p.SeesDrafts() {
+		item.DraftRevisionID, item.ScheduledAt = committedRevisionID(e, e.DraftRevision()), core.TimeOrNull(e.Record.ScheduledAt)
+		item.Conflicts = clashingFields(c, e.Clashes)
+	} else if e.Live() != nil {
+		item.Version = e.LiveVersion()
+	}
+	if e.Trashed != nil {
+		item.DeletedAt = core.TimeOrNull(e.Trashed.DeletedAt)
+	}
+	return p.redact(e, item)
+}
+
+func (p presenter) result(e *snapshot.Entry) Result {
+	if e.Draft != nil && !p.Markdown {
+		p.converted = map[string][]any{}
+	}
+	item := p.item(e)
+	item.LiveData = p.liveData(e)
+	if !p.SeesDrafts() && e.Live() != nil {
+		return Result{item, e.LiveRev()}
+	}
+	return Result{item, e.Rev()}
+}
+
+func updatedAt(e *snapshot.Entry, withDrafts bool) time.Time {
+	if withDrafts || e.Live() == nil {
+		return e.UpdatedAt
+	}
+	return e.LiveUpdatedAt()
+}
+
+// resultFor is the reply of a write to an entry.
+func resultFor(id string, format Format) core.Reply[Result] {
+	return func(v *core.View) (Result, error) {
+		e, err := byID(v, id)
+		if err != nil {
+			return Result{}, err
+		}
+		return present(v, e.Collection, format, nil).result(e), nil
+	}
+}
+
+// committedRevisionID passes over a hand edit, which is no revision yet.
+func committedRevisionID(e *snapshot.Entry, r *history.Revision) *string {
+	if r != nil && r.Seq == history.Uncommitted {
+		r = r.Prior
+	}
+	if r == nil {
+		return nil
+	}
+	return core.OrNull(revisionID(r.Commit, e.ID))
+}
+
+// publishedAt is when the entry first went live. A file without a record says
+// so by its own date, or else by its first commit.
+func publishedAt(c *schema.Collection, e *snapshot.Entry) time.Time {
+	if !e.Record.PublishedAt.IsZero() || e.Live() == nil {
+		return e.Record.PublishedAt
+	}
+	return ownDate(c, e)
+}
+
+// ownDate is the date of a live entry, or else when it was created.
+func ownDate(c *schema.Collection, e *snapshot.Entry) time.Time {
+	if date, dated := dateOf(c, e.Live().Fields, e.Place); dated {
+		return date
+	}
+	return e.CreatedAt
+}
+
+func dateOf(c *schema.Collection, fields value.Object, place schema.Place) (time.Time, bool) {
+	for _, text := range [...]string{fields.String(c.DateField), fields.String("date"), place.Date} {
+		if text == "" {
+			continue
+		}
+		if date, isDate := schema.ParseTime(text); isDate {
+			return date, true
+		}
+	}
+	return time.Time{}, false
+}

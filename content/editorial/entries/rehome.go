@@ -1,0 +1,67 @@
+package entries
+
+import (
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/menus/menufile"
+	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/schema"
+)
+
+// Rehome gives a collection the definition next, which has another folder, and
+// takes all its entries there with redirects: also drafts and the trash. The
+// caller has checked the rights, and moves the folder's other files.
+func Rehome(tx *core.Tx, next *schema.Collection) error {
+	before := tx.Snapshot
+	if err := core.PutYAML(tx, config.CollectionPath(next.Slug), next); err != nil {
+		return err
+	}
+	for old := range before.In(next.Slug) {
+		if err := tx.Refresh(); err != nil {
+			return err
+		}
+		if err := rehome(tx, before, old); err != nil {
+			return err
+		}
+	}
+	return tx.Refresh()
+}
+
+func rehome(tx *core.Tx, before *snapshot.Snapshot, old *snapshot.Entry) (err error) {
+	if old.Problem != nil {
+		return old.Problem.Fault()
+	}
+	e := begin(tx, old)
+	if e.location, err = e.locate(old.Slug); err != nil {
+		return err
+	}
+	if staged := stagedMove(before, old); staged != nil {
+		at, err := e.locate(staged.place.Slug)
+		if e.staged = &at; err != nil {
+			return err
+		}
+	}
+	if was, now := addressOf(before, old), e.address(); was != "" && was != now && (old.Live() != nil || !old.Record.PublishedAt.IsZero()) {
+		if err := e.editRedirects(was, now); err != nil {
+			return err
+		}
+	}
+	if err := e.storeAlone(); err != nil {
+		return err
+	}
+	return menufile.MoveEntry(tx, old.Path, e.path)
+}
+
+// MoveFile moves a file that is not an entry. It refuses to replace another.
+func MoveFile(tx *core.Tx, file *history.Revision, to string) error { return moveFile(tx, file, to) }
+
+// RewriteTexts is [Rewrite] for whole texts: the entry's file, and its draft.
+func RewriteTexts(tx *core.Tx, entry *snapshot.Entry, file, working *codec.Document) error {
+	e := begin(tx, entry)
+	if e.file = file; e.draft != nil {
+		e.draft = working
+	}
+	return e.storeAlone()
+}

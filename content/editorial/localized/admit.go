@@ -1,0 +1,14 @@
+package localized
+
+import "github.com/galley-cms/galley/content/core"
+
+// Admit writes an item from another CMS, which keeps its id and group.
+func (s *Set[T]) Admit(tx *core.Tx, item Item[T]) error {
+	at, err := s.place(tx, item.Slug, item.Locale, nil)
+	if err != nil {
+		return err
+	}
+	f := file[T]{Fields: item.Fields}
+	item.pin(&f)
+	return core.PutYAML(tx, at, &f)
+}

@@ -1,0 +1,89 @@
+package codec
+
+import (
+	"strings"
+
+	"github.com/galley-cms/galley/content/format/codec/internal/lines"
+	"github.com/galley-cms/galley/schema/value"
+)
+
+// merger merges values three ways and collects the clashes.
+type merger struct{ clashes []Clash }
+
+// absent stands for a member or item that a side does not have, which is not the same as null.
+type absent struct{}
+
+func lookUp(index value.Index, key string) any {
+	if v, ok := index.Get(key); ok {
+		return v
+	}
+	return absent{}
+}
+
+func (m *merger) clash(path string, ours, theirs any) {
+	shown := func(v any) any {
+		if v == (absent{}) {
+			return nil
+		}
+		return v
+	}
+	m.clashes = append(m.clashes, Clash{path, shown(ours), shown(theirs)})
+}
+
+// values merges three values, any of which, like the result, may be absent.
+func (m *merger) values(path string, base, ours, theirs any) any {
+	if value.Equal(ours, base) || value.Equal(ours, theirs) {
+		return theirs
+	}
+	if value.Equal(theirs, base) {
+		return ours
+	}
+	// A list or object that both sides started is merged as if it had been empty.
+	switch o := ours.(type) {
+	case value.Object:
+		if t, ok := theirs.(value.Object); ok {
+			b, _ := base.(value.Object)
+			return m.objects(path, b, o, t)
+		}
+	case []any:
+		if t, ok := theirs.([]any); ok {
+			b, _ := base.([]any)
+			return m.lists(path, b, o, t)
+		}
+	case string:
+		b, _ := base.(string)
+		if t, ok := theirs.(string); ok && strings.Contains(b, "\n") {
+			return m.texts(path, b, o, t)
+		}
+	}
+	m.clash(path, ours, theirs)
+	return ours
+}
+
+func (m *merger) texts(path, base, ours, theirs string) string {
+	merged, clean := lines.Merge(base, ours, theirs)
+	if !clean {
+		m.clash(path, ours, theirs)
+	}
+	return merged
+}
+
+func (m *merger) objects(path string, base, ours, theirs value.Object) value.Object {
+	inBase, inOurs, inTheirs := value.NewIndex(base), value.NewIndex(ours), value.NewIndex(theirs)
+	merged := make(value.Object, 0, len(theirs))
+	add := func(key string) {
+		v := m.values(within(path, key), lookUp(inBase, key), lookUp(inOurs, key), lookUp(inTheirs, key))
+		if v != (absent{}) {
+			merged = append(merged, value.Member{Key: key, Value: v})
+		}
+	}
+	for _, member := range theirs {
+		add(member.Key)
+	}
+	for _, member := range ours {
+		if !inTheirs.Has(member.Key) {
+			add(member.Key)
+		}
+	}
+	return merged
+}

@@ -1,0 +1,77 @@
+// Package adopt works out how an existing site is laid out, so that Galley
+// can move in without changing any of its files.
+package adopt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/schema"
+)
+
+// Plan is what [Survey] found.
+type Plan struct {
+	// Config has the branch "main": the caller knows the real one.
+	Config config.Config
+	// Collections are sorted by slug. [schema.Router] gives each page to one of them.
+	Collections []schema.Collection
+	// Counts holds the number of readable entries, by collection slug.
+	Counts map[string]int
+	// Skipped is sorted by path.
+	Skipped []Skip
+	Ignores []Ignore
+	// Exposures are to be mended before any private file is written.
+	Exposures []Exposure
+	// ServedAsIs says that no generator stands between the repository and its visitors.
+	ServedAsIs bool
+	// Notes are sentences for the site's owner.
+	Notes []string
+}
+
+// Skip is a file, or a whole folder, that gives no entries.
+type Skip struct {
+	// Path ends in a slash for a folder.
+	Path string `json:"path"`
+	// Line is where a file stops parsing, or 0.
+	Line   int    `json:"line,omitzero"`
+	Reason string `json:"reason"`
+}
+
+// Survey plans the adoption of a site. Paths lists its files, slash-separated
+// and without those that Git ignores. A file that cannot be read or parsed is
+// listed in the plan and stops nothing.
+func Survey(read func(path string) ([]byte, error), paths []string) (*Plan, error) {
+	s := newSite(read, paths)
+	s.recognise()
+	groups, err := s.group()
+	if err != nil {
+		return nil, err
+	}
+	s.skipUnclaimed(groups)
+	s.parse(groups)
+	s.learnMediaHabit(groups)
+	plan := &Plan{Config: s.config(), Counts: map[string]int{}, Ignores: s.ignores()}
+	if err := plan.Config.Check(); err != nil {
+		return nil, fmt.Errorf("cannot use this site's layout: %w", err)
+	}
+	plan.ServedAsIs = s.generator == "" && s.paths.has(".nojekyll") && s.paths.has("index.html")
+	for _, file := range s.paths {
+		plan.Exposures = append(plan.Exposures, Exposures(file, s.text)...)
+	}
+	for _, g := range groups {
+		if len(g.documents) == 0 && g.declared == nil && !g.hasBody() { // such files hold lists, and no entries
+			continue
+		}
+		if s.infer(g); g.collection.URLPattern == schema.UnknownURL {
+			s.note("The addresses of %s cannot be worked out, so a move there leaves no redirect. Set its urlPattern.", g.collection.Slug)
+		}
+		plan.Collections = append(plan.Collections, g.collection)
+		plan.Counts[g.collection.Slug] = len(g.documents)
+	}
+	slices.SortFunc(plan.Collections, func(a, b schema.Collection) int { return strings.Compare(a.Slug, b.Slug) })
+	plan.Skipped = slices.SortedFunc(slices.Values(s.skipped), func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
+	plan.Skipped, plan.Notes = slices.Compact(plan.Skipped), s.notes
+	return plan, nil
+}

@@ -1,0 +1,152 @@
+package adopt
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/schema"
+)
+
+// group is a collection in the making.
+type group struct {
+	name       string
+	collection schema.Collection
+	// dir may hold a locale token.
+	dir       string
+	files     []string
+	documents []document
+	// declared is what a Decap configuration says of the collection, or nil.
+	declared settings
+}
+
+// document is a file that has been read.
+type document struct {
+	file string
+	*codec.Document
+}
+
+func (g *group) hasBody() bool { return codec.HasBody(g.collection.Path) }
+
+// page is a file with its place under a folder.
+type page struct {
+	file string
+	schema.Place
+}
+
+func (s *site) hasArea(dir string) bool {
+	return slices.ContainsFunc(s.areas, func(a area) bool { return a.dir == dir })
+}
+
+// proposals returns the groups of each area, made from the files that earlier areas leave.
+func (s *site) proposals() []*group {
+	var groups []*group
+	unclaimed := slices.Clone(s.markdown)
+	for _, a := range s.areas {
+		pages := s.pagesIn(a.dir, ".md", a.exclude, unclaimed)
+		if a.dated {
+			pages = slices.DeleteFunc(pages, func(p page) bool { return !datePrefix.MatchString(path.Base(p.Slug)) })
+		}
+		if len(pages) == 0 {
+			continue
+		}
+		groups = append(groups, s.propose(a, pages)...)
+		unclaimed = slices.DeleteFunc(unclaimed, func(file string) bool {
+			_, found := slices.BinarySearchFunc(pages, file, func(p page, file string) int { return strings.Compare(p.file, file) })
+			return found
+		})
+	}
+	return groups
+}
+
+// group lets the router deal the files out among the proposed collections, as
+// it will on the running site. Those that get none are dropped, unless declared.
+func (s *site) group() ([]*group, error) {
+	groups := s.declare(slices.Concat(s.proposals(), s.htmlGroups(), s.dataGroups()))
+	byCollection := map[*schema.Collection]*group{}
+	var collections []*schema.Collection
+	for _, g := range groups {
+		if !slices.ContainsFunc(collections, func(c *schema.Collection) bool { return c.Path == g.collection.Path }) {
+			byCollection[&g.collection], collections = g, append(collections, &g.collection)
+		}
+	}
+	router, err := schema.NewRouter(collections, s.locales)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range s.paths {
+		if c, _ := router.Route(file); c != nil {
+			byCollection[c].files = append(byCollection[c].files, file)
+		}
+	}
+	groups = slices.DeleteFunc(groups, func(g *group) bool { return len(g.files) == 0 && g.declared == nil })
+	nameCollections(groups)
+	return groups, nil
+}
+
+// propose returns a group for each section of an area, and last one for the whole area.
+func (s *site) propose(a area, pages []page) []*group {
+	var groups []*group
+	if a.sections {
+		sections := a.split(pages)
+		for _, name := range slices.Sorted(maps.Keys(sections)) {
+			// A name that no template can hold leaves its pages to the whole area.
+			if inside := s.pagesIn(path.Join(a.dir, name), ".md", nil, sections[name]); len(inside) > 0 {
+				groups = append(groups, s.newGroup(a, name, name, fileForm(inside, a.dated, true)))
+			}
+		}
+	}
+	return append(groups, s.newGroup(a, a.name, "", fileForm(pages, a.dated, false)))
+}
+
+// pagesIn returns the files that a template for all of dir matches.
+func (s *site) pagesIn(dir, ext string, exclude, files []string) []page {
+	template, err := (&schema.Collection{Path: path.Join(dir, slugToken+ext), Exclude: exclude}).Template()
+	if err != nil {
+		return nil
+	}
+	var pages []page
+	for _, file := range files {
+		if place, ok := template.Match(file, s.locales); ok {
+			pages = append(pages, page{file, place})
+		}
+	}
+	return pages
+}
+
+// split returns the files of each section. A folder that holds only its index.md is a page.
+func (a area) split(pages []page) map[string][]string {
+	sections := map[string][]string{}
+	for _, p := range pages {
+		if name, _, nested := strings.Cut(p.Slug, "/"); nested {
+			sections[name] = append(sections[name], p.file)
+		}
+	}
+	for _, p := range pages {
+		if _, isSection := sections[p.Slug]; isSection && p.Bundle {
+			if sections[p.Slug] = append(sections[p.Slug], p.file); a.leafBundles {
+				delete(sections, p.Slug)
+			}
+		}
+	}
+	return sections
+}
+
+// newGroup makes the group for a folder of an area; "" is all of it.
+func (s *site) newGroup(a area, name, section, form string) *group {
+	dir, ext := path.Join(a.dir, section), path.Ext(form)
+	c := schema.Collection{Path: path.Join(dir, form), DraftKey: a.draftKey, URLPattern: s.urlPattern(a, section, form)}
+	if a.translations != "" {
+		c.Path += schema.TranslationsMark + path.Join(a.translations, form)
+	}
+	// Keep the exclusions that bear on this folder.
+	for _, exclude := range slices.Compact(slices.Sorted(slices.Values(a.exclude))) {
+		inside := s.pagesIn(dir, ext, nil, []string{exclude, exclude + "/page" + ext})
+		if strings.Contains(exclude, "*") || len(inside) > 0 && exclude != dir && (ext != ".html" || !schema.IsMarkdown(exclude)) {
+			c.Exclude = append(c.Exclude, exclude)
+		}
+	}
+	return &group{name: name, collection: c, dir: dir}
+}

@@ -1,0 +1,176 @@
+package changes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/ledger"
+	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/repo/odb"
+)
+
+// Close ends a change without merging it. Its branch moves to [core.ClosedFolder].
+func (d *Service) Close(ctx context.Context, caller *access.Caller, in Target) (Result, error) {
+	id, _, err := d.findOpen(caller, in)
+	if err == nil {
+		err = d.NoteClosed(ctx, id)
+	}
+	return Result{d.info(id)}, err
+}
+
+// NoteClosed is Close on the word of the remote.
+func (d *Service) NoteClosed(ctx context.Context, id ledger.ID) error {
+	return d.end(ctx, id, ledger.Closed, func(m *core.Move) error {
+		branch := m.OpenBranch(id)
+		if branch == nil {
+			return hasEnded(id)
+		}
+		return d.keep(m, id, branch)
+	})
+}
+
+// keep saves a branch's commits from Git's housekeeping.
+func (d *Service) keep(m *core.Move, id ledger.ID, branch *history.State) error {
+	if m.Live().State.Includes(branch) {
+		return nil
+	}
+	name := core.ClosedFolder + string(id)
+	kept, err := d.Site.Dir().Branch(name)
+	if err != nil || kept == branch.Head() {
+		return err
+	}
+	if !kept.IsZero() { // it has been closed before
+		name = fmt.Sprintf("%s-%.7s", name, branch.Head())
+	}
+	return m.Update(name, branch.Committed())
+}
+
+// NoteMerged ends a change that the remote has merged up to a commit. What was
+// written to it after that goes on as a new change.
+func (d *Service) NoteMerged(ctx context.Context, id ledger.ID, upTo odb.Hash) error {
+	var sequel ledger.ID
+
+	err := d.end(ctx, id, ledger.Merged, func(m *core.Move) error {
+		sequel = ""
+		live, branch := m.Live().State.Committed(), m.Branches()[core.BranchOf(id)]
+		if branch == nil || core.Landed(live, branch) {
+			return nil
+		}
+		if err := d.keep(m, id, branch); err != nil { // not all of it is there, word for word
+			return err
+		}
+		merged, err := m.Load(upTo)
+		if err != nil || merged.Includes(branch) {
+			return err
+		}
+		merge := &core.FileMerge{}
+		note := d.Site.Note(nil, "change_sync", "Carry over what was written to "+string(id)+" while it was merged")
+		for tip := range branch.Commits() {
+			note.Author = tip.Author
+			break
+		}
+		rest, err := live.Replay(merged, branch, note, merge.IntoLive)
+		if err != nil || rest == live {
+			return err
+		}
+		if len(merge.Conflicts) > 0 { // as it stands, the branch shows them as conflicts
+			rest = branch.Committed()
+		}
+		sequel = m.NextChange(id.Principal())
+		return m.Update(core.BranchOf(sequel), rest)
+	})
+	if err != nil || sequel == "" {
+		return err
+	}
+	was, _ := d.Site.Ledger.Get(id)
+	return d.Site.Ledger.Update(sequel, func(r *ledger.Record) {
+		r.Direct, r.Allowed = was.Direct, was.Allowed
+		r.Notice = "These edits were written to " + string(id) + " too late for its merge. Submit them again."
+	})
+}
+
+// end deletes a change's branch, in one step with what last does, and records how it ended.
+func (d *Service) end(ctx context.Context, id ledger.ID, how ledger.Ending, last func(*core.Move) error) error {
+	d.ending.Lock()
+	defer d.ending.Unlock()
+	d.Site.Ledger.Reserve(id)
+	var branch *history.State
+	var lingers bool
+	err := d.Site.Move(ctx, func(m *core.Move) error {
+		branch = m.Branches()[core.BranchOf(id)]
+		err := last(m)
+		lingers = err == nil && m.Update(core.BranchOf(id), nil) != nil
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return d.Site.Ledger.Update(id, func(r *ledger.Record) {
+		if r.Ending == "" {
+			r.Ending, r.EndedAt = how, d.Site.Now().UTC()
+		}
+		if r.Lingers = lingers; branch != nil {
+			r.Head = branch.Head().String()
+		}
+	})
+}
+
+var errReopened = errors.New("the change is open after all")
+
+// Settle brings the ledger in step with what people have done with Git, and
+// deletes the branches of changes that have ended.
+func (d *Service) Settle(ctx context.Context) (err error) {
+	for _, id := range d.IDs() {
+		if failure := d.settle(ctx, id); !errors.Is(failure, errReopened) {
+			err = errors.Join(err, failure)
+		}
+	}
+	return errors.Join(err, d.Site.Ledger.Prune())
+}
+
+func (d *Service) settle(ctx context.Context, id ledger.ID) error {
+	d.ending.Lock()
+	r, _ := d.Site.Ledger.Get(id)
+	if open := d.Site.OpenBranch(id); open != nil {
+		defer d.ending.Unlock()
+		return d.Site.Ledger.Update(id, func(r *ledger.Record) {
+			if r.Ending != "" { // a person has brought the branch back
+				*r = ledger.Record{ID: id, Title: r.Title, Summary: r.Summary}
+			}
+			r.Head = open.Head().String()
+		})
+	}
+	d.ending.Unlock()
+	how := ledger.Merged
+	if d.Site.Branches()[core.BranchOf(id)] == nil {
+		if r.Ending != "" && !r.Lingers {
+			return nil
+		}
+		if r.Head == r.Start || !d.HasLanded(ctx, r.Head) {
+			how = ledger.Closed
+		}
+	} else if r.Lingers && d.Site.Dir().Head().Branch == core.BranchOf(id) {
+		return nil
+	}
+	return d.end(ctx, id, how, func(m *core.Move) error {
+		if m.OpenBranch(id) != nil {
+			return errReopened
+		}
+		return nil
+	})
+}
+
+// HasLanded reports whether a commit's edits are on the live branch. One that is gone has not.
+func (d *Service) HasLanded(ctx context.Context, commit string) (landed bool) {
+	err := d.Site.Move(ctx, func(m *core.Move) error {
+		state, err := m.Load(plumbing.NewHash(commit))
+		landed = err == nil && core.Landed(m.Live().State, state)
+		return err
+	})
+	return err == nil && landed
+}

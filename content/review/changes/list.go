@@ -1,0 +1,118 @@
+package changes
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/ledger"
+)
+
+// State is how far a change has come.
+type State string
+
+// The states.
+const (
+	Open      State = "open"
+	Submitted State = "submitted"
+	Merged          = State(ledger.Merged)
+	Closed          = State(ledger.Closed)
+)
+
+// Info is a change in brief.
+type Info struct {
+	core.Change `json:",embed"`
+	Title       string     `json:"title"`
+	State       State      `json:"state" enum:"open,submitted,merged,closed"`
+	Head        string     `json:"head"`
+	UpdatedAt   core.Time  `json:"updatedAt"`
+	MergeAt     *core.Time `json:"mergeAt,omitzero"`
+	ApprovedBy  string     `json:"approvedBy,omitzero"`
+}
+
+// Result is the change that a call acted on.
+type Result struct {
+	Change Info `json:"change"`
+}
+
+func (d *Service) info(id ledger.ID) Info {
+	r, _ := d.Site.Ledger.Get(id)
+	info := Info{Change: *core.ChangeOf(r), Title: r.Title, Head: r.Head, UpdatedAt: core.TimeOf(r.EndedAt), MergeAt: core.TimeOrNull(r.MergeAt)}
+	branch := d.Site.Branches()[info.Branch]
+	if branch != nil {
+		info.Head, info.UpdatedAt = branch.Head().String(), core.TimeOf(branch.Time())
+	}
+	isOpen := d.Site.OpenBranch(id) != nil
+	switch {
+	case isOpen && r.Submitted != "":
+		info.State = Submitted
+	case isOpen:
+		info.State = Open
+	case r.Ending != "":
+		info.State = State(r.Ending)
+	case branch != nil: // Settle has yet to note it
+		info.State = Merged
+	default:
+		info.State = Closed
+	}
+	if r.Approval.Head == info.Head {
+		info.ApprovedBy = r.Approval.By
+	}
+	return info
+}
+
+// IDs returns the changes that have a record or a branch, by principal and number.
+func (d *Service) IDs() []ledger.ID {
+	var ids []ledger.ID
+	for _, r := range d.Site.Ledger.All() {
+		ids = append(ids, r.ID)
+	}
+	for branch := range d.Site.Branches() {
+		if id := core.ChangeOn(branch); id != "" {
+			ids = append(ids, id)
+		}
+	}
+	slices.SortFunc(ids, compareIDs)
+	return slices.Compact(ids)
+}
+
+func compareIDs(a, b ledger.ID) int {
+	aName, aNumber := a.Split()
+	bName, bNumber := b.Split()
+	return cmp.Or(cmp.Compare(aName, bName), cmp.Compare(aNumber, bNumber))
+}
+
+// ListInput picks changes.
+type ListInput struct {
+	All         bool `json:"all,omitzero" doc:"Include merged and closed ones."`
+	core.Paging `json:",embed"`
+}
+
+// Page is one page of changes.
+type Page struct {
+	Items      []Info `json:"items"`
+	NextCursor string `json:"nextCursor,omitzero"`
+}
+
+// List returns the caller's changes or, for a reviewer, everyone's.
+func (d *Service) List(_ context.Context, caller *access.Caller, in ListInput) (page Page, err error) {
+	var after ledger.ID
+	if in.Cursor != "" {
+		if after, err = core.DecodeCursor[ledger.ID](in.Cursor); err != nil {
+			return page, err
+		}
+	}
+	for _, id := range d.IDs() {
+		if compareIDs(id, after) <= 0 || core.ChangeNamed(caller, string(id)) == "" || (!in.All && d.Site.OpenBranch(id) == nil) {
+			continue
+		}
+		if len(page.Items) == in.Size() {
+			page.NextCursor, err = core.EncodeCursor(page.Items[in.Size()-1].ID)
+			break
+		}
+		page.Items = append(page.Items, d.info(id))
+	}
+	return page, err
+}

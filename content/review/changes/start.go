@@ -1,0 +1,53 @@
+package changes
+
+import (
+	"context"
+
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/ledger"
+)
+
+// maxOpen is how many changes Start lets one principal have open.
+const maxOpen = 100
+
+// StartInput describes a new change.
+type StartInput struct {
+	Title   string `json:"title" min:"1" max:"200"`
+	Summary string `json:"summary,omitzero" max:"10000"`
+}
+
+// Start opens an empty change, which becomes a reviewed caller's current one.
+func (d *Service) Start(ctx context.Context, caller *access.Caller, in StartInput) (Result, error) {
+	if err := d.Site.RequireWriter(); err != nil {
+		return Result{}, err
+	}
+	d.ending.Lock()
+	defer d.ending.Unlock()
+	open := 0
+	for branch := range d.Site.Branches() {
+		if core.ChangeOn(branch).Principal() == caller.Name {
+			open++
+		}
+	}
+	if open >= maxOpen {
+		return Result{}, fault.New(fault.Conflict, "You have %d changes open, which is the limit. Close one with change_close, or wait for reviews.", open)
+	}
+	// The record comes first: without it, a branch that adds nothing counts as merged.
+	_, last := d.Site.LastChange(caller.Name).Split()
+	id, start := ledger.NewID(caller.Name, last+1), d.Site.Live().State.Committed()
+	err := d.Site.Ledger.Update(id, func(r *ledger.Record) {
+		r.Title, r.Summary, r.Start, r.Head = in.Title, in.Summary, start.Head().String(), start.Head().String()
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	err = d.Site.Move(ctx, func(m *core.Move) error {
+		if m.Branches()[core.BranchOf(id)] != nil { // a write of the caller's has just opened it
+			return nil
+		}
+		return m.Update(core.BranchOf(id), start)
+	})
+	return Result{d.info(id)}, err
+}

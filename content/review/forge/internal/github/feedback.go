@@ -1,0 +1,119 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+
+	sdk "github.com/google/go-github/v93/github"
+
+	"github.com/galley-cms/galley/content/review/forge"
+	"github.com/galley-cms/galley/content/review/forge/internal/review"
+	"github.com/galley-cms/galley/content/review/forge/internal/wire"
+)
+
+// maxDeployments is how many of a commit's latest deployments are asked for a link.
+const maxDeployments = 5
+
+func (g *github) Feedback(ctx context.Context, number int) (forge.Feedback, error) {
+	pull, err := g.Get(ctx, number)
+	if err != nil {
+		return forge.Feedback{}, err
+	}
+	notes := &review.Notes{Head: pull.HeadSHA}
+	for _, read := range []func(context.Context, int, *review.Notes) error{g.readComments, g.readReviews} {
+		if err := read(ctx, number, notes); err != nil {
+			return forge.Feedback{}, err
+		}
+	}
+	// Each of these takes a permission of its own, and not every kind of token can have it.
+	for _, read := range []func(context.Context, *review.Notes) error{g.readStatuses, g.readCheckRuns, g.readDeployments} {
+		if err := wire.Optional(read(ctx, notes)); err != nil {
+			return forge.Feedback{}, err
+		}
+	}
+	// A comment's author_association will not do: a member or collaborator may be a mere reader.
+	return notes.Feedback(func(author string) (bool, error) {
+		level, _, err := g.api.Repositories.GetPermissionLevel(ctx, g.owner, g.name, url.PathEscape(author))
+		return level.GetPermission() == "admin" || level.GetPermission() == "write", wire.Optional(err)
+	})
+}
+
+func (g *github) readComments(ctx context.Context, number int, notes *review.Notes) error {
+	for c, err := range g.api.Issues.ListCommentsIter(ctx, g.owner, g.name, number, &sdk.IssueListCommentsOptions{ListOptions: fullPages}) {
+		if err != nil {
+			return err
+		}
+		notes.Comment(c.GetUser().GetLogin(), c.GetBody(), "", 0, c.GetCreatedAt().Time)
+	}
+	for c, err := range g.api.PullRequests.ListCommentsIter(ctx, g.owner, g.name, number, &sdk.PullRequestListCommentsOptions{ListOptions: fullPages}) {
+		if err != nil {
+			return err
+		}
+		notes.Comment(c.GetUser().GetLogin(), c.GetBody(), c.GetPath(), cmp.Or(c.GetLine(), c.GetOriginalLine()), c.GetCreatedAt().Time)
+	}
+	return nil
+}
+
+func (g *github) readReviews(ctx context.Context, number int, notes *review.Notes) error {
+	for r, err := range g.api.PullRequests.ListReviewsIter(ctx, g.owner, g.name, number, new(fullPages)) {
+		if err != nil {
+			return err
+		}
+		author := r.GetUser().GetLogin()
+		switch state := r.GetState(); {
+		case state == "PENDING":
+			continue
+		case state == "APPROVED" && r.GetCommitID() == notes.Head:
+			notes.Verdict(author, review.Approves)
+		case state == "CHANGES_REQUESTED":
+			notes.Verdict(author, review.WantsChanges)
+		case state != "COMMENTED":
+			notes.Verdict(author, review.None)
+		}
+		notes.Comment(author, r.GetBody(), "", 0, r.GetSubmittedAt().Time)
+	}
+	return nil
+}
+
+func (g *github) readStatuses(ctx context.Context, notes *review.Notes) error {
+	seen := map[string]bool{}
+	for status, err := range g.api.Repositories.ListStatusesIter(ctx, g.owner, g.name, notes.Head, new(fullPages)) {
+		if err != nil {
+			return err
+		}
+		if name := status.GetContext(); !seen[name] { // The latest comes first.
+			seen[name] = true
+			notes.Check(name, status.GetState(), status.GetTargetURL())
+		}
+	}
+	return nil
+}
+
+func (g *github) readCheckRuns(ctx context.Context, notes *review.Notes) error {
+	for run, err := range g.api.Checks.ListCheckRunsForRefIter(ctx, g.owner, g.name, notes.Head, &sdk.ListCheckRunsOptions{ListOptions: fullPages}) {
+		if err != nil {
+			return err
+		}
+		notes.Check(run.GetName(), run.GetConclusion(), cmp.Or(run.GetDetailsURL(), run.GetHTMLURL()))
+	}
+	return nil
+}
+
+func (g *github) readDeployments(ctx context.Context, notes *review.Notes) error {
+	deployments, _, err := g.api.Repositories.ListDeployments(ctx, g.owner, g.name,
+		&sdk.DeploymentsListOptions{SHA: notes.Head, ListOptions: sdk.ListOptions{PerPage: maxDeployments}})
+	if err != nil {
+		return err
+	}
+	for _, deployment := range deployments {
+		latest, _, err := g.api.Repositories.ListDeploymentStatuses(ctx, g.owner, g.name, deployment.GetID(), &sdk.ListOptions{PerPage: 1})
+		if err != nil {
+			return err
+		}
+		if len(latest) > 0 && latest[0].GetState() == "success" {
+			notes.Preview(latest[0].GetEnvironmentURL())
+		}
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+package gitlab
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"path"
+	"strings"
+
+	sdk "gitlab.com/gitlab-org/api/client-go/v3"
+
+	"github.com/galley-cms/galley/content/review/forge"
+	"github.com/galley-cms/galley/content/review/forge/internal/review"
+	"github.com/galley-cms/galley/content/review/forge/internal/wire"
+)
+
+const draftPrefix = "Draft: "
+
+// source returns the project itself, or owner's fork of it.
+func (g *gitlab) source(ctx context.Context, owner string) (*sdk.Project, error) {
+	full := g.project
+	if owner != "" {
+		full = owner + "/" + path.Base(g.project)
+	}
+	project, _, err := g.api.Projects.GetProject(full, nil, sdk.WithContext(ctx))
+	return project, err
+}
+
+func (g *gitlab) Find(ctx context.Context, head string) (*forge.PullRequest, error) {
+	owner, branch := forge.SplitSource(head)
+	source, err := g.source(ctx, owner)
+	if err != nil {
+		return nil, err
+	}
+	filter := &sdk.ListProjectMergeRequestsOptions{SourceBranch: &branch, State: new("all"), OrderBy: new("created_at"), Sort: new("desc"), ListOptions: fullPages}
+	for request, err := range sdk.Scan2(func(page sdk.PaginationOptionFunc) ([]*sdk.BasicMergeRequest, *sdk.Response, error) {
+		return g.api.MergeRequests.ListProjectMergeRequests(g.project, filter, page, sdk.WithContext(ctx))
+	}) {
+		if err != nil {
+			return nil, err
+		}
+		if request.SourceProjectID == source.ID {
+			return convert(request), nil
+		}
+	}
+	return nil, nil
+}
+
+func (g *gitlab) get(ctx context.Context, number int) (*sdk.MergeRequest, error) {
+	request, _, err := g.api.MergeRequests.GetMergeRequest(g.project, int64(number), nil, sdk.WithContext(ctx))
+	return request, err
+}
+
+func (g *gitlab) Get(ctx context.Context, number int) (*forge.PullRequest, error) {
+	request, err := g.get(ctx, number)
+	if err != nil {
+		return nil, err
+	}
+	return convert(&request.BasicMergeRequest), nil
+}
+
+// Open posts to the project that holds the branch, as GitLab wants for a fork.
+func (g *gitlab) Open(ctx context.Context, p forge.Proposal) (*forge.PullRequest, error) {
+	source, err := g.source(ctx, p.HeadOwner)
+	if err != nil {
+		return nil, err
+	}
+	options := &sdk.CreateMergeRequestOptions{SourceBranch: &p.Head, TargetBranch: &p.Base, Title: new(review.Title(p, draftPrefix)), Description: &p.Body}
+	target := source
+	if p.HeadOwner != "" {
+		if target, err = g.source(ctx, ""); err != nil {
+			return nil, err
+		}
+	}
+	options.TargetProjectID = &target.ID
+	request, _, err := g.api.MergeRequests.CreateMergeRequest(source.ID, options, sdk.WithContext(ctx))
+	if err != nil {
+		return nil, err
+	}
+	return convert(&request.BasicMergeRequest), nil
+}
+
+func (g *gitlab) Update(ctx context.Context, number int, p forge.Proposal) error {
+	return g.update(ctx, number, sdk.UpdateMergeRequestOptions{Title: new(review.Title(p, draftPrefix)), Description: &p.Body})
+}
+
+func (g *gitlab) Close(ctx context.Context, number int) error {
+	return g.update(ctx, number, sdk.UpdateMergeRequestOptions{StateEvent: new("close")})
+}
+
+func (g *gitlab) update(ctx context.Context, number int, options sdk.UpdateMergeRequestOptions) error {
+	_, _, err := g.api.MergeRequests.UpdateMergeRequest(g.project, int64(number), &options, sdk.WithContext(ctx))
+	return err
+}
+
+// Merge leaves the method to the project, and squashes where that is its default.
+func (g *gitlab) Merge(ctx context.Context, number int, headSHA string) error {
+	project, err := g.source(ctx, "")
+	if err != nil {
+		return err
+	}
+	options := &sdk.AcceptMergeRequestOptions{SHA: &headSHA}
+	if project.SquashOption == sdk.SquashOptionAlways || project.SquashOption == sdk.SquashOptionDefaultOn {
+		options.Squash = new(true)
+	}
+	_, _, err = g.api.MergeRequests.AcceptMergeRequest(g.project, int64(number), options, sdk.WithContext(ctx))
+	if _, unauthorized := errors.AsType[*forge.CredentialsError](err); unauthorized { // The token has just read the project.
+		return &forge.RefusedError{Status: http.StatusForbidden, Reason: "this token's role is not allowed to merge into the branch"}
+	}
+	if wire.Refused(err, http.StatusMethodNotAllowed) { // The reply gives no reason, but the request does.
+		if request, err := g.get(ctx, number); err == nil {
+			return &forge.RefusedError{Status: http.StatusMethodNotAllowed, Reason: "the merge request's status is: " + strings.ReplaceAll(request.DetailedMergeStatus, "_", " ")}
+		}
+	}
+	return err
+}
+
+func convert(request *sdk.BasicMergeRequest) *forge.PullRequest {
+	found := &forge.PullRequest{Number: int(request.IID), URL: request.WebURL, State: forge.Open, Draft: request.Draft, HeadSHA: request.SHA}
+	switch status := request.DetailedMergeStatus; {
+	case request.State == "merged": // A fast-forward makes neither kind of commit.
+		found.State, found.MergeCommit = forge.Merged, cmp.Or(request.MergeCommitSHA, request.SquashCommitSHA, request.SHA)
+	case request.State == "closed":
+		found.State = forge.Closed
+	case status != "checking" && status != "unchecked" && status != "preparing":
+		found.Mergeable = new(!request.HasConflicts && status != "conflict" && status != "need_rebase")
+	}
+	return found
+}

@@ -1,0 +1,153 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/ledger"
+	"github.com/galley-cms/galley/repo"
+	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/repo/transport"
+)
+
+// maxPushes is how often one round merges and pushes again when others push first.
+const maxPushes = 4
+
+func (r *round) fetch(ctx context.Context) (err error) {
+	if r.memo.Agreed == "" { // what Git last fetched is what a rewrite would undo
+		known, err := r.origin.Heads(ctx)
+		if head := known[r.site.Branch]; err == nil && r.site.Live().State.Contains(head) {
+			err = r.remember(func(m *Memo) { m.Agreed = head.String() })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	r.fetchedAt = time.Now()
+	prefixes := []string{r.site.Branch}
+	if r.offered == r.origin {
+		prefixes = append(prefixes, core.ChangesFolder)
+	}
+	r.heads, err = r.origin.Fetch(ctx, prefixes...)
+	if r.offeredHeads = r.heads; err == nil && r.offered != nil && r.offered != r.origin {
+		r.offeredHeads, err = r.offered.Fetch(ctx, core.ChangesFolder)
+	}
+	return as(Unreachable, err)
+}
+
+// syncLive takes in the remote's live branch, and pushes what that lacks.
+func (r *round) syncLive(ctx context.Context, mayPush bool) error {
+	for attempt := 1; ; attempt++ {
+		if err := r.takeLive(ctx); err != nil || !mayPush {
+			return err
+		}
+		head, theirs := r.site.Live().State.Head(), r.heads[r.site.Branch]
+		if head == theirs || r.offered != r.origin || (r.memo.Rules.Protected && !theirs.IsZero()) {
+			return nil
+		}
+		if err := r.withLarge(ctx, head, theirs, r.origin.PushLarge); err != nil {
+			return err
+		}
+		err := r.origin.Push(ctx, r.site.Branch, head)
+		if err == nil {
+			r.heads[r.site.Branch] = head
+			return r.remember(func(m *Memo) { m.Agreed = head.String() })
+		}
+		rejected, isRejected := errors.AsType[*transport.RejectedError](err)
+		switch {
+		case !isRejected || attempt == maxPushes || (!rejected.Moved && !rejected.Protected):
+			return as(Unreachable, err)
+		case rejected.Protected:
+			r.refusesPushes = true
+			err = r.remember(func(m *Memo) { m.Rules.Protected = true })
+		default:
+			err = r.fetch(ctx)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// takeLive makes the live branch contain the remote's.
+func (r *round) takeLive(ctx context.Context) error {
+	branch, live := r.site.Branch, r.site.Live().State
+	head := r.heads[branch]
+	switch {
+	case head.IsZero() && r.offered == r.origin && r.memo.Agreed == "":
+		return nil // the first push makes it
+	case head.IsZero():
+		return troubled(Rewritten, "The remote has no branch %s. Push it there with Git if it should.", branch)
+	case head.String() == r.memo.Agreed && (head == live.Head() || (r.memo.Rules == core.Rules{} && live.Contains(head))):
+		return nil
+	}
+	if err := r.withLarge(ctx, head, live.Head(), r.origin.FetchLarge); err != nil {
+		return err
+	}
+	var rescued ledger.ID
+	err := r.site.Move(ctx, func(m *core.Move) error {
+		live := m.Live().State
+		theirs, err := m.Load(head)
+		if err == nil {
+			err = core.RequireFormatOf(theirs)
+		}
+		if err != nil {
+			return err
+		}
+		next, err := r.joined(live.Committed(), theirs)
+		if rescued = ""; err != nil || next.Head() == live.Head() {
+			return err
+		}
+		for _, path := range live.HandEdited() {
+			if now := next.Tree().File(path); now != live.Tree().File(path) && now != live.Visible(path) {
+				return troubled(Waiting, "The remote has changed %s, which has uncommitted edits here. Commit or discard them.", path)
+			}
+		}
+		if r.memo.Rules.Protected && !core.Landed(next, live) {
+			rescued = m.NextChange(access.Owner(repo.Person(r.site.Dir()).Name, true).Name)
+			err = m.Update(core.BranchOf(rescued), live.Committed())
+		}
+		return errors.Join(err, m.Update(branch, next))
+	})
+	if err == nil && rescued != "" {
+		r.site.Log.Warn("moved local commits to a change, because the live branch is protected", "change", rescued)
+		err = errors.Join(r.service.Trust(rescued, live), r.site.Ledger.Update(rescued, func(record *ledger.Record) { record.Direct = true }))
+	}
+	if err != nil {
+		return err
+	}
+	return r.remember(func(m *Memo) { m.Agreed = head.String() })
+}
+
+// joined returns what the live branch is to become.
+func (r *round) joined(live, theirs *history.State) (*history.State, error) {
+	branch, agreed, isReplica := r.site.Branch, plumbing.NewHash(r.memo.Agreed), r.memo.Rules.Writer != ""
+	switch {
+	case theirs.Includes(live), isReplica && live.Head() == agreed:
+		return theirs, nil
+	case isReplica:
+		return nil, troubled(Conflict, "This replica's %s has commits of its own. Drop them with `git reset --hard %.12s`.", branch, theirs.Head())
+	case live.Parting(theirs) == 0 && !live.Contains(agreed):
+		return nil, troubled(Rewritten, "%s here and on the remote have no commit in common, so nothing is pushed. Check that %s is the right repository.", branch, Origin)
+	case live.Contains(agreed) && !theirs.Contains(agreed):
+		return nil, troubled(Rewritten, "The history of %s on the remote is not the one that this site has, so nothing is pushed. "+
+			"To accept it, run `git rebase --onto %s/%[1]s %.12[3]s %[1]s`; to undo it, merge and push with Git.", branch, Origin, agreed)
+	case r.memo.Rules.Protected && !theirs.Latest(config.Path).Exists():
+		return nil, troubled(Rejected, "%s is protected, and the remote's has no %s yet. Bring in the commit of `galley init` with a pull request of your own.", branch, config.Path)
+	case r.memo.Rules.Protected:
+		return theirs, nil
+	}
+	merge := &core.FileMerge{}
+	merged, err := live.Merge(theirs, r.site.Note(nil, "sync", "Merge "+Origin+"/"+branch), merge.IntoChange)
+	if err == nil && len(merge.Conflicts) > 0 {
+		err = troubled(Conflict, "This site and the remote have both changed %s (%d conflicts in all). Run `git merge %s/%s` in the checkout and commit the result.",
+			merge.Conflicts[0], len(merge.Conflicts), Origin, branch)
+	}
+	return merged, err
+}

@@ -1,0 +1,58 @@
+package remote
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/repo/transport"
+)
+
+// Origin is the remote that a site stays in step with.
+const Origin = "origin"
+
+// Memo is what has been learned of the remote. It is kept in the state
+// directory, so that commands obey the remote's rules while no server runs.
+type Memo struct {
+	// Remote is the address that the rest is true of, without credentials.
+	Remote string     `json:"remote"`
+	Rules  core.Rules `json:"rules"`
+	// Agreed is the last commit that both live branches were seen to have.
+	Agreed string `json:"agreed,omitzero"`
+}
+
+// OriginOf returns the address of a site's origin without credentials, or "".
+func OriginOf(site *core.Site) string {
+	return transport.Redact(site.Dir().Config["remote."+Origin+".url"])
+}
+
+const memoFile = "remote.json"
+
+// ReadMemo returns a blank for a site whose origin has changed since.
+func ReadMemo(site *core.Site) (memo Memo, err error) {
+	text, err := os.ReadFile(site.State().Path(memoFile))
+	if err == nil {
+		err = json.Unmarshal(text, &memo)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return memo, fmt.Errorf("read %s, which is safe to delete: %w", site.State().Path(memoFile), err)
+	}
+	if memo.Rules.Writer == "" && memo.Remote != OriginOf(site) {
+		memo = Memo{Remote: OriginOf(site)}
+	}
+	return memo, nil
+}
+
+// Apply saves the memo and puts its rules in force.
+func (m Memo) Apply(site *core.Site) error {
+	site.SetRules(m.Rules)
+	text, err := json.Marshal(m)
+	if err != nil {
+		return err
+	}
+	return site.State().Save(memoFile, text)
+}

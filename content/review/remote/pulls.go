@@ -1,0 +1,203 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/ledger"
+	"github.com/galley-cms/galley/content/review/forge"
+	"github.com/galley-cms/galley/content/review/forge/describe"
+	"github.com/galley-cms/galley/repo/odb"
+)
+
+// call makes one call to the forge, unless its rate limit is used up.
+func (s *Syncer) call(ctx context.Context, call func(context.Context) error) error {
+	if limit := s.limited.Load(); limit != nil && time.Now().Before(limit.RetryAt) {
+		return limit
+	}
+	ctx, cancel := context.WithTimeout(ctx, callPatience)
+	defer cancel()
+	err := call(ctx)
+	if limit, is := errors.AsType[*forge.RateLimitError](err); is {
+		s.limited.Store(limit)
+	}
+	return err
+}
+
+// ask is call for a round, in which one outage spares the forge all further calls.
+func (r *round) ask(ctx context.Context, call func(context.Context) error) error {
+	if r.forgeOutage != nil {
+		return r.forgeOutage
+	}
+	err := r.call(ctx, call)
+	if _, isRefusal := errors.AsType[*forge.RefusedError](err); !isRefusal {
+		r.forgeOutage = as(ForgeFailed, err)
+	}
+	return as(ForgeFailed, err)
+}
+
+func (s *Syncer) proposal(id ledger.ID) forge.Proposal {
+	return forge.Proposal{Head: core.BranchOf(id), Base: s.site.Branch, HeadOwner: s.forkOwner}
+}
+
+func (r *round) findPull(ctx context.Context, id ledger.ID) (pull *forge.PullRequest, err error) {
+	if r.forge == nil {
+		return nil, nil
+	}
+	err = r.ask(ctx, func(ctx context.Context) (err error) {
+		pull, err = r.forge.Find(ctx, r.proposal(id).Source())
+		return err
+	})
+	return pull, err
+}
+
+func (r *round) getPull(ctx context.Context, record ledger.Record) (pull *forge.PullRequest, err error) {
+	if r.forge == nil || record.Pull.Number == 0 {
+		return nil, nil
+	}
+	r.polled++
+	err = r.ask(ctx, func(ctx context.Context) (err error) {
+		pull, err = r.forge.Get(ctx, record.Pull.Number)
+		return err
+	})
+	return pull, err
+}
+
+// notePull records a branch that was found on the remote. The description of
+// its pull request stays as it is until the change gives cause for another.
+func (r *round) notePull(id ledger.ID, head odb.Hash, pull *forge.PullRequest) error {
+	record, _ := r.site.Ledger.Get(id)
+	if record.Pushed = head.String(); pull != nil {
+		if record.Pull = (ledger.Pull{Number: pull.Number, URL: pull.URL}); !pull.Draft && record.Submitted == "" {
+			record.Submitted = record.Pushed
+		}
+		if p, _, err := r.described(record, pull); err == nil && record.Title == "" {
+			record.Pull.Described = digestOf(p)
+		}
+	}
+	return r.site.Ledger.Update(id, func(now *ledger.Record) {
+		now.Pushed, now.Pull, now.Submitted = record.Pushed, record.Pull, cmp.Or(now.Submitted, record.Submitted)
+	})
+}
+
+// described returns what a pull request, which may be nil, should say, and the commit that this is true of.
+func (r *round) described(record ledger.Record, pull *forge.PullRequest) (forge.Proposal, string, error) {
+	change, head, err := r.service.Describe(record)
+	p := r.proposal(record.ID)
+	p.Title, p.Body = describe.Title(change), describe.Body(change, r.kind())
+	p.Draft = !change.Submitted && (pull == nil || pull.Draft) // a reviewer may have marked it ready
+	return p, head, err
+}
+
+func digestOf(p forge.Proposal) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %t", p.Title, p.Body, p.Draft))
+	return hex.EncodeToString(sum[:16])
+}
+
+// present opens the pull request of a pushed change, or brings it up to date.
+func (r *round) present(ctx context.Context, id ledger.ID, pull *forge.PullRequest) error {
+	record, _ := r.site.Ledger.Get(id)
+	if r.forge == nil || record.Pushed == "" {
+		return nil
+	}
+	p, head, err := r.described(record, pull)
+	if err != nil || head != record.Pushed || digestOf(p) == record.Pull.Described {
+		return err
+	}
+	now := record.Pull
+	err = r.ask(ctx, func(ctx context.Context) (err error) {
+		if pull != nil {
+			err = r.forge.Update(ctx, pull.Number, p)
+		} else {
+			pull, err = r.forge.Open(ctx, p)
+		}
+		if err != nil || record.MergeAt.Equal(now.MergeAt) {
+			return err
+		}
+		feedback, err := r.forge.Feedback(ctx, pull.Number)
+		now.MergeAt, now.Unaware = record.MergeAt, approvalsIn(feedback)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	now.Number, now.URL, now.Described = pull.Number, pull.URL, digestOf(p)
+	return r.site.Ledger.Update(id, func(record *ledger.Record) { record.Pull = now })
+}
+
+func approvalsIn(feedback forge.Feedback) (approvals []string) {
+	for _, name := range feedback.Approvals {
+		approvals = append(approvals, name+"@"+feedback.HeadSHA)
+	}
+	return approvals
+}
+
+// Holds is false for a fork, whose branches the origin's CI does not trust.
+func (s *Syncer) Holds() bool { return s.offered == s.origin }
+
+// Feedback implements [changes.Remote].
+func (s *Syncer) Feedback(ctx context.Context, r ledger.Record) (feedback *forge.Feedback, err error) {
+	if s.forge == nil || r.Pull.Number == 0 {
+		return nil, nil
+	}
+	err = s.call(ctx, func(ctx context.Context) error {
+		found, err := s.forge.Feedback(ctx, r.Pull.Number)
+		if err == nil {
+			feedback = &found
+		}
+		return err
+	})
+	return feedback, err
+}
+
+// Approved also wants every check passed, and nobody asking for changes.
+func (s *Syncer) Approved(ctx context.Context, r ledger.Record, head string) (bool, error) {
+	if r.Pushed != head || !r.Pull.MergeAt.Equal(r.MergeAt) {
+		return false, nil
+	}
+	feedback, err := s.Feedback(ctx, r)
+	if feedback == nil || feedback.HeadSHA != head || len(feedback.ChangesRequested) > 0 {
+		return false, err
+	}
+	return !slices.ContainsFunc(feedback.Checks, func(c forge.Check) bool { return c.State != forge.Passed }) &&
+		slices.ContainsFunc(approvalsIn(*feedback), func(approval string) bool { return !slices.Contains(r.Pull.Unaware, approval) }), nil
+}
+
+// Merge implements [changes.Remote].
+func (s *Syncer) Merge(ctx context.Context, id ledger.ID, head string) error {
+	if s.forge == nil {
+		return fault.New(fault.Conflict, "%s is protected, and Galley has no token for the forge. Merge %s there, or set GALLEY_FORGE_TOKEN.", s.site.Branch, core.BranchOf(id))
+	}
+	if err := s.site.Ledger.Update(id, func(r *ledger.Record) { r.Submitted = head }); err != nil {
+		return err
+	}
+	trouble := s.Offer(ctx, id)
+	r, _ := s.site.Ledger.Get(id)
+	if r.Pushed != head || r.Pull.Number == 0 {
+		if trouble == nil {
+			trouble = errors.New("it holds code that waits for `galley change allow`, or has just moved on")
+		}
+		return fault.New(fault.Conflict, "The forge does not have %s as you read it: %v", id, trouble)
+	}
+	if err := s.call(ctx, func(ctx context.Context) error { return s.forge.Merge(ctx, r.Pull.Number, head) }); err != nil {
+		return fault.New(fault.Conflict, "%s was not merged: %v. See %s.", id, err, r.Pull.URL)
+	}
+	if trouble = s.Offer(ctx, id); s.site.OpenBranch(id) != nil {
+		return fault.New(fault.Busy, "The forge has merged %s, and this site has yet to follow (%v). See `galley status`.", id, trouble)
+	}
+	return nil
+}
+
+// kind is that of the forge, as given or as its address says.
+func (s *Syncer) kind() forge.Kind {
+	at, _ := forge.Locate(s.memo.Remote) // connect has accepted one or the other
+	return cmp.Or(s.options.Forge.Kind, at.Kind)
+}

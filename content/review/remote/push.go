@@ -1,0 +1,61 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/ledger"
+	"github.com/galley-cms/galley/repo/odb"
+)
+
+func (r *round) push(ctx context.Context, id ledger.ID, isDue bool) error {
+	record, _ := r.site.Ledger.Get(id)
+	name, branch := core.BranchOf(id), r.site.OpenBranch(id)
+	if branch == nil || !isDue || branch.Head().String() == record.Pushed {
+		return nil
+	}
+	if edits, err := branch.ChangesSince(r.site.Live().State); err != nil || (len(edits) == 0 && record.Pushed == "") {
+		return err
+	}
+	held, err := r.service.Held(record, branch)
+	if err != nil || len(held) > 0 {
+		if err == nil && r.warned[name] != branch.Head() {
+			r.warned[name] = branch.Head()
+			r.site.Log.Warn("a change adds code, and waits for `galley change allow`", "change", id, "path", held[0].Path)
+		}
+		return err
+	}
+	theirs := r.offeredHeads[name]
+	if !theirs.IsZero() && !branch.Contains(theirs) {
+		return troubled(Rejected, "%s has been rewritten here, and Galley forces no push. Push it with Git, or close the change.", name)
+	}
+	if err := r.withLarge(ctx, branch.Head(), cmp.Or(theirs, r.heads[r.site.Branch]), r.offered.PushLarge); err != nil {
+		return err
+	}
+	if err := r.offered.Swap(ctx, name, theirs, branch.Head()); err != nil {
+		return fmt.Errorf("push %s: %w", name, err)
+	}
+	return r.site.Ledger.Update(id, func(record *ledger.Record) { record.Pushed = branch.Head().String() })
+}
+
+// tidy closes the pull request of a change that has ended, and deletes its
+// remote branch unless that has commits which the change never had.
+func (r *round) tidy(ctx context.Context, record ledger.Record) error {
+	name := core.BranchOf(record.ID)
+	if record.Ending == ledger.Merged && !r.sweeps {
+		return nil // a forge takes a moment to notice a merge that was pushed
+	}
+	if r.forge != nil && record.Pull.Number != 0 {
+		if err := r.ask(ctx, func(ctx context.Context) error { return r.forge.Close(ctx, record.Pull.Number) }); err != nil {
+			return err
+		}
+	}
+	if theirs := r.offeredHeads[name]; theirs.String() == record.Pushed {
+		if err := r.offered.Swap(ctx, name, theirs, odb.Hash{}); err != nil {
+			r.site.Log.Warn("could not delete a remote branch", "branch", name, "error", err)
+		}
+	}
+	return r.site.Ledger.Update(record.ID, func(record *ledger.Record) { record.Pushed = "" })
+}

@@ -1,0 +1,151 @@
+package grep
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/entries"
+	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/content/format/markup"
+)
+
+// ReplaceInput is a query and what takes the place of its matches.
+type ReplaceInput struct {
+	Query                `json:",embed"`
+	Replacement          string          `json:"replacement"`
+	DryRun               bool            `json:"dryRun,omitzero"`
+	Expect               *int            `json:"expect,omitzero"`
+	Status               snapshot.Status `json:"status,omitzero" enum:"draft,published"`
+	entries.LockOverride `json:",embed"`
+}
+
+// Replaced is what a replacement did, or would do.
+type Replaced struct {
+	Count   int `json:"count" doc:"Matches replaced. Pass it as expect."`
+	Entries int `json:"entries"`
+	Staged  int `json:"staged,omitzero" doc:"Entries whose edit waits in a draft. Repeat the call with status: published to make the words live."`
+	Skipped int `json:"skipped,omitzero" doc:"Matches left in code, URLs, shortcodes and fields that are not prose."`
+	// Samples are cut to a size that suits a reply; change_get has the whole diff.
+	Samples      []string          `json:"samples" doc:"Diffs of the first few entries."`
+	InDrafts     []string          `json:"inDrafts,omitzero" doc:"The first entries whose pending draft has matches of its own, which status: draft replaces."`
+	Refused      []entries.Refusal `json:"refused,omitzero" doc:"The first entries with matches that you may not change."`
+	RefusedTotal int               `json:"refusedTotal,omitzero"`
+	DryRun       bool              `json:"dryRun,omitzero"`
+}
+
+// Plan is a replacement worked out on one snapshot.
+type Plan struct {
+	in     ReplaceInput
+	finder *finder
+	seen   *snapshot.Snapshot
+	edits  map[string]*edit // by entry id
+}
+
+// Prepare does the searching, ahead of the commit queue. On a change, where a
+// person will review them, the words go into the live text; elsewhere into drafts.
+func Prepare(_ context.Context, v *core.View, in ReplaceInput) (*Plan, error) {
+	if in.Skip == nil {
+		in.Skip = []markup.Kind{markup.Code, markup.Address, markup.Tag}
+	}
+	if in.Status == "" && (v.Change != nil || !v.Site.WritesDirectly(v.Caller)) {
+		in.Status = snapshot.StatusPublished
+	}
+	f, err := newFinder(v, in.Query)
+	if err == nil && in.Regex {
+		err = f.checkGroups(in.Replacement)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{in: in, finder: f, seen: v.Snapshot, edits: map[string]*edit{}}
+	edits, err := each(v, f, func(e *snapshot.Entry) *edit { return p.editOf(v, e) })
+	for _, e := range edits {
+		if e != nil {
+			p.edits[e.entry.ID] = e
+		}
+	}
+	return p, err
+}
+
+// current returns the edits for the site as it is now, by path.
+func (p *Plan) current(v *core.View) ([]*edit, error) {
+	if v.Schema != p.seen.Schema {
+		again, err := Prepare(context.Background(), v, p.in)
+		if err != nil {
+			return nil, err
+		}
+		return again.current(v)
+	}
+	edits := maps.Clone(p.edits)
+	for _, change := range snapshot.EntriesChanged(p.seen, v.Snapshot) {
+		delete(edits, cmp.Or(change.New, change.Old).ID)
+		if change.New != nil && p.finder.selects(change.New) {
+			if e := p.editOf(v, change.New); e != nil {
+				edits[change.New.ID] = e
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(edits), func(a, b *edit) int { return strings.Compare(a.entry.Path, b.entry.Path) }), nil
+}
+
+// Replace makes the edits that the caller may make, as one commit.
+func Replace(tx *core.Tx, p *Plan) (core.Reply[Replaced], error) {
+	edits, err := p.current(&tx.View)
+	if err != nil {
+		return nil, err
+	}
+	out := Replaced{DryRun: p.in.DryRun}
+	var made []*edit
+	err = entries.RunOrPreview(tx, p.in.DryRun, func() error {
+		for _, e := range edits {
+			if done, err := p.apply(tx, e, &out); err != nil {
+				return err
+			} else if done {
+				made = append(made, e)
+			}
+		}
+		if p.in.Expect != nil && *p.in.Expect != out.Count {
+			return fault.New(fault.Conflict, "%d matches would be replaced, not %d, so nothing was. Look at them with dryRun: true.", out.Count, *p.in.Expect).With(out)
+		}
+		if out.Entries > 0 {
+			tx.Describe(fmt.Sprintf("Replace %.30q with %.30q in %s", p.in.Pattern, p.in.Replacement, entries.Counted(out.Entries)))
+		}
+		return nil
+	})
+	return func(*core.View) (Replaced, error) {
+		for _, e := range made[:min(len(made), entries.MaxSamples)] {
+			out.Samples = append(out.Samples, entries.Sample(codec.Diff(e.entry.Path, e.entry.Path, e.before.Source(), e.after.Source())))
+		}
+		return out, nil
+	}, err
+}
+
+// apply makes one edit, or notes why not.
+func (p *Plan) apply(tx *core.Tx, e *edit, out *Replaced) (done bool, err error) {
+	if out.Skipped += e.skipped; e.inDraft && len(out.InDrafts) < entries.MaxListed {
+		out.InDrafts = append(out.InDrafts, e.entry.Path)
+	}
+	staged, err := false, e.err
+	if err == nil && e.count == 0 {
+		return false, nil
+	} else if err == nil {
+		staged, err = entries.Retext(tx, e.entry, e.after, e.isLive, p.in.LockOverride)
+	}
+	if refusal := entries.RefusalOf(e.entry, err); refusal != nil {
+		if out.RefusedTotal++; len(out.Refused) < entries.MaxListed {
+			out.Refused = append(out.Refused, *refusal)
+		}
+		return false, nil
+	}
+	if out.Count, out.Entries = out.Count+e.count, out.Entries+1; staged {
+		out.Staged++
+	}
+	return err == nil, err
+}

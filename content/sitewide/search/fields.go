@@ -1,0 +1,94 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/entries"
+	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/content/format/richtext"
+	"github.com/galley-cms/galley/schema"
+	"github.com/galley-cms/galley/schema/value"
+)
+
+// coverage is all of a schema that decides which texts an entry gives.
+type coverage struct {
+	// Collection has only the fields that are searched.
+	Collection schema.Collection
+	// BlockTypes is set if one of those holds blocks.
+	BlockTypes []*schema.BlockType
+}
+
+func coverageOf(s *snapshot.Schema) map[string]*coverage {
+	all := make(map[string]*coverage, len(s.Collections))
+	for _, c := range s.Collections {
+		covered := &coverage{Collection: schema.Collection{Body: c.Body, TitleField: c.TitleField}}
+		for _, f := range searchedFields(c) {
+			covered.Collection.Fields = append(covered.Collection.Fields, schema.Field{Slug: f.Slug, Type: f.Type, Validation: &schema.Validation{SubFields: f.Rules().SubFields}})
+			if f.Type == schema.TypeBlocks {
+				covered.BlockTypes = s.BlockTypes
+			}
+		}
+		all[c.Slug] = covered
+	}
+	return all
+}
+
+// searchedFields are those marked searchable or, if there are none, the title and the body.
+func searchedFields(c *schema.Collection) []schema.Field {
+	fields := slices.DeleteFunc(slices.Clone(c.Fields), func(f schema.Field) bool { return !f.Searchable })
+	if len(fields) > 0 {
+		return fields
+	}
+	for _, slug := range c.TitleKeys() {
+		fields = append(fields, *cmp.Or(c.Field(slug), &schema.Field{Slug: slug, Type: schema.TypeString}))
+	}
+	body := cmp.Or(c.Body, "body")
+	return append(fields, *cmp.Or(c.Field(body), &schema.Field{Slug: body, Type: schema.TypeMarkdown}))
+}
+
+// nestedTypes are the fields of rows and blocks that hold prose.
+var nestedTypes = []schema.FieldType{schema.TypeString, schema.TypeText, schema.TypeMarkdown, schema.TypePortableText}
+
+// texts returns the searched values of an entry's text as plain words.
+func (c *coverage) texts(s *snapshot.Schema, doc *codec.Document) (title string, others []string) {
+	stored := slices.DeleteFunc(entries.Stored(&c.Collection, doc), func(m value.Member) bool { return c.Collection.Field(m.Key) == nil })
+	title = c.Collection.Title(stored)
+	titleTaken := false
+	for _, m := range stored {
+		switch f := c.Collection.Field(m.Key); {
+		case !titleTaken && m.Value == any(title):
+			titleTaken = true
+		case f.Type == schema.TypeRepeater || f.Type == schema.TypeBlocks:
+			_, _ = c.Collection.MapValues(value.Object{m}, s.BlockType, func(_ string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
+				others = appendTexts(others, f.Type, v)
+				return v, nil
+			}, nestedTypes...)
+		default:
+			others = appendTexts(others, f.Type, m.Value)
+		}
+	}
+	return title, others
+}
+
+func appendTexts(texts []string, fieldType schema.FieldType, v any) []string {
+	switch v := v.(type) {
+	case string:
+		if fieldType == schema.TypeMarkdown || fieldType == schema.TypePortableText {
+			v = richtext.PlainText(v)
+		}
+		return append(texts, v)
+	case value.Number:
+		return append(texts, string(v))
+	case []any:
+		for _, item := range v {
+			texts = appendTexts(texts, fieldType, item)
+		}
+	case value.Object:
+		for _, m := range v {
+			texts = appendTexts(texts, fieldType, m.Value)
+		}
+	}
+	return texts
+}
