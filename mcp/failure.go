@@ -36,7 +36,8 @@ func Explain(ctx context.Context, logger *slog.Logger, operation string, err err
 	}
 	failure := &Failure{Code: known.Code, Message: known.Message}
 	if known.Details != nil {
-		if failure.Details, err = json.Marshal(known.Details, resultEncoding); err != nil {
+		failure.Details, err = json.Marshal(known.Details, resultEncoding)
+		if err != nil {
 			return Explain(ctx, logger, operation, fmt.Errorf("encode the details of %s: %w", known.Code, err))
 		}
 	}

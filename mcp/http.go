@@ -126,7 +126,8 @@ func (b httpBackend) call(ctx context.Context, name string, arguments []byte) (s
 		arguments = v.arguments
 	}
 	_, err = ViaMCP.Call(ctx, tool, v.caller, v.result, arguments)
-	if v.withheld = err == nil && tool.Family == EmDash; v.withheld { // the others' results are more than a text
+	v.withheld = err == nil && tool.Family == EmDash
+	if v.withheld { // the others' results are more than a text
 		return standIn, nil
 	}
 	return v.result.String(), err

@@ -135,7 +135,8 @@ func (r Route) peculiarities() string {
 	for name, text := range r.Fixed {
 		notes = append(notes, fmt.Sprintf("`%s=%s`", name, text))
 	}
-	if slices.Sort(notes); notes == nil {
+	slices.Sort(notes)
+	if notes == nil {
 		return ""
 	}
 	return " (with " + strings.Join(notes, " and ") + ")"

@@ -129,7 +129,8 @@ func (s *screen) readLine() (line []byte, isCut bool, err error) {
 	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
 		var part []byte
 		part, err = s.in.ReadSlice('\n')
-		if size += len(part); size > MaxCallBytes {
+		size += len(part)
+		if size > MaxCallBytes {
 			parts = [][]byte{parts[0], parts[len(parts)-1]}
 		}
 		parts = append(parts, bytes.Clone(part))

@@ -105,7 +105,8 @@ func (t *Tool) admitsRole(caller *access.Caller) bool {
 // Prepare checks the arguments, the fence, the scope, the role and the permissions,
 // in that order, and returns the handler's In. The arguments are one JSON object, or several to merge.
 func (t *Tool) Prepare(caller *access.Caller, arguments ...[]byte) (in any, err error) {
-	if in, err = t.decode(arguments); err != nil {
+	in, err = t.decode(arguments)
+	if err != nil {
 		return nil, err
 	}
 	if t.Fence != nil {

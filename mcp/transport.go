@@ -42,7 +42,8 @@ func (via Transport) Call(ctx context.Context, t *Tool, caller *access.Caller, o
 		timing = metrics.GetOrCreatePrometheusHistogramExt(fmt.Sprintf("galley_call_duration_seconds{%s}", via.labels(t)), callSeconds)
 		t.timings[via].Store(timing)
 	}
-	if timing.UpdateDuration(start); err != nil {
+	timing.UpdateDuration(start)
+	if err != nil {
 		metrics.GetOrCreateCounter(fmt.Sprintf("galley_call_errors_total{%s,code=%q}", via.labels(t), codeOf(ctx, err))).Inc()
 	}
 	return digest, err

@@ -151,12 +151,14 @@ func (r *Repo) plan(b *batch, w *write) {
 		}
 		b.size, b.work = b.size+1, b.work+time.Since(start)
 	}()
-	if w.err = w.ctx.Err(); w.err != nil {
+	w.err = w.ctx.Err()
+	if w.err != nil {
 		return
 	}
 	tx := &Tx{repo: r, batch: b, branches: b.branches}
 	w.err = w.plan(tx)
-	if b.basis = append(b.basis, tx.basis...); w.err == nil {
+	b.basis = append(b.basis, tx.basis...)
+	if w.err == nil {
 		b.branches = tx.branches
 	}
 }

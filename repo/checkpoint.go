@@ -41,7 +41,8 @@ type passingPacks struct {
 
 func (s *segment) add(objects []odb.Object, pack string) {
 	s.batches++
-	if s.objects = append(s.objects, objects...); pack != "" {
+	s.objects = append(s.objects, objects...)
+	if pack != "" {
 		s.packs = append(s.packs, pack)
 	}
 }
@@ -91,7 +92,8 @@ func (r *Repo) startCheckpoint() {
 		return
 	}
 	if r.sealed == nil {
-		if r.warn("update the Git index", r.seal()); r.sealed == nil {
+		r.warn("update the Git index", r.seal())
+		if r.sealed == nil {
 			return
 		}
 	}
@@ -99,7 +101,8 @@ func (r *Repo) startCheckpoint() {
 	r.checkpointed = done
 	go func() {
 		err := r.flush(sealed)
-		if r.texts.Flush(); err == nil {
+		r.texts.Flush()
+		if err == nil {
 			r.warn("compact the text cache", r.texts.CompactIfDue(live.Blobs()))
 		}
 		done <- err
@@ -145,7 +148,8 @@ func (r *Repo) flush(s *segment) error {
 		return err
 	}
 	r.warn("open a pack", r.store.Rescan()) // and close those just removed
-	if r.store.Forget(s.objects); s.retire == nil {
+	r.store.Forget(s.objects)
+	if s.retire == nil {
 		return nil
 	}
 	return s.retire()
@@ -153,7 +157,8 @@ func (r *Repo) flush(s *segment) error {
 
 func (r *Repo) endCheckpoint(err error) {
 	r.checkpointed = nil
-	if r.warn("flush the repository; its writes stay in the journal", err); err != nil {
+	r.warn("flush the repository; its writes stay in the journal", err)
+	if err != nil {
 		return
 	}
 	r.sealed = nil
@@ -173,11 +178,13 @@ func (r *Repo) awaitCheckpoint() {
 func (r *Repo) checkpointNow() error {
 	r.awaitCheckpoint()
 	for r.sealed != nil || r.unsynced.batches > 0 {
-		if r.startCheckpoint(); r.checkpointed == nil {
+		r.startCheckpoint()
+		if r.checkpointed == nil {
 			return errors.New("the repository could not be flushed; its writes stay in the journal")
 		}
 		err := <-r.checkpointed
-		if r.endCheckpoint(err); err != nil {
+		r.endCheckpoint(err)
+		if err != nil {
 			return err
 		}
 	}

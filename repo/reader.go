@@ -52,7 +52,8 @@ func (r *Reader) Resolve(ctx context.Context, rev string) (odb.Hash, error) {
 	if err != nil || !commit.IsZero() {
 		return commit, err
 	}
-	if commit, err = r.askGit(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}"); err != nil {
+	commit, err = r.askGit(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
+	if err != nil {
 		return commit, fmt.Errorf("this clone has no commit %q (git rev-parse: %w); check the name, or fetch it", rev, err)
 	}
 	return commit, nil

@@ -98,7 +98,8 @@ func (r *Repo) undoRewind(from, to *history.State) error {
 	if err == nil {
 		err = r.setBranch(r.head.Branch, from.Head(), to.Head())
 	}
-	if r.settleAfter(r.checkout.Settle()); err != nil {
+	r.settleAfter(r.checkout.Settle())
+	if err != nil {
 		return err
 	}
 	return r.scratch.Sync(append(unsynced, r.dir.FilesOf(r.head.Branch)...)...)
@@ -135,7 +136,8 @@ func (r *Repo) loadBranches() (Branches, error) {
 		if headOf(from) != head {
 			from = live.Committed() // to share all that it can with the live branch
 		}
-		if branches[name], err = load(from, head); err != nil {
+		branches[name], err = load(from, head)
+		if err != nil {
 			delete(branches, name)
 			r.warn("read the branch "+name, err)
 		}
@@ -153,7 +155,8 @@ func (r *Repo) sharedBranch() *history.State {
 }
 
 func (r *Repo) publish(branches Branches) {
-	if r.branches = branches; r.checkout != nil {
+	r.branches = branches
+	if r.checkout != nil {
 		r.checkout.Follow(r.follow.Live, branches[r.follow.Live])
 	}
 	folders := r.follow.Publish(branches)
@@ -218,7 +221,8 @@ func (r *Repo) catchUp() {
 func (r *Repo) poll() {
 	r.restorePruned(holdTime)
 	r.rest()
-	if r.warn("finish a write", r.mend()); r.follow.Watch {
+	r.warn("finish a write", r.mend())
+	if r.follow.Watch {
 		r.catchUp()
 	}
 	if r.sealed != nil {
@@ -228,10 +232,12 @@ func (r *Repo) poll() {
 
 // rest lets go of the memory that only recent work has needed.
 func (r *Repo) rest() {
-	if r.store.Rest(); r.unsynced.batches > 0 || r.sealed != nil {
+	r.store.Rest()
+	if r.unsynced.batches > 0 || r.sealed != nil {
 		return
 	}
-	if r.packer = odb.NewPacker(false); r.checkout != nil {
+	r.packer = odb.NewPacker(false)
+	if r.checkout != nil {
 		r.checkout.Rest()
 	}
 }
@@ -241,7 +247,8 @@ func (r *Repo) repairIndex() {
 		return
 	}
 	stale, err := r.checkout.Reload()
-	if r.warn("read the Git index", err); stale {
+	r.warn("read the Git index", err)
+	if stale {
 		r.refresh() // the person may have meant it
 		r.settleAfter(r.checkout.Settle())
 	}

@@ -91,11 +91,13 @@ func (r *Repo) redo(records []journal.Record) error {
 
 func (r *Repo) rebuild(recipe journal.Commit, base, like *odb.Tree) (objects []odb.Object, tree *odb.Tree, err error) {
 	if base == nil {
-		if base, err = r.store.Tree(recipe.BaseTree, like); err != nil {
+		base, err = r.store.Tree(recipe.BaseTree, like)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
-	if tree, objects, err = base.Patch(recipe.Edits); err != nil {
+	tree, objects, err = base.Patch(recipe.Edits)
+	if err != nil {
 		return nil, nil, err
 	}
 	for _, blob := range recipe.Blobs {
@@ -123,7 +125,8 @@ func (r *Repo) redoBranch(branch string, moves []journal.Move) (unsynced []strin
 		}
 		at = final
 	case !final.IsZero():
-		if unsynced, err = r.keepIfLeftOut(final, at); err != nil {
+		unsynced, err = r.keepIfLeftOut(final, at)
+		if err != nil {
 			return nil, err
 		}
 	}

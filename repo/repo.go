@@ -80,10 +80,12 @@ func Open(dir string, options Options) (*Repo, error) {
 }
 
 func (r *Repo) open(found *gitdir.Dir, to disk.Disk) (err error) {
-	if r.scratch, err = disk.NewScratch(to, filepath.Join(found.Private(), "tmp")); err != nil {
+	r.scratch, err = disk.NewScratch(to, filepath.Join(found.Private(), "tmp"))
+	if err != nil {
 		return err
 	}
-	if r.dir, err = gitdir.NewWriter(found, r.scratch); err != nil {
+	r.dir, err = gitdir.NewWriter(found, r.scratch)
+	if err != nil {
 		return err
 	}
 	lfs := filter.LFS{Dir: filepath.Join(found.Common, filter.StoreFolder), Scratch: r.scratch}
@@ -96,7 +98,8 @@ func (r *Repo) open(found *gitdir.Dir, to disk.Disk) (err error) {
 	if found.Work != "" {
 		r.checkout, err = checkout.Open(r.dir, r.scratch)
 	}
-	if loading.Wait(); err != nil {
+	loading.Wait()
+	if err != nil {
 		return err
 	}
 	return r.replay()
@@ -140,7 +143,8 @@ func (r *Repo) Close() (err error) {
 		close(r.queue)
 		err = <-r.stopped
 	}
-	if r.store.Close(); r.texts != nil {
+	r.store.Close()
+	if r.texts != nil {
 		r.texts.Close()
 	}
 	return errors.Join(err, r.owner.Close())

@@ -170,7 +170,8 @@ func (s *saving) checkFiles() (err error) {
 	if from == nil || to == nil {
 		return nil
 	}
-	if s.files, err = s.checkout.Plan(from, to, s.batch.basis); err != nil {
+	s.files, err = s.checkout.Plan(from, to, s.batch.basis)
+	if err != nil {
 		return err
 	}
 	if len(s.files.Unnoticed) == 0 && len(s.files.Blocked) == 0 {
@@ -214,7 +215,8 @@ func (s *saving) stageAndLog() error {
 		}
 	})
 	err := s.journal.Append(&s.record)
-	if work.Wait(); err == nil && cmp.Or(packErr, filesErr) != nil {
+	work.Wait()
+	if err == nil && cmp.Or(packErr, filesErr) != nil {
 		s.journal.Retract()
 	}
 	return cmp.Or(err, packErr, filesErr)
@@ -230,7 +232,8 @@ func (s *saving) stageFiles(wanted func(blob odb.Hash) bool) error {
 // apply makes the batch visible: objects, files, index, and last the branches.
 func (s *saving) apply() error {
 	s.unsynced.add(s.objects, s.record.Pack)
-	if s.objects = nil; s.pack != nil {
+	s.objects = nil
+	if s.pack != nil {
 		s.pack.Name, s.unsynced.packBytes = s.record.Pack, s.unsynced.packBytes+min(s.pack.Size, passingBytes/leastPacks)
 		if err := s.store.Install(s.pack); err != nil {
 			return err

@@ -59,7 +59,8 @@ func newWatcher(dir *gitdir.Dir, enabled bool, log *slog.Logger) *watcher {
 		return w
 	}
 	var err error
-	if w.events, err = fsnotify.NewBufferedWatcher(256); err != nil {
+	w.events, err = fsnotify.NewBufferedWatcher(256)
+	if err != nil {
 		w.fail(err)
 		return w
 	}
@@ -148,7 +149,8 @@ func (w *watcher) run() {
 			w.overflowed = true
 			w.mu.Unlock()
 		case <-gathered:
-			if gathered, gatherings = nil, gatherings+1; gatherings == maxGatherings || !w.dir.IndexInUse() {
+			gathered, gatherings = nil, gatherings+1
+			if gatherings == maxGatherings || !w.dir.IndexInUse() {
 				gatherings = 0
 				signal(w.changed)
 				continue

@@ -108,7 +108,8 @@ func (r *Repo) run() error {
 }
 
 func (r *Repo) settleAfter(delay time.Duration, err error) {
-	if r.warn("update the Git index", err); err != nil {
+	r.warn("update the Git index", err)
+	if err != nil {
 		delay = pollTime
 	}
 	if delay > 0 {

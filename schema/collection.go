@@ -198,7 +198,8 @@ func (c *Collection) IsDraft(fields value.Object) bool {
 // Template returns the parsed Path, which matches nothing in Exclude.
 func (c *Collection) Template() (Template, error) {
 	t, err := ParseTemplate(c.Path)
-	if t.exclude = c.Exclude; t.translations != nil {
+	t.exclude = c.Exclude
+	if t.translations != nil {
 		t.translations.exclude = c.Exclude
 	}
 	return t, err

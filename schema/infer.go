@@ -61,7 +61,8 @@ func usualOrder(uses []*keyUse) []*keyUse {
 	for _, use := range uses {
 		best, bestVotes, votes := 0, 0, 0
 		for i, placed := range ordered {
-			if votes += use.follows[placed.key] - placed.follows[use.key]; votes >= bestVotes {
+			votes += use.follows[placed.key] - placed.follows[use.key]
+			if votes >= bestVotes {
 				best, bestVotes = i+1, votes
 			}
 		}

@@ -57,7 +57,8 @@ func (m mapping) items(path string, f *Field, v any) (any, error) {
 	for i, item := range items {
 		if object, ok := item.(value.Object); ok {
 			var err error
-			if items[i], err = m.object(itemPath(path, i), m.itemFields(f, object), object); err != nil {
+			items[i], err = m.object(itemPath(path, i), m.itemFields(f, object), object)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -25,7 +25,8 @@ func (t Template) Match(file string, locales Locales) (Place, bool) {
 		return Place{}, false
 	}
 	folder, isIndex := strings.CutSuffix(stem, bundleName)
-	if m.place.Bundle = isIndex; isIndex && !m.match(t.parts, folder) {
+	m.place.Bundle = isIndex
+	if isIndex && !m.match(t.parts, folder) {
 		m.place.Bundle = false
 	}
 	if !m.place.Bundle && (t.bundle || !m.match(t.parts, stem)) || t.excludes(file) {

@@ -89,7 +89,8 @@ func checkTokens(text string) error {
 		if !known {
 			return fmt.Errorf("has the unknown token %s: use {slug}, {id}, {locale}, {locale?}, {date}, {year}, {month} or {day}", name)
 		}
-		if count[kind]++; count[kind] > 1 {
+		count[kind]++
+		if count[kind] > 1 {
 			return fmt.Errorf("has %s twice", name)
 		}
 	}

@@ -83,7 +83,8 @@ func ExpandURL(pattern string, parts URLParts) string {
 	var address strings.Builder
 	for segment := range strings.SplitAfterSeq(pattern, "/") {
 		if from, to := strings.IndexByte(segment, '{'), strings.IndexByte(segment, '}')+1; 0 <= from && from < to {
-			if segment = segment[:from] + parts.expand(segment[from:to]) + segment[to:]; segment == "/" {
+			segment = segment[:from] + parts.expand(segment[from:to]) + segment[to:]
+			if segment == "/" {
 				continue
 			}
 		}

@@ -29,7 +29,8 @@ func sendRead(w http.ResponseWriter, r *http.Request, body []byte, digest mcp.Di
 func hasTag(lists []string, tag string) bool {
 	for _, list := range lists {
 		for listed := range strings.SplitSeq(list, ",") {
-			if listed = strings.TrimSpace(listed); listed == "*" || strings.TrimPrefix(listed, "W/") == tag {
+			listed = strings.TrimSpace(listed)
+			if listed == "*" || strings.TrimPrefix(listed, "W/") == tag {
 				return true
 			}
 		}

@@ -77,7 +77,8 @@ func (s *streams) serve(w http.ResponseWriter, r *http.Request, caller *access.C
 	reader.add("ready", reader.at.String(), position{reader.at.String()})
 	for beats := time.Tick(heartbeat); ; {
 		moved := s.site.Moved()
-		if reader.catchUp(s.site.Live(), caller); reader.flush(w) != nil {
+		reader.catchUp(s.site.Live(), caller)
+		if reader.flush(w) != nil {
 			return nil // the client has left
 		}
 		select {
@@ -90,7 +91,8 @@ func (s *streams) serve(w http.ResponseWriter, r *http.Request, caller *access.C
 			return nil
 		}
 		var refused error
-		if caller, refused = again(); refused != nil {
+		caller, refused = again()
+		if refused != nil {
 			return nil // the client learns why when it reconnects
 		}
 	}
@@ -113,7 +115,8 @@ func (s *stream) catchUp(live *snapshot.Snapshot, caller *access.Caller) {
 		return
 	}
 	missed, found := s.feed.Since(live, s.at, caller)
-	if s.at = head; !found {
+	s.at = head
+	if !found {
 		s.add("reset", head.String(), position{head.String()})
 	}
 	for _, event := range missed {

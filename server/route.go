@@ -43,7 +43,8 @@ func (s *Server) mount(route Route, middleware ...echo.MiddlewareFunc) {
 		}
 		var caller *access.Caller
 		if !route.Public {
-			if caller, err = s.authenticate(r); err != nil {
+			caller, err = s.authenticate(r)
+			if err != nil {
 				return err
 			}
 			if err := s.quota.Count(caller.TokenID); err != nil {

@@ -42,7 +42,8 @@ func printFigures(to io.Writer, rows []scale.Row) {
 	for _, row := range rows {
 		target := ""
 		if row.Limit > 0 {
-			if target = fmt.Sprintf("under %g", row.Limit); row.Value >= row.Limit {
+			target = fmt.Sprintf("under %g", row.Limit)
+			if row.Value >= row.Limit {
 				target += ": missed"
 			}
 		}

@@ -24,7 +24,8 @@ func callCommand(g *globals) *cobra.Command {
 				arguments = []byte(args[1])
 			}
 			if string(arguments) == "-" {
-				if arguments, err = io.ReadAll(io.LimitReader(cmd.InOrStdin(), mcp.MaxCallBytes+1)); err != nil {
+				arguments, err = io.ReadAll(io.LimitReader(cmd.InOrStdin(), mcp.MaxCallBytes+1))
+				if err != nil {
 					return err
 				} else if len(arguments) > mcp.MaxCallBytes {
 					return mcp.TooLarge(mcp.MaxCallBytes)

@@ -61,7 +61,8 @@ func (c *changeCommands) list() *cobra.Command {
 					if err != nil {
 						return err
 					}
-					if all, in.Cursor = append(all, page.Items...), page.NextCursor; in.Cursor == "" {
+					all, in.Cursor = append(all, page.Items...), page.NextCursor
+					if in.Cursor == "" {
 						return show(cmd.OutOrStdout(), c.asJSON, all, printChanges)
 					}
 				}
@@ -82,7 +83,8 @@ func (c *changeCommands) show() *cobra.Command {
 				for err == nil && whole.NextDiffOffset > 0 {
 					var part changes.Detail
 					in.DiffOffset = whole.NextDiffOffset
-					if part, err = callTool[changes.Detail](cmd.Context(), client, "change_get", in); err == nil && part.Change.Head != whole.Change.Head {
+					part, err = callTool[changes.Detail](cmd.Context(), client, "change_get", in)
+					if err == nil && part.Change.Head != whole.Change.Head {
 						return fmt.Errorf("%s changed while it was being read; try again", args[0])
 					}
 					whole.Diff, whole.NextDiffOffset = whole.Diff+part.Diff, part.NextDiffOffset

@@ -44,7 +44,8 @@ func printChange(to io.Writer, d changes.Detail) error {
 	var out strings.Builder
 	c := d.Change
 	line := func(label, text string) {
-		if text = oneLine(text); text != "" {
+		text = oneLine(text)
+		if text != "" {
 			fmt.Fprintf(&out, "%-9s %s\n", label, text)
 		}
 	}

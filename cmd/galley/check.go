@@ -53,7 +53,8 @@ func checkCommand(g *globals) *cobra.Command {
 			return fmt.Errorf("--format must be text, json, github or gitlab, not %q", c.format)
 		}
 		if flags.Changed("root-key") { // an unset variable in CI must not turn the check off
-			if c.rootKey, err = base64.StdEncoding.DecodeString(*rootKey); err != nil || len(c.rootKey) == 0 {
+			c.rootKey, err = base64.StdEncoding.DecodeString(*rootKey)
+			if err != nil || len(c.rootKey) == 0 {
 				return errors.New("--root-key takes the key in base64, as galley keys list prints it")
 			}
 		}
@@ -62,7 +63,8 @@ func checkCommand(g *globals) *cobra.Command {
 	return g.withFiles(cmd, offline.Options{Everywhere: true}, func(site *offline.Site, _ []string, progress *meter) error {
 		c.progress = progress
 		report, err := c.run(cmd.Context(), site)
-		if progress.clear(); err == nil {
+		progress.clear()
+		if err == nil {
 			err = checkFormats[c.format](cmd.OutOrStdout(), report)
 		}
 		if err == nil && report.Errors > 0 {

@@ -72,7 +72,8 @@ func printCodeQuality(to io.Writer, r checkReport) error {
 		fault := f.Path + "\n" + f.Message // without the line, so that it stays the same fault when lines move
 		seen[fault]++
 		issue := codeQualityIssue{Description: f.Message, CheckName: "galley", Severity: "major", Fingerprint: fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, fault, seen[fault])))}
-		if issue.Location.Path, issue.Location.Lines.Begin = f.Path, f.Line; f.Warning {
+		issue.Location.Path, issue.Location.Lines.Begin = f.Path, f.Line
+		if f.Warning {
 			issue.Severity = "minor"
 		}
 		issues[i] = issue

@@ -28,7 +28,8 @@ func (g *globals) withFiles(cmd *cobra.Command, options offline.Options, use fun
 		progress := newMeter(cmd.ErrOrStderr())
 		progress.show("Reading the site")
 		site, err := offline.Open(cmd.Context(), g.dir, options)
-		if progress.clear(); err != nil {
+		progress.clear()
+		if err != nil {
 			return err
 		}
 		defer site.Close()

@@ -89,7 +89,8 @@ func (g *globals) withSite(how connection, use func(*control.Client) error) erro
 		options.ShownEmail = person.Email
 	}
 	if g.state != "" {
-		if options.StateDir, err = filepath.Abs(g.state); err != nil {
+		options.StateDir, err = filepath.Abs(g.state)
+		if err != nil {
 			return err
 		}
 	}

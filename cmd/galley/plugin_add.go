@@ -36,7 +36,8 @@ func pluginAddCommand(g *globals) *cobra.Command {
 				return err
 			}
 			return g.withSite(connection{}, func(client *control.Client) error {
-				if _, err = control.CallLocal[plugins.Listed](cmd.Context(), client, plugins.AddTool, r); err == nil {
+				_, err = control.CallLocal[plugins.Listed](cmd.Context(), client, plugins.AddTool, r)
+				if err == nil {
 					_, err = fmt.Fprintf(cmd.OutOrStdout(), "Added %s. It is off until you run: galley plugin enable %[1]s\n", r.ID)
 				}
 				return err
@@ -62,7 +63,8 @@ func (f pluginFlags) fill(r *plugins.Registration) error {
 	for _, variable := range f.env {
 		name, text, given := strings.Cut(variable, "=")
 		if !given {
-			if text, given = os.LookupEnv(name); !given {
+			text, given = os.LookupEnv(name)
+			if !given {
 				return fmt.Errorf("--env %s: it is not set here; set it, or write %[1]s=value", name)
 			}
 		}
@@ -89,12 +91,14 @@ func (f pluginFlags) fill(r *plugins.Registration) error {
 func anchored(command []string) (_ []string, err error) {
 	for i, word := range command {
 		if i == 0 {
-			if word, err = exec.LookPath(word); err != nil {
+			word, err = exec.LookPath(word)
+			if err != nil {
 				return nil, err
 			}
 		}
 		if slashed := filepath.ToSlash(word); i == 0 || strings.HasPrefix(slashed, "./") || strings.HasPrefix(slashed, "../") {
-			if command[i], err = filepath.Abs(word); err != nil {
+			command[i], err = filepath.Abs(word)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -54,7 +54,8 @@ func (f *reviewFlags) options() (options app.ReviewOptions, err error) {
 	}
 	options.Serving, options.WebhookSecret, r.Forge.Token = true, os.Getenv("GALLEY_WEBHOOK_SECRET"), os.Getenv("GALLEY_FORGE_TOKEN")
 	if f.appKeyFile != "" {
-		if r.Forge.AppKey, err = os.ReadFile(f.appKeyFile); err != nil {
+		r.Forge.AppKey, err = os.ReadFile(f.appKeyFile)
+		if err != nil {
 			return options, fmt.Errorf("--github-app-key: %w", err)
 		}
 	}

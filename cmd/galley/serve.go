@@ -84,7 +84,8 @@ func (s *serving) run(ctx context.Context) error {
 }
 
 func (s *serving) bind() (url string, err error) {
-	if s.listener, err = net.Listen("tcp", s.listen); err != nil {
+	s.listener, err = net.Listen("tcp", s.listen)
+	if err != nil {
 		return "", fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	return s.url(), nil

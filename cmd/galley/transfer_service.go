@@ -145,7 +145,8 @@ func (d remoteService) upload(ctx context.Context, file string) (string, error) 
 	var declared *parcel.Manifest
 	sent, show := 0, d.progress.counting("Uploading")
 	err = parcel.ReadArchive(archive, func(manifest []byte) (err error) {
-		if declared, err = parcel.ParseManifest(manifest); err != nil {
+		declared, err = parcel.ParseManifest(manifest)
+		if err != nil {
 			return err
 		}
 		return d.ask(ctx, http.MethodPost, tools.ImportsRoute, bytes.NewReader(manifest), &created)

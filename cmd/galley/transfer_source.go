@@ -21,7 +21,8 @@ func withPackage(ctx context.Context, source string, use func(file string) error
 		return err
 	}
 	if !isAddress {
-		if source, err = filepath.Abs(source); err != nil {
+		source, err = filepath.Abs(source)
+		if err != nil {
 			return err
 		}
 		if !info.IsDir() {

@@ -55,7 +55,8 @@ func (s *Store) CreateGrant(consent Consent) (issued GrantTokens, err error) {
 			ID: ulid.Make().String(), Person: person.Name, ClientID: consent.Client.ID, ClientName: consent.Client.Name,
 			Scopes: consent.Scopes, Direct: consent.Direct, CreatedAt: s.now(),
 		}}
-		if issued, err = s.rotate(tx, grant, family, grant.Scopes); err != nil {
+		issued, err = s.rotate(tx, grant, family, grant.Scopes)
+		if err != nil {
 			return err
 		}
 		consent.Client.Approved = true

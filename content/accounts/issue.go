@@ -56,7 +56,8 @@ func (s *Store) CreateToken(request TokenRequest) (IssuedToken, error) {
 	}
 	var holder *accountRecord
 	err := s.update(func(tx *bbolt.Tx) (err error) {
-		if holder, err = s.holderFor(tx, request); err != nil {
+		holder, err = s.holderFor(tx, request)
+		if err != nil {
 			return err
 		}
 		details := terms(record.Scopes, record.Direct)

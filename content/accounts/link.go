@@ -74,7 +74,8 @@ func (s *Store) SignInWithLink(secret, newPassword string) (session string, err 
 	}
 	var chosen *password
 	if newPassword != "" {
-		if chosen, err = choosePassword(newPassword); err != nil {
+		chosen, err = choosePassword(newPassword)
+		if err != nil {
 			return "", err
 		}
 	}

@@ -37,7 +37,8 @@ func (s *Store) SetEmail(name, email string) error {
 // ShowEmail says whether a person's commits carry their address. Only they may choose that.
 func (s *Store) ShowEmail(name string, show bool) error {
 	return s.editPerson(name, func(tx *bbolt.Tx, person *accountRecord) error {
-		if person.ShowsEmail = show; show && person.Email == "" {
+		person.ShowsEmail = show
+		if show && person.Email == "" {
 			return fault.New(fault.Validation, "%s has no e-mail address. An admin can add one (galley user email).", person.Name)
 		}
 		return s.save(tx, person, "user.show_email", map[string]string{"shown": strconv.FormatBool(show)})

@@ -92,7 +92,8 @@ func (s *Store) Refresh(refreshToken, clientID string, scopes []access.Scope) (i
 func (s *Store) Surrender(token string) error {
 	x := s.index.Load()
 	grant, _ := x.family(token)
-	if grant = cmp.Or(grant, x.bearers[hashOf(token)].grant); grant == nil {
+	grant = cmp.Or(grant, x.bearers[hashOf(token)].grant)
+	if grant == nil {
 		return nil
 	}
 	return s.AbandonGrant(grant.ID, "the app signed out")

@@ -87,7 +87,8 @@ func (t table[T]) makeRoom(tx *bbolt.Tx, limit int, age func(*T) (since time.Tim
 	count, oldestKey, oldest := 0, "", time.Time{}
 	for key, record := range records {
 		if since, counts := age(record); counts {
-			if count++; count == 1 || since.Before(oldest) {
+			count++
+			if count == 1 || since.Before(oldest) {
 				oldestKey, oldest = key, since
 			}
 		}

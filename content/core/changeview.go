@@ -52,7 +52,8 @@ func (c *changeViews) of(name string, live *snapshot.Snapshot, branch *history.S
 		merge := &FileMerge{}
 		note := history.Note{Author: committer, Committer: committer, Time: branch.Time(), Message: "View of " + name + "\n"}
 		var err error
-		if state, err = live.State.Merge(branch, note, merge.IntoLive); err != nil {
+		state, err = live.State.Merge(branch, note, merge.IntoLive)
+		if err != nil {
 			return nil, err
 		}
 		view.conflicts = merge.Conflicts

@@ -62,7 +62,8 @@ func diffFile(from, to *history.State, path string) (string, error) {
 			continue
 		}
 		var err error
-		if texts[i], _, err = Shown(state, r); err != nil {
+		texts[i], _, err = Shown(state, r)
+		if err != nil {
 			return "", err
 		}
 		paths[i] = path

@@ -112,7 +112,8 @@ func (m *FileMerge) settle(path string, merged *codec.Document, clashes []codec.
 		if other, seen := keepsLive[key]; seen && other != keep {
 			return "", fault.New(fault.Validation, "Keep one side for all the conflicts within %s of %s. You can edit the result afterwards.", key, path)
 		}
-		if keepsLive[key] = keep; keep {
+		keepsLive[key] = keep
+		if keep {
 			keys = append(keys, key)
 		}
 	}
@@ -134,7 +135,8 @@ func (m *FileMerge) settle(path string, merged *codec.Document, clashes []codec.
 			edit.Remove = append(edit.Remove, key)
 		}
 	}
-	if merged, err = merged.Apply(edit); err != nil {
+	merged, err = merged.Apply(edit)
+	if err != nil {
 		return "", Explain(path, err)
 	}
 	return merged.Source(), nil

@@ -26,7 +26,8 @@ func (m *FileMerge) draft(path string, base, change, live history.Version) (hist
 	if err != nil {
 		return history.Version{}, err
 	}
-	if merged.Text = codec.TextOf(text); !ours.Base.Equal(start.Base) && theirs.Base.Equal(start.Base) {
+	merged.Text = codec.TextOf(text)
+	if !ours.Base.Equal(start.Base) && theirs.Base.Equal(start.Base) {
 		merged.Base = ours.Base
 	}
 	if renames(start, ours) && (!renames(start, theirs) || !renames(ours, theirs) || !m.note(path, "(slug)", ours.MoveTo, theirs.MoveTo)) {

@@ -43,7 +43,8 @@ func (tx *Tx) note(request Request) history.Note {
 	if message := strings.TrimSpace(request.Message); message != "" {
 		subject, body, _ := strings.Cut(message, "\n")
 		paragraphs = append(paragraphs, inert.Line(subject, maxSubject))
-		if body = strings.Trim(inert.Text(body), "\n"); body != "" {
+		body = strings.Trim(inert.Text(body), "\n")
+		if body != "" {
 			paragraphs = append(paragraphs, Indented(body))
 		}
 	} else if len(steps) > 1 {

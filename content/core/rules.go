@@ -63,7 +63,8 @@ func (s *Site) Note(caller *access.Caller, tool string, paragraphs ...string) hi
 	signature := s.signature.Load()
 	note := history.Note{Committer: cmp.Or(signature.Committer, committer), Time: s.Now().UTC(), Sign: signature.Sign}
 	trailers, principal := "Galley-Tool: "+tool+"\n", ""
-	if note.Author = note.Committer; caller != nil {
+	note.Author = note.Committer
+	if caller != nil {
 		note.Author, principal = IdentityOf(caller), caller.Name
 		trailers += "Galley-Principal: " + caller.Name + " (" + caller.ID + ")\n"
 	}

@@ -88,7 +88,8 @@ func Open(dir string, options Options) (*Site, error) {
 	}
 	s.SetRules(Rules{})
 	s.SetSignature(Signature{})
-	if s.Branch, err = LiveBranch(r.Dir(), options.Branch); err == nil {
+	s.Branch, err = LiveBranch(r.Dir(), options.Branch)
+	if err == nil {
 		s.Ledger, err = ledger.Open(cmp.Or[disk.Disk](options.Disk, disk.OS{}), filepath.Join(s.StateDir, "changes"))
 	}
 	if err == nil {

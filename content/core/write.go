@@ -46,7 +46,8 @@ func Write[Out any](ctx context.Context, s *Site, request Request, plan func(*Tx
 		for _, edit := range tx.edits {
 			tx.RelyOn(edit.Path)
 		}
-		if branches.RelyOn(tx.basis...); err != nil {
+		branches.RelyOn(tx.basis...)
+		if err != nil {
 			return err
 		}
 		after, err = s.commit(branches, at, tx, request)
@@ -75,12 +76,14 @@ func (s *Site) commit(branches *repo.Tx, at *moment, tx *Tx, request Request) (*
 	if tx.Change != nil {
 		was = ledger.ID(tx.Change.ID)
 	}
-	if id = was; id == "" && !s.WritesDirectly(tx.Caller) {
+	id = was
+	if id == "" && !s.WritesDirectly(tx.Caller) {
 		id = s.nextChange(at, tx.Caller.Name)
 	}
 	if id != "" && len(tx.edits) > 0 {
 		var err error
-		if state, err = s.branchFor(at, tx, id); err != nil {
+		state, err = s.branchFor(at, tx, id)
+		if err != nil {
 			return nil, err
 		}
 		name = BranchOf(id)

@@ -69,7 +69,8 @@ func publish(site *snapshot.Snapshot, c *components.Component, signing *publishi
 	if c.Type == components.Dynamic {
 		module, err := c.Module(site)
 		var findings []source.Diagnostic
-		if code, findings = source.Compile(module); err != nil || code == "" {
+		code, findings = source.Compile(module)
+		if err != nil || code == "" {
 			return errors.Join(err, fmt.Errorf("compile %s: %v", c.SourcePath(), findings))
 		}
 	}

@@ -22,7 +22,8 @@ func (o Options) Preview(dir string) (*Report, error) {
 	}
 	report := &Report{Root: dir, Branch: defaultBranch, DryRun: true}
 	if found != nil {
-		if report.Root, report.Branch = found.Work, found.Head().Branch; found.Work == "" {
+		report.Root, report.Branch = found.Work, found.Head().Branch
+		if found.Work == "" {
 			return nil, errors.New("a bare repository has no files to look at; try this in a clone")
 		}
 	}

@@ -128,7 +128,8 @@ func (o Options) Init(ctx context.Context, dir string) (report *Report, err erro
 // repositoryFor returns the repository for a site in dir, making one if need
 // be, and the site's folder in it.
 func repositoryFor(dir string) (found *gitdir.Dir, folder string, err error) {
-	if found, folder, err = existingRepository(dir); found != nil || err != nil {
+	found, folder, err = existingRepository(dir)
+	if found != nil || err != nil {
 		return found, folder, err
 	}
 	if err := gitdir.Create(disk.OS{}, dir, defaultBranch); err != nil {
@@ -147,7 +148,8 @@ func existingRepository(dir string) (found *gitdir.Dir, folder string, err error
 		return nil, "", err
 	}
 	if found != nil {
-		if folder, err = folderIn(found, dir); err != nil {
+		folder, err = folderIn(found, dir)
+		if err != nil {
 			return nil, "", err
 		}
 		if folder == "" || repo.HasFolder(found, found.Head().Branch, folder) {

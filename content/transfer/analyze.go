@@ -104,7 +104,8 @@ func (d *Service) replan(ctx context.Context, caller *access.Caller, op *operati
 	files, missing, err := p.Declared()
 	if head := order.Target.State.Head().String(); err == nil && len(missing) == 0 && work.ExaminedAt != head {
 		var found *parcel.Findings
-		if found, err = d.importerOf(op, p).Examine(ctx, order); err == nil {
+		found, err = d.importerOf(op, p).Examine(ctx, order)
+		if err == nil {
 			work.Findings = *found
 		}
 		r.State, work.ExaminedAt, work.Files = Planned, head, len(p.Index)+len(files)
@@ -121,7 +122,8 @@ func (d *Service) replan(ctx context.Context, caller *access.Caller, op *operati
 		work.Findings.Blockers.Add(*parcel.Refuse(parcel.FileMissing, "%s has not been uploaded. Send it, or export the package again if it lacks it.", f.Path))
 	}
 	users := append(d.users(), accounts.Account{Principal: caller.Principal}) // the local owner has no account
-	if work.Decisions, err = decide(work.Decisions, more, work.Findings.Principals, users); err != nil {
+	work.Decisions, err = decide(work.Decisions, more, work.Findings.Principals, users)
+	if err != nil {
 		return err
 	}
 	return makePlan(r, p, work.Findings, survey, users)

@@ -118,7 +118,8 @@ func (d *Service) AdvanceExport(ctx context.Context, caller *access.Caller, in E
 	if advances && r.State.in(Pending, Running) {
 		err = d.advance(ctx, op, &r, func(r *record) error { return d.exportStep(ctx, op, r) })
 	}
-	if status.Step = stepOf(r.Operation); r.State == Complete {
+	status.Step = stepOf(r.Operation)
+	if r.State == Complete {
 		status.Totals = &r.Export.Totals
 	}
 	return status, err
@@ -147,7 +148,8 @@ func (d *Service) exportStep(ctx context.Context, op *operation, r *record) erro
 		work.Files, work.Large = []parcel.File{bundle}, large
 		r.Progress = &Progress{Total: r.Progress.Total + (len(large)+largePerStep-1)/largePerStep, Records: work.Totals.Records.Total}
 	}
-	if r.reach(exportFinalize); len(work.Large) > 0 {
+	r.reach(exportFinalize)
+	if len(work.Large) > 0 {
 		r.Stage = new(exportMedia)
 	}
 	return nil

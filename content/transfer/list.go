@@ -48,7 +48,8 @@ func (d *Service) Sweep() {
 				r.State = Expired
 				err = d.save(op, &r)
 			}
-			if op.turn.Unlock(); err != nil {
+			op.turn.Unlock()
+			if err != nil {
 				d.site.Log.Warn("could not remove an old transfer", "operation", r.ID, "error", err)
 			}
 		}

@@ -107,7 +107,8 @@ func decide(was, more Decisions, principals []parcel.Principal, users []accounts
 func mapPrincipals(plan *Plan, found *parcel.Findings, decisions Decisions, users []accounts.Account) map[string]string {
 	owners, byID, byEmail := map[string]string{}, map[string]string{}, map[string]string{}
 	for _, user := range users {
-		if byID[user.ID] = user.ID; user.Email != "" {
+		byID[user.ID] = user.ID
+		if user.Email != "" {
 			byEmail[strings.ToLower(user.Email)] = user.ID
 		}
 	}
@@ -142,7 +143,8 @@ func makePlan(r *record, p *parcel.Parcel, found parcel.Findings, survey census.
 	plan.Blockers.Add(survey.Blockers...)
 	plan.Transformations, plan.Executable = found.Transformations, plan.Blockers.Total == 0
 	if found.Settings != nil {
-		if plan.Settings, err = json.Marshal(found.Settings, json.Deterministic(true)); err != nil {
+		plan.Settings, err = json.Marshal(found.Settings, json.Deterministic(true))
+		if err != nil {
 			return err
 		}
 	}

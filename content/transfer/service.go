@@ -78,7 +78,8 @@ func Open(site *core.Site, users *accounts.Store) (d *Service, err error) {
 		Keys: &publishing.Keyring{StateDir: site.StateDir, Disk: site.Disk()}, site: site, accounts: users,
 		dir: site.State().In("transfer"), operations: map[string]*operation{},
 	}
-	if d.Approvals, err = approval.Open(d.dir, site.Now, users.Audit); err != nil {
+	d.Approvals, err = approval.Open(d.dir, site.Now, users.Audit)
+	if err != nil {
 		return nil, err
 	}
 	found, _ := os.ReadDir(d.dir.Path("operations")) // most sites have none

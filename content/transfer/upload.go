@@ -67,7 +67,8 @@ func (d *Service) CreateImport(caller *access.Caller, manifest []byte, key strin
 		return created, asFault(err)
 	}
 	op.parcel, r.PackageDigest, r.Import.Key = p, &digest, key
-	if created.Missing, err = missingOf(p); err == nil {
+	created.Missing, err = missingOf(p)
+	if err == nil {
 		err = d.save(op, &r)
 	}
 	d.Sweep()
@@ -139,7 +140,8 @@ func (d *Service) ImportStatus(_ context.Context, caller *access.Caller, in Targ
 		return status, err
 	}
 	r := d.recordOf(op)
-	if status.Operation, status.Files.Verified = r.Operation, r.Import.Files; r.State != Uploading {
+	status.Operation, status.Files.Verified = r.Operation, r.Import.Files
+	if r.State != Uploading {
 		return status, nil
 	}
 	p, err := parcel.Open(op.work("package"))

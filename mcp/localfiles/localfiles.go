@@ -82,14 +82,16 @@ func (t toolbox) expand(tool string, arguments []byte) ([]byte, error) {
 			return nil, err
 		}
 		delete(members, "path")
-		if members["base64"] = encoded(base64.StdEncoding.EncodeToString(data)); members["filename"] == nil {
+		members["base64"] = encoded(base64.StdEncoding.EncodeToString(data))
+		if members["filename"] == nil {
 			members["filename"] = encoded(filepath.Base(file))
 		}
 	case tool != uploadTool && json.Unmarshal(members["calls"], &calls) == nil:
 		for _, call := range calls {
 			if string(call["tool"]) == `"`+uploadTool+`"` && call["arguments"] != nil {
 				var err error
-				if call["arguments"], err = t.expand(uploadTool, call["arguments"]); err != nil {
+				call["arguments"], err = t.expand(uploadTool, call["arguments"])
+				if err != nil {
 					return nil, err
 				}
 			}
@@ -108,7 +110,8 @@ func (t toolbox) read(file string) ([]byte, error) {
 		return nil, err
 	}
 	for _, folder := range t.folders {
-		if folder, err = filepath.Abs(folder); err != nil {
+		folder, err = filepath.Abs(folder)
+		if err != nil {
 			return nil, err
 		}
 		if inside, err := filepath.Rel(folder, full); err == nil && filepath.IsLocal(inside) {

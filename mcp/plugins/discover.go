@@ -64,7 +64,8 @@ func (p *plugin) discover() error {
 		for _, text := range page.Tools {
 			p.consider(text)
 		}
-		if request.Cursor = page.Next; page.Next == "" {
+		request.Cursor = page.Next
+		if page.Next == "" {
 			return p.checkNamed()
 		}
 	}

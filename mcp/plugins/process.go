@@ -46,10 +46,12 @@ func start(r Registration, exited func()) (_ *process, err error) {
 	p := &process{cmd: cmd, output: output, gone: make(chan struct{})}
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = outputEnd, &p.complaints, grace
 	ownGroup(cmd)
-	if cmd.Dir, err = os.MkdirTemp("", "galley-plugin-"); err != nil {
+	cmd.Dir, err = os.MkdirTemp("", "galley-plugin-")
+	if err != nil {
 		return nil, err
 	}
-	if p.input, err = cmd.StdinPipe(); err == nil {
+	p.input, err = cmd.StdinPipe()
+	if err == nil {
 		err = cmd.Start()
 	}
 	if err != nil {
@@ -70,7 +72,8 @@ func start(r Registration, exited func()) (_ *process, err error) {
 func (p *process) Read(buffer []byte) (int, error) {
 	n, err := p.output.Read(buffer)
 	for line := range bytes.Lines(buffer[:n]) {
-		if p.lineLength += len(line); p.lineLength > maxReplyBytes {
+		p.lineLength += len(line)
+		if p.lineLength > maxReplyBytes {
 			p.overflowed.Store(true)
 			return 0, io.EOF
 		}

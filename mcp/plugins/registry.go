@@ -84,7 +84,8 @@ func (r *Registry) sorted() []*plugin {
 // with the id, and stops that one. The caller holds changing.
 func (r *Registry) replace(id string, next *plugin) error {
 	all, previous := maps.Clone(*r.all.Load()), r.get(id)
-	if all[id] = next; next == nil {
+	all[id] = next
+	if next == nil {
 		delete(all, id)
 	}
 	text, err := json.Marshal(all, json.Deterministic(true))

@@ -77,7 +77,8 @@ func (r *runner) attempt(method string, params any) ([]byte, error) {
 		return nil, errStopped
 	}
 	defer s.requests.Done()
-	if <-s.ready; s.err != nil {
+	<-s.ready
+	if s.err != nil {
 		return nil, s.err
 	}
 	ctx, cancel := context.WithTimeout(r.life, r.registration.timeout())
@@ -113,7 +114,8 @@ func (r *runner) retire(s *session) {
 }
 
 func (r *runner) run(s *session) {
-	if s.link, s.err = connect(r.life, r.registration, func() { r.retire(s) }); s.err != nil {
+	s.link, s.err = connect(r.life, r.registration, func() { r.retire(s) })
+	if s.err != nil {
 		r.retire(s)
 		close(s.ready)
 		return

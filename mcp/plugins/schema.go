@@ -67,7 +67,8 @@ func (w *rewriter) unite(common object, branches []any) object {
 	}
 	united := object{}
 	for name, list := range options {
-		if united[name] = list[0]; len(list) > 1 {
+		united[name] = list[0]
+		if len(list) > 1 {
 			united[name] = object{"anyOf": list}
 		}
 	}
@@ -78,7 +79,8 @@ func (w *rewriter) unite(common object, branches []any) object {
 // flatten returns a copy of a schema with what its $ref and allOf stand for merged in.
 func (w *rewriter) flatten(node any, depth int) object {
 	flat := object{}
-	if w.budget--; w.budget < 0 || depth > maxSchemaDepth {
+	w.budget--
+	if w.budget < 0 || depth > maxSchemaDepth {
 		return flat
 	}
 	maps.Copy(flat, asObject(node))
@@ -153,7 +155,8 @@ func (w *rewriter) typed(name any, in object, depth int) object {
 	out := object{"type": name}
 	switch name {
 	case "array":
-		if out["items"] = (object{}); in["prefixItems"] == nil {
+		out["items"] = (object{})
+		if in["prefixItems"] == nil {
 			out["items"] = w.rewrite(in["items"], depth+1)
 		}
 	case "object":

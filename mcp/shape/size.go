@@ -41,7 +41,8 @@ func CheckSize(text []byte) error {
 // valuesInString estimates what a token holds if it is a string that may be taken for an object or an array.
 func valuesInString(token []byte) int {
 	_, text, _ := bytes.Cut(token, []byte(`"`))
-	if text = bytes.TrimLeft(text, ` \nrt`); len(text) == 0 || text[0] != '[' && text[0] != '{' {
+	text = bytes.TrimLeft(text, ` \nrt`)
+	if len(text) == 0 || text[0] != '[' && text[0] != '{' {
 		return 0
 	}
 	return bytes.Count(text, []byte(","))

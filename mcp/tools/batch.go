@@ -47,7 +47,8 @@ func (plan planning[Out]) inBatch() planning[jsontext.Value] {
 		return func(afterAll *core.View) (jsontext.Value, error) {
 			out, err := reply(afterAll)
 			if err != nil { // a later step has removed what this one made
-				if out, err = reply(&afterStep); err != nil {
+				out, err = reply(&afterStep)
+				if err != nil {
 					return nil, err
 				}
 			}
@@ -116,7 +117,8 @@ func runBatch(tx *core.Tx, in batchInput, plans []planning[jsontext.Value]) (cor
 	replies := make([]core.Reply[jsontext.Value], len(plans))
 	for i, plan := range plans {
 		var err error
-		if replies[i], err = plan(tx); err != nil {
+		replies[i], err = plan(tx)
+		if err != nil {
 			return nil, in.failedAt(i, err)
 		}
 	}

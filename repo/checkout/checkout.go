@@ -111,7 +111,8 @@ func (c *Checkout) inspect(path string, info fs.FileInfo, state *history.State, 
 		return s, nil
 	default:
 		var err error
-		if edit, err = c.readEdit(path, info, state); err != nil {
+		edit, err = c.readEdit(path, info, state)
+		if err != nil {
 			return s, err
 		}
 	}
@@ -130,9 +131,11 @@ func (c *Checkout) readEdit(path string, info fs.FileInfo, state *history.State)
 	edit := history.HandEdit{File: odb.File{Mode: c.modeOf(info, committed)}, Time: info.ModTime()}
 	if info.Size() <= filter.MaxPointerBytes || (!rule.ExpandLFS && (info.Size() <= maxHeldBytes || rule.ChangesOnCheckout())) {
 		data, err := os.ReadFile(file)
-		if edit.File.Hash = odb.BlobHash(data); edit.File.Hash != committed.Hash { // what was committed unconverted is still clean
+		edit.File.Hash = odb.BlobHash(data)
+		if edit.File.Hash != committed.Hash { // what was committed unconverted is still clean
 			stored := state.ToGit(path, rule, data)
-			if data = stored; rule.ExpandLFS && !filter.IsPointer(data) {
+			data = stored
+			if rule.ExpandLFS && !filter.IsPointer(data) {
 				stored, _ = filter.PointerTo(bytes.NewReader(data)) // memory cannot fail
 			}
 			edit.File.Hash = odb.BlobHash(stored)

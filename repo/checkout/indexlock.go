@@ -108,7 +108,8 @@ func (c *Checkout) release() error {
 
 // BeforeMove writes the index ahead of the branch, unless a burst is on. writes counts those of the batch.
 func (c *Checkout) BeforeMove(writes int) error {
-	if c.lock.streak += writes; c.lock.bursting() && time.Since(c.lock.since) < max(maxHold, c.gitTime()) {
+	c.lock.streak += writes
+	if c.lock.bursting() && time.Since(c.lock.since) < max(maxHold, c.gitTime()) {
 		return nil
 	}
 	return c.Flush()
@@ -133,7 +134,8 @@ func (c *Checkout) Done(moved bool) (time.Duration, error) {
 	if c.index.Behind() || (c.lock.exposed && !moved) {
 		return max(quietTime, c.gitTime()/20), nil
 	}
-	if c.lock.exposed = false; c.lock.bursting() {
+	c.lock.exposed = false
+	if c.lock.bursting() {
 		c.lock.waitFor(yieldTime)
 	}
 	return 0, c.release()

@@ -113,7 +113,8 @@ func (s *scan) list(top string) []string {
 		read := parallel.MapLarge(level, s.checkout.readFolder)
 		level = nil
 		for _, folder := range read {
-			if level, s.err = append(level, folder.folders...), errors.Join(s.err, folder.err); len(folder.files) > 0 {
+			level, s.err = append(level, folder.folders...), errors.Join(s.err, folder.err)
+			if len(folder.files) > 0 {
 				runs = append(runs, folder.files)
 			}
 		}

@@ -77,7 +77,8 @@ func (c *Checkout) Restore(at odb.Hash) ([]string, error) {
 		if err := c.take(); err != nil {
 			return nil, err
 		}
-		if files = c.staleFiles(at); len(files) == 0 {
+		files = c.staleFiles(at)
+		if len(files) == 0 {
 			return nil, c.Close()
 		}
 	}

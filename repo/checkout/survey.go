@@ -69,7 +69,8 @@ func (r *survey) in(folder []string) []gitignore.Pattern {
 func readPatterns(patterns []gitignore.Pattern, file string, folder []string) []gitignore.Pattern {
 	text, _ := os.ReadFile(file) // most folders have no such file
 	for line := range strings.Lines(strings.TrimPrefix(string(text), "\ufeff")) {
-		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
+		line = strings.TrimRight(line, "\r\n")
+		if strings.TrimSpace(line) != "" && line[0] != '#' {
 			patterns = append(patterns, gitignore.ParsePattern(line, folder))
 		}
 	}

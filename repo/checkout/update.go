@@ -210,7 +210,8 @@ func (c *Checkout) put(f *fileUpdate) (gitindex.Entry, error) {
 		}
 		f.staged = ""
 		// Its stamp vouches for the content, so it must be the file just written.
-		if info, err = c.lstat(f.path); info != nil && (info.Size() != f.written.Size() || !info.ModTime().Equal(f.written.ModTime())) {
+		info, err = c.lstat(f.path)
+		if info != nil && (info.Size() != f.written.Size() || !info.ModTime().Equal(f.written.ModTime())) {
 			return entry, nil
 		}
 	}

@@ -58,7 +58,8 @@ func (s *Scratch) StageStream(content io.Reader, size int64, perm fs.FileMode) (
 	path, err := s.Stage(chunk, perm)
 	for left := size - ChunkSize; err == nil && left > 0; left -= ChunkSize {
 		chunk = chunk[:min(left, ChunkSize)]
-		if _, err = io.ReadFull(content, chunk); err == nil {
+		_, err = io.ReadFull(content, chunk)
+		if err == nil {
 			err = s.WriteAt(path, End, chunk)
 		}
 		if err != nil {

@@ -90,7 +90,8 @@ func (c Config) read(path string, depth int) error {
 }
 
 func besides(file, path string) string {
-	if path = expandHome(path); filepath.IsAbs(path) {
+	path = expandHome(path)
+	if filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(filepath.Dir(file), path)

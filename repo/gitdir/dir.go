@@ -37,7 +37,8 @@ func Find(dir string) (*Dir, error) {
 	if err != nil {
 		return nil, err
 	}
-	if start, err = filepath.EvalSymlinks(start); err != nil {
+	start, err = filepath.EvalSymlinks(start)
+	if err != nil {
 		return nil, err
 	}
 	for at := start; ; at = filepath.Dir(at) {
@@ -81,7 +82,8 @@ func open(work, own string) (*Dir, error) {
 		d.Common = followLink(filepath.Join(own, "commondir"), "")
 	}
 	var err error
-	if d.Config, err = readConfig(d); err != nil {
+	d.Config, err = readConfig(d)
+	if err != nil {
 		return nil, err
 	}
 	if d.Config.Bool("core.bare", false) && d.Own == d.Common {

@@ -19,7 +19,8 @@ func (x *Index) merge() {
 	var splices []splice
 	for _, path := range slices.Sorted(maps.Keys(x.pending)) {
 		var s splice
-		if s.from, s.to = x.span(path); !x.pending[path].Hash.IsZero() {
+		s.from, s.to = x.span(path)
+		if !x.pending[path].Hash.IsZero() {
 			s.entry = appendEntry(nil, path, x.pending[path])
 		}
 		if s.to == s.from+1 && len(s.entry) == len(x.at(s.from)) {

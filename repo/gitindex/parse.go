@@ -36,7 +36,8 @@ func (x *Index) parse(file []byte) error {
 			return ErrDamaged
 		}
 		fixed := rest[:encoded(rest).nameAt()]
-		if name, rest = readName(version, name, rest, len(fixed)); rest == nil {
+		name, rest = readName(version, name, rest, len(fixed))
+		if rest == nil {
 			return ErrDamaged
 		}
 		x.extended = x.extended || len(fixed) > fixedSize

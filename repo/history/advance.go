@@ -82,7 +82,8 @@ func (s *State) routeTo(head odb.Hash) (r route, err error) {
 		if err != nil {
 			return r, err
 		}
-		if r.from = stepOf(c); r.from != nil {
+		r.from = stepOf(c)
+		if r.from != nil {
 			break
 		}
 		ahead, head = append(ahead, c), c.firstParent()
@@ -131,7 +132,8 @@ func ancestorsOf(c *Commit, missing func(odb.Hash) (*Commit, error)) ([]*Commit,
 			continue
 		}
 		h := top.parents[0]
-		if top.parents = top.parents[1:]; seen[h] {
+		top.parents = top.parents[1:]
+		if seen[h] {
 			continue
 		}
 		seen[h] = true

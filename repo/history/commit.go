@@ -66,7 +66,8 @@ func (s *State) commitEdits(note Note, edits []Edit, merged *State) (*State, err
 		current := s.Visible(edit.Path)
 		var err error
 		if !edit.Remove && !edit.verbatim {
-			if edit, err = s.converted(edit); err != nil {
+			edit, err = s.converted(edit)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -120,7 +121,8 @@ func (s *State) commit(note Note, edits []resolvedEdit, merged *State) (*State, 
 	u := &Unsaved{Recipe: journal.Commit{BaseTree: s.tree.Hash()}, blobs: make(map[odb.Hash][]byte, len(edits))}
 	u.Subject, _, _ = strings.Cut(note.Message, "\n")
 	for _, e := range edits {
-		if u.Recipe.Edits = append(u.Recipe.Edits, e.Edit); e.isNew {
+		u.Recipe.Edits = append(u.Recipe.Edits, e.Edit)
+		if e.isNew {
 			u.blobs[e.Hash], u.Recipe.Blobs = e.data, append(u.Recipe.Blobs, e.data)
 			u.Objects = append(u.Objects, odb.Object{Hash: e.Hash, Type: plumbing.BlobObject, Data: e.data})
 		}
@@ -142,7 +144,8 @@ func (s *State) commit(note Note, edits []resolvedEdit, merged *State) (*State, 
 	c.Hash, u.Recipe.Encoded, u.tree = encoded.Hash, encoded.Data, tree
 	u.Objects = append(append(u.Objects, trees...), encoded)
 	c.unsaved.Store(u)
-	if c.changes, err = s.describeOwn(u); err != nil {
+	c.changes, err = s.describeOwn(u)
+	if err != nil {
 		return nil, err
 	}
 	w := s.rewrite(len(edits))
@@ -160,7 +163,8 @@ func (n Note) encode(c *Commit) (odb.Object, error) {
 	if err != nil || n.Sign == nil {
 		return encoded, err
 	}
-	if commit.PGPSignature, err = n.Sign(encoded.Data); err != nil {
+	commit.PGPSignature, err = n.Sign(encoded.Data)
+	if err != nil {
 		return encoded, err
 	}
 	return odb.EncodeCommit(commit)

@@ -123,7 +123,8 @@ func (s *State) converted(edit Edit) (Edit, error) {
 	}
 	blob, err := odb.BlobOf(edit.Data), error(nil)
 	if !edit.Stored.IsZero() {
-		if blob, err = s.library.store.Open(edit.Stored); err != nil {
+		blob, err = s.library.store.Open(edit.Stored)
+		if err != nil {
 			return edit, err
 		}
 	}

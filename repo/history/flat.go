@@ -10,10 +10,12 @@ func (l *Library) Flat(head odb.Hash) (*State, error) {
 		return nil, err
 	}
 	s, c := l.Empty(), &Commit{Hash: head, Tree: stored.TreeHash, described: true}
-	if s.tree, err = l.store.Tree(c.Tree, odb.EmptyTree); err != nil {
+	s.tree, err = l.store.Tree(c.Tree, odb.EmptyTree)
+	if err != nil {
 		return nil, err
 	}
-	if c.changes, err = describe(odb.Diff(odb.EmptyTree, s.tree), l.store.Open); err != nil {
+	c.changes, err = describe(odb.Diff(odb.EmptyTree, s.tree), l.store.Open)
+	if err != nil {
 		return nil, err
 	}
 	w := s.rewrite(len(c.changes))

@@ -95,7 +95,8 @@ func (s *State) WithHandEdits(updates map[string]HandEdit) *State {
 		if edit.Same(edits[path]) {
 			continue
 		}
-		if changed, edits[path] = true, edit; edit.IsZero() {
+		changed, edits[path] = true, edit
+		if edit.IsZero() {
 			delete(edits, path)
 		}
 	}
@@ -180,7 +181,8 @@ func (s *State) withOtherHalves(paths []string) []string {
 // CommitHandEdits commits the hand edits of paths under the person's own Git
 // identity. A version that they staged goes first, in a commit of its own.
 func (s *State) CommitHandEdits(paths []string, verb string) (*State, error) {
-	if paths = s.withOtherHalves(paths); len(paths) == 0 {
+	paths = s.withOtherHalves(paths)
+	if len(paths) == 0 {
 		return s, nil
 	}
 	var staged, edited []resolvedEdit
@@ -204,7 +206,8 @@ func (s *State) CommitHandEdits(paths []string, verb string) (*State, error) {
 		}
 		note.Message = verb + " " + summarize(edits) + "\n"
 		var err error
-		if next, err = next.commit(note, edits, nil); err != nil {
+		next, err = next.commit(note, edits, nil)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -122,7 +122,8 @@ func (l *Library) describeAll(commits []*Commit) error {
 		return err
 	}
 	for _, c := range commits {
-		if c.described = true; !l.cut[c.Hash] {
+		c.described = true
+		if !l.cut[c.Hash] {
 			l.cache.add(c)
 		}
 	}

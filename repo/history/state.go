@@ -75,7 +75,8 @@ func (s *State) Latest(path string) *Revision {
 func (s *State) Files(prefix string) iter.Seq[*Revision] {
 	return func(yield func(*Revision) bool) {
 		for path, r := range s.latest.Under(prefix) {
-			if r = cmp.Or(s.hand.revision(path), r); r.Exists() && !yield(r) {
+			r = cmp.Or(s.hand.revision(path), r)
+			if r.Exists() && !yield(r) {
 				return
 			}
 		}

@@ -30,7 +30,8 @@ func (s *State) ReloadableText(r *Revision) (text string, again func() (string, 
 
 func (s *State) text(r *Revision) (text string, isCached bool, err error) {
 	if s.library.texts != nil && r.Seq != Uncommitted {
-		if text, err = s.library.text(r); err != nil || !s.isPointer(r.Path, BytesOf(text)) {
+		text, err = s.library.text(r)
+		if err != nil || !s.isPointer(r.Path, BytesOf(text)) {
 			return text, true, err
 		}
 	}
@@ -48,7 +49,8 @@ func (l *Library) text(r *Revision) (string, error) {
 	data := l.texts.Get(r.Blob)
 	if data == nil {
 		var err error
-		if data, err = l.readBlob(r.Blob); err != nil {
+		data, err = l.readBlob(r.Blob)
+		if err != nil {
 			return "", err
 		}
 		l.texts.Put(r.Blob, data)

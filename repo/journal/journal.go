@@ -100,7 +100,8 @@ func (j *Journal) Append(r *Record) error {
 		dir := filepath.Dir(path)
 		toSync = append(toSync, dir, filepath.Dir(dir)) // the file or its folder may be new
 	}
-	if j.buffer.Bytes = j.buffer.Bytes[:0]; cap(j.buffer.Bytes) > keptBuffer {
+	j.buffer.Bytes = j.buffer.Bytes[:0]
+	if cap(j.buffer.Bytes) > keptBuffer {
 		j.buffer.Bytes = nil
 	}
 	j.buffer.Frame(func() {
@@ -113,7 +114,8 @@ func (j *Journal) Append(r *Record) error {
 	if err == nil {
 		err = j.disk.Sync(toSync...)
 	}
-	if j.offset += int64(len(j.buffer.Bytes)); err != nil {
+	j.offset += int64(len(j.buffer.Bytes))
+	if err != nil {
 		j.Retract()
 	}
 	return err

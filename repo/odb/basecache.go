@@ -31,7 +31,8 @@ func (c *baseCache[T]) get(at place) (T, bool) {
 func (c *baseCache[T]) put(at place, found T, size int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.size += size; c.young == nil || c.size > baseCacheBytes {
+	c.size += size
+	if c.young == nil || c.size > baseCacheBytes {
 		c.old, c.young, c.size = c.young, map[place]T{}, size
 	}
 	c.young[at] = found

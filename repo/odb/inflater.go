@@ -23,7 +23,8 @@ var inflaters = sync.Pool{New: func() any { return &inflater{Reader: bufio.NewRe
 // newInflater reads a file, which must never change, from an offset on.
 func newInflater(file *os.File, offset int64) *inflater {
 	in := inflaters.Get().(*inflater)
-	if in.window.at = offset; in.window.file != file {
+	in.window.at = offset
+	if in.window.file != file {
 		in.window.file, in.window.size = file, 0
 	}
 	in.Reset(&in.window)
@@ -59,7 +60,8 @@ func (w *window) Read(into []byte) (n int, err error) {
 		n, err = w.file.ReadAt(into, w.at)
 	case w.at < w.start || w.at >= w.start+int64(w.size):
 		w.start = w.at &^ (pageSize - 1)
-		if w.size, err = w.file.ReadAt(w.pages[:], w.start); w.at >= w.start+int64(w.size) {
+		w.size, err = w.file.ReadAt(w.pages[:], w.start)
+		if w.at >= w.start+int64(w.size) {
 			return 0, err
 		}
 		fallthrough

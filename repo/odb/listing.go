@@ -33,10 +33,12 @@ func (l *listing) patched(delta []byte) (*listing, error) {
 	for delta = delta[n+m:]; len(delta) > 0; {
 		var from, length int
 		var literal []byte
-		if from, length, literal, delta = nextInstruction(delta); length+len(literal) == 0 || from+length > l.size || uint64(b.size+len(b.open)) > size {
+		from, length, literal, delta = nextInstruction(delta)
+		if length+len(literal) == 0 || from+length > l.size || uint64(b.size+len(b.open)) > size {
 			return nil, errMalformedTree
 		}
-		if b.open = append(b.open, literal...); length > 0 && from < start {
+		b.open = append(b.open, literal...)
+		if length > 0 && from < start {
 			at, start = 0, 0
 		}
 		for end := from + length; from < end; {
@@ -46,7 +48,8 @@ func (l *listing) patched(delta []byte) (*listing, error) {
 				continue
 			}
 			part := c.data[from-start : min(end-start, len(c.data))]
-			if from += len(part); len(part) < len(c.data) || !b.share(c) {
+			from += len(part)
+			if len(part) < len(c.data) || !b.share(c) {
 				b.open = append(b.open, part...)
 			}
 		}
@@ -77,7 +80,8 @@ func nextInstruction(delta []byte) (from, length int, literal, rest []byte) {
 		}
 		both, rest = both|uint64(rest[0])<<(8*i), rest[1:]
 	}
-	if length = int(both >> 32); length == 0 {
+	length = int(both >> 32)
+	if length == 0 {
 		length = 0x10000
 	}
 	return int(uint32(both)), length, nil, rest

@@ -33,7 +33,8 @@ func (r *TreeReader) tree(h Hash, like *Tree) (*Tree, error) {
 			continue
 		}
 		if e.isFolder {
-			if e.folder, err = r.tree(e.file().Hash, like.folder(e.key)); err != nil {
+			e.folder, err = r.tree(e.file().Hash, like.folder(e.key))
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -41,7 +41,8 @@ func (s *Store) openLoose(path string) (kind plumbing.ObjectType, stream *Blob, 
 	}
 	in := newInflater(f, 0)
 	stream = &Blob{close: func() error { in.release(); return f.Close() }}
-	if stream.Reader, err = in.inflate(); err == nil {
+	stream.Reader, err = in.inflate()
+	if err == nil {
 		kind, stream.Size, err = readLooseHeader(stream)
 	}
 	if err != nil {
@@ -90,7 +91,8 @@ func (s *Store) TakeUnsynced() []string {
 	s.unsynced.mu.Lock()
 	defer s.unsynced.mu.Unlock()
 	paths := slices.Collect(maps.Keys(s.unsynced.paths))
-	if s.unsynced.paths = nil; len(paths) > 0 {
+	s.unsynced.paths = nil
+	if len(paths) > 0 {
 		paths = append(paths, s.dirs[0])
 	}
 	return paths

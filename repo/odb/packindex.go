@@ -46,7 +46,8 @@ func openIndex(path string) (*packIndex, error) {
 		x.hold()
 	}
 	copy(x.head[:], x.part(0, indexNamesAt))
-	if x.count = x.below(256); err == nil && (!bytes.HasPrefix(x.head[:], []byte(indexMagic)) || x.size < indexNamesAt+28*x.count+40) {
+	x.count = x.below(256)
+	if err == nil && (!bytes.HasPrefix(x.head[:], []byte(indexMagic)) || x.size < indexNamesAt+28*x.count+40) {
 		err = fmt.Errorf("%s is not a whole version 2 pack index", path)
 	}
 	if err != nil || x.held.Load() != nil {
@@ -89,7 +90,8 @@ func (x *packIndex) part(at, size int) []byte {
 
 // rest lets go of the memory of a large index that was not used since the last call.
 func (x *packIndex) rest() {
-	if x.spent.Store(0); !x.used.Swap(false) && x.file != nil {
+	x.spent.Store(0)
+	if !x.used.Swap(false) && x.file != nil {
 		x.held.Store(nil)
 	}
 }
@@ -120,7 +122,8 @@ func (x *packIndex) find(h Hash) (offset int64, found bool) {
 		return 0, false
 	}
 	const isLarge = 0x80000000
-	if offset = int64(binary.BigEndian.Uint32(small)); offset < isLarge {
+	offset = int64(binary.BigEndian.Uint32(small))
+	if offset < isLarge {
 		return offset, true
 	}
 	if large := x.part(indexNamesAt+28*x.count+8*int(offset-isLarge), 8); large != nil {

@@ -83,7 +83,8 @@ func resolve[T any](p *packFile, offset int64, cache *baseCache[T], depth int, d
 	case depth > maxDeltaDepth:
 		return found, fmt.Errorf("%s has a loop of deltas", p.file.Name())
 	default:
-		if found, err = resolve(p, baseOffset, cache, depth+1, decode); err == nil {
+		found, err = resolve(p, baseOffset, cache, depth+1, decode)
+		if err == nil {
 			found, err = decode.patched(found, c.data)
 		}
 	}
@@ -98,7 +99,8 @@ func (p *packFile) readEntry(offset int64) (c content, base int64, err error) {
 	in := newInflater(p.file, offset)
 	defer in.release()
 	var size uint64
-	if c.kind, size, err = readEntryHeader(in.Reader); err == nil && c.kind.IsDelta() {
+	c.kind, size, err = readEntryHeader(in.Reader)
+	if err == nil && c.kind.IsDelta() {
 		base, err = p.readBase(in.Reader, c.kind, offset)
 	}
 	if err != nil {
@@ -131,7 +133,8 @@ func (p *packFile) stream(offset int64) *Blob {
 	kind, size, err := readEntryHeader(in.Reader)
 	blob := &Blob{Size: int64(size), close: func() error { in.release(); return f.Close() }}
 	if err == nil && kind == plumbing.BlobObject {
-		if blob.Reader, err = in.inflate(); err == nil {
+		blob.Reader, err = in.inflate()
+		if err == nil {
 			return blob
 		}
 	}
@@ -152,7 +155,8 @@ func (p *packFile) readBase(in *bufio.Reader, kind plumbing.ObjectType, offset i
 	}
 	for distance := int64(-1); ; {
 		b, err := in.ReadByte()
-		if distance = (distance+1)<<7 | int64(b&0x7f); err != nil || b&0x80 == 0 {
+		distance = (distance+1)<<7 | int64(b&0x7f)
+		if err != nil || b&0x80 == 0 {
 			return offset - distance, err
 		}
 	}

@@ -104,7 +104,8 @@ func (p *Packer) add(o Object, base *packed) *packed {
 
 func (p *Packer) writeHeader(kind plumbing.ObjectType, size int) {
 	first := byte(kind)<<4 | byte(size&0x0f)
-	if size >>= 4; size == 0 {
+	size >>= 4
+	if size == 0 {
 		p.out.WriteByte(first)
 		return
 	}

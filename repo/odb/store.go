@@ -37,7 +37,8 @@ func Open(dir string) *Store {
 	s := &Store{dirs: []string{dir}, recent: map[Hash]Object{}}
 	listed, _ := os.ReadFile(filepath.Join(dir, "info", "alternates")) // most repositories have none
 	for line := range strings.Lines(string(listed)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			if !filepath.IsAbs(line) {
 				line = filepath.Join(dir, line)
 			}
@@ -111,7 +112,8 @@ func (s *Store) Read(h Hash, kind plumbing.ObjectType) ([]byte, error) {
 	// Git may move an object from loose to packed, or between packs, as we look.
 	for tries := 0; errors.Is(err, plumbing.ErrObjectNotFound) && tries < 3; tries++ {
 		unreadable := s.Rescan()
-		if c, err = s.read(h); err != nil {
+		c, err = s.read(h)
+		if err != nil {
 			err = errors.Join(err, unreadable)
 		}
 	}
@@ -179,7 +181,8 @@ func (s *Store) Rescan() (unreadable error) {
 	for _, dir := range s.dirs {
 		for _, path := range packsIn(filepath.Join(dir, "pack")) {
 			p, err := gone[path+".pack"], error(nil)
-			if delete(gone, path+".pack"); p == nil {
+			delete(gone, path+".pack")
+			if p == nil {
 				p, err = openPack(path)
 			}
 			if err == nil {

@@ -110,7 +110,8 @@ func (s *Store) Add(scratch *disk.Scratch, content io.Reader, size int64) (h Has
 	staged := scratch.Name()
 	file := bufio.NewWriterSize(disk.Appender(scratch, staged), disk.ChunkSize)
 	packed, _ := zlib.NewWriterLevel(file, zlib.NoCompression) // fails only for an unknown level
-	if _, err = packed.Write(header(plumbing.BlobObject, size)); err == nil {
+	_, err = packed.Write(header(plumbing.BlobObject, size))
+	if err == nil {
 		h, err = HashStream(io.TeeReader(io.LimitReader(content, size), packed), size)
 	}
 	path := loosePath(s.dirs[0], h)

@@ -194,7 +194,8 @@ func (c *cursor) load() {
 		c.entry = entry{}
 		return
 	}
-	if c.entry = parseEntry(c.chunks[0].data[c.at:]); c.isFolder && c.chunks[0].folders != nil {
+	c.entry = parseEntry(c.chunks[0].data[c.at:])
+	if c.isFolder && c.chunks[0].folders != nil {
 		c.folder = c.chunks[0].folders[c.passed]
 	}
 }
@@ -221,7 +222,8 @@ func (c *cursor) skipSame(other *cursor) (size int) {
 	folders := 0
 	for n := len(c.raw); ; {
 		size += n
-		if n = entrySize(mine[size:]); n == 0 || size+n > len(theirs) || string(mine[size:size+n]) != string(theirs[size:size+n]) {
+		n = entrySize(mine[size:])
+		if n == 0 || size+n > len(theirs) || string(mine[size:size+n]) != string(theirs[size:size+n]) {
 			break
 		}
 		if namesFolder(mine[size:]) {

@@ -38,7 +38,8 @@ func inShares[In, Out any](share int, items []In, work func(In) Out) []Out {
 			}
 		})
 	}
-	if workers.Wait(); cause.Load() != nil {
+	workers.Wait()
+	if cause.Load() != nil {
 		panic(*cause.Load())
 	}
 	return results

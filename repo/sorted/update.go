@@ -86,7 +86,8 @@ func merged[T Ordered[T]](items, remove, add []T) []T {
 	}
 	for _, item := range add {
 		before, replaces := slices.BinarySearchFunc(items, item, T.Compare)
-		if out, items = append(out, items[:before]...), items[before:]; replaces {
+		out, items = append(out, items[:before]...), items[before:]
+		if replaces {
 			items = items[1:]
 		}
 		put(item)

@@ -42,7 +42,8 @@ func (c *Cache) CompactIfDue(wanted iter.Seq[odb.Hash]) error {
 		}
 		c.file, _ = disk.Open(c.path) // without it, every read misses
 	}
-	if c.compacted = c.size; err != nil {
+	c.compacted = c.size
+	if err != nil {
 		c.scratch.Discard(next.path)
 	}
 	return err

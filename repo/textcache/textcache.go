@@ -68,7 +68,8 @@ func Open(scratch *disk.Scratch, path string) *Cache {
 // load finds the blobs of a file, up to the first whose header makes no sense.
 func load(path string) (c contents) {
 	c = contents{places: map[uint64]place{}, size: preambleSize}
-	if c.file, _ = disk.Open(path); c.file == nil { // the first flush makes it
+	c.file, _ = disk.Open(path)
+	if c.file == nil { // the first flush makes it
 		return c
 	}
 	in := bufio.NewReaderSize(c.file, bufferBytes)

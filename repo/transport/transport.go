@@ -83,7 +83,8 @@ func (r *Remote) git(ctx context.Context, args ...string) (string, error) {
 
 // URLs returns where a named remote is fetched from and pushed to. They may hold credentials.
 func (r *Remote) URLs(ctx context.Context) (fetch string, push []string, err error) {
-	if fetch, err = r.git(ctx, "remote", "get-url", "--", r.Address); err != nil {
+	fetch, err = r.git(ctx, "remote", "get-url", "--", r.Address)
+	if err != nil {
 		return "", nil, err
 	}
 	all, err := r.git(ctx, "remote", "get-url", "--push", "--all", "--", r.Address)

@@ -136,7 +136,8 @@ func Unportable(path string, v any) (at string, found bool) {
 		return path, len(digits) > 200 || len(exponent) > 4 || !isZero && (size < 1e-130 || size > 1e126)
 	case value.Object:
 		for _, m := range v {
-			if at, found = Unportable(below(m.Key), m.Key); !found {
+			at, found = Unportable(below(m.Key), m.Key)
+			if !found {
 				at, found = Unportable(below(m.Key), m.Value)
 			}
 			if found {
@@ -148,7 +149,8 @@ func Unportable(path string, v any) (at string, found bool) {
 			if _, nested := item.([]any); nested {
 				return below(strconv.Itoa(i)), true
 			}
-			if at, found = Unportable(below(strconv.Itoa(i)), item); found {
+			at, found = Unportable(below(strconv.Itoa(i)), item)
+			if found {
 				return at, true
 			}
 		}

@@ -112,7 +112,8 @@ func decodeObject(dec *jsontext.Decoder) (Object, error) {
 			return nil, err
 		}
 		m := Member{Key: name.String()}
-		if m.Value, err = Decode(dec); err != nil {
+		m.Value, err = Decode(dec)
+		if err != nil {
 			return nil, err
 		}
 		object = append(object, m)

@@ -44,7 +44,8 @@ func (n Number) decimal() (d decimal) {
 	whole, fraction, _ := strings.Cut(text, ".")
 	d.digits = strings.TrimLeft(whole+fraction, "0")
 	d.exponent += int64(len(d.digits) - len(fraction))
-	if d.digits, d.sign = strings.TrimRight(d.digits, "0"), 1; d.digits == "" {
+	d.digits, d.sign = strings.TrimRight(d.digits, "0"), 1
+	if d.digits == "" {
 		return decimal{}
 	} else if isNegative {
 		d.sign = -1

@@ -87,7 +87,8 @@ func equalObjects(a, b Object) bool {
 				}
 			}
 			var found bool
-			if at, found = byKey[m.Key]; !found {
+			at, found = byKey[m.Key]
+			if !found {
 				return false
 			}
 		}

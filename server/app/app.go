@@ -78,7 +78,8 @@ func Open(dir string, options Options) (*App, error) {
 }
 
 func (a *App) addAccounts() (err error) {
-	if a.Accounts, err = accounts.Open(a.Site.StateDir); err == nil {
+	a.Accounts, err = accounts.Open(a.Site.StateDir)
+	if err == nil {
 		a.closers = append(a.closers, a.Accounts.Close)
 		a.Accounts.CustomRoles = func() access.CustomRoles { return a.Site.Live().Config.Roles }
 	}

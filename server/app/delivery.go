@@ -33,7 +33,8 @@ func (a *App) isUnpushed(commit string) bool {
 	memo, _ := remote.ReadMemo(a.Site) // without it, nothing is known to be there
 	live, newer := a.Site.Live().State, false
 	for c := range live.Commits() {
-		if newer = newer || c.Hash.String() == memo.Agreed; c.Hash.String() == commit {
+		newer = newer || c.Hash.String() == memo.Agreed
+		if c.Hash.String() == commit {
 			return !newer
 		}
 	}

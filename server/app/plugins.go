@@ -7,7 +7,8 @@ import (
 )
 
 func (a *App) addPlugins() (err error) {
-	if a.plugins, err = plugins.Open(a.Site, a.Accounts.Audit); err != nil {
+	a.plugins, err = plugins.Open(a.Site, a.Accounts.Audit)
+	if err != nil {
 		return err
 	}
 	a.Local = append(a.Local, a.plugins.LocalTools()...)

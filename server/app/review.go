@@ -85,10 +85,12 @@ func (a *App) addRemote(r *review) error {
 			return err
 		}
 	}
-	if a.Site.SetRules(memo.Rules); !options.Sync && options.Remote.Follow == "" {
+	a.Site.SetRules(memo.Rules)
+	if !options.Sync && options.Remote.Follow == "" {
 		return nil
 	}
-	if r.syncer, err = remote.New(context.Background(), r.service, memo, options.Remote); err != nil {
+	r.syncer, err = remote.New(context.Background(), r.service, memo, options.Remote)
+	if err != nil {
 		return err
 	}
 	r.service.Remote = r.syncer

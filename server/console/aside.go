@@ -41,12 +41,14 @@ func (e *editor) asideControls() ([]*form.Control, error) {
 		return nil, err
 	}
 	slug := form.Member(entry, form.Line, "slug", "Slug")
-	if slug.Required = slug.IsSet(); e.Item.ID == "" {
+	slug.Required = slug.IsSet()
+	if e.Item.ID == "" {
 		slug.Hint = "Made from the title if left empty."
 	}
 	controls := []*form.Control{slug}
 	terms := form.Group(form.Patch, "taxonomies", "", form.At(entry, "taxonomies"), func(value.Object) []*form.Control { return nil })
-	if terms.Children, err = e.termControls(terms.Rest()); err != nil {
+	terms.Children, err = e.termControls(terms.Rest())
+	if err != nil {
 		return nil, err
 	} else if terms.Children != nil {
 		controls = append(controls, terms)
@@ -81,7 +83,8 @@ func (e *editor) termControls(chosen value.Object) (controls []*form.Control, _ 
 			}
 			c = form.Member(chosen, form.Choices, t.Name, c.Label).Among(options)
 		}
-		if c.Empty = []any{}; c.Kind != form.Choices || len(c.Options) > 0 {
+		c.Empty = []any{}
+		if c.Kind != form.Choices || len(c.Options) > 0 {
 			controls = append(controls, c)
 		}
 	}

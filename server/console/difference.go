@@ -49,7 +49,8 @@ type sides struct {
 func (s sides) difference(c *schema.Collection, key, before, after string) difference {
 	d := difference{Label: key, IsCode: key == ""}
 	if c != nil {
-		if d.Label = schema.Humanize(strings.TrimPrefix(key, "_")); c.Field(key) != nil {
+		d.Label = schema.Humanize(strings.TrimPrefix(key, "_"))
+		if c.Field(key) != nil {
 			d.Label = c.Field(key).DisplayLabel()
 		}
 	}

@@ -21,7 +21,8 @@ type documentList struct {
 
 func showDocuments(v *visit) (err error) {
 	t := documentList{visit: v}
-	if t.Collections, err = call[[]documents.Named](v.client, "list_collections", none{}); err != nil {
+	t.Collections, err = call[[]documents.Named](v.client, "list_collections", none{})
+	if err != nil {
 		return err
 	}
 	in := documents.In{Collection: v.r.PathValue("collection")}
@@ -29,10 +30,12 @@ func showDocuments(v *visit) (err error) {
 		in.Collection = t.Collections[0].Name
 	}
 	if in.Collection != "" {
-		if t.Collection, err = call[documents.Info](v.client, "get_collection", in); err != nil {
+		t.Collection, err = call[documents.Info](v.client, "get_collection", in)
+		if err != nil {
 			return err
 		}
-		if t.Listing, err = call[documents.Listing](v.client, "list_documents", documents.ListInput{In: in, PageToken: v.Query("cursor")}); err != nil {
+		t.Listing, err = call[documents.Listing](v.client, "list_documents", documents.ListInput{In: in, PageToken: v.Query("cursor")})
+		if err != nil {
 			return err
 		}
 	}
@@ -85,7 +88,8 @@ func showDocument(v *visit) error {
 	var document documents.Document
 	title, kind := "New document", form.Object
 	if ref.ID != "" {
-		if document, err = call[documents.Document](v.client, "get_document", ref); err != nil {
+		document, err = call[documents.Document](v.client, "get_document", ref)
+		if err != nil {
 			return err
 		}
 		title, kind = documentTitle(collection, document), form.Patch

@@ -41,10 +41,12 @@ func (c client) getEntry(target entries.Target) (entries.Result, error) {
 
 func showEntry(visit *visit) (err error) {
 	var e editor
-	if e.inCollection, err = visit.inCollection(); err != nil {
+	e.inCollection, err = visit.inCollection()
+	if err != nil {
 		return err
 	}
-	if e.Result, err = e.getEntry(e.target()); err != nil {
+	e.Result, err = e.getEntry(e.target())
+	if err != nil {
 		return err
 	}
 	_, refusal := call[entries.LockState](e.client, "content_get_lock", e.target()) // which takes the right to edit
@@ -60,7 +62,8 @@ func showEntry(visit *visit) (err error) {
 
 func showNewEntry(visit *visit) (err error) {
 	e := editor{Editable: true, Source: visit.Query("translationOf")}
-	if e.inCollection, err = visit.inCollection(); err != nil {
+	e.inCollection, err = visit.inCollection()
+	if err != nil {
 		return err
 	}
 	if err := e.Person.RequireRole(access.Contributor, "write entries"); err != nil {

@@ -100,7 +100,8 @@ func (v *visit) search(collections ...string) (*results, error) {
 func showSearch(v *visit) (err error) {
 	found := &results{visit: v}
 	if v.Query("q") != "" {
-		if found, err = v.search(); err != nil {
+		found, err = v.search()
+		if err != nil {
 			return err
 		}
 	}

@@ -22,7 +22,8 @@ type history struct {
 
 func showHistory(visit *visit) (err error) {
 	var h history
-	if h.inCollection, err = visit.inCollection(); err != nil {
+	h.inCollection, err = visit.inCollection()
+	if err != nil {
 		return err
 	}
 	entry, err := h.getEntry(h.target())
@@ -31,7 +32,8 @@ func showHistory(visit *visit) (err error) {
 	}
 	h.Item = entry.Item
 	in := entries.RevisionsInput{Target: h.target(), Limit: revisionsPerPage, Cursor: h.Query("cursor"), Fields: h.titleFields(), Format: asMarkdown}
-	if h.Revisions, err = call[entries.RevisionPage](h.client, "revision_list", in); err != nil {
+	h.Revisions, err = call[entries.RevisionPage](h.client, "revision_list", in)
+	if err != nil {
 		return err
 	}
 	if h.Query("revision") == "draft" {
@@ -57,7 +59,8 @@ func (h *history) compareDraft() error {
 func (h *history) compareRevision(in entries.RevisionsInput) error {
 	items := h.Revisions.Items
 	items = items[max(0, slices.IndexFunc(items, func(r entries.Revision) bool { return r.ID == h.Query("revision") })):]
-	if h.Chosen = &items[0]; len(items) == 1 && h.Revisions.NextCursor != "" {
+	h.Chosen = &items[0]
+	if len(items) == 1 && h.Revisions.NextCursor != "" {
 		in.Cursor, in.Limit = h.Revisions.NextCursor, 1
 		next, err := call[entries.RevisionPage](h.client, "revision_list", in)
 		if err != nil {
@@ -74,7 +77,8 @@ func (h *history) compareRevision(in entries.RevisionsInput) error {
 		if err != nil {
 			return err
 		}
-		if texts[i], err = withAside(past.Item); err != nil {
+		texts[i], err = withAside(past.Item)
+		if err != nil {
 			return err
 		}
 	}

@@ -56,10 +56,12 @@ type pageEditor struct {
 
 func showPage(v *visit) (err error) {
 	e := pageEditor{visit: v}
-	if e.Page, err = call[pages.Info](v.client, "get_page", pages.GetInput{Name: v.r.PathValue("name")}); err != nil {
+	e.Page, err = call[pages.Info](v.client, "get_page", pages.GetInput{Name: v.r.PathValue("name")})
+	if err != nil {
 		return err
 	}
-	if e.Components, err = v.components(); err != nil {
+	e.Components, err = v.components()
+	if err != nil {
 		return err
 	}
 	tree := treeOf(e.Page)

@@ -68,10 +68,12 @@ type proofItem struct {
 
 func showChange(v *visit) (err error) {
 	p, id := proof{visit: v}, v.r.PathValue("author")+"/"+v.r.PathValue("number")
-	if p.Detail, err = call[changes.Detail](v.client, "change_get", changes.Target{Change: id}); err != nil {
+	p.Detail, err = call[changes.Detail](v.client, "change_get", changes.Target{Change: id})
+	if err != nil {
 		return err
 	}
-	if p.IsOpen = p.Change.State == changes.Open || p.Change.State == changes.Submitted; p.IsOpen {
+	p.IsOpen = p.Change.State == changes.Open || p.Change.State == changes.Submitted
+	if p.IsOpen {
 		view, err := v.Site.View(v.Person, id)
 		if err == nil {
 			err = p.addItems(view)
@@ -93,7 +95,8 @@ func (p *proof) addItems(view *core.View) error {
 	}
 	from, _ := strconv.Atoi(p.Query("cursor"))
 	from = min(max(from, 0), len(items))
-	if items = items[from:]; len(items) > itemsPerPage {
+	items = items[from:]
+	if len(items) > itemsPerPage {
 		items, p.Next = items[:itemsPerPage], strconv.Itoa(from+itemsPerPage)
 	}
 	for _, item := range items {
@@ -122,7 +125,8 @@ func (p *proof) layOut(view *core.View, item changes.Shown) proofItem {
 	default:
 		laid.Pictures = sides.pictures([]string{item.Name}, []string{item.Name})
 		name := snapshot.YAMLStem(view.Config.Folders.Pages, item.Name)
-		if laid.Page = p.comparePage(view, name); laid.Page != nil && laid.Page.Mark != removed {
+		laid.Page = p.comparePage(view, name)
+		if laid.Page != nil && laid.Page.Mark != removed {
 			laid.Preview = link("pages", name, "preview") + "?change=" + url.QueryEscape(sides.change)
 		}
 	}

@@ -100,7 +100,8 @@ func mergeValues(base, mine, theirs any) (merged any, isClean bool) {
 	}
 	var texts [3]string
 	for i, v := range [...]any{base, mine, theirs} {
-		if texts[i], isClean = v.(string); !isClean {
+		texts[i], isClean = v.(string)
+		if !isClean {
 			return nil, false
 		}
 	}

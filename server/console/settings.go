@@ -54,7 +54,8 @@ func setting(of value.Object, kind form.Kind, key, label string) *form.Control {
 func (v *visit) imageSetting(of value.Object, key, label string) *form.Control {
 	image, _ := form.At(of, key).(value.Object)
 	c := form.New(form.Media, key, label, nil)
-	if c.Target = "mediaId"; image != nil {
+	c.Target = "mediaId"
+	if image != nil {
 		name := image.String("mediaId")
 		if f := media.Find(v.View.Snapshot, name); f != nil {
 			name = f.Reference()

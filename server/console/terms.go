@@ -22,7 +22,8 @@ func (c client) listTerms(in taxonomies.TermsInput) (localized.Page[taxonomies.T
 
 func showTerms(v *visit) (err error) {
 	l := termList{visit: v}
-	if l.Listing, err = call[taxonomies.Listing](v.client, "taxonomy_list", none{}); err != nil {
+	l.Listing, err = call[taxonomies.Listing](v.client, "taxonomy_list", none{})
+	if err != nil {
 		return err
 	}
 	l.Taxonomies = slices.CompactFunc(l.Taxonomies, func(a, b taxonomies.Info) bool { return a.Name == b.Name }) // one for each locale
@@ -31,7 +32,8 @@ func showTerms(v *visit) (err error) {
 		l.Taxonomy, name = &l.Taxonomies[i], l.Taxonomies[i].Name
 	}
 	if name != "" {
-		if l.Terms, err = v.listTerms(taxonomies.TermsInput{Taxonomy: name, Paging: v.paging()}); err != nil {
+		l.Terms, err = v.listTerms(taxonomies.TermsInput{Taxonomy: name, Paging: v.paging()})
+		if err != nil {
 			return err
 		}
 	}

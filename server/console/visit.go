@@ -68,7 +68,8 @@ func (v *visit) Query(name string) string { return v.r.URL.Query().Get(name) }
 func (v *visit) With(name, value string) string {
 	query := v.r.URL.Query()
 	query.Del("cursor")
-	if query.Del(name); value != "" {
+	query.Del(name)
+	if value != "" {
 		query.Set(name, value)
 	}
 	return (&url.URL{Path: v.r.URL.Path, RawPath: v.r.URL.RawPath, RawQuery: query.Encode()}).String()

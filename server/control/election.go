@@ -53,7 +53,8 @@ func (c *Client) Own(ctx context.Context, listen func() (url string, err error))
 	var self *owner
 	takeOver := func() (err error) {
 		var other address
-		if self, other, err = c.claim(); self != nil || err != nil {
+		self, other, err = c.claim()
+		if self != nil || err != nil {
 			return err
 		}
 		if _, err := c.forward(ctx, other, request{Local: true, Tool: handOverTool}, nil); err != nil {

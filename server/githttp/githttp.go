@@ -135,7 +135,8 @@ func (s *Server) advertise(w http.ResponseWriter, r *http.Request) error {
 func (s *Server) fetch(w http.ResponseWriter, r *http.Request) (err error) {
 	body := io.Reader(r.Body)
 	if r.Header.Get("Content-Encoding") == "gzip" {
-		if body, err = gzip.NewReader(body); err != nil {
+		body, err = gzip.NewReader(body)
+		if err != nil {
 			return errMalformed
 		}
 	}

@@ -43,7 +43,8 @@ func (t savedToken) Token() (token *oauth2.Token, err error) {
 			return err
 		}
 		// Once sent, the old token is spent, so an interrupt must not lose the reply.
-		if token, err = t.server.config(nil).TokenSource(context.WithoutCancel(t.ctx), token).Token(); err != nil {
+		token, err = t.server.config(nil).TokenSource(context.WithoutCancel(t.ctx), token).Token()
+		if err != nil {
 			return fmt.Errorf("%w; if that lasts, run galley login %s", t.server.explain(err), t.server)
 		}
 		return c.write(token)

@@ -66,10 +66,12 @@ func (a *authority) addressee(query url.Values) (client *accounts.Client, redire
 	if err := checkOnce(query); err != nil {
 		return nil, "", err
 	}
-	if client, err = a.client(query.Get("client_id")); err != nil {
+	client, err = a.client(query.Get("client_id"))
+	if err != nil {
 		return nil, "", err
 	}
-	if redirect = query.Get("redirect_uri"); redirect == "" && len(client.RedirectURIs) == 1 {
+	redirect = query.Get("redirect_uri")
+	if redirect == "" && len(client.RedirectURIs) == 1 {
 		redirect = client.RedirectURIs[0]
 	}
 	if !isRegistered(redirect, client.RedirectURIs) {

@@ -67,10 +67,12 @@ func (a *authority) readDevice(r *http.Request) (*device, error) {
 		return nil, err
 	}
 	d := &device{userCode: newUserCode(), expiresAt: a.accounts.Now().Add(deviceLifetime)}
-	if d.client, err = a.client(values.Get("client_id")); err != nil {
+	d.client, err = a.client(values.Get("client_id"))
+	if err != nil {
 		return nil, err
 	}
-	if d.asked, err = askedScopes(values.Get("scope"), d.client); err != nil {
+	d.asked, err = askedScopes(values.Get("scope"), d.client)
+	if err != nil {
 		return nil, err
 	}
 	return d, a.checkResources(r, values)
@@ -106,7 +108,8 @@ func (a *authority) pollDevice(values url.Values) (none accounts.GrantTokens, er
 		return none, refuse(expiredToken, "Nobody approved the code in time. Start again.")
 	case !d.answered:
 		hasty := !a.passed(d.polledAt.Add(pollInterval / 2)) // half, to allow for the network
-		if d.polledAt = a.accounts.Now(); hasty {
+		d.polledAt = a.accounts.Now()
+		if hasty {
 			return none, refuse(slowDown, "Wait five seconds longer between requests.")
 		}
 		return none, refuse(authorizationPending, "The code has not been approved yet.")

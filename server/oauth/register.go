@@ -36,7 +36,8 @@ func (a *authority) register(r *http.Request) (asked registration, err error) {
 		return asked, refuse(invalidClientMetadata, "Send a JSON object of at most 16 KiB, with redirect_uris and client_name.")
 	}
 	client := accounts.Client{Name: displayName(asked.Name)}
-	if client.Scopes, err = parseScopes(asked.Scope); err != nil {
+	client.Scopes, err = parseScopes(asked.Scope)
+	if err != nil {
 		return asked, refuse(invalidClientMetadata, "None of the scopes is known. Leave scope out, or use those in the server's metadata.")
 	}
 	// Clients list URIs for all their platforms; one that cannot be used must not sink the others.

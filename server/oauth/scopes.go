@@ -37,7 +37,8 @@ func askedScopes(text string, client *accounts.Client) ([]access.Scope, error) {
 	if err != nil || len(asked) == 0 {
 		return registered, err
 	}
-	if asked = accounts.Within(asked, registered); len(asked) == 0 {
+	asked = accounts.Within(asked, registered)
+	if len(asked) == 0 {
 		return nil, refuse(invalidScope, "The app asks only for scopes that it did not register.")
 	}
 	return asked, nil

@@ -47,7 +47,8 @@ func (d *Document) Add(tool *mcp.Tool, route mcp.Route) {
 	if route.Method == http.MethodGet {
 		op.Responses[strconv.Itoa(http.StatusNotModified)] = response{Ref: "#/components/responses/Unchanged"}
 	}
-	if d.routesOf[tool.Name]++; d.routesOf[tool.Name] > 1 {
+	d.routesOf[tool.Name]++
+	if d.routesOf[tool.Name] > 1 {
 		op.ID += "_" + strconv.Itoa(d.routesOf[tool.Name])
 	}
 	first, known := d.firstWith[route.Pattern()]

@@ -39,7 +39,8 @@ func (p *pages) throttled(r *http.Request, name string, attempt func() (string, 
 	if !p.byAddress.Take(address) || !p.byName.Take(name) {
 		return "", fault.New(fault.Busy, "There have been too many wrong passwords. Wait a minute, or ask an admin for a sign-in link.")
 	}
-	if session, err = attempt(); !fault.Is(err, fault.NotAuthenticated) {
+	session, err = attempt()
+	if !fault.Is(err, fault.NotAuthenticated) {
 		p.byAddress.Refund(address)
 		p.byName.Refund(name)
 	}

@@ -54,7 +54,8 @@ func (s *Site) Connect(token string) *Client {
 	c := &Client{Token: token, site: s, http: &http.Client{Transport: bearer{token, s.server.Client().Transport}}}
 	transport := &sdk.StreamableClientTransport{Endpoint: s.URL + "/mcp", HTTPClient: c.http, MaxRetries: -1}
 	var err error
-	if c.MCP, err = sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).Connect(context.Background(), transport, nil); err != nil {
+	c.MCP, err = sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).Connect(context.Background(), transport, nil)
+	if err != nil {
 		s.T.Fatal(err)
 	}
 	s.T.Cleanup(func() { _ = c.MCP.Close() })

@@ -61,11 +61,13 @@ func Serve(dir gittest.Dir, options app.Options) *Site {
 		options.Log = slog.New(slog.NewTextHandler(dir.T.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 	}
 	var err error
-	if s.App, err = app.Open(dir.Path, options); err != nil {
+	s.App, err = app.Open(dir.Path, options)
+	if err != nil {
 		dir.T.Fatal(err)
 	}
 	dir.T.Cleanup(s.Stop)
-	if s.server.Config.Handler, err = s.App.Server(app.Address{URL: s.URL}, "test"); err != nil {
+	s.server.Config.Handler, err = s.App.Server(app.Address{URL: s.URL}, "test")
+	if err != nil {
 		dir.T.Fatal(err)
 	}
 	s.server.Start()

@@ -75,7 +75,8 @@ func Address(r *http.Request, proxied bool) string {
 		extract = echo.ExtractIPFromXFFHeader()
 	}
 	address, _ := netip.ParseAddr(extract(r)) // all that are malformed share a key
-	if address = address.Unmap(); address.Is6() {
+	address = address.Unmap()
+	if address.Is6() {
 		return netip.PrefixFrom(address, 64).Masked().String()
 	}
 	return address.String()

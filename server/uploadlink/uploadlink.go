@@ -31,7 +31,8 @@ func Routes(links *illustrate.Links) []server.Route {
 	handle := func(w http.ResponseWriter, r *http.Request, _ *access.Caller) (err error) {
 		var shown view
 		status := http.StatusNotFound
-		if shown.Invitation, err = links.Invitation(r.PathValue("secret")); err == nil && r.Method == http.MethodPost {
+		shown.Invitation, err = links.Invitation(r.PathValue("secret"))
+		if err == nil && r.Method == http.MethodPost {
 			status = http.StatusBadRequest
 			shown.Result, err = receive(w, r, links)
 		}

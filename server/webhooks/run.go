@@ -25,7 +25,8 @@ func (w *Webhooks) watch(ctx context.Context) {
 		moved := w.site.Moved()
 		if len(w.current()) > 0 {
 			if digest := events.Digest(w.site.Live()); digest != seen {
-				if seen, quiet = digest, time.After(w.timing.Quiet); longest == nil {
+				seen, quiet = digest, time.After(w.timing.Quiet)
+				if longest == nil {
 					longest = time.After(w.timing.Longest)
 				}
 			}

@@ -61,7 +61,8 @@ func (l *Log) AppendIn(tx *bbolt.Tx, event Event) error {
 	}
 	event = event.clipped()
 	event.Time = l.now().UTC().Truncate(time.Millisecond)
-	if event.ID, err = bucket.NextSequence(); err != nil {
+	event.ID, err = bucket.NextSequence()
+	if err != nil {
 		return err
 	}
 	data, err := json.Marshal(event)

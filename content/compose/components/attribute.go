@@ -113,7 +113,8 @@ func checkAttribute(d Declared) (*Attribute, error) {
 		return nil, err
 	}
 	if initial, has := a.Schema.Get("default"); has {
-		if a.Default = initial; a.Check(initial) != nil {
+		a.Default = initial
+		if a.Check(initial) != nil {
 			return nil, fmt.Errorf("the default does not fit: %w", a.Check(initial))
 		}
 	}
@@ -186,7 +187,8 @@ func (a *Attribute) readLimits() (err error) {
 	if len(limits) == 0 {
 		return nil
 	}
-	if a.rules, err = constraint.Compile(limits); err != nil {
+	a.rules, err = constraint.Compile(limits)
+	if err != nil {
 		return err
 	}
 	for _, pair := range [][2]string{{"minimum", "maximum"}, {"minLength", "maxLength"}, {"minItems", "maxItems"}} {

@@ -122,7 +122,8 @@ func Update(tx *core.Tx, in UpdateInput) (core.Reply[core.Versioned], error) {
 		return nil, err
 	}
 	h := c.written
-	if h.Attributes, err = c.revise(in.Attributes); err != nil {
+	h.Attributes, err = c.revise(in.Attributes)
+	if err != nil {
 		return nil, err
 	}
 	sameAttribute := func(a, b Declared) bool { return a.UID == b.UID && a.Type == b.Type && value.Equal(a.Schema, b.Schema) }

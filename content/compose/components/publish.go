@@ -75,7 +75,8 @@ func Publish(tx *core.Tx, in Compiled) (core.Reply[PublishResult], error) {
 	}
 	var signing *publishing.Signing
 	if !publishing.Waits(tx) {
-		if signing, err = in.keys.Begin(tx); err != nil {
+		signing, err = in.keys.Begin(tx)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -49,7 +49,8 @@ func parseCollection(state *history.State, r *history.Revision) *collection {
 		if err := schema.CheckFolder(c.name); err != nil {
 			return err
 		}
-		if c.rules, err = constraint.Compile(d.Schema); err != nil {
+		c.rules, err = constraint.Compile(d.Schema)
+		if err != nil {
 			return fmt.Errorf("schema: %w", err)
 		}
 		c.key, c.written = cmp.Or(d.PrimaryKey, "id"), d.Schema

@@ -82,7 +82,8 @@ func (p *page) column(field, key string) column {
 		} else if v, has := r.fields.Get(field); has {
 			cells[i] = cellOf(v)
 		}
-		if used = used || cells[i].kind != incomparable; len(cells[i].text) <= packedBytes {
+		used = used || cells[i].kind != incomparable
+		if len(cells[i].text) <= packedBytes {
 			packed.WriteString(cells[i].text)
 		}
 	}

@@ -88,7 +88,8 @@ func (p *page) matching(tests []test, key string, buffer []int) []int {
 				kept = append(kept, i)
 			}
 		}
-		if places = kept; len(places) == 0 {
+		places = kept
+		if len(places) == 0 {
 			break
 		}
 	}

@@ -47,7 +47,8 @@ func tableOf(s *snapshot.Snapshot, folder string) table {
 		changes := make(map[string]*row, len(paths))
 		for i, r := range parsed {
 			id := snapshot.YAMLStem(folder, paths[i])
-			if changes[id] = r; r != nil {
+			changes[id] = r
+			if r != nil {
 				r.id = id
 			}
 		}

@@ -31,7 +31,8 @@ func (c *collection) breaches(fields value.Object, readable access.Fields) (show
 				if member == c.key {
 					continue
 				}
-				if hidden = hidden || !readable.Has(member); readable.Has(member) {
+				hidden = hidden || !readable.Has(member)
+				if readable.Has(member) {
 					shown = append(shown, constraint.Breach{Keyword: b.Keyword, Message: fmt.Sprintf("%s: %.100q", b.Keyword, member)})
 				}
 			}

@@ -23,7 +23,8 @@ func (p *Pages) Check(s *snapshot.Snapshot, in check.Scope) (found []check.Findi
 			continue
 		}
 		document, problem := p.parse(s.State, s.State.Latest(file))
-		if found = append(found, check.Problems(problem)...); problem != nil {
+		found = append(found, check.Problems(problem)...)
+		if problem != nil {
 			continue
 		}
 		pg := &page{p.nameOf(s, s.State.Latest(file)), file, document}

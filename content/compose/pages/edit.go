@@ -77,7 +77,8 @@ func (p *Pages) Create(tx *core.Tx, in CreateInput) (core.Reply[core.Versioned],
 			pg.file = pathOf(tx.Snapshot, publishing.HashedStem(in.Name))
 		}
 	}
-	if pg.document, err = codec.Parse(pg.file, ""); err != nil {
+	pg.document, err = codec.Parse(pg.file, "")
+	if err != nil {
 		return nil, err
 	}
 	fields := []value.Member{{Key: "name", Value: in.Name}, asRoot(newNode(c))}

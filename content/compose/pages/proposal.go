@@ -57,7 +57,8 @@ func (p *Pages) rebase(s *snapshot.Snapshot, file string, item *publishing.Item)
 		return errors.New("its page is gone")
 	}
 	base := item.Base
-	if item.Base = signedDigest(s.State, item.Page); item.Base == base {
+	item.Base = signedDigest(s.State, item.Page)
+	if item.Base == base {
 		return nil
 	}
 	fresh, err := p.Render(s, item.Page)

@@ -123,7 +123,8 @@ func (p *Pages) Move(tx *core.Tx, in MoveInput) (core.Reply[core.Versioned], err
 			return nil, fault.New(fault.InvalidMove, "%s cannot move into or below itself. Choose a parent outside it.", n.uid)
 		}
 	}
-	if root, err = t.reread(root).attach(n, in.Place); err != nil {
+	root, err = t.reread(root).attach(n, in.Place)
+	if err != nil {
 		return nil, err
 	}
 	if value.Equal(value.Object(root), value.Object(t.nodes[0].stored)) {

@@ -46,7 +46,8 @@ func newTree(name string, root stored, catalog *components.Catalog) *tree {
 }
 
 func (t *tree) add(n *node) {
-	if n.uid = n.stored.uid(); n.uid == "" || t.byUID[n.uid] != nil { // written or copied by hand
+	n.uid = n.stored.uid()
+	if n.uid == "" || t.byUID[n.uid] != nil { // written or copied by hand
 		n.uid, t.derived = components.DeriveUID("page", t.name), true
 		if n.parent != nil {
 			n.uid = components.DeriveUID(n.parent.uid, n.slot.UID, strconv.Itoa(n.index))

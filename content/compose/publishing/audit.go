@@ -36,7 +36,8 @@ func Verify(state *history.State, root []byte) (a Audit) {
 		return a
 	}
 	trust, err := ReadTrust(state, root)
-	if a.note(registryPath, err); err != nil {
+	a.note(registryPath, err)
+	if err != nil {
 		return a
 	}
 	sound := map[Pin]bool{}

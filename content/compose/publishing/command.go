@@ -71,7 +71,8 @@ func (c Command) apply(tx *core.Tx, signer *Signer) (Resigned, error) {
 	}
 	old := &signer.Trust
 	if root := rootOf(tx.State); root != "" && root != idOf(signer.secrets.RootPublic) {
-		if old, err = ReadTrust(tx.State, nil); err != nil {
+		old, err = ReadTrust(tx.State, nil)
+		if err != nil {
 			return Resigned{}, fault.New(fault.TreeUnverifiable, "The old list of keys cannot be verified (%v). Replace the root without --resign, then publish and build again.", err)
 		}
 	}

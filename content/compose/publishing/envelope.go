@@ -68,7 +68,8 @@ func (e envelope) seal(sign func(message []byte) ([]byte, error)) (string, error
 	if err != nil {
 		return "", err
 	}
-	if e.Signature, err = sign(message); err != nil {
+	e.Signature, err = sign(message)
+	if err != nil {
 		return "", err
 	}
 	return encode(e)

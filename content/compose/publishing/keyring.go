@@ -132,7 +132,8 @@ func (s *Signer) recall(live *history.State) (err error) {
 		s.secrets.RootPublic, _ = public.MarshalBinary()
 		return err
 	}
-	if s.Registry, err = openRegistry(s.secrets.Registry, s.secrets.RootPublic); err != nil {
+	s.Registry, err = openRegistry(s.secrets.Registry, s.secrets.RootPublic)
+	if err != nil {
 		return fmt.Errorf("the list of keys in %s: %w", SecretsFile, err)
 	}
 	maps.Copy(s.public, s.secrets.Public)

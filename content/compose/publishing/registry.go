@@ -104,7 +104,8 @@ func ReadTrust(state *history.State, root []byte) (*Trust, error) {
 		return nil, err
 	}
 	t := &Trust{public: map[string][]byte{}}
-	if t.Registry, err = openRegistry(text, root); err != nil {
+	t.Registry, err = openRegistry(text, root)
+	if err != nil {
 		return nil, err
 	}
 	for _, key := range t.Keys {

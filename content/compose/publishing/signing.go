@@ -102,7 +102,8 @@ func (s *Signing) Tree(page string, payload jsontext.Value) error {
 	}
 	entry := indexEntry{Name: page, File: Stem(page), Digest: Digest(payload)}
 	old := s.index.pages[page]
-	if s.index.pages[page] = entry; old == entry {
+	s.index.pages[page] = entry
+	if old == entry {
 		if e, err := s.verify(s.state, TreePath(page), treeType); err == nil && Digest(e.Payload) == entry.Digest {
 			return nil
 		}

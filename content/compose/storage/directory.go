@@ -51,7 +51,8 @@ func MoveDirectory(tx *core.Tx, in MoveDirectoryInput) (core.Reply[struct{}], er
 	}
 	moving := map[string]history.Edit{}
 	for name, file := range maps.Collect(e.files.Under(in.Path)) {
-		if moving[to+name[len(in.Path):]], err = e.take(name, file); err != nil {
+		moving[to+name[len(in.Path):]], err = e.take(name, file)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -48,7 +48,8 @@ func (e *editing) errExists(name, advice string) error {
 }
 
 func (b *bucket) need(name string) (file string, _ error) {
-	if file = b.files.Get(name); file == "" {
+	file = b.files.Get(name)
+	if file == "" {
 		return "", fault.New(fault.ObjectNotFound, "%s/%.200s. list_directory gives the names.", b.name, name)
 	}
 	return file, nil

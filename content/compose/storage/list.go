@@ -48,7 +48,8 @@ func List(v *core.View, in ListInput) (listing Listing, _ error) {
 	}
 	at := place{in.Bucket + "/" + in.Path, in.Path}
 	if in.PageToken != "" {
-		if at, err = core.DecodeCursor[place](in.PageToken); err != nil || at.Directory != in.Bucket+"/"+in.Path {
+		at, err = core.DecodeCursor[place](in.PageToken)
+		if err != nil || at.Directory != in.Bucket+"/"+in.Path {
 			return listing, fault.New(fault.InvalidCursor, "pageToken is not from this directory. Pass `next` unchanged, or leave it out.")
 		}
 	}
@@ -56,7 +57,8 @@ func List(v *core.View, in ListInput) (listing Listing, _ error) {
 	seek := func(name string) int { return b.files.Before(sorted.Item[string]{Key: name}) }
 	for next := seek(at.From); next < b.files.Len() && strings.HasPrefix(b.files.At(next).Key, in.Path); {
 		name, file := b.files.At(next).Key, b.files.At(next).Value
-		if next++; name == in.Path { // the directory's own placeholder
+		next++
+		if name == in.Path { // the directory's own placeholder
 			continue
 		}
 		if len(listing.Files)+len(listing.Directories) == room {

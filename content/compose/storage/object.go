@@ -37,7 +37,8 @@ type Upload struct {
 func Decode(_ context.Context, _ *core.View, in UploadInput) (upload Upload, err error) {
 	upload = Upload{in, []byte(in.Content)}
 	if in.Encoding == "base64" {
-		if upload.data, err = base64.StdEncoding.DecodeString(in.Content); err != nil || strings.ContainsAny(in.Content, "\r\n") {
+		upload.data, err = base64.StdEncoding.DecodeString(in.Content)
+		if err != nil || strings.ContainsAny(in.Content, "\r\n") {
 			return upload, fault.New(fault.InvalidContent, "content is not base64. Use the standard alphabet, with padding and no white space.")
 		}
 	}

@@ -110,7 +110,8 @@ func (l *Ledger) save(id ID, edit func(*Record), durable bool) error {
 	defer l.saving.Unlock()
 	was, found := l.Get(id)
 	now := was
-	if edit(&now); found && reflect.DeepEqual(was, now) {
+	edit(&now)
+	if found && reflect.DeepEqual(was, now) {
 		return nil
 	}
 	text, err := json.Marshal(now)

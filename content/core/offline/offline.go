@@ -59,7 +59,8 @@ func (s *Site) read(ctx context.Context, options Options) (err error) {
 		return s.readCheckout(ctx, options.Everywhere)
 	}
 	if options.Rev == "" {
-		if options.Rev, err = core.LiveBranch(s.Dir, ""); err != nil {
+		options.Rev, err = core.LiveBranch(s.Dir, "")
+		if err != nil {
 			return err
 		}
 	}
@@ -83,10 +84,12 @@ func (s *Site) readCheckout(ctx context.Context, everywhere bool) error {
 	if err != nil {
 		return err
 	}
-	if s.Snapshot = snapshot.New(state); everywhere {
+	s.Snapshot = snapshot.New(state)
+	if everywhere {
 		return nil
 	}
-	if state, err = s.reader.WithEdits(head, s.Folders); err == nil {
+	state, err = s.reader.WithEdits(head, s.Folders)
+	if err == nil {
 		s.Snapshot = s.Advance(state)
 	}
 	return err

@@ -47,11 +47,13 @@ func (s *Snapshot) locate(e *Entry, path string) *schema.Collection {
 		place, matched = s.Place(collection, path, e.Record.Locale)
 	}
 	if !matched {
-		if collection, place = s.Router.Route(path); collection == nil {
+		collection, place = s.Router.Route(path)
+		if collection == nil {
 			return nil
 		}
 	}
-	if place.Slug = cmp.Or(place.Slug, e.Record.Slug, place.ID); place.Slug == e.ID {
+	place.Slug = cmp.Or(place.Slug, e.Record.Slug, place.ID)
+	if place.Slug == e.ID {
 		place.Slug = ""
 	}
 	e.Collection, e.Path, e.Group = collection.Slug, path, cmp.Or(e.Record.Group, e.ID)

@@ -31,13 +31,16 @@ func readClaim(state *history.State, id string, old *claim) *claim {
 	if old == nil || old.problem != nil {
 		old = &claim{}
 	}
-	if c.record = old.record; r.record.Hash() != old.revisions.record.Hash() {
+	c.record = old.record
+	if r.record.Hash() != old.revisions.record.Hash() {
 		c.record = c.readRecord(state)
 	}
-	if c.draft = old.draft; r.draft.Hash() != old.revisions.draft.Hash() {
+	c.draft = old.draft
+	if r.draft.Hash() != old.revisions.draft.Hash() {
 		c.draft = c.readEnvelope(state, r.draft)
 	}
-	if c.trashed = old.trashed; r.trash.Hash() != old.revisions.trash.Hash() {
+	c.trashed = old.trashed
+	if r.trash.Hash() != old.revisions.trash.Hash() {
 		c.trashed = c.readEnvelope(state, r.trash)
 	}
 	switch {
@@ -80,7 +83,8 @@ func (c *claim) follow(state *history.State, path string, seq int) {
 	for r != nil && r.MovedTo != "" { // a claim merged from a branch may be older than its place in history
 		r = state.Follow(r.MovedTo, r.Seq)
 	}
-	if c.path, c.holds, c.seq = path, r.Exists(), seq; r != nil {
+	c.path, c.holds, c.seq = path, r.Exists(), seq
+	if r != nil {
 		c.path = r.Path
 	}
 }

@@ -112,7 +112,8 @@ func Decoded[T any](s *Snapshot, path string) (*T, *Problem) {
 		if was != nil && was.revision == now.revision {
 			return was
 		}
-		if now.value, now.problem = LastGood(s.State, now.revision, func(*T) error { return nil }); now.value == nil {
+		now.value, now.problem = LastGood(s.State, now.revision, func(*T) error { return nil })
+		if now.value == nil {
 			now.value = new(T)
 		}
 		return now

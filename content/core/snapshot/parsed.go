@@ -46,7 +46,8 @@ func Parsed[T any](s *Snapshot, folder string, parse func(*history.State, *histo
 		now := make(map[string]*T, len(was))
 		maps.Copy(now, was)
 		for i, parsed := range ParseEach(s, paths, parse) {
-			if delete(now, paths[i]); parsed != nil {
+			delete(now, paths[i])
+			if parsed != nil {
 				now[paths[i]] = parsed
 			}
 		}
@@ -61,7 +62,8 @@ func YAMLStem(folder, file string) string {
 	if !isYAML || !Inside(folder, stem) {
 		return ""
 	}
-	if stem = stem[len(folder)+1:]; stem[0] == '.' || strings.Contains(stem, "/") {
+	stem = stem[len(folder)+1:]
+	if stem[0] == '.' || strings.Contains(stem, "/") {
 		return ""
 	}
 	return stem

@@ -27,7 +27,8 @@ func (e *Entry) trail(state *history.State) []*history.Revision {
 	born := 0 // what was at its paths before Galley created the entry is another's
 	var recordSeqs []int
 	for r := e.revisions.record; r != nil; r = r.Before {
-		if recordSeqs = append(recordSeqs, r.Seq); e.Record.Owner != "" {
+		recordSeqs = append(recordSeqs, r.Seq)
+		if e.Record.Owner != "" {
 			born = r.Seq
 		}
 	}
@@ -62,7 +63,8 @@ func (e *Entry) date(state *history.State) {
 			seq, e.Version = r.Seq, e.Version+1
 		}
 	}
-	if e.CreatedAt = e.Record.CreatedAt; e.CreatedAt.IsZero() {
+	e.CreatedAt = e.Record.CreatedAt
+	if e.CreatedAt.IsZero() {
 		e.CreatedAt = trail[0].Commit.Time
 	}
 	e.UpdatedAt = e.sinceCreation(trail[len(trail)-1])
@@ -116,7 +118,8 @@ func (s *Snapshot) Revisions(e *Entry) []Revision {
 
 // TextOf returns an entry's text at a revision, and the path that it had.
 func (s *Snapshot) TextOf(r Revision) (path, text string, err error) {
-	if text, err = Text(s.State, r.Source); err != nil || SidecarID(r.Source.Path) == "" {
+	text, err = Text(s.State, r.Source)
+	if err != nil || SidecarID(r.Source.Path) == "" {
 		return r.Source.Path, text, err
 	}
 	envelope, err := ParseEnvelope(text)

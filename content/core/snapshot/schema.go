@@ -87,7 +87,8 @@ func readDefinitions[T any](s *Schema, state *history.State, dir string, check f
 			continue
 		}
 		found, problem := LastGood(state, r, func(t *T) error { return check(t, slug) })
-		if s.note(problem); found != nil {
+		s.note(problem)
+		if found != nil {
 			bySlug[slug] = found
 		}
 	}

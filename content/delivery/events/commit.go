@@ -94,7 +94,8 @@ func entryFact(was, is *snapshot.Entry) (f fact, differs bool) {
 		return f, false
 	}
 	f.Change = entryChange(was, is)
-	if f.Live = liveVersion(was) != liveVersion(is); f.Live {
+	f.Live = liveVersion(was) != liveVersion(is)
+	if f.Live {
 		f.public = new(entryChange(ifLive(was), ifLive(is)))
 		f.public.Live = true
 	}
@@ -114,7 +115,8 @@ func entryChange(was, is *snapshot.Entry) Change {
 	if is == nil {
 		return c
 	}
-	if c.Status = string(is.Status); is.Trashed != nil {
+	c.Status = string(is.Status)
+	if is.Trashed != nil {
 		c.Status = "trashed"
 	}
 	if was != nil && was.Path != is.Path {

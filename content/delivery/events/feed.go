@@ -85,7 +85,8 @@ func (c *commit) tell(live *snapshot.Snapshot, caller *access.Caller) Event {
 		if change == nil || (c.schemas[0] != c.schemas[1] && fact.shownTo(before) == nil) {
 			continue
 		}
-		if event.Truncated = len(event.Changes) == MaxChanges; event.Truncated {
+		event.Truncated = len(event.Changes) == MaxChanges
+		if event.Truncated {
 			break
 		}
 		event.Changes = append(event.Changes, *change)

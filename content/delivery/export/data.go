@@ -43,7 +43,8 @@ func (s *site) overview() Site {
 	if err == nil {
 		doc, err = codec.Parse(file, text)
 	}
-	if s.note(snapshot.ProblemIn(file, err)); err == nil {
+	s.note(snapshot.ProblemIn(file, err))
+	if err == nil {
 		site.Settings = s.withImages(doc.Fields)
 	}
 	return site

@@ -70,7 +70,8 @@ func (s *site) entryOutput(e *snapshot.Entry, assets []Asset) output {
 		inputs, err := encode(entry)
 		return inputs, func(to io.Writer) (err error) {
 			for _, text := range texts {
-				if text.HTML, err = richtext.ToHTML(text.Markdown); err != nil {
+				text.HTML, err = richtext.ToHTML(text.Markdown)
+				if err != nil {
 					return unreadable{err}
 				}
 			}

@@ -154,7 +154,8 @@ func (f *folder) put(o output, staged string, there *hasher) error {
 		return f.note(now, false)
 	}
 	found := now.SHA256
-	if now.SHA256, err = f.stage(staged, write); err != nil {
+	now.SHA256, err = f.stage(staged, write)
+	if err != nil {
 		return err
 	}
 	if err := f.note(now, now.SHA256 != found); err != nil || now.SHA256 == found {
@@ -179,13 +180,16 @@ func (f *folder) stage(name string, write func(io.Writer) error) (sha string, er
 func (f *folder) note(r record, isNew bool) (err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.has[r.Name] = []record{r}; !isNew {
+	f.has[r.Name] = []record{r}
+	if !isNew {
 		f.report.Unchanged++
 		return nil
 	}
 	line := r.line()
-	if f.report.Written++; f.journal == nil {
-		if f.journal, err = f.root.OpenFile(manifestName, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666); err != nil {
+	f.report.Written++
+	if f.journal == nil {
+		f.journal, err = f.root.OpenFile(manifestName, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+		if err != nil {
 			return err
 		}
 		line = append([]byte("\n"), line...) // which ends a torn line
@@ -198,7 +202,8 @@ func (f *folder) note(r record, isNew bool) (err error) {
 func (f *folder) finished(o output, total int, err error) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.done++; f.Progress != nil {
+	f.done++
+	if f.Progress != nil {
 		f.Progress(f.done, total)
 	}
 	if own, is := errors.AsType[unreadable](err); is {

@@ -42,7 +42,8 @@ func (w Writer) apply(tx *core.Tx, p Profile, b *roster.Byline) (err error) {
 		return fault.New(fault.Conflict, "That user has the byline %s in %s already, and can have one in each locale. Update that one.", other.Slug, b.Locale)
 	}
 	if p.AvatarMediaID.Set {
-		if f.Avatar, err = avatar(tx, p.AvatarMediaID.Value, f.Avatar); err != nil {
+		f.Avatar, err = avatar(tx, p.AvatarMediaID.Value, f.Avatar)
+		if err != nil {
 			return err
 		}
 	}
@@ -75,7 +76,8 @@ func withCustom(all *roster.Roster, fields, sent value.Object) (value.Object, er
 		if !known {
 			return nil, fault.New(fault.Validation, "Bylines have no custom field %.200q. A person adds one by writing it under customFields in any byline's file.", m.Key)
 		}
-		if fields = fields.With(m.Key, m.Value); m.Value == nil {
+		fields = fields.With(m.Key, m.Value)
+		if m.Value == nil {
 			fields = fields.Without(m.Key)
 		}
 	}

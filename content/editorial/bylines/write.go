@@ -37,7 +37,8 @@ func (w Writer) Create(tx *core.Tx, in CreateInput) (core.Reply[roster.Info], er
 		if in.Locale == "" {
 			return nil, fault.New(fault.Validation, "translationOf needs `locale`, the language of the translation.")
 		}
-		if source, err = find(&tx.View, in.TranslationOf); err != nil {
+		source, err = find(&tx.View, in.TranslationOf)
+		if err != nil {
 			return nil, err
 		}
 		b.Fields.UserID = source.Fields.UserID

@@ -117,7 +117,8 @@ func UpdateBlockType(tx *core.Tx, in UpdateBlockTypeInput) (core.Reply[BlockType
 	in.applyTo(b)
 	if in.Fields != nil {
 		var differences []schema.Difference
-		if b, differences, err = b.WithFields(fieldsOf(in.Fields), in.Breaking); err != nil {
+		b, differences, err = b.WithFields(fieldsOf(in.Fields), in.Breaking)
+		if err != nil {
 			if !in.Breaking && slices.ContainsFunc(differences, schema.Difference.Breaks) {
 				err = fault.New(fault.BlockTypeBreakingChange, "%v", err).With(BreakingDetails{differences})
 			}

@@ -207,7 +207,8 @@ func checkTranslationsAgree(tx *core.Tx, c *schema.Collection, field string) err
 			continue
 		}
 		other := cmp.Or(first[e.Group], e)
-		if first[e.Group] = other; entries.UniqueValue(c, e.Working, field) != entries.UniqueValue(c, other.Working, field) {
+		first[e.Group] = other
+		if entries.UniqueValue(c, e.Working, field) != entries.UniqueValue(c, other.Working, field) {
 			return fault.New(codeEntriesDoNotFit, "%s cannot be shared by all locales: %s and %s have different values. Make them the same first.", field, other.Path, e.Path)
 		}
 	}

@@ -51,7 +51,8 @@ func addressAt(s *snapshot.Snapshot, c *schema.Collection, place schema.Place, d
 
 func (e *editing) address() string {
 	place, published := e.place, e.record.PublishedAt
-	if place.ID = e.id; published.IsZero() && e.old != nil {
+	place.ID = e.id
+	if published.IsZero() && e.old != nil {
 		published = publishedAt(e.collection, e.old)
 	}
 	return addressAt(e.tx.Snapshot, e.collection, place, cmp.Or(e.file, e.draft), cmp.Or(published, e.tx.Now))
@@ -73,7 +74,8 @@ func (e *editing) redirect() error {
 func (e *editing) editRedirects(add, drop string) error {
 	site := &e.tx.Config
 	key, root := address.RedirectKey(site, e.collection), address.RedirectRoot(site, drop, e.place.Locale)
-	if e.record.FormerURLs = withRedirect(e.record.FormerURLs, "", drop); key == "" {
+	e.record.FormerURLs = withRedirect(e.record.FormerURLs, "", drop)
+	if key == "" {
 		e.record.FormerURLs = withRedirect(e.record.FormerURLs, add, drop)
 		return nil
 	}

@@ -77,7 +77,8 @@ func (a *Arrival) Text(tx *core.Tx, data value.Object) (*codec.Document, []schem
 		patch = patch.With(m.Key, m.Value)
 	}
 	if body, has := patch.Get(e.collection.Body); has && value.Kind(body) != value.Kind("") && body != nil { // as a key it is not lost
-		if blank, err = blank.Apply(codec.Edit{Set: value.Object{{Key: e.collection.Body, Value: body}}}); err != nil {
+		blank, err = blank.Apply(codec.Edit{Set: value.Object{{Key: e.collection.Body, Value: body}}})
+		if err != nil {
 			return nil, nil, e.explain(err)
 		}
 	}
@@ -91,7 +92,8 @@ func (a *Arrival) Store(tx *core.Tx, v Version) error {
 	if err != nil {
 		return err
 	}
-	if e.file, e.draft, e.deletedAt = v.Live, v.Draft, v.DeletedAt; v.Live != nil && v.DraftSlug != "" && v.DraftSlug != a.Slug {
+	e.file, e.draft, e.deletedAt = v.Live, v.Draft, v.DeletedAt
+	if v.Live != nil && v.DraftSlug != "" && v.DraftSlug != a.Slug {
 		if at, err := e.locateSent(v.DraftSlug); err == nil {
 			e.staged = &at
 		}

@@ -31,7 +31,8 @@ func bundleAt(tx *core.Tx, file, except string) *bundle {
 		switch folder := path.Dir(other.Path); {
 		case other.ID == except:
 		case folder != b.folder:
-			if b.children[folder] = true; other.File != nil {
+			b.children[folder] = true
+			if other.File != nil {
 				b.childTexts = append(b.childTexts, other.File.Source())
 			}
 		case other.FileRevision() != nil:
@@ -145,7 +146,8 @@ func moveFile(tx *core.Tx, r *history.Revision, places ...string) (err error) {
 	edit := history.Edit{Stored: r.Blob, Mode: tx.State.Visible(r.Path).Mode}
 	if r.Seq == history.Uncommitted || r.Commit.Unsaved() != nil {
 		edit.Stored = odb.Hash{}
-		if edit.Data, err = tx.State.Read(r); err != nil {
+		edit.Data, err = tx.State.Read(r)
+		if err != nil {
 			return err
 		}
 	}

@@ -41,7 +41,8 @@ func (e *editing) toStored(patch, existing value.Object, done conversions) (stor
 	// nested are the stored values inside rows and blocks, and nestedData the slug and the data of each.
 	var nested, nestedData []any
 	_, _ = e.collection.MapValues(existing, e.tx.BlockType, func(path string, f *schema.Field, v any) (any, error) {
-		if previous[path] = v; path != f.Slug {
+		previous[path] = v
+		if path != f.Slug {
 			nested, nestedData = append(nested, v), append(nestedData, []any{f.Slug, presenter{View: &e.tx.View}.presented(f, v, e.place.Locale)})
 		}
 		return v, nil

@@ -40,7 +40,8 @@ func Create(tx *core.Tx, in CreateInput) (core.Reply[Result], error) {
 		}
 	}
 	e := beginNew(tx, c)
-	if e.place.Locale, err = ListedLocale(tx.Config.Locales, in.Locale); err != nil {
+	e.place.Locale, err = ListedLocale(tx.Config.Locales, in.Locale)
+	if err != nil {
 		return nil, err
 	}
 	if err := e.changePublishedAt(in.PublishedAt); err != nil {
@@ -48,7 +49,8 @@ func Create(tx *core.Tx, in CreateInput) (core.Reply[Result], error) {
 	}
 	var from heritage
 	if in.TranslationOf != "" {
-		if from, err = e.translate(in.TranslationOf); err != nil {
+		from, err = e.translate(in.TranslationOf)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -65,7 +67,8 @@ func Create(tx *core.Tx, in CreateInput) (core.Reply[Result], error) {
 	}
 	verb := "Create"
 	if in.Status == snapshot.StatusPublished {
-		if verb, err = "Create and publish", e.publish(); err != nil {
+		verb, err = "Create and publish", e.publish()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -94,7 +97,8 @@ func (e *editing) fill(in CreateInput, from heritage) error {
 	for _, m := range from.shared {
 		data = data.With(m.Key, m.Value)
 	}
-	if e.draft, err = e.withData(blank, data, in.AsideInput, from.names, in.BlockOptions); err != nil {
+	e.draft, err = e.withData(blank, data, in.AsideInput, from.names, in.BlockOptions)
+	if err != nil {
 		return err
 	}
 	return e.checkUnique(nil, e.draft)
@@ -155,7 +159,8 @@ func (e *editing) translate(sourceID string) (from heritage, err error) {
 			from.shared = append(from.shared, value.Member{Key: f.Slug, Value: storedValue(e.collection, text, f.Slug)})
 		}
 	}
-	if from.names = e.inheritNames(text, source.Locale); source.Record.Owner == "" {
+	from.names = e.inheritNames(text, source.Locale)
+	if source.Record.Owner == "" {
 		from.slug = source.Slug
 	}
 	return from, nil
@@ -179,7 +184,8 @@ func Duplicate(tx *core.Tx, in DuplicateInput) (core.Reply[Result], error) {
 	tx.RelyOn(source.Path)
 	e := beginNew(tx, tx.Collection(source.Collection))
 	e.place = source.Place
-	if e.draft, err = apply(e.collection, source.Working, copyPatch(tx.Snapshot, e.collection, source.Working)); err != nil {
+	e.draft, err = apply(e.collection, source.Working, copyPatch(tx.Snapshot, e.collection, source.Working))
+	if err != nil {
 		return nil, e.explain(err)
 	}
 	slug := source.Slug

@@ -85,7 +85,8 @@ func apply(c *schema.Collection, doc *codec.Document, patch value.Object) (*code
 		case m.Value == nil:
 			edit.Remove = append(edit.Remove, m.Key)
 		default:
-			if edit.Set = append(edit.Set, m); f != nil && f.Type == schema.TypeDatetime && !f.Quoted {
+			edit.Set = append(edit.Set, m)
+			if f != nil && f.Type == schema.TypeDatetime && !f.Quoted {
 				edit.Dates = append(edit.Dates, m.Key)
 			}
 		}

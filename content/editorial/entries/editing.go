@@ -234,7 +234,8 @@ func Rewrite(tx *core.Tx, entry *snapshot.Entry, patchFor func(*codec.Document) 
 		return nil
 	}
 	e := begin(tx, entry)
-	if e.file = texts[0]; e.draft != nil {
+	e.file = texts[0]
+	if e.draft != nil {
 		e.draft = texts[1]
 	}
 	return e.storeAlone()

@@ -161,7 +161,8 @@ func (f filter) shortlist(s *snapshot.Snapshot) (best *shortlist) {
 		}
 		found := &shortlist{holdings: c.facet.index(s), conditions: 1}
 		var done bool
-		if found.spans, done = c.spans(found.holdings); !done {
+		found.spans, done = c.spans(found.holdings)
+		if !done {
 			continue
 		}
 		if last != nil && last.holdings == found.holdings && !found.hasLists() && len(last.spans) == 1 && len(found.spans) == 1 { // the two ends of a range
@@ -170,7 +171,8 @@ func (f filter) shortlist(s *snapshot.Snapshot) (best *shortlist) {
 		found.spans = slices.DeleteFunc(found.spans, func(at span) bool { return at.from >= at.to })
 		slices.SortFunc(found.spans, func(a, b span) int { return a.from - b.from })
 		found.spans = slices.Compact(found.spans)
-		if last = found; best == nil || found.size() <= best.size() {
+		last = found
+		if best == nil || found.size() <= best.size() {
 			best = found
 		}
 	}

@@ -45,7 +45,8 @@ func (p presenter) filter(l listing, where value.Object, term string) (f filter,
 			conditions = value.Object{{Key: "eq", Value: m.Value}}
 		}
 		for _, asked := range conditions {
-			if size += max(1, len(itemsOf(asked.Value))); size > maxConditions {
+			size += max(1, len(itemsOf(asked.Value)))
+			if size > maxConditions {
 				return nil, fault.New(fault.Validation, "where may hold %d values in all. Split the query.", maxConditions)
 			}
 			next, err := p.condition(l, m.Key, asked.Key, p.comparable(c, m.Key, asked.Value, ""))

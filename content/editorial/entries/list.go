@@ -45,7 +45,8 @@ func List(v *core.View, in ListInput) (Page, error) {
 		return Page{}, fault.New(fault.Validation, "Cannot order by %.200q. Use %s, or a field of %s.", l.orderBy, listKeys, c.Slug)
 	}
 	if in.Locale != "" {
-		if l.locale, err = ListedLocale(v.Config.Locales, in.Locale); err != nil {
+		l.locale, err = ListedLocale(v.Config.Locales, in.Locale)
+		if err != nil {
 			return Page{}, err
 		}
 	}
@@ -66,7 +67,8 @@ func List(v *core.View, in ListInput) (Page, error) {
 	page, err := l.page(p, wanted, in.Paging, in.Order != "asc")
 	if v.SeesDrafts() {
 		for e := range v.Unreadable(c.Slug) {
-			if page.Problems = append(page.Problems, e.Problem); len(page.Problems) == maxProblems {
+			page.Problems = append(page.Problems, e.Problem)
+			if len(page.Problems) == maxProblems {
 				break
 			}
 		}

@@ -41,7 +41,8 @@ func (e *editing) changePublishedAt(sent value.Opt[Timestamp]) error {
 	if e.record.PublishedAt.IsZero() {
 		return nil
 	}
-	if e.record.PublishedAt = (time.Time{}); e.isLive() {
+	e.record.PublishedAt = (time.Time{})
+	if e.isLive() {
 		e.record.PublishedAt = ownDate(e.collection, e.old)
 	}
 	return e.tx.Caller.RequireRole(access.Editor, "clear publishedAt")
@@ -78,7 +79,8 @@ func (e *editing) publishAndStore() error {
 	}
 	var changed []string
 	if was := e.old.Live(); was != nil {
-		if changed = changedFields(e.collection, was, e.file); e.place.Slug != e.old.Slug {
+		changed = changedFields(e.collection, was, e.file)
+		if e.place.Slug != e.old.Slug {
 			changed = append(changed, "renamed from "+e.old.Slug)
 		}
 	}
@@ -133,7 +135,8 @@ func Unpublish(tx *core.Tx, in StepInput) (core.Reply[Result], error) {
 // unpublish flips the site's own key in a file that has it. Any other file
 // leaves its folder, which is the one way that every generator understands.
 func (e *editing) unpublish() (err error) {
-	if e.record.ScheduledAt = (time.Time{}); !e.isLive() {
+	e.record.ScheduledAt = (time.Time{})
+	if !e.isLive() {
 		return nil
 	}
 	if _, hasKey := e.file.Fields.Get(string(e.collection.DraftKey)); !hasKey || e.collection.DraftKey == "" || e.leaksAssets() {
@@ -141,7 +144,8 @@ func (e *editing) unpublish() (err error) {
 		return nil
 	}
 	if e.draft != nil {
-		if e.draft, err = e.marked(e.draft, true); err != nil {
+		e.draft, err = e.marked(e.draft, true)
+		if err != nil {
 			return err
 		}
 	}

@@ -27,7 +27,8 @@ func PublishedOf(s *snapshot.Snapshot, e *snapshot.Entry) Published {
 		Aside:  p.aside(e, e.Live()), At: publishedAt(c, e),
 	}
 	redated := *e
-	if redated.CreatedAt = time.Unix(0, 0); !published.At.IsZero() || URL(s, e) == URL(s, &redated) {
+	redated.CreatedAt = time.Unix(0, 0)
+	if !published.At.IsZero() || URL(s, e) == URL(s, &redated) {
 		published.URL = URL(s, e)
 	}
 	return published

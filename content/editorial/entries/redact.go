@@ -18,7 +18,8 @@ func (p presenter) redact(e *snapshot.Entry, item Item) Item {
 		return item
 	}
 	onMain := p.Main.Entry(e.ID)
-	if item.Status = p.StatusOf(e); item.Status != e.Status || !showAlike(onMain, e) {
+	item.Status = p.StatusOf(e)
+	if item.Status != e.Status || !showAlike(onMain, e) {
 		item.StatusAfterMerge, item.PublishedAt, item.LiveRevisionID = e.Status, nil, nil
 		if item.Status == snapshot.StatusPublished {
 			item.PublishedAt = core.TimeOrNull(publishedAt(p.Main.Collection(onMain.Collection), onMain))

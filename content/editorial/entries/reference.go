@@ -20,7 +20,8 @@ func eachReference(v any, convert func(ref string) (string, error)) (any, error)
 		converted := make([]any, len(v))
 		for i, item := range v {
 			var err error
-			if converted[i], err = eachReference(item, convert); err != nil {
+			converted[i], err = eachReference(item, convert)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -60,7 +61,8 @@ func (p presenter) referenceID(f *schema.Field, ref, locale string) string {
 func (e *editing) storedReferences(f *schema.Field, v, previous any) (any, error) {
 	had := map[string]string{}
 	_, _ = eachReference(previous, func(ref string) (string, error) {
-		if had[ref] = ref; Referent(e.tx.Snapshot, f, ref, e.place.Locale) != nil {
+		had[ref] = ref
+		if Referent(e.tx.Snapshot, f, ref, e.place.Locale) != nil {
 			had[Referent(e.tx.Snapshot, f, ref, e.place.Locale).ID] = ref
 		}
 		return ref, nil

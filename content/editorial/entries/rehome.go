@@ -34,12 +34,14 @@ func rehome(tx *core.Tx, before *snapshot.Snapshot, old *snapshot.Entry) (err er
 		return old.Problem.Fault()
 	}
 	e := begin(tx, old)
-	if e.location, err = e.locate(old.Slug); err != nil {
+	e.location, err = e.locate(old.Slug)
+	if err != nil {
 		return err
 	}
 	if staged := stagedMove(before, old); staged != nil {
 		at, err := e.locate(staged.place.Slug)
-		if e.staged = &at; err != nil {
+		e.staged = &at
+		if err != nil {
 			return err
 		}
 	}
@@ -60,7 +62,8 @@ func MoveFile(tx *core.Tx, file *history.Revision, to string) error { return mov
 // RewriteTexts is [Rewrite] for whole texts: the entry's file, and its draft.
 func RewriteTexts(tx *core.Tx, entry *snapshot.Entry, file, working *codec.Document) error {
 	e := begin(tx, entry)
-	if e.file = file; e.draft != nil {
+	e.file = file
+	if e.draft != nil {
 		e.draft = working
 	}
 	return e.storeAlone()

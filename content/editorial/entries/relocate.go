@@ -70,7 +70,8 @@ func (e *editing) enter(collection string) error {
 	if referrer := e.referrer(); referrer != nil {
 		return fault.New(fault.Conflict, "%s refers to %s with a field that takes only %s. Change that reference first.", referrer.Name(), e.name(), e.collection.Slug)
 	}
-	if e.collection = c; len(e.place.Date) < len(time.DateOnly) {
+	e.collection = c
+	if len(e.place.Date) < len(time.DateOnly) {
 		date, _ := dateOf(c, e.working().Fields, e.place)
 		e.place.Date = cmp.Or(date, publishedAt(c, e.old), e.tx.Now).Format(time.DateOnly)
 	}

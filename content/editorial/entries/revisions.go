@@ -94,7 +94,8 @@ func (p presenter) revision(e *snapshot.Entry, r snapshot.Revision) (Revision, e
 		return item, err
 	}
 	doc, err := codec.Parse(path, text)
-	if item.Problem = snapshot.ProblemIn(path, err); err == nil {
+	item.Problem = snapshot.ProblemIn(path, err)
+	if err == nil {
 		item.Data = p.data(e, doc)
 	}
 	return item, nil
@@ -192,7 +193,8 @@ func RestoreRevision(tx *core.Tx, in RestoreRevisionInput) (core.Reply[Result], 
 	}
 	doc := past.doc
 	if e.file != nil { // going back does not change whether the entry is live
-		if doc, err = e.marked(doc, e.collection.IsDraft(e.working().Fields)); err != nil {
+		doc, err = e.marked(doc, e.collection.IsDraft(e.working().Fields))
+		if err != nil {
 			return nil, err
 		}
 	}

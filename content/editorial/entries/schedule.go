@@ -70,7 +70,8 @@ func PublishIfDue(tx *core.Tx, id string) error {
 		return old.Problem.Fault()
 	}
 	e := begin(tx, old)
-	if e.onSchedule = true; publishedAt(e.collection, old).IsZero() {
+	e.onSchedule = true
+	if publishedAt(e.collection, old).IsZero() {
 		e.record.PublishedAt = old.Record.ScheduledAt
 	}
 	return e.publishAndStore()

@@ -66,7 +66,8 @@ func (e *editing) seoPatch(doc *codec.Document, in SEOInput) (_ value.Object, is
 	set("image", in.Image)
 	set("canonical", in.Canonical)
 	if in.NoIndex != nil && *in.NoIndex != seoIn(was).NoIndex {
-		if settings = settings.With("noIndex", true); !*in.NoIndex {
+		settings = settings.With("noIndex", true)
+		if !*in.NoIndex {
 			settings = settings.Without("noIndex")
 		}
 	}

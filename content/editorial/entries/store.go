@@ -85,7 +85,8 @@ func (e *editing) envelopes() (draft, trashed *snapshot.Envelope, err error) {
 	if e.staged != nil {
 		envelope.MoveTo, envelope.Slug = e.staged.path, e.slugBeyondPath(*e.staged)
 	}
-	if envelope.HasBase = e.file != nil; envelope.HasBase {
+	envelope.HasBase = e.file != nil
+	if envelope.HasBase {
 		var base string
 		base, err = e.base()
 		envelope.Base = codec.TextOf(base)

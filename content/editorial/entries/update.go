@@ -48,7 +48,8 @@ func (e *editing) update(in UpdateInput) error {
 	if err := e.setText(doc); err != nil {
 		return err
 	}
-	if e.noteCleared(in.Data); in.Slug != "" || day != "" {
+	e.noteCleared(in.Data)
+	if in.Slug != "" || day != "" {
 		if in.Slug != "" && in.Slug != e.place.Slug {
 			changed = append(changed, "slug")
 		}

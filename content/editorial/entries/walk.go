@@ -39,7 +39,8 @@ func (w walk) run() (ranks []rank, total int) {
 		if !allPass && !w.wanted.passes(e) {
 			continue
 		}
-		if total++; !done {
+		total++
+		if !done {
 			ranks = w.offer(ranks, w.rankOf(c, e))
 		}
 	}
@@ -82,11 +83,13 @@ func (w walk) inOrder(patience int) (ranks []rank, done bool) {
 	}
 	ranks = make([]rank, 0, min(w.size, index.Len()))
 	for r := range all {
-		if patience--; patience < 0 {
+		patience--
+		if patience < 0 {
 			return ranks, false
 		}
 		if w.wanted.passes(r.entry) && (w.after == nil || w.precedes(*w.after, r)) {
-			if ranks = append(ranks, r); len(ranks) == w.size {
+			ranks = append(ranks, r)
+			if len(ranks) == w.size {
 				break
 			}
 		}

@@ -34,7 +34,8 @@ type position struct {
 // List returns the page after the cursor of the items that wanted picks.
 func List[T, Info any](s *Set[T], paging core.Paging, order Order, wanted func(*Item[T]) bool, info func(*Item[T]) Info) (page Page[Info], err error) {
 	items := slices.DeleteFunc(slices.Clone(s.All), func(item *Item[T]) bool { return !wanted(item) })
-	if page.Total, page.Problems = len(items), s.Problems; order == NewestFirst {
+	page.Total, page.Problems = len(items), s.Problems
+	if order == NewestFirst {
 		slices.Reverse(items)
 	}
 	if paging.Cursor != "" {

@@ -33,7 +33,8 @@ func (s *Set[T]) place(tx *core.Tx, slug, locale string, own *Item[T]) (string, 
 	if other := s.WithSlug(slug, locale); other != nil && other != own {
 		at = other.Path
 	}
-	if tx.RelyOn(at); tx.State.Latest(at).Exists() {
+	tx.RelyOn(at)
+	if tx.State.Latest(at).Exists() {
 		return "", fault.New(fault.Conflict, "The slug %q is taken by %s. Choose another.", slug, at)
 	}
 	return at, nil
@@ -59,7 +60,8 @@ func (s *Set[T]) Add(tx *core.Tx, slug, locale string, source *Item[T], fields T
 func (s *Set[T]) Save(tx *core.Tx, item *Item[T], slug string, fields T) (err error) {
 	at := item.Path
 	if cmp.Or(slug, item.Slug) != item.Slug {
-		if at, err = s.place(tx, slug, item.Locale, item); err != nil {
+		at, err = s.place(tx, slug, item.Locale, item)
+		if err != nil {
 			return err
 		}
 		if err := s.pinOthers(tx, item); err != nil {
@@ -67,7 +69,8 @@ func (s *Set[T]) Save(tx *core.Tx, item *Item[T], slug string, fields T) (err er
 		}
 	}
 	return rewrite(tx, item, at, func(f *file[T]) {
-		if f.Fields = fields; at != item.Path {
+		f.Fields = fields
+		if at != item.Path {
 			item.pin(f)
 		}
 	})
@@ -83,7 +86,8 @@ func (s *Set[T]) Remove(tx *core.Tx, item *Item[T]) error {
 
 // pin spells out the ids that a file's name would otherwise give.
 func (item *Item[T]) pin(f *file[T]) {
-	if f.ID = item.ID; item.Group != item.ID {
+	f.ID = item.ID
+	if item.Group != item.ID {
 		f.Group = item.Group
 	}
 }
@@ -110,7 +114,8 @@ func rewrite[T any](tx *core.Tx, item *Item[T], at string, change func(*file[T])
 	if err == nil {
 		err = codec.Unmarshal(at, text, &f)
 	}
-	if change(&f); err == nil {
+	change(&f)
+	if err == nil {
 		text, err = codec.Marshal(at, text, &f)
 	}
 	if err == nil && at != item.Path {

@@ -59,7 +59,8 @@ func (a *Arrival) Name() (name string, uploadable bool) {
 // Store puts the file's bytes among Git's objects.
 func (a *Arrival) Store(v *core.View, file io.ReadSeeker) (stored Stored, err error) {
 	digest := sha1.New()
-	if stored.Blob, err = v.Site.Add(io.TeeReader(file, digest), a.Size); err != nil {
+	stored.Blob, err = v.Site.Add(io.TeeReader(file, digest), a.Size)
+	if err != nil {
 		return stored, storageFault(err)
 	}
 	name, _ := a.Name()

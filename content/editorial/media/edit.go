@@ -48,7 +48,8 @@ func Update(tx *core.Tx, in UpdateInput) (core.Reply[Result], error) {
 	if err := cmp.Or(resize(&r.Width, width, in.Width), resize(&r.Height, height, in.Height)); err != nil {
 		return nil, err
 	}
-	if tx.RelyOn(f.Path(), recordPath(f.ID)); reflect.DeepEqual(r, f.record) {
+	tx.RelyOn(f.Path(), recordPath(f.ID))
+	if reflect.DeepEqual(r, f.record) {
 		return reply, nil
 	}
 	r.Path = f.Path()

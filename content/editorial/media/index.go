@@ -123,7 +123,8 @@ func (x *index) describe(r *history.Revision) *indexed {
 		f.measured.Store(m)
 		f.contentHash, f.Blurhash, f.DominantColor = m.ContentHash, m.Blurhash, m.DominantColor
 	}
-	if f.createdAt = f.record.CreatedAt; f.createdAt.IsZero() {
+	f.createdAt = f.record.CreatedAt
+	if f.createdAt.IsZero() {
 		f.createdAt = snapshot.Born(r)
 	}
 	return f

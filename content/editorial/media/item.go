@@ -90,7 +90,8 @@ type cursor struct {
 func List(v *core.View, in ListInput) (page Page, err error) {
 	last := cursor{Age: "\xff"}
 	if in.Cursor != "" {
-		if last, err = core.DecodeCursor[cursor](in.Cursor); err != nil {
+		last, err = core.DecodeCursor[cursor](in.Cursor)
+		if err != nil {
 			return page, err
 		}
 	}

@@ -47,19 +47,23 @@ func (l layout) holds(file string) bool {
 
 // keyIn returns the storage key that a reference spells, if it spells one.
 func (l layout) keyIn(reference string) (key string, found bool) {
-	if key, found = strings.CutPrefix(reference, l.prefix); found {
+	key, found = strings.CutPrefix(reference, l.prefix)
+	if found {
 		return key, true
 	}
-	if _, key, found = strings.Cut(reference, "/api"+FileRoute); found {
+	_, key, found = strings.Cut(reference, "/api"+FileRoute)
+	if found {
 		return key, true
 	}
 	// What is left is a path: from the top, from an entry, or from a bundler's alias.
 	reference = path.Clean("/" + WithoutAlias(reference))
-	if key, found = strings.CutPrefix(reference, l.prefix); found {
+	key, found = strings.CutPrefix(reference, l.prefix)
+	if found {
 		return key, true
 	}
 	for tail := l.folders.Media + "/"; tail != ""; _, tail, _ = strings.Cut(tail, "/") {
-		if key, found = strings.CutPrefix(reference[1:], tail); found {
+		key, found = strings.CutPrefix(reference[1:], tail)
+		if found {
 			return key, true
 		}
 	}

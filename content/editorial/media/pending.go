@@ -116,7 +116,8 @@ func (u *Uploads) reserve(v *core.View, p *pending, name string) error {
 	defer u.mu.Unlock()
 	keys, own, bytes := map[string]bool{}, 0, int64(0)
 	for _, other := range u.byID {
-		if keys[other.Key], bytes = true, bytes+other.Size; other.Owner == p.Owner {
+		keys[other.Key], bytes = true, bytes+other.Size
+		if other.Owner == p.Owner {
 			own++
 		}
 	}

@@ -80,7 +80,8 @@ func readClaim(state *history.State, id string) *claim {
 	for file != nil && file.MovedTo != "" { // a record merged from a branch may be older than its place in history
 		file = state.Follow(file.MovedTo, file.Seq)
 	}
-	if c.path, c.holds, c.seq = c.record.Path, file.Exists(), r.Seq; file != nil {
+	c.path, c.holds, c.seq = c.record.Path, file.Exists(), r.Seq
+	if file != nil {
 		c.path = file.Path
 	}
 	return c

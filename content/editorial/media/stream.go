@@ -46,7 +46,8 @@ func (s *Stream) Read(into []byte) (int, error) {
 	}
 	if s.offset > s.consumed {
 		skipped, err := io.CopyN(io.Discard, s.blob, s.offset-s.consumed)
-		if s.consumed += skipped; err != nil {
+		s.consumed += skipped
+		if err != nil {
 			return 0, err
 		}
 	}

@@ -83,18 +83,21 @@ func Prepare(ctx context.Context, v *core.View, d Description, file io.ReadSeeke
 		return nil, err
 	}
 	u := &Upload{id: ulid.Make().String(), name: nameFor(d.Filename, f), record: record{Alt: d.Alt, Caption: d.Caption}}
-	if u.record.Measured, err = inspect(ctx, f, file); err != nil {
+	u.record.Measured, err = inspect(ctx, f, file)
+	if err != nil {
 		return nil, err
 	}
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return nil, err
 	}
 	digest := sha1.New() // EmDash's clients name a file by its SHA-1
-	if u.blob, err = v.Site.Add(io.TeeReader(file, digest), size); err != nil {
+	u.blob, err = v.Site.Add(io.TeeReader(file, digest), size)
+	if err != nil {
 		return nil, storageFault(err)
 	}
 	m := &u.record.Measured
-	if m.Blob, err = committedAs(v, u, file); err != nil {
+	m.Blob, err = committedAs(v, u, file)
+	if err != nil {
 		return nil, err
 	}
 	m.Size, m.ContentHash = size, "sha1:"+hex.EncodeToString(digest.Sum(nil))

@@ -54,11 +54,13 @@ func SetItems(tx *core.Tx, in SetItemsInput) (core.Reply[ItemsSet], error) {
 			if *parent >= i {
 				return nil, fault.New(fault.Validation, "items.%d.parentIndex must be that of an earlier item. Put each parent before its children.", i)
 			}
-			if depths[i] = depths[*parent] + 1; depths[i] >= maxDepth {
+			depths[i] = depths[*parent] + 1
+			if depths[i] >= maxDepth {
 				return nil, fault.New(fault.Validation, "items.%d is nested more than %d deep. Give it a higher parent.", i, maxDepth)
 			}
 		}
-		if items[i], err = l.store(given); err != nil {
+		items[i], err = l.store(given)
+		if err != nil {
 			return nil, fault.New(fault.Validation, "items.%d (%.60q) %v.", i, given.Label, err)
 		}
 	}

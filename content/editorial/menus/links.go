@@ -38,7 +38,8 @@ func (l links) follow(item menufile.Item) destination {
 		if e := l.entryAt(item.Entry); e != nil && (l.SeesDrafts() || e.Live() != nil) {
 			to.collection, to.id = e.Collection, e.ID
 		}
-		if to.kind = typePost; to.collection == typePage+"s" {
+		to.kind = typePost
+		if to.collection == typePage+"s" {
 			to.kind = typePage
 		}
 	case item.Term != "":

@@ -24,7 +24,8 @@ func (l links) store(in ItemInput) (item menufile.Item, err error) {
 	case in.Type == typeTaxonomy:
 		item.Taxonomy, item.Term, err = l.termFor(in)
 	case in.Type == typeCollection && in.ReferenceID == "":
-		if item.Collection = in.ReferenceCollection; l.Collection(item.Collection) == nil {
+		item.Collection = in.ReferenceCollection
+		if l.Collection(item.Collection) == nil {
 			err = fmt.Errorf("names no collection: %.80q is not in schema_list_collections", in.ReferenceCollection)
 		}
 	default:

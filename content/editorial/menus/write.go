@@ -29,7 +29,8 @@ func Create(tx *core.Tx, in CreateInput) (core.Reply[Menu], error) {
 	}
 	made := menufile.Content{Label: in.Label}
 	if in.TranslationOf != "" {
-		if made.Items, err = translatedItems(tx, in, locale); err != nil {
+		made.Items, err = translatedItems(tx, in, locale)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -71,14 +71,16 @@ func (s *scheduler) pass(ctx context.Context) (waiting bool) {
 	var running sync.WaitGroup
 	slots := make(chan struct{}, atOnce)
 	for e := range s.site.Live().Scheduled() {
-		if waiting = true; e.Record.ScheduledAt.After(now) {
+		waiting = true
+		if e.Record.ScheduledAt.After(now) {
 			break
 		}
 		last := s.attempts[e.ID]
 		if last == nil || !e.HasRev(last.rev) {
 			last = &attempt{rev: e.Rev()}
 		}
-		if due[e.ID] = last; !last.retryAt.After(now) {
+		due[e.ID] = last
+		if !last.retryAt.After(now) {
 			slots <- struct{}{}
 			running.Go(func() {
 				s.publish(ctx, e, last)

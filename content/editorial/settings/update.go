@@ -54,10 +54,12 @@ func Update(tx *core.Tx, in Input) (core.Reply[Settings], error) {
 	}
 	edit, changed := editFor(doc.Fields, merged, given)
 	reply, file := func(v *core.View) (Settings, error) { return Get(v, struct{}{}) }, Path(tx.Snapshot)
-	if tx.RelyOn(file); len(changed) == 0 {
+	tx.RelyOn(file)
+	if len(changed) == 0 {
 		return reply, nil
 	}
-	if doc, err = doc.Apply(edit); err != nil {
+	doc, err = doc.Apply(edit)
+	if err != nil {
 		return nil, core.Explain(file, err)
 	}
 	tx.Describe("Update settings: " + strings.Join(changed, ", "))
@@ -74,7 +76,8 @@ func merge(s *snapshot.Snapshot, stored, given value.Object) (value.Object, erro
 		switch members, isObject := m.Value.(value.Object); {
 		case slices.Contains(groups, m.Key):
 			group, _ := had.(value.Object)
-			if group, err = merge(s, group, members); len(group) == 0 {
+			group, err = merge(s, group, members)
+			if len(group) == 0 {
 				m.Value = nil
 			} else {
 				m.Value = group
@@ -116,7 +119,8 @@ func editFor(before, after, given value.Object) (edit codec.Edit, changed []stri
 		if value.Equal(was, now) {
 			continue
 		}
-		if changed = append(changed, m.Key); kept {
+		changed = append(changed, m.Key)
+		if kept {
 			edit.Set = append(edit.Set, value.Member{Key: m.Key, Value: now})
 		} else {
 			edit.Remove = append(edit.Remove, m.Key)

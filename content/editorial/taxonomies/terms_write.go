@@ -32,7 +32,8 @@ func CreateTerm(tx *core.Tx, in CreateTermInput) (core.Reply[TermResult], error)
 		return nil, err
 	}
 	term := vocabulary.Term{Fields: vocabulary.TermFields{Label: in.Label, Description: in.Description}}
-	if term.Locale, err = entries.ListedLocale(tx.Config.Locales, in.Locale); err != nil {
+	term.Locale, err = entries.ListedLocale(tx.Config.Locales, in.Locale)
+	if err != nil {
 		return nil, err
 	}
 	if in.Label == "" {
@@ -40,10 +41,12 @@ func CreateTerm(tx *core.Tx, in CreateTermInput) (core.Reply[TermResult], error)
 	}
 	var source *vocabulary.Term
 	if in.TranslationOf != "" {
-		if source = b.terms.Resolve(in.TranslationOf, tx.Config.Locales.Default); source == nil {
+		source = b.terms.Resolve(in.TranslationOf, tx.Config.Locales.Default)
+		if source == nil {
 			return nil, termNotFound(in.TranslationOf)
 		}
-		if term.Group = source.Group; in.ParentID == "" && b.Hierarchical && b.terms.Parent(source) != nil {
+		term.Group = source.Group
+		if in.ParentID == "" && b.Hierarchical && b.terms.Parent(source) != nil {
 			in.ParentID = b.terms.Parent(source).ID
 		}
 	}
@@ -171,7 +174,8 @@ func (b branch) updateUses(tx *core.Tx, id string) error {
 		if fields.Parent == "" || term.Problem != nil {
 			continue
 		}
-		if fields.Parent = respell(fields.Parent, term.Locale); fields != term.Fields {
+		fields.Parent = respell(fields.Parent, term.Locale)
+		if fields != term.Fields {
 			if err := after.Save(tx, term, "", fields); err != nil {
 				return err
 			}

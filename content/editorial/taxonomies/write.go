@@ -35,7 +35,8 @@ func (s Settings) applyTo(v *core.View, t *vocabulary.Taxonomy) error {
 	if s.Collections != nil {
 		t.Collections = s.Collections
 	}
-	if t.Key = cmp.Or(s.Key, t.Key); s.Key == "" {
+	t.Key = cmp.Or(s.Key, t.Key)
+	if s.Key == "" {
 		return nil
 	}
 	return schema.CheckNewFieldSlug(s.Key)

@@ -124,7 +124,8 @@ func (d *Document) read() (text string, file tree.File, err error) { return d.re
 
 func (d *Document) readMatter(matter string) (text string, file tree.File, err error) {
 	text = lines.ToLF(matter)
-	if file, err = d.Syntax.read(text); err != nil {
+	file, err = d.Syntax.read(text)
+	if err != nil {
 		return "", file, syntaxError(err, d.Syntax, text, d.firstLine())
 	}
 	return text, file, nil

@@ -143,7 +143,8 @@ func (e excerpt) whole(old, want value.Object) (string, bool) {
 	if err != nil || !value.Equal(d.Fields, old) || checkValue(want, YAML, e.depth) != nil {
 		return "", false
 	}
-	if d, err = d.become(want, Edit{}); err != nil || !strings.HasSuffix(d.Source(), "\n") {
+	d, err = d.become(want, Edit{})
+	if err != nil || !strings.HasSuffix(d.Source(), "\n") {
 		return "", false
 	}
 	for line := range strings.Lines(d.Source()) {

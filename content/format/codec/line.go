@@ -50,7 +50,8 @@ func (known entriesByKey) on(node *tree.Node, path string) (found *tree.Entry, r
 		}
 	}
 	for end := len(path); end >= 0; end = strings.LastIndexByte(path[:end], '.') {
-		if found = known[node][path[:end]]; found != nil {
+		found = known[node][path[:end]]
+		if found != nil {
 			return found, strings.TrimPrefix(path[end:], ".")
 		}
 	}

@@ -39,7 +39,8 @@ func Merge(base, ours, theirs *Document) (merged *Document, clashes []Clash, err
 	manner := Edit{Syntax: ours.Syntax, Dates: slices.Concat(ours.bareDates(), theirs.bareDates())}
 	withBody := manner
 	withBody.Body = &body
-	if merged, err = theirs.become(fields, withBody); err != nil {
+	merged, err = theirs.become(fields, withBody)
+	if err != nil {
 		return nil, nil, err
 	}
 	return withOurLayout(base, ours, merged, manner), m.clashes, nil

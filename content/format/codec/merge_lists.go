@@ -79,7 +79,8 @@ func nameSteps(steps []tree.Step, list []any, rewrittenThere map[string]bool) (n
 	for i, identity := range tree.Identities(list, "") {
 		name := strconv.Itoa(steps[i].From)
 		if steps[i].From == tree.New {
-			if copies[identity]++; copies[identity] == 1 && rewrittenThere[identity] {
+			copies[identity]++
+			if copies[identity] == 1 && rewrittenThere[identity] {
 				continue
 			}
 			name = "+" + strconv.Itoa(copies[identity]) + " " + identity

@@ -57,7 +57,8 @@ func Marshal(path, previous string, from any) (string, error) {
 // convert fills one value from another by way of JSON. Neither side can repeat a name.
 func convert(from, into any) error {
 	text := scratch.Get().(*bytes.Buffer)
-	if text.Reset(); text.Cap() < maxScratchBytes {
+	text.Reset()
+	if text.Cap() < maxScratchBytes {
 		defer scratch.Put(text)
 	}
 	if err := json.MarshalWrite(text, from, converting); err != nil {
@@ -138,7 +139,8 @@ func keepUnknownMembers(written, known, want value.Object) value.Object {
 func keepUnknownItems(written, known, want []any) []any {
 	kept := make([]any, len(want))
 	for i, step := range tree.Align(known, want) {
-		if kept[i] = step.Value; step.From != tree.New {
+		kept[i] = step.Value
+		if step.From != tree.New {
 			kept[i] = keepUnknown(written[step.From], known[step.From], step.Value)
 		}
 	}

@@ -42,7 +42,8 @@ func (s *scanner) blocks() {
 		}
 		line := strings.TrimRight(s.text[start:end], spaces)
 		at, paragraph = s.leaf(line, start, end, paragraph, lastText)
-		if lastText = ""; paragraph {
+		lastText = ""
+		if paragraph {
 			lastText = line
 		}
 	}
@@ -73,7 +74,8 @@ func (s *scanner) leaf(line string, start, end int, paragraph bool, lastText str
 		}
 		return end + 1, false
 	case s.isMDX && !paragraph && (c == 'i' || c == 'e') && moduleLine.MatchString(line):
-		if end = s.after(start, "\n\n") - 1; end < 0 {
+		end = s.after(start, "\n\n") - 1
+		if end < 0 {
 			end = len(s.text)
 		}
 		s.mark(Tag, start, end)
@@ -97,7 +99,8 @@ func margin(text string, at, end int) (start, column int) {
 		case '\t':
 			column += codeIndent - column%codeIndent
 		case '>':
-			if column = 0; at+1 < end && text[at+1] == ' ' {
+			column = 0
+			if at+1 < end && text[at+1] == ' ' {
 				at++
 			}
 		case '\r':

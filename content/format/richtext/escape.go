@@ -170,7 +170,8 @@ func destination(target linkTarget) string {
 func fence(code string, c byte, length int) string {
 	run := 0
 	for i := range len(code) {
-		if run++; code[i] != c {
+		run++
+		if code[i] != c {
 			run = 0
 		}
 		length = max(length, run+1)

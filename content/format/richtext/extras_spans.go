@@ -56,7 +56,8 @@ func (c *spanCutter) cut(end int) []value.Object {
 	for c.offset < end && len(c.children) > 0 {
 		child, room := c.children[0], end-c.offset
 		text := childText(child)
-		if c.midSpan = len(text) > room && typeOf(child) == typeSpan; c.midSpan {
+		c.midSpan = len(text) > room && typeOf(child) == typeSpan
+		if c.midSpan {
 			c.children[0], child, text = child.With("text", text[room:]), child.With("text", text[:room]), text[:room]
 		} else {
 			c.children = c.children[1:]

@@ -27,7 +27,8 @@ func readProse(markdown string) ([]value.Object, bool) {
 	}
 	blocks := make([]value.Object, 0, 8)
 	for text := range strings.SplitSeq(markdown, "\n\n") {
-		if text = strings.Trim(text, "\n"); text == "" {
+		text = strings.Trim(text, "\n")
+		if text == "" {
 			continue
 		}
 		style := any(styleNormal)

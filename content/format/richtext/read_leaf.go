@@ -132,7 +132,8 @@ func (r *reader) paragraphBlocks(paragraph ast.Node) []value.Object {
 		if len(in.children) > 0 {
 			join(newTextBlock(style, in.markDefs, in.children))
 		}
-		if space += trailing; until == nil {
+		space += trailing
+		if until == nil {
 			break
 		}
 		join(r.imageBlock(until))
@@ -178,7 +179,8 @@ func (r *reader) image(image *ast.Image) value.Object {
 // target returns where a link or an image points, charging its size to the reader.
 // Once that is used up the target is empty, and the passage is kept as source.
 func (r *reader) target(destination, title []byte) linkTarget {
-	if r.expansion -= len(destination) + len(title); r.expansion < 0 {
+	r.expansion -= len(destination) + len(title)
+	if r.expansion < 0 {
 		return linkTarget{}
 	}
 	return linkTarget{unescape(string(destination)), unescape(string(title))}

@@ -92,7 +92,8 @@ func stayingOpen(open []string, runs []run) int {
 	}
 	count, onward := covered(runs[0]), len(open)
 	for i, r := range runs {
-		if onward = min(onward, covered(r)); !r.isSpace() {
+		onward = min(onward, covered(r))
+		if !r.isSpace() {
 			break
 		}
 		if i == len(runs)-1 || i == maxLookahead {

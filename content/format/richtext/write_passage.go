@@ -71,7 +71,8 @@ func (w *writer) splice(next written, old passage, kept position) (written, bool
 		}
 	}
 	for body := range splices(old.body(w.previous), before, after) {
-		if next.text = next.at.around.wrap(body, next.at.opens); w.readsAs(next.blocks, next.text, next.at) {
+		next.text = next.at.around.wrap(body, next.at.opens)
+		if w.readsAs(next.blocks, next.text, next.at) {
 			return next, true
 		}
 	}
@@ -91,7 +92,8 @@ func (w *writer) withExtras(blocks []value.Object, body string, at position) (st
 			continue
 		}
 		x := findExtras(shown[i], block)
-		if x.Part = i; typeOf(block) != typeBlock {
+		x.Part = i
+		if typeOf(block) != typeBlock {
 			x.For = typeOf(block)
 		}
 		comment, err := encodeComment(extrasComment, x)

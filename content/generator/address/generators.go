@@ -50,7 +50,8 @@ func (a *addressing) dropIndex(names ...string) (dropped bool) {
 
 // rooted starts an address with one slash, and ends that of a folder with one.
 func rooted(address string) string {
-	if address = path.Clean("/" + address); path.Ext(address) == "" {
+	address = path.Clean("/" + address)
+	if path.Ext(address) == "" {
 		return strings.TrimSuffix(address, "/") + "/"
 	}
 	return address
@@ -125,7 +126,8 @@ func jekyll(a *addressing) string {
 			categories = append(categories, strings.Fields(a.fields.String(key))...)
 		}
 	}
-	if a.Categories = strings.ToLower(path.Join(categories...)); a.bundle && strings.Contains(a.pattern, "{slug}") {
+	a.Categories = strings.ToLower(path.Join(categories...))
+	if a.bundle && strings.Contains(a.pattern, "{slug}") {
 		a.pattern = strings.Replace(a.pattern, "}.html", "}/", 1)
 	}
 	if pinned := a.fields.String("permalink"); strings.Contains(pinned, ":") {

@@ -20,7 +20,8 @@ func translate(permalink string, tokens map[string]string) string {
 		known = known && found
 		return token
 	})
-	if pattern = "/" + strings.TrimLeft(pattern, "/"); !known || schema.CheckURLPattern(pattern) != nil {
+	pattern = "/" + strings.TrimLeft(pattern, "/")
+	if !known || schema.CheckURLPattern(pattern) != nil {
 		return ""
 	}
 	return pattern

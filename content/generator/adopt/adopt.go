@@ -64,7 +64,8 @@ func Survey(read func(path string) ([]byte, error), paths []string) (*Plan, erro
 		if len(g.documents) == 0 && g.declared == nil && !g.hasBody() { // such files hold lists, and no entries
 			continue
 		}
-		if s.infer(g); g.collection.URLPattern == schema.UnknownURL {
+		s.infer(g)
+		if g.collection.URLPattern == schema.UnknownURL {
 			s.note("The addresses of %s cannot be worked out, so a move there leaves no redirect. Set its urlPattern.", g.collection.Slug)
 		}
 		plan.Collections = append(plan.Collections, g.collection)

@@ -23,7 +23,8 @@ func (s *site) readDecap() {
 		return
 	}
 	file := s.paths.under(s.root)[at]
-	if s.decap = s.settings(file); s.decap.get("collections") == nil {
+	s.decap = s.settings(file)
+	if s.decap.get("collections") == nil {
 		s.decap = nil
 		return
 	}

@@ -113,7 +113,8 @@ func jekyllIncludes(file, text string) []Exposure {
 	if including(".git") >= 0 { // which has the drafts too
 		missing = append(missing, ".git/")
 	}
-	if missing = slices.DeleteFunc(missing, func(folder string) bool { return slices.Contains(excluded, folder) }); len(missing) == 0 {
+	missing = slices.DeleteFunc(missing, func(folder string) bool { return slices.Contains(excluded, folder) })
+	if len(missing) == 0 {
 		return nil
 	}
 	if c.get("exclude") == nil {

@@ -126,7 +126,8 @@ func (a area) split(pages []page) map[string][]string {
 	}
 	for _, p := range pages {
 		if _, isSection := sections[p.Slug]; isSection && p.Bundle {
-			if sections[p.Slug] = append(sections[p.Slug], p.file); a.leafBundles {
+			sections[p.Slug] = append(sections[p.Slug], p.file)
+			if a.leafBundles {
 				delete(sections, p.Slug)
 			}
 		}

@@ -130,7 +130,8 @@ func hugoMounts(s *site, c settings) []hugoMount {
 		if languages := append(m.names("lang"), m.table("sites").table("matrix").names("languages")...); len(languages) == 1 {
 			mount.locale = s.localeAsSpelt(languages[0])
 		}
-		if mount.section = relative("content", target); mount.section == "" {
+		mount.section = relative("content", target)
+		if mount.section == "" {
 			whole = append(whole, mount)
 		} else {
 			sections = append(sections, mount)

@@ -31,7 +31,8 @@ var (
 // Patterns reads a file in the syntax of .gitignore that lies in the folder with the given names.
 func Patterns(text string, folder []string) (patterns []gitignore.Pattern) {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			patterns = append(patterns, gitignore.ParsePattern(line, folder))
 		}
 	}

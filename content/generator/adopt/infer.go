@@ -38,7 +38,8 @@ func (s *site) infer(g *group) {
 	c.TitleField = firstField(c, schema.FieldType.IsPlainText, "title", "Title", "name")
 	c.DateField = firstField(c, is(schema.TypeDatetime), "date", "Date", "pubDate", "publishDate", "publishedAt", "published", "created")
 	used := firstField(c, is(schema.TypeBoolean), string(schema.KeyDraft), string(schema.KeyPublished))
-	if c.DraftKey = cmp.Or(c.DraftKey, schema.DraftKey(used)); !g.hasBody() {
+	c.DraftKey = cmp.Or(c.DraftKey, schema.DraftKey(used))
+	if !g.hasBody() {
 		return
 	}
 	c.DraftKey = cmp.Or(s.draftKey, c.DraftKey)
@@ -74,7 +75,8 @@ func dateHabit(g *group, key string) (example string, quoted bool) {
 			continue
 		}
 		forms[schema.DateForm(date)]++
-		if dates++; d.Syntax != codec.JSON && (strings.Contains(d.Source(), `"`+date+`"`) || strings.Contains(d.Source(), "'"+date+"'")) {
+		dates++
+		if d.Syntax != codec.JSON && (strings.Contains(d.Source(), `"`+date+`"`) || strings.Contains(d.Source(), "'"+date+"'")) {
 			inQuotes++
 		}
 	}

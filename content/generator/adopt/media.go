@@ -77,7 +77,8 @@ func (s *site) learnMediaHabit(groups []*group) {
 			for _, reference := range imagesIn(g.documents[i].Source()) {
 				for _, folder := range folders {
 					if habit, leads := s.habitOf(g.documents[i].file, reference, folder); leads {
-						if votes[habit]++; votes[habit] > votes[best] {
+						votes[habit]++
+						if votes[habit] > votes[best] {
 							best = habit
 						}
 						break

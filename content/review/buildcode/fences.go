@@ -25,7 +25,8 @@ type containers struct {
 // columnAfter returns the width of the start of a line.
 func columnAfter(start string) (column int) {
 	for _, c := range []byte(start) {
-		if column++; c == '\t' {
+		column++
+		if c == '\t' {
 			column += (4 - column%4) % 4
 		}
 	}
@@ -81,7 +82,8 @@ func (s *mdxScanner) skipFence(column int, marker string) {
 			s.doubtsFences = true
 			return
 		}
-		if s.at += len(line) + 1; strings.HasPrefix(trimmed, marker) && strings.Trim(trimmed, marker[:1]) == "" {
+		s.at += len(line) + 1
+		if strings.HasPrefix(trimmed, marker) && strings.Trim(trimmed, marker[:1]) == "" {
 			return
 		}
 	}

@@ -37,7 +37,8 @@ func mdxPieces(text string) []piece {
 			s.at += len(line) + 1
 			continue
 		}
-		if s.around.pass(line, afterBlank); afterBlank {
+		s.around.pass(line, afterBlank)
+		if afterBlank {
 			s.mayBeTable = tableRule.MatchString(s.text[s.at:s.paragraphEnd(s.at)])
 		}
 		fence, start := fenceStart.FindStringSubmatch(line), s.at

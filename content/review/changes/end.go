@@ -114,7 +114,8 @@ func (d *Service) end(ctx context.Context, id ledger.ID, how ledger.Ending, last
 		if r.Ending == "" {
 			r.Ending, r.EndedAt = how, d.Site.Now().UTC()
 		}
-		if r.Lingers = lingers; branch != nil {
+		r.Lingers = lingers
+		if branch != nil {
 			r.Head = branch.Head().String()
 		}
 	})

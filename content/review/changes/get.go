@@ -62,7 +62,8 @@ func (d *Service) Get(ctx context.Context, caller *access.Caller, in GetInput) (
 	detail := Detail{Change: d.info(r.ID), Summary: r.Summary, Notice: r.Notice}
 	view := &core.View{Snapshot: d.Site.Live(), Caller: caller}
 	if state := detail.Change.State; state == Open || state == Submitted {
-		if view, err = d.Site.View(caller, string(r.ID)); err == nil {
+		view, err = d.Site.View(caller, string(r.ID))
+		if err == nil {
 			err = d.addContents(&detail, r, view, in.DiffOffset)
 		}
 		if err != nil {
@@ -70,7 +71,8 @@ func (d *Service) Get(ctx context.Context, caller *access.Caller, in GetInput) (
 		}
 	}
 	if d.Remote != nil && in.DiffOffset == 0 {
-		if detail.Review, err = d.Remote.Feedback(ctx, r); err != nil {
+		detail.Review, err = d.Remote.Feedback(ctx, r)
+		if err != nil {
 			d.Site.Log.Warn("could not read a pull request", "change", r.ID, "error", err)
 			detail.ReviewError = "The forge did not answer, so comments and checks are missing. Try again later."
 		} else if review := detail.Review; review != nil {
@@ -103,7 +105,8 @@ func (d *Service) addContents(detail *Detail, r ledger.Record, v *core.View, dif
 	if err != nil {
 		return err
 	}
-	if detail.Diff = diff[min(diffOffset, len(diff)):]; len(detail.Diff) > maxDiffBytes {
+	detail.Diff = diff[min(diffOffset, len(diff)):]
+	if len(detail.Diff) > maxDiffBytes {
 		end := strings.LastIndexByte(detail.Diff[:maxDiffBytes], '\n') + 1
 		if end == 0 {
 			end = len(strings.ToValidUTF8(detail.Diff[:maxDiffBytes], ""))

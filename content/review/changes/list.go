@@ -100,7 +100,8 @@ type Page struct {
 func (d *Service) List(_ context.Context, caller *access.Caller, in ListInput) (page Page, err error) {
 	var after ledger.ID
 	if in.Cursor != "" {
-		if after, err = core.DecodeCursor[ledger.ID](in.Cursor); err != nil {
+		after, err = core.DecodeCursor[ledger.ID](in.Cursor)
+		if err != nil {
 			return page, err
 		}
 	}

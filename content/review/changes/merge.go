@@ -108,7 +108,8 @@ type FindingDetails struct {
 
 func unsound(found []check.Finding) error {
 	const maxTold = 10
-	if found = check.Errors(found); len(found) == 0 {
+	found = check.Errors(found)
+	if len(found) == 0 {
 		return nil
 	}
 	var listing strings.Builder

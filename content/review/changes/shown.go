@@ -29,7 +29,8 @@ func Show(v *core.View) ([]Shown, error) {
 	for i := range items {
 		item := &items[i]
 		visible := v.VisibilityOf(item.Path)
-		if item.Withheld = !visible.Fields.All(); item.Withheld {
+		item.Withheld = !visible.Fields.All()
+		if item.Withheld {
 			item.Title, item.Note, item.Fields = "", "", nil
 		}
 		if !visible.Named {

@@ -55,7 +55,8 @@ func (d *Service) Submit(ctx context.Context, caller *access.Caller, in SubmitIn
 	}
 	request := core.Request{Caller: caller, Tool: "change_submit", Change: string(id)}
 	view, _, err = core.Write(ctx, d.Site, request, func(tx *core.Tx) (_ core.Reply[*core.View], err error) {
-		if out = (Submission{}); in.Publish == nil || *in.Publish {
+		out = (Submission{})
+		if in.Publish == nil || *in.Publish {
 			err = publishDrafts(tx, &out)
 		}
 		return func(after *core.View) (*core.View, error) { return after, nil }, err

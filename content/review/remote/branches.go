@@ -61,10 +61,12 @@ func (r *round) adopt(ctx context.Context, id ledger.ID) error {
 	var theirs *history.State
 	isOpen := false
 	err = r.site.Move(ctx, func(m *core.Move) (err error) {
-		if theirs, err = m.Load(head); err != nil {
+		theirs, err = m.Load(head)
+		if err != nil {
 			return err
 		}
-		if isOpen = m.Branches()[name] != nil; isOpen || (pull != nil && pull.State != forge.Open) || core.Landed(m.Live().State, theirs) {
+		isOpen = m.Branches()[name] != nil
+		if isOpen || (pull != nil && pull.State != forge.Open) || core.Landed(m.Live().State, theirs) {
 			return nil
 		}
 		isOpen = true

@@ -16,7 +16,8 @@ func (r *round) withLarge(ctx context.Context, head, since odb.Hash, transfer fu
 	}
 	var states [2]*history.State
 	err := r.site.Move(ctx, func(m *core.Move) (err error) {
-		if states[0], err = m.Load(since); err == nil {
+		states[0], err = m.Load(since)
+		if err == nil {
 			states[1], err = m.Load(head)
 		}
 		return err

@@ -35,7 +35,8 @@ func (r *round) fetch(ctx context.Context) (err error) {
 		prefixes = append(prefixes, core.ChangesFolder)
 	}
 	r.heads, err = r.origin.Fetch(ctx, prefixes...)
-	if r.offeredHeads = r.heads; err == nil && r.offered != nil && r.offered != r.origin {
+	r.offeredHeads = r.heads
+	if err == nil && r.offered != nil && r.offered != r.origin {
 		r.offeredHeads, err = r.offered.Fetch(ctx, core.ChangesFolder)
 	}
 	return as(Unreachable, err)
@@ -101,7 +102,8 @@ func (r *round) takeLive(ctx context.Context) error {
 			return err
 		}
 		next, err := r.joined(live.Committed(), theirs)
-		if rescued = ""; err != nil || next.Head() == live.Head() {
+		rescued = ""
+		if err != nil || next.Head() == live.Head() {
 			return err
 		}
 		for _, path := range live.HandEdited() {

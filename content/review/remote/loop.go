@@ -80,7 +80,8 @@ func (s *Syncer) Run(ctx context.Context) {
 		}
 		next.sweeps = len(last.troubles) > 0 || last.again || (next.isAskedFor("") && time.Now().After(nextSweep))
 		seen, last = s.work(), next
-		if last.run(ctx); ctx.Err() != nil {
+		last.run(ctx)
+		if ctx.Err() != nil {
 			return
 		}
 		s.report(last.troubles)

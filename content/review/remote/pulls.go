@@ -75,8 +75,10 @@ func (r *round) getPull(ctx context.Context, record ledger.Record) (pull *forge.
 // its pull request stays as it is until the change gives cause for another.
 func (r *round) notePull(id ledger.ID, head odb.Hash, pull *forge.PullRequest) error {
 	record, _ := r.site.Ledger.Get(id)
-	if record.Pushed = head.String(); pull != nil {
-		if record.Pull = (ledger.Pull{Number: pull.Number, URL: pull.URL}); !pull.Draft && record.Submitted == "" {
+	record.Pushed = head.String()
+	if pull != nil {
+		record.Pull = (ledger.Pull{Number: pull.Number, URL: pull.URL})
+		if !pull.Draft && record.Submitted == "" {
 			record.Submitted = record.Pushed
 		}
 		if p, _, err := r.described(record, pull); err == nil && record.Title == "" {
@@ -190,7 +192,8 @@ func (s *Syncer) Merge(ctx context.Context, id ledger.ID, head string) error {
 	if err := s.call(ctx, func(ctx context.Context) error { return s.forge.Merge(ctx, r.Pull.Number, head) }); err != nil {
 		return fault.New(fault.Conflict, "%s was not merged: %v. See %s.", id, err, r.Pull.URL)
 	}
-	if trouble = s.Offer(ctx, id); s.site.OpenBranch(id) != nil {
+	trouble = s.Offer(ctx, id)
+	if s.site.OpenBranch(id) != nil {
 		return fault.New(fault.Busy, "The forge has merged %s, and this site has yet to follow (%v). See `galley status`.", id, trouble)
 	}
 	return nil

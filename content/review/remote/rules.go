@@ -46,7 +46,8 @@ func (r *round) readRules(ctx context.Context) error {
 	for _, address := range r.unvouched {
 		if !found.Public && !r.options.AllowPublic {
 			var err error
-			if found.Public, err = anyoneCanRead(ctx, address); err != nil {
+			found.Public, err = anyoneCanRead(ctx, address)
+			if err != nil {
 				return troubled(Unreachable, "Cannot tell whether anyone can read the remote: %v", err)
 			}
 		}

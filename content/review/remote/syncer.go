@@ -100,7 +100,8 @@ func remoteOf(dir *gitdir.Dir, address, name string) *transport.Remote {
 func (s *Syncer) setUpReplica() (err error) {
 	address := s.options.Follow
 	s.origin = remoteOf(s.site.Dir(), address, "followed")
-	if s.forge, err = follow(s.options, s.origin); err != nil {
+	s.forge, err = follow(s.options, s.origin)
+	if err != nil {
 		return err
 	}
 	if s.memo.Remote != address {
@@ -159,11 +160,13 @@ func (s *Syncer) setUpWriter(ctx context.Context) error {
 	}
 	if s.options.Fork != "" {
 		s.offered = remoteOf(s.site.Dir(), s.options.Fork, s.options.Fork)
-		if pushedTo, err = s.setUpFork(ctx, address); err != nil {
+		pushedTo, err = s.setUpFork(ctx, address)
+		if err != nil {
 			return err
 		}
 	}
-	if s.forge, err = signIn(s.options.Forge, address, s.origin, s.offered); err != nil {
+	s.forge, err = signIn(s.options.Forge, address, s.origin, s.offered)
+	if err != nil {
 		return err
 	}
 	s.unvouched = slices.DeleteFunc(pushedTo, func(to string) bool { return s.forge != nil && to == address })
@@ -194,7 +197,8 @@ func (s *Syncer) mustMirror() bool {
 // remember is for Run, which may therefore read the memo without the lock.
 func (s *Syncer) remember(edit func(*Memo)) error {
 	memo := s.memo
-	if edit(&memo); memo == s.memo {
+	edit(&memo)
+	if memo == s.memo {
 		return nil
 	}
 	s.mu.Lock()

@@ -54,7 +54,8 @@ func (r *round) takeReviewers(ctx context.Context, record ledger.Record, head od
 		return err
 	}
 	return r.site.Ledger.Update(record.ID, func(record *ledger.Record) {
-		if record.Pushed = head.String(); len(merge.Conflicts) > 0 {
+		record.Pushed = head.String()
+		if len(merge.Conflicts) > 0 {
 			record.Notice = fmt.Sprintf("A reviewer changed %s while you did, and their value stands (%d such in all).", merge.Conflicts[0], len(merge.Conflicts))
 		}
 	})

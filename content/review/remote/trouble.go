@@ -107,7 +107,8 @@ func (s *Syncer) report(troubles []Trouble) {
 		}
 	}
 	if len(troubles) == 0 {
-		if s.status.SyncedAt = core.TimeOrNull(s.site.Now()); len(s.status.Troubles) > 0 {
+		s.status.SyncedAt = core.TimeOrNull(s.site.Now())
+		if len(s.status.Troubles) > 0 {
 			s.site.Log.Info("in step with the remote again")
 		}
 	} else {

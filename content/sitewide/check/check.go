@@ -112,7 +112,8 @@ func (c *Checker) Introduced(before, after *snapshot.Snapshot) []Finding {
 
 func (c *Checker) run(s *snapshot.Snapshot, in Scope) (found []Finding) {
 	for i, rule := range c.rules {
-		if found = append(found, rule(s, in)...); c.Progress != nil {
+		found = append(found, rule(s, in)...)
+		if c.Progress != nil {
 			c.Progress(i+1, len(c.rules))
 		}
 	}

@@ -54,15 +54,18 @@ func (a *automaton) matches(text string) bool {
 			next = at.ascii[r]
 		}
 		if next == nil {
-			if next = a.step(at, r); next == nil {
+			next = a.step(at, r)
+			if next == nil {
 				return a.re.MatchString(text)
 			}
 		}
-		if at = next; at == matched {
+		at = next
+		if at == matched {
 			return true
 		}
 	}
-	if at = a.step(at, textEnd); at == nil {
+	at = a.step(at, textEnd)
+	if at == nil {
 		return a.re.MatchString(text)
 	}
 	return at == matched
@@ -95,7 +98,8 @@ func (a *automaton) follow(from *state, r rune) *state {
 	seen := make([]bool, len(a.program.Inst))
 	for todo := append([]uint32{uint32(a.program.Start)}, from.waiting...); len(todo) > 0; {
 		pc := todo[len(todo)-1]
-		if todo = todo[:len(todo)-1]; seen[pc] {
+		todo = todo[:len(todo)-1]
+		if seen[pc] {
 			continue
 		}
 		seen[pc] = true

@@ -51,12 +51,14 @@ func (p *Plan) editOf(v *core.View, e *snapshot.Entry) *edit {
 		for range f.matches(text) {
 			all++
 		}
-		if ed.skipped += all; all == 0 || f.Field == "" && key != "" && !prose()[fieldText{key, text}] {
+		ed.skipped += all
+		if all == 0 || f.Field == "" && key != "" && !prose()[fieldText{key, text}] {
 			return text
 		}
 		return p.replaceIn(ed, text)
 	})
-	if ed.err = cmp.Or(ed.err, core.Explain(e.Path, err)); ed.err == nil && !value.Equal(ed.before.Fields, ed.after.Fields) {
+	ed.err = cmp.Or(ed.err, core.Explain(e.Path, err))
+	if ed.err == nil && !value.Equal(ed.before.Fields, ed.after.Fields) {
 		ed.after = p.inOwnLines(ed)
 	}
 	if ed.count+ed.skipped == 0 && !ed.inDraft {
@@ -101,7 +103,8 @@ func (p *Plan) replaceIn(ed *edit, text string) string {
 		} else {
 			out = append(out, p.in.Replacement...)
 		}
-		if done, ed.skipped = m.end(), ed.skipped-1; string(out[start:]) != text[m.start():done] {
+		done, ed.skipped = m.end(), ed.skipped-1
+		if string(out[start:]) != text[m.start():done] {
 			ed.count++
 		}
 		if len(out) > core.MaxFileBytes {

@@ -71,7 +71,8 @@ func Grep(v *core.View, in Input) (Found, error) {
 			continue
 		}
 		take := min(t.lines-seen, size-len(found.Items))
-		if more = more || seen+take < t.lines; take > 0 {
+		more = more || seen+take < t.lines
+		if take > 0 {
 			for _, h := range f.hits(v, t.entry)[seen : seen+take] {
 				found.Items = append(found.Items, h.shown(t.entry.Path))
 			}
@@ -112,7 +113,8 @@ func (f *finder) hits(v *core.View, e *snapshot.Entry) []hit {
 		inFile[h.line()]++
 	}
 	for _, h := range f.hitsIn(v, e, e.Working) {
-		if inFile[h.line()]--; inFile[h.line()] < 0 {
+		inFile[h.line()]--
+		if inFile[h.line()] < 0 {
 			h.isDraft = true
 			hits = append(hits, h)
 		}

@@ -62,7 +62,8 @@ func needlesOf(re *syntax.Regexp) (found []needle) {
 	case syntax.OpAlternate:
 		for _, sub := range re.Sub {
 			more := needlesOf(sub)
-			if found = append(found, more...); more == nil || len(found) > maxNeedles {
+			found = append(found, more...)
+			if more == nil || len(found) > maxNeedles {
 				return nil
 			}
 		}
@@ -117,7 +118,8 @@ func (s *search) next(from int) int {
 		if s.folds && 'a' <= c && c <= 'z' {
 			at = min(at, s.seek(1, c-'a'+'A', from+s.rare))
 		}
-		if from = at - s.rare; from+len(s.text) > len(s.haystack) {
+		from = at - s.rare
+		if from+len(s.text) > len(s.haystack) {
 			break
 		}
 		if there := s.haystack[from : from+len(s.text)]; there == s.text || s.folds && strings.EqualFold(there, s.text) {

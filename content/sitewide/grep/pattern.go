@@ -86,7 +86,8 @@ func (p *pattern) exactMatches(text string, yield func(match) bool) {
 	search, whole := p.needles[0].in(text), []int{0, len(p.exact)}
 	for at := search.next(0); at >= 0; at = search.next(at + 1) {
 		if m := (match{at, whole}); p.admits(text, m) {
-			if at = m.end() - 1; !yield(m) {
+			at = m.end() - 1
+			if !yield(m) {
 				return
 			}
 		}
@@ -108,12 +109,14 @@ func (p *pattern) parts(text string) iter.Seq2[int, string] {
 		}
 		for at := 0; at < len(text); {
 			if len(searches) > 0 {
-				if at = earliest(searches, at); at < 0 {
+				at = earliest(searches, at)
+				if at < 0 {
 					return
 				}
 			}
 			start, end := lineAround(text, at)
-			if at = end + 1; quick.matches(text[start:end]) && !yield(start, text[start:end]) {
+			at = end + 1
+			if quick.matches(text[start:end]) && !yield(start, text[start:end]) {
 				return
 			}
 		}

@@ -45,7 +45,8 @@ func newFinder(v *core.View, q Query) (f *finder, err error) {
 		return nil, fault.New(fault.Validation, "pattern is longer than %d bytes. To change a long passage, use content_edit.", maxPattern)
 	}
 	f = &finder{Query: q}
-	if f.pattern, err = compile(q); err != nil {
+	f.pattern, err = compile(q)
+	if err != nil {
 		return nil, err
 	}
 	f.selects, err = q.Filter(v, q.Locale)

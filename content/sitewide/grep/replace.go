@@ -129,7 +129,8 @@ func Replace(tx *core.Tx, p *Plan) (core.Reply[Replaced], error) {
 
 // apply makes one edit, or notes why not.
 func (p *Plan) apply(tx *core.Tx, e *edit, out *Replaced) (done bool, err error) {
-	if out.Skipped += e.skipped; e.inDraft && len(out.InDrafts) < entries.MaxListed {
+	out.Skipped += e.skipped
+	if e.inDraft && len(out.InDrafts) < entries.MaxListed {
 		out.InDrafts = append(out.InDrafts, e.entry.Path)
 	}
 	staged, err := false, e.err
@@ -139,12 +140,14 @@ func (p *Plan) apply(tx *core.Tx, e *edit, out *Replaced) (done bool, err error)
 		staged, err = entries.Retext(tx, e.entry, e.after, e.isLive, p.in.LockOverride)
 	}
 	if refusal := entries.RefusalOf(e.entry, err); refusal != nil {
-		if out.RefusedTotal++; len(out.Refused) < entries.MaxListed {
+		out.RefusedTotal++
+		if len(out.Refused) < entries.MaxListed {
 			out.Refused = append(out.Refused, *refusal)
 		}
 		return false, nil
 	}
-	if out.Count, out.Entries = out.Count+e.count, out.Entries+1; staged {
+	out.Count, out.Entries = out.Count+e.count, out.Entries+1
+	if staged {
 		out.Staged++
 	}
 	return err == nil, err

@@ -136,7 +136,8 @@ func (l *Links) Redeem(ctx context.Context, secret, filename string, file io.Rea
 	result, err := l.upload(context.WithoutCancel(ctx), held, filename, file, size) // a browser that leaves must not get a second go
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if held.claimed = err == nil; held.claimed {
+	held.claimed = err == nil
+	if held.claimed {
 		held.result, held.expiresAt = &result, l.Site.Now().Add(linkLifetime)
 	}
 	return result, err

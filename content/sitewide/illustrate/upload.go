@@ -50,7 +50,8 @@ func (l *Links) Prepare(ctx context.Context, v *core.View, in Input) (ready Read
 		return ready, fault.New(fault.Validation, `Send filename and base64, or pass link: "new" to let your user upload the file.`)
 	}
 	in.ContentType = cmp.Or(in.ContentType, typeByName)
-	if ready.upload, err = media.Decode(ctx, v, in.UploadInput); err == nil {
+	ready.upload, err = media.Decode(ctx, v, in.UploadInput)
+	if err == nil {
 		ready.habit = habitOf(v, in.Entry)
 	}
 	return ready, err

@@ -33,7 +33,8 @@ type GetResult struct {
 // Get is [entries.Get] with backlinks, from the texts that the caller may read.
 func Get(v *core.View, in GetInput) (got GetResult, err error) {
 	const maxListed = 200
-	if got.GetResult, err = entries.Get(v, in.GetInput); err != nil || !in.Backlinks {
+	got.GetResult, err = entries.Get(v, in.GetInput)
+	if err != nil || !in.Backlinks {
 		return got, err
 	}
 	site, e, tails, all := Of(v.Snapshot), v.Entry(got.Item.ID), Tails{}, []Backlink{}

@@ -107,7 +107,8 @@ func (s *Site) outline(e *snapshot.Entry, key, text string) *markup.Outline {
 // tailOf returns the last name of a path, less its extensions, or "" if that tells nothing.
 func tailOf(target string) string {
 	folder, name := path.Split(strings.TrimRight(media.PathIn(target), "/"))
-	if name, _, _ = strings.Cut(name, "."); isIndex(name) {
+	name, _, _ = strings.Cut(name, ".")
+	if isIndex(name) {
 		name, _, _ = strings.Cut(path.Base("/"+folder), ".")
 	}
 	if strings.HasSuffix(folder, "//") { // a host

@@ -22,7 +22,8 @@ func (s *Site) split(target string) (w written) {
 		target, w.end = target[:end], target[end:]
 	}
 	first, _, _ := strings.Cut(target, "/")
-	if w.isExternal = strings.Contains(first, ":") || strings.HasPrefix(target, "//"); !w.isExternal {
+	w.isExternal = strings.Contains(first, ":") || strings.HasPrefix(target, "//")
+	if !w.isExternal {
 		w.path = media.PathIn(target)
 		return w
 	}

@@ -41,7 +41,8 @@ func (s *Site) Resolve(from *snapshot.Entry, form markup.Form, target string) Ta
 		return t
 	}
 	if w.path[0] == '/' && form <= markup.Guessed { // most links, which need no list of readings
-		if t.full = strings.TrimSuffix(path.Clean(w.path), "/"); s.findPage(&t, from) {
+		t.full = strings.TrimSuffix(path.Clean(w.path), "/")
+		if s.findPage(&t, from) {
 			return t
 		}
 	}
@@ -49,7 +50,8 @@ func (s *Site) Resolve(from *snapshot.Entry, form markup.Form, target string) Ta
 	for _, find := range [...]func(*Target, *snapshot.Entry) bool{s.findPage, s.findNear} {
 		for _, t.reading = range ways {
 			var known bool
-			if t.full, known = s.full(t.reading, from, w.path); known && find(&t, from) {
+			t.full, known = s.full(t.reading, from, w.path)
+			if known && find(&t, from) {
 				return t
 			}
 		}
@@ -63,7 +65,8 @@ func (s *Site) findPage(t *Target, from *snapshot.Entry) bool {
 	if t.space == byFormerURL {
 		wanted = bare(byURL, t.full)
 	}
-	if t.named = len(wanted); t.space != byFile {
+	t.named = len(wanted)
+	if t.space != byFile {
 		t.holder = s.named(t.space, wanted, from.Locale)
 	} else if file := strings.TrimPrefix(wanted, "/"); s.AtFile(file) == nil && (s.State.Latest(file).Exists() || s.State.Latest(snapshot.Shelved(file)).Exists()) {
 		t.File = file
@@ -96,7 +99,8 @@ func (s *Site) findNear(t *Target, from *snapshot.Entry) bool {
 	case t.space == byFile && t.full != "":
 		for _, next := range [...]string{".", "/"} {
 			for r := range s.State.Files(t.full[1:] + next) {
-				if t.holder, t.rest, t.Found = s.AtFile(r.Path), r.Path[len(t.full)-1:], true; t.holder == nil {
+				t.holder, t.rest, t.Found = s.AtFile(r.Path), r.Path[len(t.full)-1:], true
+				if t.holder == nil {
 					t.File = r.Path
 				} else if next == "." {
 					t.Entry = t.holder

@@ -30,7 +30,8 @@ func (m Move) Respell(entry *snapshot.Entry, was, now *codec.Document) (next *co
 		}
 		text := texts[key][0]
 		links := m.Before.outline(entry, key, text).Links
-		if texts[key] = texts[key][1:]; key != "" && len(links) == 0 {
+		texts[key] = texts[key][1:]
+		if key != "" && len(links) == 0 {
 			return moved
 		}
 		var out strings.Builder
@@ -64,7 +65,8 @@ func (m Move) target(from *snapshot.Entry, form markup.Form, target string) stri
 	if was.relative {
 		base, _ := m.After.base(was.space, page)
 		way, _ := filepath.Rel(cmp.Or(base, "/"), cmp.Or(full, "/")) // both are absolute
-		if spelled = filepath.ToSlash(way); spelled[0] != '.' && (strings.HasPrefix(was.path, ".") || strings.Contains(spelled, ":")) {
+		spelled = filepath.ToSlash(way)
+		if spelled[0] != '.' && (strings.HasPrefix(was.path, ".") || strings.Contains(spelled, ":")) {
 			spelled = "./" + spelled
 		}
 	} else if was.cut == "" && was.path[0] != '/' {

@@ -120,7 +120,8 @@ func bare(in space, text string) string {
 	switch extension := path.Ext(text); {
 	case in == byFile:
 	case extension == ".html", in != byURL && (extension == ".md" || extension == ".markdown"):
-		if text = strings.TrimSuffix(text, extension); isIndex(path.Base(text)) {
+		text = strings.TrimSuffix(text, extension)
+		if isIndex(path.Base(text)) {
 			return text[:strings.LastIndexByte(text, '/')]
 		}
 	case in == byLogical && isIndex(path.Base(text)):

@@ -65,7 +65,8 @@ func Move(tx *core.Tx, in Input) (core.Reply[Moved], error) {
 	before, after := tx.Snapshot, tx.Snapshot
 	var samples []sample
 	err = entries.RunOrPreview(tx, in.DryRun, func() (err error) {
-		if out.Collections, err = p.moveEntries(tx, in.LockOverride); err != nil {
+		out.Collections, err = p.moveEntries(tx, in.LockOverride)
+		if err != nil {
 			return err
 		}
 		folders := p.folders(tx.Snapshot)
@@ -96,7 +97,8 @@ func (p *plan) moveEntries(tx *core.Tx, lock entries.LockOverride) (rehomed []st
 			return nil, about(s.entry, err)
 		}
 	}
-	if rehomed, err = p.rehome(tx); err != nil {
+	rehomed, err = p.rehome(tx)
+	if err != nil {
 		return nil, err
 	} else if len(rehomed) > 0 {
 		tx.Describe("Move " + p.from + " to " + p.to)

@@ -55,7 +55,8 @@ func newPlan(v *core.View, in Input) (*plan, error) {
 			p.steps = append(p.steps, step{e, model, wanted})
 		}
 	}
-	if p.addTranslations(v); len(p.steps) > maxEntries {
+	p.addTranslations(v)
+	if len(p.steps) > maxEntries {
 		return nil, fault.New(fault.TooLarge, "That is %d entries, and one move takes %d. Move its subfolders one by one.", len(p.steps), maxEntries)
 	}
 	return p, nil

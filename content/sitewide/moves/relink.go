@@ -45,7 +45,8 @@ func (p *plan) relink(tx *core.Tx, before *snapshot.Snapshot, folders map[string
 			err = entries.MayChange(tx, now, lock)
 		}
 		if refusal := entries.RefusalOf(now, err); refusal != nil {
-			if out.RefusedTotal++; len(out.Refused) < entries.MaxListed {
+			out.RefusedTotal++
+			if len(out.Refused) < entries.MaxListed {
 				out.Refused = append(out.Refused, *refusal)
 			}
 			continue
@@ -53,7 +54,8 @@ func (p *plan) relink(tx *core.Tx, before *snapshot.Snapshot, folders map[string
 		if err = cmp.Or(err, entries.RewriteTexts(tx, now, file, working)); err != nil {
 			return nil, err
 		}
-		if out.Links, out.Relinked = out.Links+count, out.Relinked+1; file != nil && len(samples) < entries.MaxSamples {
+		out.Links, out.Relinked = out.Links+count, out.Relinked+1
+		if file != nil && len(samples) < entries.MaxSamples {
 			samples = append(samples, sample{was.Path, now.Path, was.File.Source(), file.Source()})
 		}
 	}
@@ -67,7 +69,8 @@ func respelled(move links.Move, was, now *snapshot.Entry) (file, working *codec.
 	if now.File != nil {
 		file, count, err = move.Respell(was, was.File, now.File)
 	}
-	if working = file; err == nil && now.Working != now.File {
+	working = file
+	if err == nil && now.Working != now.File {
 		inDraft := 0
 		working, inDraft, err = move.Respell(was, was.Working, now.Working)
 		count = max(count, inDraft)

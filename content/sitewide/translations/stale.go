@@ -20,7 +20,8 @@ type pair struct {
 }
 
 func (p pair) judged(v *core.View) pair {
-	if p.state = Missing; p.translation == nil {
+	p.state = Missing
+	if p.translation == nil {
 		return p
 	}
 	now := p.source.FileRevision()
@@ -36,7 +37,8 @@ func (p pair) judged(v *core.View) pair {
 	if was.Blob == now.Blob {
 		return p
 	}
-	if p.then, p.err = snapshot.Text(v.State, was); wording(was.Path, p.then) != wording(now.Path, p.source.File.Source()) {
+	p.then, p.err = snapshot.Text(v.State, was)
+	if wording(was.Path, p.then) != wording(now.Path, p.source.File.Source()) {
 		p.state = Stale
 	}
 	return p

@@ -68,7 +68,8 @@ func Report(v *core.View, in Input) (status Status, err error) {
 	}
 	counts := map[State]int{}
 	for _, p := range pairs {
-		if counts[p.state]++; p.err != nil {
+		counts[p.state]++
+		if p.err != nil {
 			return status, p.err
 		}
 	}
@@ -129,7 +130,8 @@ func (p pair) item(v *core.View, locale string, maxDiff int) Item {
 		return item
 	}
 	item.Path, item.Diff = p.translation.Path, codec.Diff(p.source.Path, p.source.Path, p.then, p.source.File.Source())
-	if item.Cut = len(item.Diff) > maxDiff; item.Cut {
+	item.Cut = len(item.Diff) > maxDiff
+	if item.Cut {
 		item.Diff = strings.ToValidUTF8(item.Diff[:maxDiff], "")
 	}
 	return item

@@ -150,7 +150,8 @@ func (s *Store) Decide(admin *access.Caller, id string, approve bool) (Request, 
 	if r.Status != Pending {
 		return Request{}, fault.New(fault.Conflict, "The request is %s, so there is nothing to decide. The client can ask again.", r.Status)
 	}
-	if r.Status, r.DecidedBy = Denied, admin.Name; approve {
+	r.Status, r.DecidedBy = Denied, admin.Name
+	if approve {
 		r.Status, r.ExpiresAt, verb = Approved, s.expiry(), "approve"
 	}
 	if err := s.save(all); err != nil {

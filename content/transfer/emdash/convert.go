@@ -176,7 +176,8 @@ func (c *conversion) claim(taken slugs, r *row, scope, slug string, flat bool) s
 	for n := 1; taken[scope+"\x00"+schema.FoldName(free)]; n++ {
 		free = base + "-" + strconv.Itoa(n)
 	}
-	if taken[scope+"\x00"+schema.FoldName(free)] = true; free != slug {
+	taken[scope+"\x00"+schema.FoldName(free)] = true
+	if free != slug {
 		c.found.Transform("slug_changed", r.Kind, 1)
 	}
 	return free

@@ -39,7 +39,8 @@ func (c *conversion) definitionOf(locales []*taxonomy) *vocabulary.Definition {
 	byDefault := c.site.Config.Locales.Default
 	main := locales[max(0, slices.IndexFunc(locales, func(t *taxonomy) bool { return c.locale(t.translated) == byDefault }))]
 	t := &vocabulary.Taxonomy{Name: main.Name, HasFile: true, Definition: vocabulary.Definition{Labels: main.Labels, Hierarchical: main.Hierarchical}}
-	if t.Translations = map[string]vocabulary.Labels{}; c.locale(main.translated) != byDefault {
+	t.Translations = map[string]vocabulary.Labels{}
+	if c.locale(main.translated) != byDefault {
 		t.Locale = c.locale(main.translated)
 	}
 	for _, other := range locales {

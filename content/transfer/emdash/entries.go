@@ -61,7 +61,8 @@ func (c *conversion) gather(tx *core.Tx) (all []*arrival) {
 	c.gatherReferences()
 	for _, r := range c.redirects {
 		a := byURL[strings.TrimSuffix(r.Destination, "/")]
-		if c.keep(&r.row); a != nil && r.Enabled && !r.IsPattern && (r.Status == 301 || r.Status == 308) && isPlainPath(r.Source) &&
+		c.keep(&r.row)
+		if a != nil && r.Enabled && !r.IsPattern && (r.Status == 301 || r.Status == 308) && isPlainPath(r.Source) &&
 			byURL[strings.TrimSuffix(r.Source, "/")] == nil && !address.Same(r.Source, r.Destination) {
 			a.Redirects = append(a.Redirects, r.Source)
 			c.found.Transform("redirect_joined_to_entry", r.Kind, 1)
@@ -160,7 +161,8 @@ func (c *conversion) gatherReferences() {
 					if rules.Relation == "" || rules.Relation != slugOf[link.RelationID] && rules.Relation != link.RelationID || cmp.Or(rules.RelationSide, "parent") != end[0] {
 						continue
 					}
-					if shown = true; a.related == nil {
+					shown = true
+					if a.related == nil {
 						a.related = map[string][]string{}
 					}
 					a.related[f.Slug] = append(a.related[f.Slug], end[2])

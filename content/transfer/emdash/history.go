@@ -52,7 +52,8 @@ func (c *conversion) commitEntries() error {
 		for _, e := range events[:n] {
 			edits = append(edits, e.edits...)
 		}
-		if state, err = state.Commit(c.noteFor(events[:n]), edits); err != nil {
+		state, err = state.Commit(c.noteFor(events[:n]), edits)
+		if err != nil {
 			return core.Explain("", err)
 		}
 		events = events[n:]
@@ -74,7 +75,8 @@ func (c *conversion) eventsOf(tx *core.Tx, all []*arrival) (events []event) {
 	}
 	texts := make(map[string][]version, len(all))
 	for i, s := range parallel.Map(all, func(a *arrival) (s story) {
-		if s.versions = known[a.ID]; s.versions == nil {
+		s.versions = known[a.ID]
+		if s.versions == nil {
 			s.versions, s.err = c.versionsOf(tx, a)
 		}
 		if s.err == nil {
@@ -122,7 +124,8 @@ func (c *conversion) changes(a *arrival, versions []version) (events []event, _ 
 				e.edits = append(e.edits, history.Edit{Path: old.Path, Remove: true})
 			}
 		}
-		if had = files; e.edits != nil {
+		had = files
+		if e.edits != nil {
 			events = append(events, e)
 		}
 	}
@@ -151,7 +154,8 @@ func (c *conversion) noteFor(events []event) history.Note {
 		subject += fmt.Sprintf(", and %d more", len(events)-1)
 	}
 	note := c.order.Note(inert.Line(subject, 100))
-	if note.Time = first.at; first.at.Unix() < 0 { // Git has no earlier times
+	note.Time = first.at
+	if first.at.Unix() < 0 { // Git has no earlier times
 		note.Time = time.Unix(0, 0)
 	}
 	if id := c.owner(first.author); id != "" {

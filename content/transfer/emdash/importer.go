@@ -38,7 +38,8 @@ const mediaPerBatch = 50
 func (im *Importer) read() (_ *source, err error) {
 	if im.source == nil {
 		var s *source
-		if s, err = read(im.Parcel); err == nil {
+		s, err = read(im.Parcel)
+		if err == nil {
 			im.source = s
 		}
 	}
@@ -101,7 +102,8 @@ func (im *Importer) Build(_ context.Context, order *assembly.Order) (*snapshot.S
 	for batch := 0; err == nil && len(stored) < len(s.media); batch++ {
 		var text []byte
 		var more []media.Stored
-		if text, err = os.ReadFile(im.Dir.Path(batchFile(batch))); err == nil {
+		text, err = os.ReadFile(im.Dir.Path(batchFile(batch)))
+		if err == nil {
 			err = json.Unmarshal(text, &more)
 		}
 		stored = append(stored, more...)

@@ -40,7 +40,8 @@ func (c *conversion) putMedia(tx *core.Tx) error {
 			continue
 		}
 		a := m.arrival(blob.Bytes)
-		if a.Owner = c.owner(m.Author); c.stored != nil {
+		a.Owner = c.owner(m.Author)
+		if c.stored != nil {
 			a.Stored = c.stored[i]
 		}
 		if name, uploadable := a.Name(); !uploadable {

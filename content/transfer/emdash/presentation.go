@@ -96,7 +96,8 @@ func (c *conversion) putSettings(tx *core.Tx) error {
 				continue
 			}
 		}
-		if in.URL, in.Staging = nil, nil; err == nil {
+		in.URL, in.Staging = nil, nil
+		if err == nil {
 			_, err = settings.Update(tx, in)
 		}
 		if err != nil {

@@ -71,7 +71,8 @@ func (c *conversion) putCollections(tx *core.Tx) error {
 		to := plainCollection(from, tx.Config.Folders.Content)
 		slices.SortStableFunc(fields[from.ID], func(a, b *field) int { return cmp.Compare(a.SortOrder, b.SortOrder) })
 		for _, f := range fields[from.ID] {
-			if to.Fields = append(to.Fields, c.fitting(&f.row, f.Definition)); to.Body == "" && f.Definition.Type == schema.TypePortableText {
+			to.Fields = append(to.Fields, c.fitting(&f.row, f.Definition))
+			if to.Body == "" && f.Definition.Type == schema.TypePortableText {
 				to.Body = f.Definition.Slug
 			}
 		}

@@ -62,7 +62,8 @@ func (im *Importer) Build(ctx context.Context, order *assembly.Order) (*snapshot
 // with the roles that the target's accounts may hold.
 func settingsFor(site, target *snapshot.Snapshot) *config.Config {
 	settings := site.Config
-	if settings.Branch = target.Config.Branch; len(target.Config.Roles) > 0 {
+	settings.Branch = target.Config.Branch
+	if len(target.Config.Roles) > 0 {
 		settings.Roles = access.CustomRoles{}
 		maps.Copy(settings.Roles, target.Config.Roles)
 		maps.Copy(settings.Roles, site.Config.Roles)

@@ -120,7 +120,8 @@ func checkPast(site, target *snapshot.Snapshot, found *parcel.Findings) {
 	for f := range media.All(site) {
 		paths = append(paths, f.Path())
 	}
-	if paths = slices.DeleteFunc(paths, func(path string) bool { return target.State.Latest(path) == nil }); len(paths) > 0 {
+	paths = slices.DeleteFunc(paths, func(path string) bool { return target.State.Latest(path) == nil })
+	if len(paths) > 0 {
 		found.Blockers.Add(parcel.Issue{Code: parcel.TargetNotEmpty, Count: len(paths),
 			Message: "This site's history has files where the package has its own, such as " + paths[0] + ". Import into one made with `galley init --empty`."})
 	}

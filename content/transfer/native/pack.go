@@ -29,7 +29,8 @@ func (p Packer) AddBundle(ctx context.Context) (bundle parcel.File, large []exce
 		return bundle, nil, err
 	}
 	defer e.Close()
-	if bundle, err = parcel.Add(p.Dir, parcel.BundlePath, func(to io.Writer) error { return e.Bundle(ctx, to) }); err != nil {
+	bundle, err = parcel.Add(p.Dir, parcel.BundlePath, func(to io.Writer) error { return e.Bundle(ctx, to) })
+	if err != nil {
 		return bundle, nil, err
 	}
 	large, err = e.LargeFiles(ctx)
@@ -65,13 +66,16 @@ func (p Packer) Seal(origin parcel.Manifest, files []parcel.File) (*parcel.Parce
 // PackRepository writes the archive of a site that need not be open. scratch is a folder to work in.
 func PackRepository(ctx context.Context, dir, scratch string, to io.Writer) (err error) {
 	p := Packer{Dir: disk.NewPrivate(disk.OS{}, scratch)}
-	if p.Source, err = gitdir.Find(dir); err != nil {
+	p.Source, err = gitdir.Find(dir)
+	if err != nil {
 		return err
 	}
-	if p.Branch, err = core.LiveBranch(p.Source, ""); err != nil {
+	p.Branch, err = core.LiveBranch(p.Source, "")
+	if err != nil {
 		return err
 	}
-	if p.Head, err = p.Source.Branch(p.Branch); err != nil {
+	p.Head, err = p.Source.Branch(p.Branch)
+	if err != nil {
 		return err
 	}
 	bundle, large, err := p.AddBundle(ctx)

@@ -187,7 +187,8 @@ func (m *Manifest) parseIndex(read func(File) ([]byte, error)) (files []File, _ 
 			if f.Kind() != "" {
 				recordBytes += f.Bytes
 			}
-			if files, total = append(files, f), (Amount{total.Count + 1, total.TotalBytes + f.Bytes}); total.Count > m.Files.Count {
+			files, total = append(files, f), (Amount{total.Count + 1, total.TotalBytes + f.Bytes})
+			if total.Count > m.Files.Count {
 				break
 			}
 		}

@@ -44,10 +44,12 @@ func Create(dir disk.Private, manifest []byte) (*Parcel, error) {
 // Open returns the package in dir.
 func Open(dir disk.Private) (p *Parcel, err error) {
 	p = &Parcel{dir: dir, missing: map[string]bool{}}
-	if p.Text, err = os.ReadFile(dir.Path(ManifestPath)); err != nil {
+	p.Text, err = os.ReadFile(dir.Path(ManifestPath))
+	if err != nil {
 		return nil, err
 	}
-	if p.Manifest, err = ParseManifest(p.Text); err != nil {
+	p.Manifest, err = ParseManifest(p.Text)
+	if err != nil {
 		return nil, err
 	}
 	p.expect(p.Index)

@@ -104,7 +104,8 @@ func (r *Recorder) notice(folder int, path string) int {
 	case info.Size() == r.model[id].onDisk.Size() && info.ModTime().Equal(r.model[id].onDisk.ModTime()):
 		return id
 	}
-	if r.model[id].onDisk = info; info.Mode().IsRegular() {
+	r.model[id].onDisk = info
+	if info.Mode().IsRegular() {
 		r.noticeContent(id, path)
 	}
 	return id

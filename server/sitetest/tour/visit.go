@@ -110,7 +110,8 @@ func (s Step) check(reply sitetest.JSON, known M) error {
 	}
 	for _, pair := range s.kept {
 		name, path, _ := strings.Cut(pair, "=")
-		if known[name] = reply.Get(path).Value; known[name] == nil {
+		known[name] = reply.Get(path).Value
+		if known[name] == nil {
 			return fmt.Errorf("the reply lacks %s: %.300s", path, reply.Text(""))
 		}
 	}

@@ -63,7 +63,8 @@ func awaitURL(log *bufio.Reader) (string, error) {
 			Message string `json:"msg"`
 			URL     string `json:"url"`
 		}
-		if last = line; json.Unmarshal([]byte(line), &event) == nil && event.Message == "serving" {
+		last = line
+		if json.Unmarshal([]byte(line), &event) == nil && event.Message == "serving" {
 			return event.URL, nil
 		}
 	}

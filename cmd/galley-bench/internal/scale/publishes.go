@@ -56,7 +56,8 @@ func (m *run) publishMany(s *site) error {
 	var times []time.Duration
 	for i := 1; i <= m.Publishes && err == nil; i++ {
 		last, err = s.retitle(random.IntN(s.Entries), random, "status", "published")
-		if times = append(times, last.took); err == nil && (i%weighEvery == 0 || i == m.Publishes) {
+		times = append(times, last.took)
+		if err == nil && (i%weighEvery == 0 || i == m.Publishes) {
 			now, err = s.weigh()
 			most = weight{max(most.bytes, now.bytes), max(most.packs, now.packs), max(most.loose, now.loose)}
 		}

@@ -51,7 +51,8 @@ func (m *run) pull(s *site) error {
 	pulled, err := s.Git("pull", "--quiet", "--ff-only", upstream.Dir, "HEAD")
 	start := time.Now()
 	for visible := false; err == nil && !visible; {
-		if visible, err = isVisible(); time.Since(start) > pullPatience {
+		visible, err = isVisible()
+		if time.Since(start) > pullPatience {
 			err = fmt.Errorf("the pull did not show within %v", pullPatience)
 		} else if !visible {
 			time.Sleep(pullPause)

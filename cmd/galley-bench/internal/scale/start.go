@@ -35,7 +35,8 @@ func (m *run) start(s *site, caches string, limit time.Duration) error {
 		if err != nil {
 			return err
 		}
-		if serving += answer.took; i == 0 {
+		serving += answer.took
+		if i == 0 {
 			m.addTime(partStart, "serving "+after, serving, limit)
 		} else {
 			m.addTime(partStart, "  and has answered a "+op.name, serving, 0)

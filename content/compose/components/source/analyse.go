@@ -86,7 +86,8 @@ const maxFindings = 100
 func (a *analysis) report(at ast.Node, rule, format string, args ...any) {
 	d := Diagnostic{Type: securityRule, Severity: Fatal, Rule: rule, Message: fmt.Sprintf(format, args...)}
 	if rule == allocationRule {
-		if d.Severity = warning; len(a.findings) >= maxFindings {
+		d.Severity = warning
+		if len(a.findings) >= maxFindings {
 			return
 		}
 	}

@@ -30,7 +30,8 @@ func (n *node) jsonSchema() value.Object {
 		if m.doc != "" {
 			property = property.With("title", m.doc)
 		}
-		if properties = append(properties, value.Member{Key: m.name, Value: property}); !m.optional {
+		properties = append(properties, value.Member{Key: m.name, Value: property})
+		if !m.optional {
 			required = append(required, m.name)
 		}
 	}

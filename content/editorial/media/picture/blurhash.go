@@ -63,7 +63,8 @@ func linearOnWhite(c color.NRGBA) (light [3]float64) {
 	opacity := float64(c.A) / 255
 	for i, channel := range [...]uint8{c.R, c.G, c.B} {
 		v := float64(channel) / 255
-		if light[i] = v / 12.92; v > 0.04045 {
+		light[i] = v / 12.92
+		if v > 0.04045 {
 			light[i] = math.Pow((v+0.055)/1.055, 2.4)
 		}
 		light[i] = light[i]*opacity + 1 - opacity

@@ -40,7 +40,8 @@ func (s *samples) dominantColor() string {
 			like := [3]uint8{c.R >> 5, c.G >> 5, c.B >> 5}
 			g := groups[like]
 			g = group{g.r + int(c.R), g.g + int(c.G), g.b + int(c.B), g.count + 1}
-			if groups[like] = g; g.count > largest.count {
+			groups[like] = g
+			if g.count > largest.count {
 				largest = g
 			}
 		}

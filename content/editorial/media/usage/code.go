@@ -28,7 +28,8 @@ func namesInCode(text string) (names []string) {
 			search()
 			from = at - 1
 		}
-		if at += len(line); holds || follows {
+		at += len(line)
+		if holds || follows {
 			to = at
 		}
 		follows = holds

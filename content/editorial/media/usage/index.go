@@ -88,12 +88,14 @@ func inData(s *snapshot.Snapshot) map[string]dataFile {
 				changed = append(changed, r.Path)
 			}
 		}
-		if changed = slices.DeleteFunc(changed, func(file string) bool { return !isData(file) }); len(changed) == 0 {
+		changed = slices.DeleteFunc(changed, func(file string) bool { return !isData(file) })
+		if len(changed) == 0 {
 			return was
 		}
 		files := maps.Clone(was)
 		for _, file := range changed {
-			if files[file] = readData(s.State, file); len(files[file].mentions) == 0 && !files[file].unreadable {
+			files[file] = readData(s.State, file)
+			if len(files[file].mentions) == 0 && !files[file].unreadable {
 				delete(files, file)
 			}
 		}

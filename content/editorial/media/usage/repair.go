@@ -70,7 +70,8 @@ func Repair(v *core.View, in RepairInput) (result RepairResult, err error) {
 			result.Skipped, result.Deleted = result.Skipped+outcome.Skipped, result.Deleted+outcome.Deleted
 		}
 	}
-	if result.settle(); in.Collection != "" && len(result.Collections) == 0 {
+	result.settle()
+	if in.Collection != "" && len(result.Collections) == 0 {
 		result.Status = "failed"
 		result.Collections = []CollectionOutcome{{in.Collection, result.Outcome, new(fault.CollectionNotFound), started, completed}}
 	}
@@ -79,7 +80,8 @@ func Repair(v *core.View, in RepairInput) (result RepairResult, err error) {
 
 func outcomeFor(s *snapshot.Snapshot, collection string, meanwhile []snapshot.EntryChange) CollectionOutcome {
 	o := CollectionOutcome{Collection: collection}
-	if o.Failed = len(slices.Collect(s.Unreadable(collection))); o.Failed > 0 {
+	o.Failed = len(slices.Collect(s.Unreadable(collection)))
+	if o.Failed > 0 {
 		o.LastErrorCode = new(fault.InvalidFile)
 	}
 	o.Indexed = len(slices.Collect(s.In(collection))) - o.Failed

@@ -76,7 +76,8 @@ func isMenu(name string) bool {
 
 func split(filename string) (name, locale string) {
 	stem := strings.TrimSuffix(filename, path.Ext(filename))
-	if name, locale, _ = strings.Cut(stem, "."); schema.CheckLocale(locale) != nil {
+	name, locale, _ = strings.Cut(stem, ".")
+	if schema.CheckLocale(locale) != nil {
 		return stem, ""
 	}
 	return name, locale

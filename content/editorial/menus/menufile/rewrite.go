@@ -8,7 +8,8 @@ import (
 
 // Write gives a menu's file new content, and keeps its comments and other keys.
 func (f *File) Write(tx *core.Tx, c Content) error {
-	if tx.RelyOn(f.Revision.Path); f.Problem != nil || reflect.DeepEqual(c, f.Content) {
+	tx.RelyOn(f.Revision.Path)
+	if f.Problem != nil || reflect.DeepEqual(c, f.Content) {
 		return f.Problem.Fault()
 	}
 	return core.PutYAML(tx, f.Revision.Path, &c)
@@ -61,7 +62,8 @@ func (f *File) rewrite(items []Item, edit func(*File, *Item) bool) (rewritten []
 		keep := edit(f, &item)
 		children, below := f.rewrite(item.Children, edit)
 		changed = changed || below || !keep || !reflect.DeepEqual(item, was)
-		if item.Children = children; keep {
+		item.Children = children
+		if keep {
 			rewritten = append(rewritten, item)
 		} else {
 			rewritten = append(rewritten, children...)

@@ -36,7 +36,8 @@ func New(o Options) (forge.Forge, error) {
 	if err != nil {
 		return nil, err
 	}
-	if o.Kind = cmp.Or(o.Kind, at.Kind); o.Kind == "forgejo" {
+	o.Kind = cmp.Or(o.Kind, at.Kind)
+	if o.Kind == "forgejo" {
 		o.Kind = forge.Gitea
 	}
 	o.Token = strings.TrimSpace(o.Token)

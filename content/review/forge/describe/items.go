@@ -68,7 +68,8 @@ func headline(item Item) string {
 
 // detail gives an item's short values and then its diffs, in at most size bytes.
 func detail(item Item, size int) string {
-	if size -= len(leftOut) + 1; size < 0 {
+	size -= len(leftOut) + 1
+	if size < 0 {
 		return ""
 	}
 	var values []string
@@ -137,7 +138,8 @@ func diff(f Field, size int) (block string, complete bool) {
 }
 
 func asLines(text string) string {
-	if text = strings.ReplaceAll(text, "\r\n", "\n"); text != "" && !strings.HasSuffix(text, "\n") {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
 	return text

@@ -73,7 +73,8 @@ func fenceFor(text string, least int) string {
 func cut(text string, limit int) string {
 	count := 0
 	for i := range text {
-		if count++; count > limit {
+		count++
+		if count > limit {
 			return text[:i] + "…"
 		}
 	}
@@ -83,7 +84,8 @@ func cut(text string, limit int) string {
 // fitting returns as many of the first parts as take at most size bytes.
 func fitting(parts []string, size int) []string {
 	for i, part := range parts {
-		if size -= len(part); size < 0 {
+		size -= len(part)
+		if size < 0 {
 			return parts[:i]
 		}
 	}

@@ -73,7 +73,8 @@ func holdGitea(t testing.TB) *giteaServer {
 func release() {
 	shared.Lock()
 	defer shared.Unlock()
-	if shared.holders--; shared.holders == 0 && shared.server != nil {
+	shared.holders--
+	if shared.holders == 0 && shared.server != nil {
 		shared.server.stop()
 		shared.server = nil
 	}
@@ -88,10 +89,12 @@ type giteaServer struct {
 }
 
 func (s *giteaServer) start() (err error) {
-	if s.dir, err = os.MkdirTemp("", "gitea"); err != nil {
+	s.dir, err = os.MkdirTemp("", "gitea")
+	if err != nil {
 		return err
 	}
-	if s.account, err = unprivileged(); err != nil {
+	s.account, err = unprivileged()
+	if err != nil {
 		return err
 	}
 	if err := s.configure(); err != nil {
@@ -108,7 +111,8 @@ func (s *giteaServer) start() (err error) {
 		return err
 	}
 	for deadline := time.Now().Add(startTime); ; time.Sleep(50 * time.Millisecond) {
-		if _, err = sdk.NewClient(s.url); err == nil {
+		_, err = sdk.NewClient(s.url)
+		if err == nil {
 			return s.addAccounts()
 		} else if time.Now().After(deadline) {
 			return err

@@ -21,7 +21,8 @@ func Edit(text string, want value.Object) (string, error) {
 	newline := "\n"
 	if len(root.Entries) > 0 {
 		first := &root.Entries[0]
-		if newline = e.newline(root); newline != "" {
+		newline = e.newline(root)
+		if newline != "" {
 			e.step = newline[1:]
 		}
 		if first.Mark == first.Start {

@@ -96,12 +96,14 @@ func (f *front) covers(diagonal int) bool { return f.low <= diagonal && diagonal
 
 // widen allows one more change, within the diagonals from lowest to highest.
 func (f *front) widen(lowest, highest, unreached int) {
-	if f.low--; f.low < lowest {
+	f.low--
+	if f.low < lowest {
 		f.low += 2
 	} else {
 		*f.at(f.low - 1) = unreached
 	}
-	if f.high++; f.high > highest {
+	f.high++
+	if f.high > highest {
 		f.high -= 2
 	} else {
 		*f.at(f.high + 1) = unreached
@@ -121,7 +123,8 @@ func (s *search) middle(from, to point) point {
 			for x < to.x && x-d < to.y && s.same(x, x-d) {
 				x++
 			}
-			if *ahead.at(d) = x; odd && back.covers(d) && *back.at(d) <= x {
+			*ahead.at(d) = x
+			if odd && back.covers(d) && *back.at(d) <= x {
 				return point{x, x - d}
 			}
 			if x <= to.x && x-d <= to.y && 2*x-d > furthest.x+furthest.y {
@@ -134,7 +137,8 @@ func (s *search) middle(from, to point) point {
 			for x > from.x && x-d > from.y && s.same(x-1, x-d-1) {
 				x--
 			}
-			if *back.at(d) = x; !odd && ahead.covers(d) && x <= *ahead.at(d) {
+			*back.at(d) = x
+			if !odd && ahead.covers(d) && x <= *ahead.at(d) {
 				return point{x, x - d}
 			}
 		}

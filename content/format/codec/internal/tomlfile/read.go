@@ -122,7 +122,8 @@ func (r *reader) line(n *unstable.Node, section []*table) error {
 // tables that its dotted key goes through, and the member that it sets.
 func (r *reader) assign(n *unstable.Node, t *table, depth int) (e tree.Entry, through []*table, m *member, err error) {
 	path, key := r.path(n)
-	if depth += len(path) - 1; depth > tree.MaxDepth+1 {
+	depth += len(path) - 1
+	if depth > tree.MaxDepth+1 {
 		return e, nil, nil, r.errorAt(key.start, tree.TooDeep)
 	}
 	for _, name := range path[:len(path)-1] {

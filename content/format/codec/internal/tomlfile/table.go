@@ -43,7 +43,8 @@ type member struct {
 
 // member returns the member with the given key, adding it if it is new.
 func (t *table) member(key string, lead int) (m *member, isNew bool) {
-	if m = t.byKey[key]; m != nil {
+	m = t.byKey[key]
+	if m != nil {
 		return m, false
 	}
 	if t.byKey == nil {

@@ -54,7 +54,8 @@ func (r *reader) bracketed(n *unstable.Node, start, depth int) (node tree.Node, 
 			return node, err
 		}
 		node.Entries = append(node.Entries, e)
-		if at = tree.SkipBlank(r.text, e.End); r.text[at] == ',' {
+		at = tree.SkipBlank(r.text, e.End)
+		if r.text[at] == ',' {
 			at++
 		}
 	}

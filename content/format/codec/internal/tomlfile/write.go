@@ -35,7 +35,8 @@ func CheckScalar(v any) error {
 func spellPath(path []string) string {
 	parts := make([]string, len(path))
 	for i, key := range path {
-		if parts[i] = key; !bareKey.MatchString(key) {
+		parts[i] = key
+		if !bareKey.MatchString(key) {
 			parts[i] = tree.Quote(key)
 		}
 	}

@@ -67,7 +67,8 @@ func readBrackets(text string, n *Node) brackets {
 		*trail, pad.lead = cutAtNewline(text[at:e.Lead])
 		trail, at = &pad.trail, e.End
 		comma := SkipBlank(text, at)
-		if b.trailingComma = text[comma] == ','; b.trailingComma {
+		b.trailingComma = text[comma] == ','
+		if b.trailingComma {
 			pad.beforeComma, at = text[at:comma], comma+1
 		}
 	}

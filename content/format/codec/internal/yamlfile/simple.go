@@ -94,7 +94,8 @@ func (s *scanner) block(depth int) (n tree.Node, ok bool) {
 		}
 		s.at += len(e.Key) + 1
 		e.Mark = s.at
-		if e.Node, ok = s.value(isList, depth); !ok {
+		e.Node, ok = s.value(isList, depth)
+		if !ok {
 			return n, false
 		}
 		n.Entries, n.End = append(n.Entries, e), e.End
@@ -112,7 +113,8 @@ func (s *scanner) value(afterDash bool, depth int) (n tree.Node, ok bool) {
 	mark, column := s.at, s.column
 	switch {
 	case s.lineIsDone():
-		if s.nextLine(); s.column > column || s.column == column && !afterDash && s.seesDash() {
+		s.nextLine()
+		if s.column > column || s.column == column && !afterDash && s.seesDash() {
 			return s.block(depth + 1)
 		}
 		return tree.Node{Start: mark, End: mark}, true
@@ -134,7 +136,8 @@ func (s *scanner) flowList() (tree.Node, bool) {
 	s.at++
 	for s.skipSpaces(); s.peek(0) != ']'; s.skipSpaces() {
 		item, ok := s.scalar(true)
-		if s.skipSpaces(); !ok || s.peek(0) != ',' && s.peek(0) != ']' {
+		s.skipSpaces()
+		if !ok || s.peek(0) != ',' && s.peek(0) != ']' {
 			return n, false
 		}
 		if s.peek(0) == ',' {
@@ -160,7 +163,8 @@ func (s *scanner) scalar(inFlow bool) (n tree.Node, ok bool) {
 		if b == '#' && s.text[s.at-1] == ' ' || b == ':' && isSpace(s.peek(1)) || inFlow && strings.IndexByte(",[]{}?:", b) >= 0 {
 			break
 		}
-		if s.at++; b != ' ' {
+		s.at++
+		if b != ' ' {
 			n.End = s.at
 		}
 	}

@@ -56,7 +56,8 @@ func (w *walker) node(y *yaml.Node, depth int) (n tree.Node, err error) {
 		w.deepest = depth
 		err = w.collection(y, &n, depth)
 	}
-	if n.End = w.at; w.lost {
+	n.End = w.at
+	if w.lost {
 		n.Start, n.Style = n.End, tree.Opaque
 	}
 	if y.Anchor != "" {
@@ -111,11 +112,13 @@ func (w *walker) alias(y *yaml.Node, n *tree.Node, depth int) error {
 	if !complete {
 		return &tree.Error{Line: y.Line, Reason: "the alias *" + y.Value + " is inside the value that it names"}
 	}
-	if w.deepest = depth + target.height; w.deepest > tree.MaxDepth {
+	w.deepest = depth + target.height
+	if w.deepest > tree.MaxDepth {
 		return &tree.Error{Line: y.Line, Reason: tree.TooDeep}
 	}
 	w.weight += target.weight
-	if w.aliasWeight += target.weight; w.aliasWeight > maxAliasWeight {
+	w.aliasWeight += target.weight
+	if w.aliasWeight > maxAliasWeight {
 		return &tree.Error{Line: y.Line, Reason: fmt.Sprintf("aliases expand to more than %d MiB", maxAliasWeight>>20)}
 	}
 	n.Value, n.Style = target.value, tree.Opaque

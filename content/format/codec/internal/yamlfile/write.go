@@ -72,7 +72,8 @@ func (e *editor) newBlock(v any, column int, m manner) string {
 		}
 	case value.Object:
 		for _, member := range v {
-			if p.like = nil; m.like != nil && len(m.like.Entries) <= maxModelEntries {
+			p.like = nil
+			if m.like != nil && len(m.like.Entries) <= maxModelEntries {
 				if twin := m.like.Child(member.Key, tree.New); twin != nil {
 					p.like = &twin.Node
 				}

@@ -35,7 +35,8 @@ func (g *gitea) Find(ctx context.Context, head string) (*forge.PullRequest, erro
 			if comesFrom(pull, owner, branch) {
 				return convert(pull), nil
 			}
-			if seen++; state == sdk.StateClosed && seen == maxEnded {
+			seen++
+			if state == sdk.StateClosed && seen == maxEnded {
 				break
 			}
 		}
@@ -79,7 +80,8 @@ func (g *gitea) Get(ctx context.Context, number int) (found *forge.PullRequest, 
 		if err != nil {
 			return false, err
 		}
-		if found = convert(pull); found.State != forge.Open || found.Draft || pull.Mergeable { // A draft is never called mergeable.
+		found = convert(pull)
+		if found.State != forge.Open || found.Draft || pull.Mergeable { // A draft is never called mergeable.
 			return false, nil
 		}
 		found.Mergeable = new(false)

@@ -67,7 +67,8 @@ func (g *github) Update(ctx context.Context, number int, p forge.Proposal) error
 	if p.Draft {
 		mutation = markDraft
 	}
-	if _, err = graphQL[struct{}](ctx, g, mutation, map[string]string{"id": pull.GetNodeID()}); lacksDrafts(err) {
+	_, err = graphQL[struct{}](ctx, g, mutation, map[string]string{"id": pull.GetNodeID()})
+	if lacksDrafts(err) {
 		return nil
 	}
 	return err

@@ -79,7 +79,8 @@ func (g *github) rules(ctx context.Context, branch string) (rules, error) {
 				r.methods = slices.DeleteFunc(r.methods, func(m sdk.PullRequestMergeMethod) bool { return !slices.Contains(allowed, m) })
 			}
 		}
-		if page.Page = reply.NextPage; page.Page == 0 {
+		page.Page = reply.NextPage
+		if page.Page == 0 {
 			return r, nil
 		}
 	}

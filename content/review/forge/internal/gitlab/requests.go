@@ -69,7 +69,8 @@ func (g *gitlab) Open(ctx context.Context, p forge.Proposal) (*forge.PullRequest
 	options := &sdk.CreateMergeRequestOptions{SourceBranch: &p.Head, TargetBranch: &p.Base, Title: new(review.Title(p, draftPrefix)), Description: &p.Body}
 	target := source
 	if p.HeadOwner != "" {
-		if target, err = g.source(ctx, ""); err != nil {
+		target, err = g.source(ctx, "")
+		if err != nil {
 			return nil, err
 		}
 	}

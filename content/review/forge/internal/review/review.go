@@ -76,7 +76,8 @@ func (n *Notes) Feedback(canWrite func(author string) (bool, error)) (forge.Feed
 	for _, author := range authors {
 		if _, asked := writers[author]; !asked {
 			var err error
-			if writers[author], err = canWrite(author); err != nil {
+			writers[author], err = canWrite(author)
+			if err != nil {
 				return forge.Feedback{}, err
 			}
 		}

@@ -43,7 +43,8 @@ func (b *builder) number(word string, stem func() string) int {
 
 func (b *builder) use(word int) {
 	u := &b.uses[word]
-	if u.times++; int(u.lastDoc) <= len(b.docs) {
+	u.times++
+	if int(u.lastDoc) <= len(b.docs) {
 		u.docs, u.lastDoc, b.postings = u.docs+1, int32(len(b.docs)+1), b.postings+1
 	}
 	b.scratch.add(word)
@@ -72,7 +73,8 @@ func (b *builder) add(document Document) {
 			d.strides.add(start - lastStride)
 			lastStride = start
 		}
-		if d.length++; start < len(title) {
+		d.length++
+		if start < len(title) {
 			d.title++
 		}
 	}
@@ -180,7 +182,8 @@ func (s *segment) encodePostings(byWord [][]posting) {
 		last := 0
 		for i, p := range postings {
 			gaps.add(p.doc() - last)
-			if last = p.doc(); i+1 == len(postings) || postings[i+1].tally() != p.tally() {
+			last = p.doc()
+			if i+1 == len(postings) || postings[i+1].tally() != p.tally() {
 				all.add(int(p.tally()))
 				all.add(len(gaps))
 				all, gaps, last = append(all, gaps...), gaps[:0], 0
@@ -194,7 +197,8 @@ func (s *segment) encodePostings(byWord [][]posting) {
 // byTally sorts postings that are in the order of their docs, reusing a slice.
 func byTally(into, postings []posting) []posting {
 	const worthCounting = 64
-	if into = append(into[:0], postings...); len(postings) < worthCounting {
+	into = append(into[:0], postings...)
+	if len(postings) < worthCounting {
 		slices.Sort(into)
 		return into
 	}

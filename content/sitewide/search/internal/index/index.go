@@ -57,7 +57,8 @@ func (x Index) build(documents []Document) []part {
 	var batches [][]Document
 	share := min(max(total/cores+1, worthACore), maxBulk)
 	for start, size, i := 0, 0, 0; i < len(documents); i++ {
-		if size += bulk(documents[i].Source); size >= share || i+1 == len(documents) {
+		size += bulk(documents[i].Source)
+		if size >= share || i+1 == len(documents) {
 			batches, start, size = append(batches, documents[start:i+1]), i+1, 0
 		}
 	}

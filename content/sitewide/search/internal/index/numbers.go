@@ -23,7 +23,8 @@ func (n *numbers) bytes(count int) numbers {
 func (n numbers) appendTo(list []uint32) []uint32 {
 	var number, shift uint32
 	for _, b := range n {
-		if number |= uint32(b&0x7f) << (shift & 31); b < 0x80 {
+		number |= uint32(b&0x7f) << (shift & 31)
+		if b < 0x80 {
 			list, number, shift = append(list, number), 0, 0
 		} else {
 			shift += 7

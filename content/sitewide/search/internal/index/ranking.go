@@ -41,7 +41,8 @@ func (r *ranking) offer(in *scope, at int, score Score) {
 		r.hits = slices.Delete(r.hits, i, i+1)
 	}
 	i, _ := slices.BinarySearchFunc(r.hits, hit.Rank, Hit.compare)
-	if r.hits = slices.Insert(r.hits, i, hit); len(r.hits) >= r.Limit {
+	r.hits = slices.Insert(r.hits, i, hit)
+	if len(r.hits) >= r.Limit {
 		r.hits, r.floor = r.hits[:r.Limit], max(r.floor, r.hits[r.Limit-1].Score)
 	}
 }

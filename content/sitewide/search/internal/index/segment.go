@@ -116,7 +116,8 @@ func (s *segment) eachHolder(word uint32, visit func(at int, t tally) bool) {
 	for groups := s.postings[s.postingsAt[word]:s.postingsAt[word+1]]; len(groups) > 0; {
 		t := tally(groups.next())
 		for at, gaps := 0, groups.bytes(groups.next()); len(gaps) > 0; {
-			if at += gaps.next(); !visit(at, t) {
+			at += gaps.next()
+			if !visit(at, t) {
 				break
 			}
 		}

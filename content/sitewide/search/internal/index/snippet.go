@@ -83,7 +83,8 @@ func (d *doc) excerpt(from, to int, marks []mark, cutBefore, cutAfter bool) stri
 	done, markedTo := 0, 0
 	for start, end := range words.Split(text) {
 		gap := text[done:start]
-		if done = end; at < from {
+		done = end
+		if at < from {
 			at++
 			continue
 		}
@@ -102,7 +103,8 @@ func (d *doc) excerpt(from, to int, marks []mark, cutBefore, cutAfter bool) stri
 			out.WriteString("<mark>")
 		}
 		writeRun(&out, text[start:end])
-		if at++; markedTo == at {
+		at++
+		if markedTo == at {
 			out.WriteString("</mark>")
 		}
 	}
@@ -119,7 +121,8 @@ func (d *doc) excerpt(from, to int, marks []mark, cutBefore, cutAfter bool) stri
 func (d *doc) textAround(from, to int) (text string, first int) {
 	start, end, offset := 0, math.MaxInt32, 0
 	for at, strides := 0, d.strides; len(strides) > 0; at += stride {
-		if offset += strides.next(); at < from {
+		offset += strides.next()
+		if at < from {
 			start, first = offset, at
 		} else if at > to {
 			end = offset

@@ -25,7 +25,8 @@ func Split(text string) iter.Seq2[int, int] {
 			}
 			switch {
 			case at < len(text) && text[at] >= utf8.RuneSelf:
-				if at = endOfRun(text, at); !splitAny(text[:at], start, yield) {
+				at = endOfRun(text, at)
+				if !splitAny(text[:at], start, yield) {
 					return
 				}
 			case at > start:
@@ -33,7 +34,8 @@ func Split(text string) iter.Seq2[int, int] {
 					return
 				}
 			default:
-				if at++; text[start] == Break[0] && !yield(start, at) {
+				at++
+				if text[start] == Break[0] && !yield(start, at) {
 					return
 				}
 			}
