@@ -11,7 +11,7 @@ import (
 
 const accountPath = "/account"
 
-func showAccount(v *visit) error {
+func showAccount(v *request) error {
 	people := v.Sessions.Accounts.ListPeople()
 	own := people[slices.IndexFunc(people, func(a accounts.Account) bool { return a.ID == v.Person.ID })] // accounts are never removed
 	return v.render("account", "Your account", struct {

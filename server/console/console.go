@@ -65,8 +65,8 @@ func Routes(options Options) []server.Route {
 	return append(routes, web.Assets())
 }
 
-func screens() map[string]func(*visit) error {
-	return map[string]func(*visit) error{
+func screens() map[string]func(*request) error {
+	return map[string]func(*request) error{
 		"":                                   showHome,
 		"/":                                  showHome,
 		"/{rest...}":                         showNothing,

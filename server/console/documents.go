@@ -13,14 +13,14 @@ import (
 const maxFacts = 4
 
 type documentList struct {
-	*visit
+	*request
 	Collections []documents.Named
 	Collection  documents.Info
 	documents.Listing
 }
 
-func showDocuments(v *visit) (err error) {
-	t := documentList{visit: v}
+func showDocuments(v *request) (err error) {
+	t := documentList{request: v}
 	t.Collections, err = call[[]documents.Named](v.client, "list_collections", none{})
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func propertiesOf(c documents.Info, data value.Object) []*form.Control {
 }
 
 // showDocument takes the id from the query, since it may be any text. Without one it shows a new document.
-func showDocument(v *visit) error {
+func showDocument(v *request) error {
 	ref := documents.Ref{In: documents.In{Collection: v.r.PathValue("collection")}, ID: v.Query("id")}
 	collection, err := call[documents.Info](v.client, "get_collection", ref.In)
 	if err != nil {
@@ -96,7 +96,7 @@ func showDocument(v *visit) error {
 	}
 	fields := form.Group(kind, "data", "", nil, func(value.Object) []*form.Control { return propertiesOf(collection, document.Data) })
 	return v.render("document", title, struct {
-		*visit
+		*request
 		documents.Ref
 		Title  string
 		Fields *form.Control

@@ -39,9 +39,9 @@ func (c client) getEntry(target entries.Target) (entries.Result, error) {
 	return call[entries.Result](c, "content_get", entries.GetInput{Target: target, Format: asMarkdown})
 }
 
-func showEntry(visit *visit) (err error) {
+func showEntry(request *request) (err error) {
 	var e editor
-	e.inCollection, err = visit.inCollection()
+	e.inCollection, err = request.inCollection()
 	if err != nil {
 		return err
 	}
@@ -60,9 +60,9 @@ func showEntry(visit *visit) (err error) {
 	return e.render("editor", e.Title(e.Item), e)
 }
 
-func showNewEntry(visit *visit) (err error) {
-	e := editor{Editable: true, Source: visit.Query("translationOf")}
-	e.inCollection, err = visit.inCollection()
+func showNewEntry(request *request) (err error) {
+	e := editor{Editable: true, Source: request.Query("translationOf")}
+	e.inCollection, err = request.inCollection()
 	if err != nil {
 		return err
 	}

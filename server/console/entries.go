@@ -15,15 +15,15 @@ import (
 	"github.com/galley-cms/galley/schema/value"
 )
 
-func showCollections(v *visit) error { return v.render("collections", "Collections", v) }
+func showCollections(v *request) error { return v.render("collections", "Collections", v) }
 
-// inCollection is a visit to one of a collection's pages.
+// inCollection is a request for one of a collection's pages.
 type inCollection struct {
-	*visit
+	*request
 	Collection *schema.Collection
 }
 
-func (v *visit) inCollection() (inCollection, error) {
+func (v *request) inCollection() (inCollection, error) {
 	c, err := v.View.NeedCollection(v.r.PathValue("collection"), fault.CollectionNotFound)
 	return inCollection{v, c}, err
 }
@@ -48,8 +48,8 @@ func (v inCollection) titleFields() (fields []string) {
 	return fields
 }
 
-func showEntries(visit *visit) error {
-	v, err := visit.inCollection()
+func showEntries(request *request) error {
+	v, err := request.inCollection()
 	if err != nil {
 		return err
 	}
@@ -85,20 +85,20 @@ func (v inCollection) listing() entries.ListInput {
 }
 
 type results struct {
-	*visit
+	*request
 	search.Page
 }
 
 // Snippet is safe because search escapes all but its own marks.
 func (results) Snippet(item search.Item) template.HTML { return template.HTML(item.Snippet) }
 
-func (v *visit) search(collections ...string) (*results, error) {
+func (v *request) search(collections ...string) (*results, error) {
 	page, err := call[search.Page](v.client, "search", search.Input{Query: v.Query("q"), Collections: collections, Locale: v.Query("locale"), Cursor: v.Query("cursor")})
 	return &results{v, page}, err
 }
 
-func showSearch(v *visit) (err error) {
-	found := &results{visit: v}
+func showSearch(v *request) (err error) {
+	found := &results{request: v}
 	if v.Query("q") != "" {
 		found, err = v.search()
 		if err != nil {

@@ -20,9 +20,9 @@ type history struct {
 	Differences []difference
 }
 
-func showHistory(visit *visit) (err error) {
+func showHistory(request *request) (err error) {
 	var h history
-	h.inCollection, err = visit.inCollection()
+	h.inCollection, err = request.inCollection()
 	if err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func (m mediaItem) Description() string { return text(m.Alt) }
 // CaptionText is the caption, or "".
 func (m mediaItem) CaptionText() string { return text(m.Caption) }
 
-func showLibrary(v *visit) error {
+func showLibrary(v *request) error {
 	page, err := call[media.Page](v.client, "media_list", media.ListInput{MimeType: v.Query("type"), Paging: v.paging()})
 	if err != nil {
 		return err
@@ -50,13 +50,13 @@ func showLibrary(v *visit) error {
 		items[i] = mediaItem{item}
 	}
 	return v.render("library", "Media", struct {
-		*visit
+		*request
 		Items []mediaItem
 		Next  string
 	}{v, items, page.NextCursor})
 }
 
-func showMediaItem(v *visit) error {
+func showMediaItem(v *request) error {
 	target := media.Target{ID: v.r.PathValue("id")}
 	got, err := call[media.Result](v.client, "media_get", target)
 	if err != nil {
@@ -71,7 +71,7 @@ func showMediaItem(v *visit) error {
 		uses = &report
 	}
 	return v.render("media", got.Item.Filename, struct {
-		*visit
+		*request
 		Item mediaItem
 		Uses *usage.Report
 	}{v, mediaItem{got.Item}, uses})

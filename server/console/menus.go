@@ -14,24 +14,24 @@ var menuItemTypes = []form.Option{
 	{Value: "taxonomy", Label: "A term"}, {Value: "collection", Label: "A collection"},
 }
 
-func showMenus(v *visit) error {
+func showMenus(v *request) error {
 	all, err := call[[]menus.Listed](v.client, "menu_list", none{})
 	if err != nil {
 		return err
 	}
 	return v.render("menus", "Menus", struct {
-		*visit
+		*request
 		Menus []menus.Listed
 	}{v, all})
 }
 
-func showMenu(v *visit) error {
+func showMenu(v *request) error {
 	menu, err := call[menus.Detail](v.client, "menu_get", menus.Target{Name: v.r.PathValue("name"), Locale: v.Query("locale")})
 	if err != nil {
 		return err
 	}
 	return v.render("menu", menu.Label, struct {
-		*visit
+		*request
 		Menu  menus.Detail
 		Items *form.Control
 	}{v, menu, v.menuRows("items", "Item", nested(menu.Items, ""), newMenuLevels)})
@@ -58,7 +58,7 @@ func nested(items []menus.Item, parent string) []any {
 	return list
 }
 
-func (v *visit) menuRows(key, label string, items any, levels int) *form.Control {
+func (v *request) menuRows(key, label string, items any, levels int) *form.Control {
 	row := func(item any) *form.Control {
 		return form.Group(form.Object, "", label, item, func(o value.Object) []*form.Control {
 			target := form.Member(o, form.Line, "referenceId", "Slug")

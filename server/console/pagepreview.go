@@ -34,7 +34,7 @@ type frameComponent struct {
 	Attributes []components.Declared `json:"attributes"`
 }
 
-func showPagePreview(v *visit) error {
+func showPagePreview(v *request) error {
 	name, change := v.r.PathValue("name"), v.Query("change")
 	// The tool decides whether the person may read the page.
 	page, err := call[pages.Info](v.client, "get_page", struct {
@@ -64,7 +64,7 @@ var frameTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.ParseFS(templateFiles, "templates/frame/frame.html"))
 })
 
-func (v *visit) frameOf(view *core.View, page pages.Info) (string, error) {
+func (v *request) frameOf(view *core.View, page pages.Info) (string, error) {
 	f := frame{Components: map[string]frameComponent{}}
 	tree, err := v.pages.Render(view.Snapshot, page.Name)
 	if err == nil {

@@ -24,14 +24,14 @@ func (list componentList) Choice() *form.Control {
 	return form.New(form.Choice, "component", "Component", nil).Among(options).Must()
 }
 
-func (v *visit) components() (componentList, error) {
+func (v *request) components() (componentList, error) {
 	if !v.May("list_components") {
 		return nil, nil
 	}
 	return call[componentList](v.client, "list_components", none{})
 }
 
-func showPages(v *visit) error {
+func showPages(v *request) error {
 	all, err := call[[]pages.Summary](v.client, "list_pages", none{})
 	if err != nil {
 		return err
@@ -41,21 +41,21 @@ func showPages(v *visit) error {
 		return err
 	}
 	return v.render("pages", "Page trees", struct {
-		*visit
+		*request
 		Pages      []pages.Summary
 		Components componentList
 	}{v, all, list})
 }
 
 type pageEditor struct {
-	*visit
+	*request
 	Page       pages.Info
 	Root, Node *treeNode
 	Components componentList
 }
 
-func showPage(v *visit) (err error) {
-	e := pageEditor{visit: v}
+func showPage(v *request) (err error) {
+	e := pageEditor{request: v}
 	e.Page, err = call[pages.Info](v.client, "get_page", pages.GetInput{Name: v.r.PathValue("name")})
 	if err != nil {
 		return err

@@ -14,7 +14,7 @@ import (
 const eventsPerPage = 50
 
 // RoleChoice picks a built-in role or one of the site's own.
-func (v *visit) RoleChoice(current access.Roles) *form.Control {
+func (v *request) RoleChoice(current access.Roles) *form.Control {
 	roles, chosen := append(access.BuiltInRoles(), slices.Sorted(maps.Keys(v.View.Main.Config.Roles))...), access.Author
 	if len(current) > 0 {
 		chosen = current[0]
@@ -23,21 +23,21 @@ func (v *visit) RoleChoice(current access.Roles) *form.Control {
 }
 
 // ScopeChoices narrows a new token.
-func (v *visit) ScopeChoices() *form.Control {
+func (v *request) ScopeChoices() *form.Control {
 	return form.New(form.Choices, "scopes", "Scopes", nil).Among(form.Options(access.AllScopes()...)).Hinted("With none ticked, it gets those that its role can use, short of admin and transfer.")
 }
 
 // EmailInput edits an address, which may be emptied.
-func (v *visit) EmailInput(address string) *form.Control {
+func (v *request) EmailInput(address string) *form.Control {
 	return form.New(form.Line, "email", "E-mail address", orNil(address)).Hinted("Optional. It lets them sign in with OpenID Connect, and never enters Git.").Clearable()
 }
 
-func showPeople(v *visit) error {
+func showPeople(v *request) error {
 	if err := v.Person.RequireRole(access.Admin, "manage people"); err != nil {
 		return err
 	}
 	return v.render("people", "People", struct {
-		*visit
+		*request
 		People []accounts.Account
 	}{v, v.Sessions.Accounts.ListPeople()})
 }
@@ -47,7 +47,7 @@ type agent struct {
 	Tokens []accounts.Token
 }
 
-func showAgents(v *visit) error {
+func showAgents(v *request) error {
 	var agents []agent
 	if store := v.Sessions.Accounts; v.Person.Has(access.Admin) {
 		tokens := store.ListTokens()
@@ -56,13 +56,13 @@ func showAgents(v *visit) error {
 		}
 	}
 	return v.render("agents", "Agents and apps", struct {
-		*visit
+		*request
 		Agents []agent
 		Grants []accounts.Grant
 	}{v, agents, v.grantsOf(v.Person)})
 }
 
-func showAudit(v *visit) error {
+func showAudit(v *request) error {
 	if err := v.Person.RequireRole(access.Admin, "read the audit log"); err != nil {
 		return err
 	}
@@ -72,19 +72,19 @@ func showAudit(v *visit) error {
 		return err
 	}
 	data := struct {
-		*visit
+		*request
 		Events []audit.Event
 		Next   string
-	}{visit: v, Events: events}
+	}{request: v, Events: events}
 	if next > 0 {
 		data.Next = strconv.FormatUint(next, 10)
 	}
 	return v.render("audit", "Audit log", data)
 }
 
-func showConnect(v *visit) error {
+func showConnect(v *request) error {
 	return v.render("connect", "Connect an agent", struct {
-		*visit
+		*request
 		URL string
 	}{v, v.Sessions.URL() + "/mcp"})
 }

@@ -2,7 +2,7 @@ package console
 
 import "github.com/galley-cms/galley/mcp/plugins"
 
-func showPlugins(v *visit) error {
+func showPlugins(v *request) error {
 	all, err := call[[]plugins.Listed](v.client, plugins.ListTool, none{})
 	if err != nil {
 		return err

@@ -23,7 +23,7 @@ type changeGroup struct {
 	Changes []changes.Info
 }
 
-func showInbox(v *visit) error {
+func showInbox(v *request) error {
 	page, err := call[changes.Page](v.client, "change_list", changes.ListInput{All: v.Query("all") != "", Paging: core.Paging{Limit: 100, Cursor: v.Query("cursor")}})
 	if err != nil {
 		return err
@@ -38,7 +38,7 @@ func showInbox(v *visit) error {
 		group.Changes = append(group.Changes, change)
 	}
 	return v.render("inbox", "Review", struct {
-		*visit
+		*request
 		Groups []changeGroup
 		Next   string
 	}{v, slices.DeleteFunc(groups, func(g changeGroup) bool { return g.Changes == nil }), page.NextCursor})
@@ -46,7 +46,7 @@ func showInbox(v *visit) error {
 
 // proof is a change laid out for its reviewer.
 type proof struct {
-	*visit
+	*request
 	changes.Detail
 	IsOpen bool
 	// Head is the commit that the page shows, and the only one that its buttons act on.
@@ -66,8 +66,8 @@ type proofItem struct {
 	Preview string
 }
 
-func showChange(v *visit) (err error) {
-	p, id := proof{visit: v}, v.r.PathValue("author")+"/"+v.r.PathValue("number")
+func showChange(v *request) (err error) {
+	p, id := proof{request: v}, v.r.PathValue("author")+"/"+v.r.PathValue("number")
 	p.Detail, err = call[changes.Detail](v.client, "change_get", changes.Target{Change: id})
 	if err != nil {
 		return err

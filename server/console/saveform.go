@@ -58,7 +58,7 @@ func reading[In, Out any](read func(*core.View, In) (Out, error), member string)
 
 // Seen returns, as JSON, what a form's values are typed over. The view is older
 // than any of the page's calls, so a write in between is at worst a needless clash.
-func (v *visit) Seen(tool, target string) (string, error) {
+func (v *request) Seen(tool, target string) (string, error) {
 	seen, err := subjects[tool](v.View, []byte(target))
 	if err != nil { // it is newer than the view
 		return "{}", nil //nolint:nilerr // then every value clashes

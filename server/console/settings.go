@@ -8,7 +8,7 @@ import (
 	"github.com/galley-cms/galley/server/console/form"
 )
 
-func showSettings(v *visit) error {
+func showSettings(v *request) error {
 	all, err := call[value.Object](v.client, "settings_get", none{})
 	if err != nil {
 		return err
@@ -41,7 +41,7 @@ func showSettings(v *visit) error {
 		}
 	})
 	return v.render("settings", "Settings", struct {
-		*visit
+		*request
 		General, Groups []*form.Control
 	}{v, general, []*form.Control{social, seo}})
 }
@@ -51,7 +51,7 @@ func setting(of value.Object, kind form.Kind, key, label string) *form.Control {
 	return form.Member(of, kind, key, label).Clearable()
 }
 
-func (v *visit) imageSetting(of value.Object, key, label string) *form.Control {
+func (v *request) imageSetting(of value.Object, key, label string) *form.Control {
 	image, _ := form.At(of, key).(value.Object)
 	c := form.New(form.Media, key, label, nil)
 	c.Target = "mediaId"

@@ -39,7 +39,7 @@ var (
 	}
 )
 
-func (v *visit) shell() *web.Shell {
+func (v *request) shell() *web.Shell {
 	top := v.links(place{"Review", "/review", "review", "change_list"}, place{"Search", "/search", "search", "search"})
 	if v.May("change_list") {
 		top[0].Count = v.submitted()
@@ -54,7 +54,7 @@ func (v *visit) shell() *web.Shell {
 	}
 }
 
-func (v *visit) links(places ...place) (links []web.Link) {
+func (v *request) links(places ...place) (links []web.Link) {
 	for _, p := range places {
 		if v.May(p.tool) {
 			links = append(links, web.Link{Label: p.label, URL: base + p.path, Icon: p.icon, Current: strings.HasPrefix(v.r.URL.Path+"/", base+p.path+"/")})
@@ -63,7 +63,7 @@ func (v *visit) links(places ...place) (links []web.Link) {
 	return links
 }
 
-func (v *visit) collectionLinks() []web.Link {
+func (v *request) collectionLinks() []web.Link {
 	var places []place
 	for _, c := range slices.DeleteFunc(slices.Clone(v.View.Collections), func(c *schema.Collection) bool { return c.Hidden }) {
 		places = append(places, place{c.DisplayLabel(), "/content/" + c.Slug, "entry", "content_list"})
@@ -76,7 +76,7 @@ func (v *visit) collectionLinks() []web.Link {
 }
 
 // submitted counts the changes that wait for review, among the first hundred that are open.
-func (v *visit) submitted() (n int) {
+func (v *request) submitted() (n int) {
 	page, _ := call[changes.Page](v.client, "change_list", core.Paging{Limit: 100}) // the inbox reports a failure
 	for _, change := range page.Items {
 		if change.State == changes.Submitted {
@@ -86,7 +86,7 @@ func (v *visit) submitted() (n int) {
 	return n
 }
 
-func (v *visit) siteName() string {
+func (v *request) siteName() string {
 	if all, err := settings.Get(v.View, struct{}{}); err == nil && all.Title != nil && *all.Title != "" {
 		return *all.Title
 	}

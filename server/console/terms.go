@@ -9,7 +9,7 @@ import (
 )
 
 type termList struct {
-	*visit
+	*request
 	taxonomies.Listing
 	// Taxonomy is nil on a site that has none.
 	Taxonomy *taxonomies.Info
@@ -20,8 +20,8 @@ func (c client) listTerms(in taxonomies.TermsInput) (localized.Page[taxonomies.T
 	return call[localized.Page[taxonomies.TermInfo]](c, "taxonomy_list_terms", in)
 }
 
-func showTerms(v *visit) (err error) {
-	l := termList{visit: v}
+func showTerms(v *request) (err error) {
+	l := termList{request: v}
 	l.Listing, err = call[taxonomies.Listing](v.client, "taxonomy_list", none{})
 	if err != nil {
 		return err
@@ -87,7 +87,7 @@ func (l termList) CollectionChoices() *form.Control {
 }
 
 // LocaleChoice picks one of the site's locales.
-func (v *visit) LocaleChoice() *form.Control {
+func (v *request) LocaleChoice() *form.Control {
 	locales := v.View.Config.Locales
 	return form.New(form.Choice, "locale", "Locale", locales.Default).Among(form.Options(locales.All()...)).Must()
 }

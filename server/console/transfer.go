@@ -22,7 +22,7 @@ func (c *console) transferTools() []*mcp.Tool {
 	})}
 }
 
-func showTransfer(v *visit) error {
+func showTransfer(v *request) error {
 	requests, err := v.Transfers.Approvals.List(v.Person) // which is for admins only
 	if err != nil {
 		return err

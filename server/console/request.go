@@ -11,8 +11,8 @@ import (
 	"github.com/galley-cms/galley/server/web"
 )
 
-// visit is one request for a page. A page's data embeds it.
-type visit struct {
+// request is one request for a page of the console. A page's data embeds it.
+type request struct {
 	client
 	// View is for what describes the site, such as its schema. Content comes from tools.
 	View *core.View
@@ -20,13 +20,13 @@ type visit struct {
 	r    *http.Request
 }
 
-func (c *console) serveScreen(show func(*visit) error) func(http.ResponseWriter, *http.Request, *access.Caller) error {
+func (c *console) serveScreen(show func(*request) error) func(http.ResponseWriter, *http.Request, *access.Caller) error {
 	return func(w http.ResponseWriter, r *http.Request, person *access.Caller) error {
 		view, err := c.Site.View(person, "")
 		if err != nil {
 			return err
 		}
-		v := &visit{client{c, r.Context(), person}, view, w, r}
+		v := &request{client{c, r.Context(), person}, view, w, r}
 		if err := show(v); err != nil {
 			return v.fail(err)
 		}
@@ -34,11 +34,11 @@ func (c *console) serveScreen(show func(*visit) error) func(http.ResponseWriter,
 	}
 }
 
-func (v *visit) render(template, title string, data any) error {
+func (v *request) render(template, title string, data any) error {
 	return templates()[template].Render(v.w, web.Page{Title: title, Shell: v.shell(), Data: data})
 }
 
-func (v *visit) fail(err error) error {
+func (v *request) fail(err error) error {
 	failure := mcp.Explain(v.ctx, v.Site.Log, "GET "+v.r.URL.Path, err)
 	if failure == nil {
 		failure = &mcp.Failure{Code: fault.Internal, Message: "The server failed. Its log has the cause."}
@@ -48,11 +48,11 @@ func (v *visit) fail(err error) error {
 	return templates()["failure"].Render(v.w, web.Page{Title: data.Title, Status: status, Shell: v.shell(), Data: data})
 }
 
-func showNothing(*visit) error {
+func showNothing(*request) error {
 	return fault.New(fault.NotFound, "The console has no page at this address.")
 }
 
-func showHome(v *visit) error { //nolint:unparam // every screen has this signature
+func showHome(v *request) error { //nolint:unparam // every screen has this signature
 	home := base + "/content"
 	if v.May("change_list") && core.Reviews(v.Person) {
 		home = base + "/review"
@@ -62,10 +62,10 @@ func showHome(v *visit) error { //nolint:unparam // every screen has this signat
 }
 
 // Query returns a parameter of the page's address.
-func (v *visit) Query(name string) string { return v.r.URL.Query().Get(name) }
+func (v *request) Query(name string) string { return v.r.URL.Query().Get(name) }
 
 // With returns the page's address with one parameter changed, and back on its first page.
-func (v *visit) With(name, value string) string {
+func (v *request) With(name, value string) string {
 	query := v.r.URL.Query()
 	query.Del("cursor")
 	query.Del(name)
@@ -76,7 +76,7 @@ func (v *visit) With(name, value string) string {
 }
 
 // Pager links to the first page and to the one at a cursor. Either is "" where it makes no sense.
-func (v *visit) Pager(next string) (links struct{ First, Next string }) {
+func (v *request) Pager(next string) (links struct{ First, Next string }) {
 	if v.Query("cursor") != "" {
 		links.First = v.With("cursor", "")
 	}
@@ -86,7 +86,7 @@ func (v *visit) Pager(next string) (links struct{ First, Next string }) {
 	return links
 }
 
-func (v *visit) paging() core.Paging { return core.Paging{Cursor: v.Query("cursor")} }
+func (v *request) paging() core.Paging { return core.Paging{Cursor: v.Query("cursor")} }
 
 // Multilingual reports whether locales are worth showing.
-func (v *visit) Multilingual() bool { return len(v.View.Config.Locales.Others) > 0 }
+func (v *request) Multilingual() bool { return len(v.View.Config.Locales.Others) > 0 }
