@@ -71,6 +71,8 @@ type Site struct {
 type moment struct {
 	branches repo.Branches
 	live     *snapshot.Snapshot
+	// stranded holds the base of each change that waits for a rebase.
+	stranded map[ledger.ID]odb.Hash
 	// over is closed when a later moment is published.
 	over chan struct{}
 }
@@ -101,6 +103,7 @@ func Open(dir string, options Options) (*Site, error) {
 	if err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
+	s.rebaseStranded()
 	return s, nil
 }
 
@@ -165,9 +168,13 @@ func (s *Site) Add(file io.Reader, size int64) (odb.Hash, error) { return s.repo
 func (s *Site) publish(branches repo.Branches) []string {
 	now := s.momentOf(branches)
 	now.over, s.working = make(chan struct{}), slices.Delete(s.working, 0, slices.Index(s.working, now.live))
+	now.stranded = s.findStranded(s.published.Load(), now)
 	was := s.published.Swap(now)
 	if was != nil {
 		close(was.over)
+	}
+	if was != nil && len(now.stranded) > 0 && !maps.Equal(was.branches, branches) {
+		go s.rebaseStranded()
 	}
 	s.views.keepOnly(branches)
 	if was == nil {

@@ -116,6 +116,12 @@ func (u *Update) log(file string) {
 	_ = disk.InFolder(u.w.scratch, file, func() error { return u.w.scratch.WriteAt(file, disk.End, lines) })
 }
 
+// WasAt reports whether, by its reflog, a branch has ever been at a commit.
+func (d *Dir) WasAt(branch string, commit plumbing.Hash) bool {
+	text, _ := os.ReadFile(d.logFile(branch)) // without a log there is no such sign
+	return bytes.Contains(text, []byte("\n"+commit.String()+" "))
+}
+
 // ResetTo returns what a person named in the `git reset` that, by the reflog,
 // was the last to move the branch and took it to the given commit; or "".
 func (d *Dir) ResetTo(branch string, at plumbing.Hash) string {

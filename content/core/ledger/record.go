@@ -46,6 +46,8 @@ type Record struct {
 	Direct bool `json:"direct,omitzero"`
 	// Start is where the branch was made, if that was before its first write.
 	Start string `json:"start,omitzero"`
+	// Base is the newest commit that the branch has from the live one, if that is not Start.
+	Base string `json:"base,omitzero"`
 	// Head is the branch's commit when last seen.
 	Head string `json:"head,omitzero"`
 	// Submitted is the commit for which review was last asked.
@@ -60,11 +62,24 @@ type Record struct {
 	// Pushed is the remote branch's commit when last seen, and empty once that branch is gone.
 	Pushed string `json:"pushed,omitzero"`
 	Pull   Pull   `json:"pull,omitzero"`
+	// Superseded is a pushed commit whose edits a rebase has carried over, so that a push may replace it.
+	Superseded string `json:"superseded,omitzero"`
 
 	Ending  Ending    `json:"ending,omitzero"`
 	EndedAt time.Time `json:"endedAt,omitzero"`
 	// Lingers is set while the branch of an ended change cannot be deleted, as when it is checked out.
 	Lingers bool `json:"lingers,omitzero"`
+}
+
+// Rebased notes that the branch has been rebuilt on another base. An approval does not carry over.
+func (r *Record) Rebased(base, head string) {
+	if r.Start != "" {
+		r.Start = base
+	}
+	if r.Submitted != "" && r.Submitted == r.Head {
+		r.Submitted = head
+	}
+	r.Base, r.Head, r.Superseded = base, head, r.Pushed
 }
 
 // Approval is a person's consent, given on the command line, to merging one commit.

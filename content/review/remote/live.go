@@ -91,6 +91,8 @@ func (r *round) takeLive(ctx context.Context) error {
 	if err := r.withLarge(ctx, head, live.Head(), r.origin.FetchLarge); err != nil {
 		return err
 	}
+	// A commit that was pushed by hand, and then amended, is known only to the reflog.
+	hadHead := r.memo.Rules == core.Rules{} && !live.Contains(head) && r.site.Dir().WasAt(branch, head)
 	var rescued ledger.ID
 	err := r.site.Move(ctx, func(m *core.Move) error {
 		live := m.Live().State
@@ -101,7 +103,7 @@ func (r *round) takeLive(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		next, err := r.joined(live.Committed(), theirs)
+		next, err := r.joined(live.Committed(), theirs, hadHead)
 		rescued = ""
 		if err != nil || next.Head() == live.Head() {
 			return err
@@ -127,10 +129,13 @@ func (r *round) takeLive(ctx context.Context) error {
 	return r.remember(func(m *Memo) { m.Agreed = head.String() })
 }
 
-// joined returns what the live branch is to become.
-func (r *round) joined(live, theirs *history.State) (*history.State, error) {
+// joined returns what the live branch is to become. hadTheirs is set if it was once where the remote's is.
+func (r *round) joined(live, theirs *history.State, hadTheirs bool) (*history.State, error) {
 	branch, agreed, isReplica := r.site.Branch, plumbing.NewHash(r.memo.Agreed), r.memo.Rules.Writer != ""
 	switch {
+	case !isReplica && !live.Includes(theirs) && (hadTheirs || (theirs.Contains(agreed) && !live.Contains(agreed))):
+		return nil, troubled(Rewritten, "An amend, reset or rebase has taken commits off %s here that the remote has, so nothing is pushed or merged. "+
+			"To drop them there too, run `git push --force-with-lease %s %[1]s`; to take them back, run `git merge %[2]s/%[1]s`.", branch, Origin)
 	case theirs.Includes(live), isReplica && live.Head() == agreed:
 		return theirs, nil
 	case isReplica:

@@ -28,7 +28,7 @@ func (r *round) push(ctx context.Context, id ledger.ID, isDue bool) error {
 		return err
 	}
 	theirs := r.offeredHeads[name]
-	if !theirs.IsZero() && !branch.Contains(theirs) {
+	if !theirs.IsZero() && !branch.Contains(theirs) && theirs.String() != record.Superseded {
 		return troubled(Rejected, "%s has been rewritten here, and Galley forces no push. Push it with Git, or close the change.", name)
 	}
 	if err := r.withLarge(ctx, branch.Head(), cmp.Or(theirs, r.heads[r.site.Branch]), r.offered.PushLarge); err != nil {

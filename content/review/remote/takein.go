@@ -21,6 +21,7 @@ func (r *round) takeReviewers(ctx context.Context, record ledger.Record, head od
 	if err := r.withLarge(ctx, head, plumbing.NewHash(record.Pushed), r.offered.FetchLarge); err != nil {
 		return err
 	}
+	isSuperseded := record.Pushed != "" && record.Superseded == record.Pushed
 	var theirs *history.State
 	var merge *core.FileMerge
 	err := r.site.Move(ctx, func(m *core.Move) error {
@@ -37,7 +38,9 @@ func (r *round) takeReviewers(ctx context.Context, record ledger.Record, head od
 			return troubled(Waiting, "%s has new commits on the remote, and uncommitted edits here. Commit or discard them.", name)
 		}
 		next, note := theirs, r.site.Note(nil, "sync", "Merge the reviewers' commits into "+name)
-		if !theirs.Includes(pushed) { // they have rebased it, so only what they have not seen goes on top
+		if isSuperseded { // theirs stands on commits that the live branch has dropped
+			next, err = ours.Replay(pushed, theirs, note, merge.IntoLive)
+		} else if !theirs.Includes(pushed) { // they have rebased it, so only what they have not seen goes on top
 			next, err = theirs.Replay(pushed, ours, note, merge.IntoChange)
 		} else if !theirs.Includes(ours) {
 			next, err = ours.Merge(theirs, note, merge.IntoLive)
@@ -55,6 +58,9 @@ func (r *round) takeReviewers(ctx context.Context, record ledger.Record, head od
 	}
 	return r.site.Ledger.Update(record.ID, func(record *ledger.Record) {
 		record.Pushed = head.String()
+		if isSuperseded {
+			record.Superseded = record.Pushed
+		}
 		if len(merge.Conflicts) > 0 {
 			record.Notice = fmt.Sprintf("A reviewer changed %s while you did, and their value stands (%d such in all).", merge.Conflicts[0], len(merge.Conflicts))
 		}

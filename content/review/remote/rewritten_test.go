@@ -1,0 +1,65 @@
+package remote_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/galley-cms/galley/content/review/remote"
+)
+
+func TestALocalRewriteOfPushedCommitsIsNeverMergedBack(t *testing.T) {
+	t.Parallel()
+	for name, rewrite := range map[string][]string{
+		"amend": {"commit", "-q", "--amend", "-m", "Reworded"},
+		"reset": {"reset", "-q", "--hard", "HEAD~"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir, origin := withFolderRemote(t)
+			s := syncing(dir, remote.Options{Interval: soon})
+			set(s.Admin(), "hello", "title", "Withdrawn")
+			s.inStep()
+			pushed := s.Head()
+			s.Git(rewrite...)
+			rewritten := s.Head()
+			s.troubled(remote.Rewritten)
+			s.Expect(rewritten, "rev-parse", "main")
+			origin.Expect(pushed, "rev-parse", "main")
+
+			expectContains(t, s.status().Text("sync"), "git push --force-with-lease origin main")
+			s.Git("push", "-q", "--force-with-lease", "origin", "main")
+			s.inStep()
+			s.Expect(rewritten, "rev-parse", "main")
+		})
+	}
+}
+
+func TestACommitPushedByHandAndAmendedIsNotMergedBack(t *testing.T) {
+	t.Parallel()
+	dir, _ := withFolderRemote(t)
+	s := syncing(dir, remote.Options{})
+	s.inStep()
+	s.Stop()
+	dir.Commit("Oops", "secret.txt", "Oops.\n")
+	dir.Git("push", "-q", "origin", "main")
+	dir.Git("reset", "-q", "--hard", "HEAD~")
+	head := s.Head()
+	syncing(dir, remote.Options{}).troubled(remote.Rewritten)
+	dir.Expect(head, "rev-parse", "main")
+}
+
+func TestAPushedChangeFollowsARewrittenLiveBranch(t *testing.T) {
+	t.Parallel()
+	dir, origin := withFolderRemote(t)
+	s := syncing(dir, remote.Options{Interval: soon})
+	set(s.Admin(), "hello", "title", "Withdrawn")
+	set(s.agent(), "history", "title", "Proposed")
+	submit(s.agent())
+	s.inStep()
+	s.Git("reset", "-q", "--hard", "HEAD~")
+	s.Git("push", "-q", "--force", "origin", "main")
+	s.until("the remote's change has only its own edit", func() bool {
+		return !strings.Contains(origin.Git("diff", "--name-only", "main...galley/bot/1"), helloPath)
+	})
+	expectContains(t, origin.Git("diff", "main...galley/bot/1"), "Proposed")
+}
