@@ -76,7 +76,7 @@ func (c *Catalogue) Call(ctx context.Context, caller *access.Caller, name string
 	}
 	out := buffers.Get()
 	defer buffers.Put(out)
-	if _, err := ViaLocal.Call(ctx, t, caller, out, arguments); err != nil {
+	if err := ViaLocal.Call(ctx, t, caller, out, arguments); err != nil {
 		return nil, err
 	}
 	return bytes.Clone(out.Bytes()), nil

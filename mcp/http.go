@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/go-json-experiment/json/jsontext"
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
 	"github.com/galley-cms/galley/content/base/access"
@@ -65,7 +64,7 @@ func (h *HTTP) Serve(w http.ResponseWriter, r *http.Request, caller *access.Call
 	v := &exchange{caller: caller, url: r.URL, arguments: arguments, result: buffers.Get()}
 	defer buffers.Put(v.result)
 	h.current().Handle(reply, &mcpserver.HTTPRequest{
-		Method: r.Method, URL: r.URL, Header: r.Header, Body: body, Context: context.WithValue(r.Context(), visitKey{}, v),
+		Method: r.Method, URL: r.URL, Header: r.Header, Body: body, Context: context.WithValue(r.Context(), exchangeKey{}, v),
 	})
 	if v.withheld {
 		putResult(reply.Buffer, v.result.Bytes())
@@ -87,29 +86,12 @@ type exchange struct {
 	withheld bool
 }
 
-// standIn takes the place of a result's text, which mcp-go would encode once and then scan twice.
-const standIn = "the result"
-
-// putResult replaces standIn. The request's id, which may be any text, comes before it.
-func putResult(reply *bytes.Buffer, result []byte) {
-	at := bytes.LastIndex(reply.Bytes(), []byte(`"`+standIn+`"`))
-	if at < 0 { // mcp-go has answered with an error of its own
-		return
-	}
-	rest := string(reply.Bytes()[at+len(standIn)+len(`""`):])
-	reply.Truncate(at)
-	reply.Grow(len(result) + len(result)/4)
-	quoted, _ := jsontext.AppendQuote(reply.AvailableBuffer(), result) // JSON is valid UTF-8
-	reply.Write(quoted)
-	reply.WriteString(rest)
-}
-
-type visitKey struct{}
+type exchangeKey struct{}
 
 type httpBackend struct{ catalogue *Catalogue }
 
 func (b httpBackend) list(ctx context.Context) []Descriptor {
-	v := ctx.Value(visitKey{}).(*exchange)
+	v := ctx.Value(exchangeKey{}).(*exchange)
 	prefixes := strings.FieldsFunc(strings.Join(v.url.Query()["tools"], ","), func(r rune) bool { return r == ',' || r == ' ' })
 	return slices.DeleteFunc(b.catalogue.List(v.caller).Tools, func(d Descriptor) bool {
 		return len(prefixes) > 0 && !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(d.Name, prefix) })
@@ -121,11 +103,11 @@ func (b httpBackend) call(ctx context.Context, name string, arguments []byte) (s
 	if err != nil {
 		return "", err
 	}
-	v := ctx.Value(visitKey{}).(*exchange)
+	v := ctx.Value(exchangeKey{}).(*exchange)
 	if v.arguments != nil {
 		arguments = v.arguments
 	}
-	_, err = ViaMCP.Call(ctx, tool, v.caller, v.result, arguments)
+	err = ViaMCP.Call(ctx, tool, v.caller, v.result, arguments)
 	v.withheld = err == nil && tool.Family == EmDash
 	if v.withheld { // the others' results are more than a text
 		return standIn, nil

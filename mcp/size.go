@@ -26,39 +26,6 @@ func TooLarge(limit int64) error {
 	return fault.New(fault.TooLarge, "The request is over the limit of %d bytes. Send less at a time.", limit)
 }
 
-// takeArguments cuts the arguments out of a message, because mcp-go would
-// copy and decode them several times, and before any limit is checked. They are
-// nil if the message is left whole.
-func takeArguments(message []byte) (rest, arguments []byte) {
-	in := jsontext.NewDecoder(bytes.NewBuffer(message), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	if !enterMember(in, "params") || !enterMember(in, "arguments") {
-		return message, nil
-	}
-	raw, err := in.ReadValue()
-	if err != nil {
-		return message, nil
-	}
-	end := int(in.InputOffset())
-	start := end - len(raw)
-	return slices.Concat(message[:start], []byte("{}"), message[end:]), message[start:end]
-}
-
-// enterMember reads the coming object up to the value of name, and reports whether it has one.
-func enterMember(in *jsontext.Decoder, name string) bool {
-	if token, err := in.ReadToken(); err != nil || token.Kind() != '{' {
-		return false
-	}
-	for in.PeekKind() == '"' {
-		if token, err := in.ReadToken(); err != nil || token.String() == name {
-			return err == nil
-		}
-		if in.SkipValue() != nil {
-			break
-		}
-	}
-	return false
-}
-
 // A message's id comes before its params or after them, so one of its ends has it.
 const (
 	idMember    = `\s*"id"\s*:\s*(-?\d+|"[^"\\]*")\s*`

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"log/slog"
 	"reflect"
 	"runtime/debug"
 	"slices"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/mcp/shape"
 )
 
@@ -42,8 +44,10 @@ type Spec struct {
 	Transfer bool
 	// Approvable leaves the scope to the handler, which takes an admin's approval in its place.
 	Approvable bool
-	Family     Family
-	Routes     []Route
+	// Long marks a write that can take seconds to plan, which is then done ahead of the commit queue.
+	Long   bool
+	Family Family
+	Routes []Route
 }
 
 // Tool is a declared tool.
@@ -54,10 +58,7 @@ type Tool struct {
 	Output func() *shape.Shape
 	// Fence, if set, says why nobody may call the tool just now.
 	Fence func() error
-	// Basis, if set, lets results be reused for as long as it gives the same.
-	Basis func(caller *access.Caller, in any) Basis
 
-	repeats    *repeats
 	timings    *timings
 	descriptor func() Descriptor
 	decode     func(arguments [][]byte) (any, error)
@@ -68,7 +69,7 @@ type Tool struct {
 // Out with JSON methods of its own should be [shape.Described]. Declare panics
 // if the declaration makes no sense.
 func Declare[In, Out any](spec Spec, handler func(ctx context.Context, caller *access.Caller, in In) (Out, error)) *Tool {
-	t := &Tool{Spec: spec, repeats: new(repeats), timings: new(timings), Input: shape.Input(reflect.TypeFor[In]())}
+	t := &Tool{Spec: spec, timings: new(timings), Input: shape.Input(reflect.TypeFor[In]())}
 	t.Output = sync.OnceValue(func() *shape.Shape { return shape.Output(reflect.TypeFor[Out]()) })
 	if err := t.checkDeclaration(); err != nil {
 		panic(fmt.Sprintf("mcp: tool %q: %v", spec.Name, err))
@@ -138,9 +139,12 @@ var resultEncoding = json.JoinOptions(json.Deterministic(true), jsontext.AllowIn
 
 // Call prepares and runs the tool, and appends its result to out as compact
 // JSON. A panic comes back as an internal error that holds the stack.
-func (t *Tool) Call(ctx context.Context, caller *access.Caller, out *bytes.Buffer, arguments ...[]byte) (digest Digest, err error) {
+func (t *Tool) Call(ctx context.Context, caller *access.Caller, out *bytes.Buffer, arguments ...[]byte) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		cause := recover()
+		if unread, is := cause.(codec.LoadError); is {
+			err = unreadable(unread)
+		} else if cause != nil {
 			err = fmt.Errorf("panic in %s: %v\n%s", t.Name, cause, debug.Stack())
 		}
 		if t.Family == GenoaCMS && !fault.Is(err, fault.ImportInProgress) { // which has one code for all tools
@@ -149,27 +153,17 @@ func (t *Tool) Call(ctx context.Context, caller *access.Caller, out *bytes.Buffe
 	}()
 	in, err := t.Prepare(caller, arguments...)
 	if err != nil {
-		return nil, err
-	}
-	var basis Basis
-	var call repeatedCall
-	if t.Basis != nil {
-		basis, call = t.Basis(caller, in), repeatedCallOf(caller, arguments)
-		if kept := t.repeats.find(basis, call); kept != nil {
-			out.Write(kept.json)
-			return kept.digest, nil
-		}
+		return err
 	}
 	result, err := t.Run(ctx, caller, in)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	start := out.Len()
-	if err := json.MarshalWrite(out, result, resultEncoding); err != nil {
-		return nil, err
-	}
-	if basis != nil && basis == t.Basis(caller, in) {
-		t.repeats.offer(basis, call, out.Bytes()[start:])
-	}
-	return digestOf(out.Bytes()[start:]), nil
+	return json.MarshalWrite(out, result, resultEncoding)
+}
+
+// unreadable logs the cause, which names the server's own files.
+func unreadable(cause error) error {
+	slog.Error("the repository cannot give a text", "error", cause)
+	return fault.New(fault.Storage, "The repository cannot give a text that this call needs, and may be damaged. Its owner should run `git fsck`.")
 }

@@ -34,9 +34,9 @@ var callSeconds = []float64{0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01,
 type timings [len(transportNames)]atomic.Pointer[metrics.PrometheusHistogram]
 
 // Call is [Tool.Call], counted and timed.
-func (via Transport) Call(ctx context.Context, t *Tool, caller *access.Caller, out *bytes.Buffer, arguments ...[]byte) (Digest, error) {
+func (via Transport) Call(ctx context.Context, t *Tool, caller *access.Caller, out *bytes.Buffer, arguments ...[]byte) error {
 	start := time.Now()
-	digest, err := t.Call(ctx, caller, out, arguments...)
+	err := t.Call(ctx, caller, out, arguments...)
 	timing := t.timings[via].Load()
 	if timing == nil {
 		timing = metrics.GetOrCreatePrometheusHistogramExt(fmt.Sprintf("galley_call_duration_seconds{%s}", via.labels(t)), callSeconds)
@@ -46,7 +46,7 @@ func (via Transport) Call(ctx context.Context, t *Tool, caller *access.Caller, o
 	if err != nil {
 		metrics.GetOrCreateCounter(fmt.Sprintf("galley_call_errors_total{%s,code=%q}", via.labels(t), codeOf(ctx, err))).Inc()
 	}
-	return digest, err
+	return err
 }
 
 func (via Transport) labels(t *Tool) string {

@@ -1,19 +1,18 @@
 package server
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
 	"net/http"
 	"strings"
-
-	"github.com/galley-cms/galley/mcp"
 )
 
 // sendRead answers a GET, with 304 if the client has that very body. The tag is
 // a hash of what this caller is sent, so it tells nothing of what they may not
 // read, and holds across restarts, clones and commits to other things.
-func sendRead(w http.ResponseWriter, r *http.Request, body []byte, digest mcp.Digest) {
+func sendRead(w http.ResponseWriter, r *http.Request, body []byte) {
 	const tagBytes = 18
-	sum := digest()
+	sum := sha256.Sum256(body)
 	tag := `"` + base64.RawURLEncoding.EncodeToString(sum[:tagBytes]) + `"`
 	header := w.Header()
 	header["Etag"] = []string{tag}

@@ -55,13 +55,13 @@ func (e toolEndpoint) serve(w http.ResponseWriter, r *http.Request, caller *acce
 	out := buffers.Get()
 	defer buffers.Put(out)
 	out.WriteString(`{"success":true,"data":`)
-	digest, err := mcp.ViaREST.Call(r.Context(), e.tool, caller, out, e.tool.Input.FromText(path), e.tool.Input.FromText(query), body)
+	err = mcp.ViaREST.Call(r.Context(), e.tool, caller, out, e.tool.Input.FromText(path), e.tool.Input.FromText(query), body)
 	if err != nil {
 		return err
 	}
 	out.WriteByte('}')
 	if r.Method == http.MethodGet {
-		sendRead(w, r, out.Bytes(), digest)
+		sendRead(w, r, out.Bytes())
 	} else {
 		send(w, cmp.Or(e.route.Status, http.StatusOK), out.Bytes())
 	}

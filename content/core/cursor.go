@@ -6,6 +6,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/schema/value"
 )
 
 // Paging picks one page of a list.
@@ -21,6 +22,18 @@ func (p Paging) Size() int {
 	}
 	return p.Limit
 }
+
+// maxPageBytes ends a page of a list early, however many items were asked for.
+const maxPageBytes = 4 << 20
+
+// PageSize is roughly the bytes of users' data on a page so far.
+type PageSize int
+
+// Add counts an item's data.
+func (s *PageSize) Add(data value.Object) { *s += PageSize(value.Size(data)) }
+
+// IsFull reports whether the page has to end. An empty one never does.
+func (s PageSize) IsFull() bool { return s >= maxPageBytes }
 
 // ErrBadCursor is the fault for a cursor that this list did not give out.
 var ErrBadCursor = fault.New(fault.InvalidCursor, "The cursor is not one that this list gave. Pass nextCursor unchanged with the same arguments, or leave it out to start again.")

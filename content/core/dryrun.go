@@ -11,7 +11,7 @@ import (
 // DryRun runs plan as a write at the given time to a snapshot that no branch
 // need have, and returns its edits. Nothing is committed, so it is safe on any goroutine.
 func (s *Site) DryRun(on *snapshot.Snapshot, caller *access.Caller, at time.Time, plan func(*Tx) error) ([]history.Edit, error) {
-	tx := &Tx{View: View{Snapshot: on, Site: s, Caller: caller, Main: on}, Start: on, Now: at, places: map[string]int{}}
+	tx := &Tx{View: View{Snapshot: on, Site: s, Caller: caller, Main: on}, Start: on, Now: at, offWriter: true, places: map[string]int{}}
 	err := plan(tx)
 	return tx.edits, Explain("", err)
 }

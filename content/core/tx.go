@@ -18,7 +18,7 @@ import (
 const MaxFileBytes = 8 << 20
 
 // Tx is one write in the making: a view, and the file edits that become one
-// commit. It may be thrown away and made again, so a tool has no other effects.
+// commit. It may be thrown away and made again, so a tool leaves any other effect to [Tx.AfterCommit].
 type Tx struct {
 	View
 	// Now is the time of the write, in UTC and whole milliseconds.
@@ -30,9 +30,29 @@ type Tx struct {
 	edits    []history.Edit
 	places   map[string]int // in edits, by path
 	unseen   []history.Edit // edits that the view does not show yet
-	replaced []history.Edit // edits that later ones took the place of
+	replaced []history.Edit // edits that later ones took the place of, during an Attempt
 	basis    []string
 	subjects []string
+	effects  []func() error
+
+	attempting, offWriter bool
+	// rewritten is the bytes of all edits that later ones took the place of, and history those that the view still holds.
+	rewritten, history int
+}
+
+// A write that edits the same files again and again is bounded by these.
+const (
+	// maxHistoryBytes is how much of the earlier versions its view may hold.
+	maxHistoryBytes = 16 << 20
+	// maxRewrittenBytes is how much of them it may make while other writes wait.
+	maxRewrittenBytes = 64 << 20
+)
+
+func newTx(view *View, request Request) *Tx {
+	return &Tx{
+		View: *view, Start: view.Snapshot, Now: view.Site.Now().UTC().Truncate(time.Millisecond),
+		reviewed: request.Change != "" || !request.Caller.Direct, places: map[string]int{},
+	}
 }
 
 // Reply makes a write's result from the view after its commit. It runs once
@@ -44,10 +64,32 @@ func Returns[Out any](out Out) Reply[Out] { return func(*View) (Out, error) { re
 
 // Put writes a text file.
 func (tx *Tx) Put(file, text string) error {
-	if len(text) > MaxFileBytes {
-		return fault.New(fault.TooLarge, "%s would be %d bytes, and the limit is %d. Split the text.", file, len(text), MaxFileBytes)
+	if err := checkSize(file, len(text)); err != nil {
+		return err
 	}
 	return tx.Edit(history.Edit{Path: file, Data: history.BytesOf(text)})
+}
+
+// PutEnvelope writes the file of a draft or a trashed entry. The limit is on the entry's own text, since a draft also holds its base.
+func (tx *Tx) PutEnvelope(file string, envelope *snapshot.Envelope) error {
+	if err := checkSize(envelope.Path, envelope.Text.Len()); err != nil {
+		return err
+	}
+	text, err := envelope.Encode()
+	if err != nil {
+		return err
+	}
+	if len(text) > codec.MaxFileBytes {
+		return fault.New(fault.TooLarge, "%s is too large to have a draft.", envelope.Path)
+	}
+	return tx.Edit(history.Edit{Path: file, Data: history.BytesOf(text)})
+}
+
+func checkSize(file string, size int) error {
+	if size > MaxFileBytes {
+		return fault.New(fault.TooLarge, "%s would be %d bytes, and the limit is %d. Split the text.", file, size, MaxFileBytes)
+	}
+	return nil
 }
 
 // PutYAML writes a struct to one of Galley's own files, keeping the comments
@@ -73,11 +115,19 @@ func (tx *Tx) Edit(edit history.Edit) error {
 		return fault.New(fault.Validation, "No tool may write %s: it is outside the site's content folders.", edit.Path)
 	}
 	if i, edited := tx.places[edit.Path]; edited {
-		tx.replaced, tx.edits[i] = append(tx.replaced, tx.edits[i]), edit
+		tx.rewritten += len(tx.edits[i].Data)
+		tx.history += len(tx.edits[i].Data)
+		if tx.attempting {
+			tx.replaced = append(tx.replaced, tx.edits[i])
+		}
+		tx.edits[i] = edit
 	} else {
 		tx.places[edit.Path], tx.edits = len(tx.edits), append(tx.edits, edit)
 	}
 	tx.unseen = append(tx.unseen, edit)
+	if tx.rewritten > maxRewrittenBytes && !tx.offWriter {
+		return fault.New(fault.Busy, "Nothing was written: this call rewrites over %d MiB of its own text, and other writes are waiting. Try again, or edit each file fewer times.", maxRewrittenBytes>>20)
+	}
 	return nil
 }
 
@@ -120,12 +170,30 @@ func (tx *Tx) Refresh() error {
 		again, seen[e.Path] = seen[e.Path], true
 		return again
 	})
-	state, err := tx.State.Commit(history.Note{Author: IdentityOf(tx.Caller), Committer: committer, Time: tx.Now}, latest)
+	from := tx.Snapshot
+	if tx.history > maxHistoryBytes {
+		from, latest, tx.history = tx.Start, slices.Clone(tx.edits), 0
+	}
+	state, err := from.State.Commit(history.Note{Author: IdentityOf(tx.Caller), Committer: committer, Time: tx.Now}, latest)
 	if err != nil {
 		return err
 	}
-	tx.Snapshot, tx.unseen = tx.AdvanceUnder(&tx.Main.Config, state), nil
+	tx.Snapshot, tx.unseen = from.AdvanceUnder(&tx.Main.Config, state), nil
 	return nil
+}
+
+// Rewrites reports whether the write has replaced so much of its own text that its earlier views should not be kept.
+func (tx *Tx) Rewrites() bool { return tx.rewritten > maxHistoryBytes }
+
+// AfterCommit has effect run once, if the write succeeds. Its failure is only logged.
+func (tx *Tx) AfterCommit(effect func() error) { tx.effects = append(tx.effects, effect) }
+
+func (tx *Tx) runEffects() {
+	for _, effect := range tx.effects {
+		if err := effect(); err != nil {
+			tx.Site.Log.Warn("a step after a write failed", "error", err)
+		}
+	}
 }
 
 // Discard drops every edit, so that the write makes no commit.
@@ -134,7 +202,9 @@ func (tx *Tx) Discard() { tx.edits, tx.unseen, tx.places = nil, nil, map[string]
 // Attempt runs one step of a write, and takes its edits back if it fails.
 func (tx *Tx) Attempt(step func() error) error {
 	before := *tx
+	tx.attempting = true
 	err := step()
+	tx.attempting = before.attempting
 	if err == nil {
 		return nil
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/base/fault"
@@ -21,6 +20,8 @@ type Request struct {
 	Change string
 	// Message is the caller's own for the commit, if any.
 	Message string
+	// Long says that planning can take seconds, and so should not hold up the commit queue.
+	Long bool
 }
 
 // Write runs plan in the commit queue, against the site as it is at the moment
@@ -28,27 +29,27 @@ type Request struct {
 // caller, and on a change for any other or if that branch is protected. It
 // returns once that is durable.
 func Write[Out any](ctx context.Context, s *Site, request Request, plan func(*Tx) (Reply[Out], error)) (out Out, change *Change, err error) {
-	var reply Reply[Out]
+	var outcome *planned[Out]
 	var after *View
 	var opened bool
 	if err := s.RequireWriter(); err != nil {
 		return out, nil, err
 	}
+	ahead := planAhead(s, request, plan)
 	err = s.fenced(ctx, func(branches *repo.Tx) error {
 		at := s.momentOf(branches.Branches())
 		view, err := s.viewAt(at, request.Caller, request.Change)
 		if err != nil {
 			return err
 		}
-		tx := &Tx{View: *view, Start: view.Snapshot, Now: s.Now().UTC().Truncate(time.Millisecond), places: map[string]int{}}
-		tx.reviewed = request.Change != "" || !request.Caller.Direct
-		reply, err = plan(tx)
-		for _, edit := range tx.edits {
-			tx.RelyOn(edit.Path)
+		tx := newTx(view, request)
+		outcome = ahead.movedTo(tx)
+		if outcome == nil {
+			outcome = planOn(tx, plan)
 		}
 		branches.RelyOn(tx.basis...)
-		if err != nil {
-			return err
+		if outcome.err != nil {
+			return outcome.err
 		}
 		after, err = s.commit(branches, at, tx, request)
 		opened = err == nil && view.Change == nil && after.Change != nil
@@ -65,7 +66,8 @@ func Write[Out any](ctx context.Context, s *Site, request Request, plan func(*Tx
 			s.Log.Warn("could not record a change", "change", after.Change.ID, "error", err)
 		}
 	}
-	out, err = reply(after)
+	outcome.tx.runEffects()
+	out, err = outcome.reply(after)
 	return out, after.Change, err
 }
 

@@ -43,19 +43,28 @@ func (plan planning[Out]) inBatch() planning[jsontext.Value] {
 		if err == nil {
 			err = tx.Refresh()
 		}
-		afterStep := tx.View
+		var afterStep *core.View
+		if !tx.Rewrites() {
+			afterStep = new(tx.View)
+		}
 		return func(afterAll *core.View) (jsontext.Value, error) {
 			out, err := reply(afterAll)
 			if err != nil { // a later step has removed what this one made
-				out, err = reply(&afterStep)
-				if err != nil {
-					return nil, err
+				if afterStep == nil {
+					return omitted, nil
 				}
+				out, err = reply(afterStep)
+			}
+			if err != nil {
+				return nil, err
 			}
 			return json.Marshal(out, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 		}, err
 	}
 }
+
+// omitted stands for the result of a call that succeeded, where the reply has no room for it.
+var omitted = jsontext.Value(`{"omitted":true}`)
 
 type batchCall struct {
 	Tool      string         `json:"tool"`
@@ -81,7 +90,7 @@ type failedCall struct {
 
 func declareBatch(b *Builder) {
 	commitStaged(b, mcp.Spec{
-		Name: "batch", Title: "Write Several Things at Once", Destructive: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("POST", "/batch"),
+		Name: "batch", Title: "Write Several Things at Once", Destructive: true, Long: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("POST", "/batch"),
 		Description: "Run write tools in order as one commit: all succeed or nothing is written. Each call sees the ones before it. " +
 			"Use the _rev that you read before the batch; for an entry that the batch creates, any will do.",
 	}, b.stageBatch)
@@ -133,9 +142,18 @@ func runBatch(tx *core.Tx, in batchInput, plans []planning[jsontext.Value]) (cor
 	}
 	return func(v *core.View) (result batchResult, err error) {
 		result.Results = make([]jsontext.Value, len(replies))
-		for i := 0; i < len(replies) && err == nil; i++ {
-			result.Results[i], err = replies[i](v)
+		var size core.PageSize
+		for i, reply := range replies {
+			result.Results[i] = omitted
+			if size.IsFull() {
+				continue
+			}
+			result.Results[i], err = reply(v)
+			if err != nil {
+				return result, err
+			}
+			size += core.PageSize(len(result.Results[i]))
 		}
-		return result, err
+		return result, nil
 	}, nil
 }

@@ -31,19 +31,6 @@ func read[In, Out any](b *Builder, spec mcp.Spec, answer func(*core.View, In) (O
 	inView(b, spec, answer)
 }
 
-// readOften is read for an answer that is costly, often repeated, and a function of its view and input alone.
-func readOften[In, Out any](b *Builder, spec mcp.Spec, answer func(*core.View, In) (Out, error)) {
-	read(b, spec, answer)
-	b.tools[len(b.tools)-1].Basis = func(caller *access.Caller, in any) mcp.Basis {
-		moment := b.site.Moved()
-		// A change's view also depends on its ledger and on the forge's rules.
-		if view, err := b.site.View(caller, in.(readArguments[In]).Change); err != nil || view.Change != nil {
-			return nil
-		}
-		return moment
-	}
-}
-
 // inView is read for a tool that makes no commit, yet is not to be called read-only.
 func inView[In, Out any](b *Builder, spec mcp.Spec, answer func(*core.View, In) (Out, error)) {
 	b.add(mcp.Declare(spec, func(_ context.Context, caller *access.Caller, in readArguments[In]) (out Out, err error) {
@@ -92,7 +79,7 @@ func planWith[In, Out any](plan func(*core.Tx, In) (core.Reply[Out], error), in 
 // commitStaged declares a tool that makes one commit. Out is a struct.
 func commitStaged[In, Out any](b *Builder, spec mcp.Spec, stage staging[In, Out]) *mcp.Tool {
 	tool := mcp.Declare(spec, func(ctx context.Context, caller *access.Caller, in writeArguments[In]) (written[Out], error) {
-		request := core.Request{Caller: caller, Tool: spec.Name, Change: in.Change, Message: in.Message}
+		request := core.Request{Caller: caller, Tool: spec.Name, Change: in.Change, Message: in.Message, Long: spec.Long}
 		plan, err := stage(ctx, request, in.Own)
 		if err != nil {
 			return written[Out]{}, err

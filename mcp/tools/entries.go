@@ -19,7 +19,7 @@ var (
 
 // Entries declares the tools of an entry's life.
 func Entries(b *Builder) {
-	readOften(b, mcp.Spec{
+	read(b, mcp.Spec{
 		Name: "content_list", Title: "List Content", Scopes: contentRead, Role: access.Subscriber, Routes: route("GET", collectionRoute),
 		Description: "List a collection's entries, newest first, with the total.",
 	}, entries.List)

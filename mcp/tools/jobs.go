@@ -15,11 +15,11 @@ func Jobs(b *Builder) {
 		Description: "List every line that matches. path is a glob.",
 	}, grep.Grep)
 	writePrepared(b, mcp.Spec{
-		Name: "content_replace", Title: "Replace Everywhere", Scopes: contentWrite, AlsoScope: access.ContentRead, Role: access.Contributor,
+		Name: "content_replace", Title: "Replace Everywhere", Long: true, Scopes: contentWrite, AlsoScope: access.ContentRead, Role: access.Contributor,
 		Description: "Replace in all prose; skip: [] includes code. dryRun, then pass count as expect.",
 	}, grep.Prepare, grep.Replace)
 	writePrepared(b, mcp.Spec{
-		Name: "content_move", Title: "Move Content", Scopes: contentWrite, AlsoScope: access.ContentRead, Role: access.Author,
+		Name: "content_move", Title: "Move Content", Long: true, Scopes: contentWrite, AlsoScope: access.ContentRead, Role: access.Author,
 		Description: "Move a page or folder by path, with links and redirects.",
 	}, moves.Prepare, moves.Move)
 	read(b, mcp.Spec{

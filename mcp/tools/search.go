@@ -11,7 +11,7 @@ import (
 // Search declares full-text search.
 func Search(b *Builder) {
 	q := map[string]string{"q": "query"}
-	readOften(b, mcp.Spec{
+	read(b, mcp.Spec{
 		Name: "search", Title: "Search Content", Scopes: scope(access.ContentRead), Role: access.Subscriber,
 		Description: "Find entries by their words, best first, with snippets. A word also matches its other forms, and as a prefix.",
 		Routes: []mcp.Route{

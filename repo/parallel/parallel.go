@@ -10,6 +10,14 @@ import (
 // Map returns work's result for each item, in order. A panic in work reaches the caller's goroutine.
 func Map[In, Out any](items []In, work func(In) Out) []Out { return inShares(32, items, work) }
 
+// Each is Map for work without a result.
+func Each[In any](items []In, work func(In)) {
+	Map(items, func(item In) struct{} {
+		work(item)
+		return struct{}{}
+	})
+}
+
 // MapLarge is Map for items that are each worth a core.
 func MapLarge[In, Out any](items []In, work func(In) Out) []Out { return inShares(1, items, work) }
 

@@ -98,3 +98,21 @@ func equalObjects(a, b Object) bool {
 	}
 	return true
 }
+
+// Size is roughly the bytes of a value as JSON.
+func Size(v any) int {
+	size := len(`"",`)
+	switch v := v.(type) {
+	case string:
+		size += len(v)
+	case []any:
+		for _, item := range v {
+			size += Size(item)
+		}
+	case Object:
+		for _, m := range v {
+			size += len(m.Key) + Size(m.Value)
+		}
+	}
+	return size
+}

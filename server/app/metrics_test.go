@@ -83,15 +83,15 @@ func TestMetricsCountWhatHappens(t *testing.T) {
 func BenchmarkCounting(b *testing.B) {
 	tool := mcp.Declare(mcp.Spec{Name: "nothing"}, func(context.Context, *access.Caller, struct{}) (struct{}, error) { return struct{}{}, nil })
 	caller, out := access.Owner("Person", true), new(bytes.Buffer)
-	for name, call := range map[string]func() (mcp.Digest, error){
-		"without": func() (mcp.Digest, error) { return tool.Call(b.Context(), caller, out) },
-		"with":    func() (mcp.Digest, error) { return mcp.ViaMCP.Call(b.Context(), tool, caller, out) },
+	for name, call := range map[string]func() error{
+		"without": func() error { return tool.Call(b.Context(), caller, out) },
+		"with":    func() error { return mcp.ViaMCP.Call(b.Context(), tool, caller, out) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				out.Reset()
-				if _, err := call(); err != nil {
+				if err := call(); err != nil {
 					b.Fatal(err)
 				}
 			}

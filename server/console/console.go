@@ -116,7 +116,7 @@ func (c *console) run(ctx context.Context, person *access.Caller, name string, a
 		return nil, err
 	}
 	var out bytes.Buffer
-	_, err = mcp.ViaConsole.Call(ctx, tool, person, &out, arguments)
+	err = mcp.ViaConsole.Call(ctx, tool, person, &out, arguments)
 	return out.Bytes(), err
 }
 

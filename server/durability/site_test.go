@@ -66,7 +66,7 @@ func (s *site) call(caller *access.Caller, name string, arguments M) (sitetest.J
 	var out bytes.Buffer
 	if err == nil {
 		text, _ := json.Marshal(arguments) // a test's own literal
-		_, err = tool.Call(s.T.Context(), caller, &out, text)
+		err = tool.Call(s.T.Context(), caller, &out, text)
 	}
 	if err != nil {
 		return sitetest.Parse(s.T, []byte("null")), fmt.Errorf("%s: %w", name, err)

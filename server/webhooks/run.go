@@ -12,9 +12,11 @@ import (
 // Run announces changes, those made while it was not running too, until ctx is done.
 func (w *Webhooks) Run(ctx context.Context) {
 	var running sync.WaitGroup
-	running.Go(func() { w.watch(ctx) })
-	w.dispatch(ctx, &running)
-	running.Wait()
+	defer running.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	running.Go(func() { w.dispatch(ctx, &running) })
+	w.watch(ctx) // on this goroutine, whose caller survives a text that cannot be read
 }
 
 // watch queues deliveries at the end of each burst of changes to live content.

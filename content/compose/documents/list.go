@@ -116,6 +116,7 @@ func List(v *core.View, in ListInput) (listing Listing, _ error) {
 		listing.Unreadable = documents.problems(v)
 	}
 	var places []int
+	var size core.PageSize
 	for _, p := range documents[documents.pageOf(at.After):] {
 		places = p.matching(tests, c.key, places)
 		for _, i := range places {
@@ -123,11 +124,12 @@ func List(v *core.View, in ListInput) (listing Listing, _ error) {
 			if r.id <= at.After || r.problem != nil {
 				continue
 			}
-			if len(listing.Documents) == cmp.Or(in.Limit, 50) {
+			if len(listing.Documents) == cmp.Or(in.Limit, 50) || size.IsFull() {
 				listing.Next, err = core.EncodeCursor(at)
 				return listing, err
 			}
 			listing.Documents, at.After = append(listing.Documents, c.show(r.id, r.fields, readable)), r.id
+			size.Add(r.fields)
 		}
 	}
 	return listing, nil

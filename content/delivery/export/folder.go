@@ -13,21 +13,17 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/galley-cms/galley/repo/parallel"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
 )
 
 // stagingName is the folder in which files are written whole before they are put in place.
 const stagingName = manifestName + ".tmp"
-
-// share is how many outputs a worker takes at once. Neighbours mostly lie in one folder.
-const share = 64
 
 // folder is where an export goes. No link leads a write out of it.
 type folder struct {
@@ -79,21 +75,20 @@ func (f *folder) update(ctx context.Context, outputs []output) error {
 	if err := f.root.MkdirAll(stagingName, 0o777); err != nil {
 		return err
 	}
-	workers, ctx := errgroup.WithContext(ctx)
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for first := 0; first < len(outputs); first += share {
-		workers.Go(func() (err error) {
-			there := hasher{root: f.root}
-			defer there.close()
-			for i := first; i < min(first+share, len(outputs)) && err == nil; i++ {
-				if err = ctx.Err(); err == nil {
-					err = f.finished(outputs[i], len(outputs), f.put(outputs[i], stagingName+"/"+strconv.Itoa(i), &there))
-				}
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	parallel.Stretches(len(outputs), func(from, to int) struct{} {
+		there := hasher{root: f.root}
+		defer there.close()
+		for i := from; i < to && ctx.Err() == nil; i++ {
+			err := f.put(outputs[i], stagingName+"/"+strconv.Itoa(i), &there)
+			if err := f.finished(outputs[i], len(outputs), err); err != nil {
+				fail(err)
 			}
-			return err
-		})
-	}
-	return workers.Wait()
+		}
+		return struct{}{}
+	})
+	return context.Cause(ctx)
 }
 
 // requireOwn refuses to replace a file that no export wrote.

@@ -56,13 +56,17 @@ func Edit(tx *core.Tx, in EditInput) (core.Reply[Edited], error) {
 		return nil, err
 	}
 	before, oldPath := e.working().Source(), e.path
+	if err := e.update(UpdateInput{Data: data, Status: in.Status}); err != nil {
+		return nil, err
+	}
+	id, diff := e.id, codec.Diff(oldPath, e.path, before, e.working().Source()) // now, or a batch would hold every version
 	return func(v *core.View) (Edited, error) {
-		after, err := byID(v, e.id)
+		after, err := byID(v, id)
 		if err != nil {
 			return Edited{}, err
 		}
-		return Edited{after.ID, codec.Diff(oldPath, after.Path, before, after.Working.Source()), after.Rev()}, nil
-	}, e.update(UpdateInput{Data: data, Status: in.Status})
+		return Edited{id, diff, after.Rev()}, nil
+	}, nil
 }
 
 func (r Replacement) applyTo(stored value.Object, field string, number int) (string, error) {

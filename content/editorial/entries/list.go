@@ -108,14 +108,16 @@ func (l listing) page(p presenter, wanted filter, paging core.Paging, descending
 		w.after = &rank{after.Time, after.Value.Value, &snapshot.Entry{ID: after.ID}}
 	}
 	ranks, total := w.run()
-	if len(ranks) > paging.Size() {
-		ranks = ranks[:paging.Size()]
-		last := ranks[len(ranks)-1]
-		page.NextCursor, err = core.EncodeCursor(bookmark{last.time, value.Any{Value: last.value}, last.entry.ID, order})
-	}
-	page.Items, page.Total = make([]Item, len(ranks)), total
+	page.Items, page.Total = make([]Item, 0, len(ranks)), total
+	var size core.PageSize
 	for i, r := range ranks {
-		page.Items[i] = p.item(r.entry)
+		if i == paging.Size() || size.IsFull() {
+			last := ranks[i-1]
+			page.NextCursor, err = core.EncodeCursor(bookmark{last.time, value.Any{Value: last.value}, last.entry.ID, order})
+			break
+		}
+		page.Items = append(page.Items, p.item(r.entry))
+		size.Add(page.Items[i].Data)
 	}
 	return page, err
 }

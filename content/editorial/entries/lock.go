@@ -39,13 +39,24 @@ func (o LockOverride) CheckLock(tx *core.Tx, e *snapshot.Entry) error {
 	case lease == nil:
 		return err
 	case lease.UserID == tx.Caller.ID:
-		return locks.Renew(tx, e.ID, lease)
+		tx.AfterCommit(func() error { return renewOwn(tx, e.ID) })
+		return nil
 	case o.OverrideLock:
 		return nil
 	}
 	holder := holderOf(lease)
 	return fault.New(fault.EntryLocked, "%s has %s open for editing, until %s unless they go on. Wait, or pass overrideLock: true to write all the same.",
 		holder.UserName, e.Name(), holder.ExpiresAt).With(holder)
+}
+
+func renewOwn(tx *core.Tx, id string) error {
+	_, err := locks.Update(tx.Site, id, func(running *locks.Lease) *locks.Lease {
+		if running == nil || running.UserID != tx.Caller.ID {
+			return running
+		}
+		return running.Renewed(tx.Now)
+	})
+	return err
 }
 
 // LockState says who holds an entry.
@@ -100,18 +111,27 @@ type LockInput struct {
 
 // Lock takes or renews the lock on an entry, unless someone else has it.
 func Lock(tx *core.Tx, in LockInput) (core.Reply[LockState], error) {
-	e, lease, err := findLock(&tx.View, in.Target)
+	e, _, err := findLock(&tx.View, in.Target)
 	if err != nil {
 		return nil, err
 	}
-	if state := lockState(&tx.View, e, lease); state.Enabled && (lease == nil || state.HeldByCaller || in.Takeover) {
-		if !state.HeldByCaller {
-			lease = &locks.Lease{UserID: tx.Caller.ID, UserName: tx.Caller.Name, AcquiredAt: tx.Now}
-		}
-		lease.Token = in.Token
-		err = locks.Renew(tx, e.ID, lease)
+	if !tx.Collection(e.Collection).LocksEdits() {
+		return core.Returns(LockState{}), nil
 	}
-	return core.Returns(lockState(&tx.View, e, lease)), err
+	take := func(running *locks.Lease) *locks.Lease {
+		lease := locks.Lease{UserID: tx.Caller.ID, UserName: tx.Caller.Name, AcquiredAt: tx.Now, Token: in.Token}
+		switch {
+		case running != nil && running.UserID == tx.Caller.ID:
+			lease.AcquiredAt = running.AcquiredAt
+		case running != nil && !in.Takeover:
+			return running
+		}
+		return lease.Renewed(tx.Now)
+	}
+	return func(*core.View) (LockState, error) {
+		lease, err := locks.Update(tx.Site, e.ID, take)
+		return lockState(&tx.View, e, lease), err
+	}, nil
 }
 
 // Unlocked says whether the caller had the lock.
@@ -121,9 +141,18 @@ type Unlocked struct {
 
 // Unlock ends the caller's own lock on an entry.
 func Unlock(tx *core.Tx, in UnlockInput) (core.Reply[Unlocked], error) {
-	e, lease, err := findLock(&tx.View, in.Target)
-	if lease == nil || lease.UserID != tx.Caller.ID || (in.Token != "" && in.Token != lease.Token) {
-		return core.Returns(Unlocked{}), err
+	e, _, err := findLock(&tx.View, in.Target)
+	if err != nil {
+		return nil, err
 	}
-	return core.Returns(Unlocked{true}), locks.End(tx, e.ID)
+	return func(*core.View) (result Unlocked, err error) {
+		_, err = locks.Update(tx.Site, e.ID, func(running *locks.Lease) *locks.Lease {
+			result.Released = running != nil && running.UserID == tx.Caller.ID && (in.Token == "" || in.Token == running.Token)
+			if result.Released {
+				return nil
+			}
+			return running
+		})
+		return result, err
+	}, nil
 }

@@ -92,24 +92,7 @@ func convertAhead[In any](v *core.View, plan func(*core.Tx, In) (core.Reply[Resu
 func sizeOfLists(data value.Object) (size int) {
 	for _, m := range data {
 		if items, _ := m.Value.([]any); len(items) > 0 && value.Kind(items[0]) == "object" {
-			size += sizeOf(items)
-		}
-	}
-	return size
-}
-
-func sizeOf(v any) int {
-	size := len(`"",`)
-	switch v := v.(type) {
-	case string:
-		size += len(v)
-	case []any:
-		for _, item := range v {
-			size += sizeOf(item)
-		}
-	case value.Object:
-		for _, m := range v {
-			size += len(m.Key) + sizeOf(m.Value)
+			size += value.Size(items)
 		}
 	}
 	return size

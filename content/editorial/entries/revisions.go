@@ -69,16 +69,19 @@ func ListRevisions(v *core.View, in RevisionsInput) (RevisionPage, error) {
 		}
 		all = all[at:]
 	}
-	if limit := cmp.Or(in.Limit, defaultRevisions); len(all) > limit {
-		all, page.NextCursor = all[:limit], revisionID(all[limit].Commit, e.ID)
-	}
 	p := present(v, e.Collection, in.Format, in.Fields)
-	for _, r := range all {
+	var size core.PageSize
+	for i, r := range all {
+		if i == cmp.Or(in.Limit, defaultRevisions) || size.IsFull() {
+			page.NextCursor = revisionID(r.Commit, e.ID)
+			break
+		}
 		item, err := p.revision(e, r)
 		if err != nil {
 			return RevisionPage{}, err
 		}
 		page.Items = append(page.Items, item)
+		size.Add(item.Data)
 	}
 	return page, nil
 }

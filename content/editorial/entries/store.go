@@ -127,11 +127,7 @@ func (e *editing) storeEnvelope(kind snapshot.Sidecar, envelope *snapshot.Envelo
 	if envelope == nil {
 		return e.tx.Remove(kind.Path(e.id))
 	}
-	text, err := envelope.Encode()
-	if err != nil {
-		return err
-	}
-	return e.tx.Put(kind.Path(e.id), text)
+	return e.tx.PutEnvelope(kind.Path(e.id), envelope)
 }
 
 // needsRecord reports whether there is something to keep that the file and its

@@ -1,8 +1,5 @@
 // Package locks keeps edit locks: short leases on entries, one file each in the
 // state directory, so that they outlive a restart and stay out of Git.
-//
-// Only the site's writer may change a lease. That puts taking a lock and
-// checking it in one order with the commits.
 package locks
 
 import (
@@ -10,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -31,8 +29,10 @@ type Lease struct {
 	Token string `json:"token,omitzero"`
 }
 
+const folder = "locks"
+
 func fileOf(site *core.Site, entryID string) string {
-	return filepath.Join(site.StateDir, "locks", entryID+".json")
+	return filepath.Join(site.StateDir, folder, entryID+".json")
 }
 
 // On returns the lease that is running on an entry, or nil.
@@ -43,7 +43,7 @@ func On(site *core.Site, entryID string) (*Lease, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	// Leases are not synced, so a power cut may leave one torn. It has then ended.
+	// One that cannot be read has ended.
 	var lease Lease
 	if json.Unmarshal(data, &lease) != nil || !lease.ExpiresAt.After(site.Now()) {
 		return nil, nil
@@ -51,24 +51,34 @@ func On(site *core.Site, entryID string) (*Lease, error) {
 	return &lease, nil
 }
 
-// Renew makes lease the one on an entry, for a whole Term.
-func Renew(tx *core.Tx, entryID string, lease *Lease) error {
-	lease.ExpiresAt = tx.Now.Add(Term)
-	data, err := json.Marshal(lease)
+// changing makes reading a lease and replacing it one step.
+var changing sync.Mutex
+
+// Update replaces the lease on an entry with what decide makes of it, and returns that. Nil is no lease.
+// It is an effect outside Git, so a write calls it from its reply or from [core.Tx.AfterCommit].
+func Update(site *core.Site, entryID string, decide func(running *Lease) *Lease) (*Lease, error) {
+	changing.Lock()
+	defer changing.Unlock()
+	running, err := On(site, entryID)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	file := fileOf(tx.Site, entryID)
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return err
+	next := decide(running)
+	switch next {
+	case running:
+		return running, nil
+	case nil:
+		return nil, disk.RemoveIfThere(disk.OS{}, fileOf(site, entryID))
 	}
-	if err := os.WriteFile(file+".new", data, 0o600); err != nil {
-		return err
+	data, err := json.Marshal(next)
+	if err != nil {
+		return nil, err
 	}
-	return os.Rename(file+".new", file)
+	return next, disk.NewPrivate(disk.OS{}, filepath.Join(site.StateDir, folder)).Save(entryID+".json", data)
 }
 
-// End removes the lease on an entry, if there is one.
-func End(tx *core.Tx, entryID string) error {
-	return disk.RemoveIfThere(disk.OS{}, fileOf(tx.Site, entryID))
+// Renewed returns the lease with a whole Term from now.
+func (l Lease) Renewed(now time.Time) *Lease {
+	l.ExpiresAt = now.Add(Term)
+	return &l
 }

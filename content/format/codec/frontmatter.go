@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	maxFileBytes   = 32 << 20
+	// MaxFileBytes is the size of the largest file that is read.
+	MaxFileBytes   = 32 << 20
 	maxMatterBytes = 8 << 20
 
 	byteOrderMark = "\uFEFF"
@@ -55,8 +56,8 @@ func split(source string, data Syntax) (*Document, error) {
 
 func checkText(source string) error {
 	const reason = "the file is not UTF-8 text; save it as UTF-8"
-	if len(source) > maxFileBytes {
-		return &SyntaxError{1, fmt.Sprintf("the file is larger than %d MiB", maxFileBytes>>20)}
+	if len(source) > MaxFileBytes {
+		return &SyntaxError{1, fmt.Sprintf("the file is larger than %d MiB", MaxFileBytes>>20)}
 	}
 	if strings.Contains(source[:min(len(source), 2)], "\x00") { // UTF-16 without its mark is valid UTF-8
 		return &SyntaxError{1, reason}

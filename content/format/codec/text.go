@@ -15,7 +15,7 @@ func TextOf(s string) Text { return Text{held: s} }
 // Shelve returns a Text that holds s until Release, and then calls load for it.
 // A nil load keeps it held.
 func Shelve(s string, load func() (string, error)) Text {
-	if len(s) > maxFileBytes {
+	if len(s) > MaxFileBytes {
 		load = nil
 	}
 	return Text{s, load, 0, int32(len(s))}

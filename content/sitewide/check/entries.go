@@ -2,12 +2,11 @@ package check
 
 import (
 	"fmt"
-	"slices"
-	"sync"
 
 	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
+	"github.com/galley-cms/galley/repo/parallel"
 )
 
 // suspect is an entry that can be read, and what has been found wrong with it.
@@ -32,16 +31,7 @@ func eachEntry(examine func(suspect)) Rule {
 				suspects = append(suspects, suspect{e, s, isBystander, new([]Finding), new(placed)})
 			}
 		})
-		const share = 256 // the fewest that are worth a goroutine
-		var running sync.WaitGroup
-		for some := range slices.Chunk(suspects, share) {
-			running.Go(func() {
-				for _, e := range some {
-					examine(e)
-				}
-			})
-		}
-		running.Wait()
+		parallel.Each(suspects, examine)
 		for _, e := range suspects {
 			found = append(found, *e.found...)
 		}
