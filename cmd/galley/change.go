@@ -121,6 +121,9 @@ func (c *changeCommands) verdict(verb, short, tool, done string) *cobra.Command 
 		},
 	}
 	cmd.Flags().StringVar(&in.Head, "head", "", "refuse unless the change is still at this commit, as show printed it")
+	if tool == tools.MergeChange {
+		cmd.Flags().BoolVar(&in.Anyway, "anyway", false, "merge without waiting for the build, even if it has failed")
+	}
 	return cmd
 }
 

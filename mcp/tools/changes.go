@@ -35,6 +35,10 @@ func Changes(b *Builder, service *changes.Service) {
 		Description: "Publish a change's drafts on its branch and ask a person to merge it. Call again after more edits.",
 	}, service.Submit))
 	b.add(mcp.Declare(mcp.Spec{
+		Name: "change_build", Title: "Build Change", Idempotent: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("POST", changeRoute+"/build"),
+		Description: "Build the site with a change, as if submitted: errors, dead links, changed pages, preview. Call again while it is running.",
+	}, service.Build))
+	b.add(mcp.Declare(mcp.Spec{
 		Name: "change_sync", Title: "Update Change", Idempotent: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("POST", changeRoute+"/sync"),
 		Description: "Settle a change's conflicts with the live branch, choosing a side for each.",
 	}, service.Sync))

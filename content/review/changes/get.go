@@ -9,6 +9,7 @@ import (
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/ledger"
 	"github.com/galley-cms/galley/content/review/buildcode"
+	"github.com/galley-cms/galley/content/review/builds"
 	"github.com/galley-cms/galley/content/review/forge"
 	"github.com/galley-cms/galley/content/review/forge/describe"
 	"github.com/galley-cms/galley/content/sitewide/check"
@@ -41,6 +42,7 @@ type Detail struct {
 	Conflicts      []core.Conflict  `json:"conflicts,omitempty" doc:"Settle these with change_sync."`
 	Findings       []check.Finding  `json:"findings,omitempty" doc:"Any but warnings keep the change from being merged."`
 	Held           []buildcode.Code `json:"held,omitempty" doc:"Code that a person must allow before the change is pushed."`
+	Build          builds.Result    `json:"build,omitzero"`
 	Review         *forge.Feedback  `json:"review,omitzero"`
 	ReviewError    string           `json:"reviewError,omitzero"`
 }
@@ -115,6 +117,7 @@ func (d *Service) addContents(detail *Detail, r ledger.Record, v *core.View, dif
 	}
 	detail.Change.Head, detail.ItemCount = v.Branch.Head().String(), len(items)
 	detail.Conflicts, detail.Findings = v.ShownConflicts(v.Conflicts), d.findings(v)
+	detail.Build = d.startBuild(r.ID, v)
 	detail.Held, err = d.shownHeld(r, v)
 	return err
 }

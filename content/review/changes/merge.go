@@ -23,6 +23,8 @@ type Verdict struct {
 	Target `json:",embed"`
 	// Head, if set, is the commit that they read, or its start.
 	Head string `json:"head,omitzero" pattern:"^[0-9a-f]{7,40}$"`
+	// Anyway merges without the build's consent. The other checks still hold.
+	Anyway bool `json:"anyway,omitzero"`
 }
 
 func (d *Service) findJudged(caller *access.Caller, in Verdict, toDo string) (ledger.ID, *core.View, error) {
@@ -51,16 +53,21 @@ func requireHead(id ledger.ID, branch *history.State, head string) error {
 func (d *Service) Merge(ctx context.Context, caller *access.Caller, in Verdict) (Result, error) {
 	id, v, err := d.findJudged(caller, in, "merge")
 	if err == nil {
-		err = d.merge(ctx, caller, id, v)
+		err = d.merge(ctx, caller, id, v, in.Anyway)
 	}
 	return Result{d.info(id)}, err
 }
 
 // merge merges the commit that v shows. A nil caller is Galley itself.
-func (d *Service) merge(ctx context.Context, caller *access.Caller, id ledger.ID, v *core.View) error {
+func (d *Service) merge(ctx context.Context, caller *access.Caller, id ledger.ID, v *core.View, anyway bool) error {
 	// Checking the view first also builds, off the writer, any index that the check needs.
 	for _, err := range []error{requireEdits(id, v), v.ConflictFault(v.Conflicts), unsound(d.Checker.Introduced(v.Main, v.Snapshot))} {
 		if err != nil {
+			return err
+		}
+	}
+	if !anyway {
+		if err := d.requireBuild(ctx, v); err != nil {
 			return err
 		}
 	}

@@ -90,7 +90,7 @@ func (d *Service) mergeIfApproved(ctx context.Context, r ledger.Record) error {
 			return err
 		}
 	}
-	return d.merge(ctx, nil, r.ID, v)
+	return d.merge(ctx, nil, r.ID, v, false)
 }
 
 // report tells the log and the author, once, that a change was not merged at its time.

@@ -20,6 +20,8 @@ type Service struct {
 	Checker *check.Checker
 	// Remote is nil unless changes are pushed somewhere. Set it before the site is served.
 	Remote Remote
+	// Builds is nil where nothing is built, as on a replica. Set it before the site is served.
+	Builds Builder
 
 	// ending makes a branch and its record start and end as one step.
 	ending sync.Mutex

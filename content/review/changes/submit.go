@@ -13,6 +13,7 @@ import (
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/review/buildcode"
+	"github.com/galley-cms/galley/content/review/builds"
 	"github.com/galley-cms/galley/content/sitewide/check"
 	"github.com/galley-cms/galley/schema/value"
 )
@@ -34,6 +35,7 @@ type Submission struct {
 	Conflicts []core.Conflict  `json:"conflicts,omitempty" doc:"Settle these with change_sync."`
 	Findings  []check.Finding  `json:"findings,omitempty"`
 	Held      []buildcode.Code `json:"held,omitempty" doc:"Code that a person must allow before the change is pushed."`
+	Build     builds.State     `json:"build" doc:"change_build waits for the result."`
 	Notice    string           `json:"notice,omitzero"`
 }
 
@@ -81,6 +83,7 @@ func (d *Service) Submit(ctx context.Context, caller *access.Caller, in SubmitIn
 	if err != nil {
 		return out, err
 	}
+	out.Build = d.startBuild(id, view).State
 	if d.Remote != nil && d.Remote.Offer(ctx, id) != nil {
 		out.Notice = "The remote is not up to date yet; Galley keeps trying. change_get gives the pull request once there is one."
 	}

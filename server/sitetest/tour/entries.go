@@ -57,6 +57,7 @@ var entryChapters = []Chapter{
 		call("settings_update", `"tagline": "$mark, meanwhile"`).shows("tagline", "$mark"),
 		call("content_list", `"change": "$change", "limit": 20`).as("in a change").shows("items", "$mark-proposed"),
 		call("change_sync", `"change": "$change"`).shows("change.id", "$change"),
+		call("change_build", `"change": "$change"`).shows("state", "unset"),
 		call("change_submit", `"change": "$change"`).shows("change.id", "$change"),
 		call("change_get", `"change": "$change"`).shows("diff", "$mark-proposed"),
 		call("change_list", "").shows("items", "$change"),
