@@ -24,6 +24,11 @@ const (
 // Permit returns a fault unless the caller has all of the Permissions, on the
 // collection or bucket that the arguments name.
 func (s *Spec) Permit(caller *access.Caller, arguments any) error {
+	if s.Transfer && !s.ReadOnly {
+		if err := caller.RequireWholeSite(s.Name); err != nil {
+			return err
+		}
+	}
 	for _, p := range s.Permissions {
 		resource := ""
 		if kind := p.ResourceKind(); kind != "" {

@@ -53,6 +53,7 @@ func tokenCreateCommand(g *globals) *cobra.Command {
 	flags.StringVar((*string)(&request.Role), "role", "", "subscriber, contributor, author, editor, admin, or a role that .galley/config.yaml defines")
 	flags.StringSliceVar(&scopes, "scopes", nil, "what the token may reach (default: all that the role can use, short of admin and transfer)")
 	flags.BoolVar(&request.Direct, "direct", false, "write to the live branch, without review")
+	flags.StringArrayVar(&request.Paths, "paths", nil, "the only folders, files or globs that the token writes, between commas")
 	flags.BoolVar(&request.ChangeRole, "change-role", false, "give an existing agent this role, for all its tokens")
 	flags.DurationVar(&lifetime, "expires", 0, "how long the token lasts, such as 720h (default: until revoked)")
 	cobra.CheckErr(cmd.MarkFlagRequired("role"))
@@ -66,6 +67,9 @@ func printTokens(to io.Writer, tokens []accounts.Token) error {
 		writes, expires := "reviewed", "never"
 		if t.Direct {
 			writes = "direct"
+		}
+		if len(t.Paths) > 0 {
+			writes += " to " + strings.Join(t.Paths, ",")
 		}
 		if !t.ExpiresAt.IsZero() {
 			expires = t.ExpiresAt.Format(time.RFC3339)

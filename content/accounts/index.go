@@ -53,12 +53,16 @@ func (s *Store) readIndex(tx *bbolt.Tx) (*index, error) {
 	}
 	for id, token := range x.tokens {
 		holder := x.accounts[token.Principal] // principals are never removed
-		x.bearers[token.Hash] = bearer{s.caller(holder, token.Scopes, token.Direct, id), holder, token.ExpiresAt, nil}
+		caller := s.caller(holder, token.Scopes, token.Direct, id)
+		caller.Paths = token.Paths
+		x.bearers[token.Hash] = bearer{caller, holder, token.ExpiresAt, nil}
 	}
 	for id, grant := range x.grants {
 		holder := x.accounts[keyOf(grant.Person)]
 		for _, token := range grant.Access {
-			x.bearers[token.Hash] = bearer{s.caller(holder, token.Scopes, grant.Direct, id), holder, token.ExpiresAt, grant}
+			caller := s.caller(holder, token.Scopes, grant.Direct, id)
+			caller.App = grant.ClientName
+			x.bearers[token.Hash] = bearer{caller, holder, token.ExpiresAt, grant}
 		}
 	}
 	return x, nil

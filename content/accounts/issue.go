@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/oklog/ulid/v2"
@@ -25,6 +26,8 @@ type TokenRequest struct {
 	// Scopes default to those of the role.
 	Scopes []access.Scope `json:"scopes,omitzero"`
 	Direct bool           `json:"direct,omitzero"`
+	// Paths, if any, are the only ones that the token writes, as [access.ParsePaths] reads them.
+	Paths []string `json:"paths,omitempty"`
 	// ExpiresAt is zero for a token that lasts until it is revoked.
 	ExpiresAt time.Time `json:"expiresAt,omitzero"`
 	// ChangeRole lets Role replace the role of an existing agent, for all its tokens.
@@ -42,12 +45,17 @@ func (s *Store) CreateToken(request TokenRequest) (IssuedToken, error) {
 	if err := s.validate(request); err != nil {
 		return IssuedToken{}, err
 	}
+	paths, err := access.ParsePaths(request.Paths)
+	if err != nil {
+		return IssuedToken{}, err
+	}
 	id, secret := ulid.Make().String(), secretPrefix+rand.Text()
 	record := &tokenRecord{
 		Hash:      hashOf(secret),
 		Principal: keyOf(request.Name),
 		Scopes:    request.Scopes,
 		Direct:    request.Direct,
+		Paths:     paths,
 		CreatedAt: s.now(),
 		ExpiresAt: request.ExpiresAt.UTC(),
 	}
@@ -55,13 +63,16 @@ func (s *Store) CreateToken(request TokenRequest) (IssuedToken, error) {
 		record.Scopes = s.CustomRoles().DefaultScopes(request.Role)
 	}
 	var holder *accountRecord
-	err := s.update(func(tx *bbolt.Tx) (err error) {
+	err = s.update(func(tx *bbolt.Tx) (err error) {
 		holder, err = s.holderFor(tx, request)
 		if err != nil {
 			return err
 		}
 		details := terms(record.Scopes, record.Direct)
 		details["token"], details["role"] = id, string(request.Role)
+		if len(paths) > 0 {
+			details["paths"] = strings.Join(paths, ",")
+		}
 		return errors.Join(
 			principals.put(tx, record.Principal, holder),
 			tokens.put(tx, id, record),

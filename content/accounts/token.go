@@ -21,6 +21,7 @@ type Token struct {
 	Roles     access.Roles   `json:"roles"`
 	Scopes    []access.Scope `json:"scopes"`
 	Direct    bool           `json:"direct"`
+	Paths     access.Paths   `json:"paths,omitempty"`
 	CreatedAt time.Time      `json:"createdAt"`
 	ExpiresAt time.Time      `json:"expiresAt,omitzero"`
 }
@@ -31,12 +32,16 @@ type tokenRecord struct {
 	Principal string         `json:"principal"`
 	Scopes    []access.Scope `json:"scopes"`
 	Direct    bool           `json:"direct"`
+	Paths     access.Paths   `json:"paths,omitempty"`
 	CreatedAt time.Time      `json:"createdAt"`
 	ExpiresAt time.Time      `json:"expiresAt,omitzero"`
 }
 
 func (r *tokenRecord) describe(id string, holder *accountRecord) Token {
-	return Token{ID: id, Name: holder.Name, Roles: holder.Roles, Scopes: r.Scopes, Direct: r.Direct, CreatedAt: r.CreatedAt, ExpiresAt: r.ExpiresAt}
+	return Token{
+		ID: id, Name: holder.Name, Roles: holder.Roles, Scopes: r.Scopes, Direct: r.Direct, Paths: r.Paths,
+		CreatedAt: r.CreatedAt, ExpiresAt: r.ExpiresAt,
+	}
 }
 
 // ListTokens returns all tokens that were not revoked, oldest first.

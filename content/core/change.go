@@ -1,6 +1,7 @@
 package core
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/galley-cms/galley/content/base/access"
@@ -23,6 +24,10 @@ type Change struct {
 	Branch string `json:"branch"`
 	// URL is where people review the change, once it has such a place.
 	URL *string `json:"url"`
+	// Review and OpenComments are left out until a reviewer wants something.
+	Review       ledger.Verdict `json:"review,omitzero" doc:"Read what reviewers want with change_get, answer with change_comment."`
+	OpenComments int            `json:"openComments,omitzero"`
+	Notice       string         `json:"notice,omitzero"`
 }
 
 // BranchOf returns the branch of a change.
@@ -38,7 +43,22 @@ func ChangeOn(branch string) ledger.ID {
 
 // ChangeOf is how results name a change.
 func ChangeOf(r ledger.Record) *Change {
-	return &Change{ID: string(r.ID), Branch: BranchOf(r.ID), URL: OrNull(r.Pull.URL)}
+	change := &Change{ID: string(r.ID), Branch: BranchOf(r.ID), URL: OrNull(r.Pull.URL)}
+	change.OpenComments, change.Notice = r.OpenThreads(), r.Notice
+	if r.VerdictOn("") == ledger.ChangesRequested {
+		change.Review = ledger.ChangesRequested
+	}
+	return change
+}
+
+// noticeOnOpening tells the author of a new change why a reviewer closed the one before it, or is "".
+func (s *Site) noticeOnOpening(id ledger.ID) string {
+	principal, number := id.Split()
+	last, _ := s.Ledger.Get(ledger.NewID(principal, number-1))
+	if last.CloseReason == "" || last.EndedBy == principal {
+		return ""
+	}
+	return fmt.Sprintf("%s closed %s unmerged, so this is a new change. Their reason: %q", last.EndedBy, last.ID, last.CloseReason)
 }
 
 func (s *Site) change(id ledger.ID) *Change {

@@ -114,6 +114,9 @@ func (tx *Tx) Edit(edit history.Edit) error {
 	if !tx.mayWrite(edit.Path) {
 		return fault.New(fault.Validation, "No tool may write %s: it is outside the site's content folders.", edit.Path)
 	}
+	if err := tx.requirePaths(edit); err != nil {
+		return err
+	}
 	if i, edited := tx.places[edit.Path]; edited {
 		tx.rewritten += len(tx.edits[i].Data)
 		tx.history += len(tx.edits[i].Data)

@@ -59,7 +59,9 @@ func Write[Out any](ctx context.Context, s *Site, request Request, plan func(*Tx
 		return out, nil, Explain("", err)
 	}
 	if opened {
+		after.Change.Notice = s.noticeOnOpening(ledger.ID(after.Change.ID))
 		err := s.Ledger.Note(ledger.ID(after.Change.ID), func(r *ledger.Record) {
+			r.App = request.Caller.App
 			r.Direct, r.Head = request.Caller.Direct, cmp.Or(r.Head, after.Branch.Head().String())
 		})
 		if err != nil { // the branch stands without it

@@ -10,6 +10,7 @@ type identity struct {
 	access.Principal `json:",embed"`
 	Scopes           []access.Scope `json:"scopes"`
 	Direct           bool           `json:"direct" doc:"Writes go to the live branch, without review."`
+	Paths            access.Paths   `json:"paths,omitempty" doc:"You write only there."`
 	Change           *core.Change   `json:"change" doc:"The open change that your writes go to."`
 }
 
@@ -18,6 +19,6 @@ func declareWhoami(b *Builder) {
 		Name: "whoami", Title: "Who Am I", Routes: route("GET", "/whoami"),
 		Description: "Your name, roles and scopes, and whether your writes are reviewed.",
 	}, func(v *core.View, _ struct{}) (identity, error) {
-		return identity{v.Caller.Principal, v.Caller.Scopes, v.Site.WritesDirectly(v.Caller), v.Change}, nil
+		return identity{v.Caller.Principal, v.Caller.Scopes, v.Site.WritesDirectly(v.Caller), v.Caller.Paths, v.Change}, nil
 	})
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/format/richtext"
+	"github.com/galley-cms/galley/content/format/worddiff"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/form"
-	"github.com/galley-cms/galley/server/console/worddiff"
 )
 
 const (

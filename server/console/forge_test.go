@@ -22,7 +22,7 @@ func TestWhatOnlyAForgeSupplies(t *testing.T) {
 	now := core.TimeOf(time.Now())
 	change := proof{request: &request{client: client{Person: access.Owner("owner", true)}, r: httptest.NewRequest(http.MethodGet, "/", nil)}, IsOpen: true}
 	change.Detail = changes.Detail{
-		Change:   changes.Info{Change: core.Change{ID: "writer/1", URL: new("https://forge.example/pull/7")}, MergeAt: &now},
+		Change:   changes.Info{ID: "writer/1", URL: new("https://forge.example/pull/7"), MergeAt: &now},
 		Findings: []check.Finding{{Path: "a.md", Line: 3, Message: "<b>"}},
 		Held:     []buildcode.Code{{Path: "a.mdx", Excerpt: "<b>"}},
 		Review: &forge.Feedback{

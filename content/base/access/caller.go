@@ -13,6 +13,10 @@ type Caller struct {
 	Scopes []Scope
 	// Direct sends writes to the live branch instead of a change branch.
 	Direct bool
+	// Paths limit where the caller writes.
+	Paths Paths
+	// App is what an OAuth app calls itself, if the caller is one.
+	App string
 	// TokenID is empty for the local owner.
 	TokenID string
 	// ShownEmail is the address that a person has chosen for their commits, or "".

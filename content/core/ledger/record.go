@@ -65,6 +65,8 @@ type Record struct {
 	// Superseded is a pushed commit whose edits a rebase has carried over, so that a push may replace it.
 	Superseded string `json:"superseded,omitzero"`
 
+	Review `json:",embed"`
+
 	Ending  Ending    `json:"ending,omitzero"`
 	EndedAt time.Time `json:"endedAt,omitzero"`
 	// Lingers is set while the branch of an ended change cannot be deleted, as when it is checked out.

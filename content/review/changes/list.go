@@ -23,13 +23,15 @@ const (
 
 // Info is a change in brief.
 type Info struct {
-	core.Change `json:",embed"`
-	Title       string     `json:"title"`
-	State       State      `json:"state" enum:"open,submitted,merged,closed"`
-	Head        string     `json:"head"`
-	UpdatedAt   core.Time  `json:"updatedAt"`
-	MergeAt     *core.Time `json:"mergeAt,omitzero"`
-	ApprovedBy  string     `json:"approvedBy,omitzero"`
+	ID         string     `json:"id"`
+	Branch     string     `json:"branch"`
+	URL        *string    `json:"url"`
+	Title      string     `json:"title"`
+	State      State      `json:"state" enum:"open,submitted,merged,closed"`
+	Head       string     `json:"head"`
+	UpdatedAt  core.Time  `json:"updatedAt"`
+	MergeAt    *core.Time `json:"mergeAt,omitzero"`
+	ApprovedBy string     `json:"approvedBy,omitzero"`
 }
 
 // Result is the change that a call acted on.
@@ -39,7 +41,7 @@ type Result struct {
 
 func (d *Service) info(id ledger.ID) Info {
 	r, _ := d.Site.Ledger.Get(id)
-	info := Info{Change: *core.ChangeOf(r), Title: r.Title, Head: r.Head, UpdatedAt: core.TimeOf(r.EndedAt), MergeAt: core.TimeOrNull(r.MergeAt)}
+	info := Info{ID: string(id), Branch: core.BranchOf(id), URL: core.OrNull(r.Pull.URL), Title: r.Title, Head: r.Head, UpdatedAt: core.TimeOf(r.EndedAt), MergeAt: core.TimeOrNull(r.MergeAt)}
 	branch := d.Site.Branches()[info.Branch]
 	if branch != nil {
 		info.Head, info.UpdatedAt = branch.Head().String(), core.TimeOf(branch.Time())

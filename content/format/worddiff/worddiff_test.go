@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/galley-cms/galley/server/console/worddiff"
+	"github.com/galley-cms/galley/content/format/worddiff"
 )
 
 func TestCompare(t *testing.T) {
