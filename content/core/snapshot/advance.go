@@ -13,6 +13,7 @@ import (
 // New returns the snapshot of a State, built from nothing.
 func New(state *history.State) *Snapshot {
 	s := &Snapshot{State: state, Schema: readSchema(state, nil), lineage: &lineage{}}
+	s.openGenerator()
 	s.reindexAll(&Snapshot{})
 	return s
 }
@@ -32,10 +33,17 @@ func (s *Snapshot) advance(state *history.State, settings *config.Config) *Snaps
 	}
 	paths := history.Changed(s.State, state)
 	next := &Snapshot{State: state, Schema: s.Schema, lineage: s.lineage}
+	next.Generator = s.Generator.Advance(stateFiles{state}, paths)
+	hasNewRules := next.Generator == nil
 	if slices.ContainsFunc(paths, isSchemaPath) {
 		next.Schema = readSchema(state, settings)
+	} else if hasNewRules {
+		next.Schema = new(*s.Schema)
 	}
-	if next.layout != s.layout {
+	if next.Schema != s.Schema {
+		next.openGenerator()
+	}
+	if hasNewRules || next.layout != s.layout {
 		next.reindexAll(s)
 		return next
 	}

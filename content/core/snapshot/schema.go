@@ -60,7 +60,7 @@ func readSchema(state *history.State, fixed *config.Config) *Schema {
 		return b.Check()
 	})
 	s.Router, _ = schema.NewRouter(s.Collections, s.Config.Locales) // Check has parsed every template
-	s.layout = fmt.Sprintln(s.Config.Locales)
+	s.layout = fmt.Sprintln(s.Config.Locales, s.Config.Generator, s.Config.Folders)
 	f := s.Config.Folders
 	folders := []string{config.Dir, f.Data, f.Media, f.Documents, f.Storage, f.Components, f.Pages}
 	for _, c := range s.Collections {

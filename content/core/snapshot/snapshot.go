@@ -8,6 +8,7 @@ import (
 	"iter"
 	"sync"
 
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/sorted"
 )
@@ -16,6 +17,8 @@ import (
 type Snapshot struct {
 	State *history.State
 	*Schema
+	// Generator is never nil. Whenever its rules change, so does the Schema pointer.
+	Generator *generator.Site
 
 	entries sorted.Map[*Entry]
 	lookups [lookups]sorted.Pairs

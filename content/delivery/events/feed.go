@@ -74,7 +74,7 @@ func (f *Feed) commitsSince(live *snapshot.Snapshot, from odb.Hash) (commits []*
 func (c *commit) tell(live *snapshot.Snapshot, caller *access.Caller) Event {
 	event := Event{Commit: c.Hash.String(), Time: core.TimeOf(c.Time)}
 	viewUnder := func(schema *snapshot.Schema) *core.View {
-		return &core.View{Snapshot: &snapshot.Snapshot{State: live.State, Schema: schema}, Caller: caller}
+		return &core.View{Snapshot: &snapshot.Snapshot{State: live.State, Schema: schema, Generator: live.Generator}, Caller: caller}
 	}
 	before, after := viewUnder(c.schemas[0]), viewUnder(c.schemas[1])
 	if after.SeesDrafts() {

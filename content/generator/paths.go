@@ -1,0 +1,77 @@
+package generator
+
+import (
+	"net/url"
+	"path"
+	"strings"
+)
+
+// Within reports whether file is dir or lies in it.
+func Within(dir, file string) bool {
+	return dir == "." || strings.HasPrefix(file, dir) && (len(file) == len(dir) || file[len(dir)] == '/')
+}
+
+// Relative returns the path of file, which is [Within] dir, from dir.
+func Relative(dir, file string) string {
+	if dir == "." {
+		return file
+	}
+	return strings.TrimPrefix(file[len(dir):], "/")
+}
+
+func folderPrefix(dir string) string {
+	if dir == "." {
+		return ""
+	}
+	return dir + "/"
+}
+
+// Stem returns a path without its extension.
+func Stem(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
+
+// WithExtensions returns each name with each extension.
+func WithExtensions(names []string, extensions ...string) []string {
+	var files []string
+	for _, name := range names {
+		for _, ext := range extensions {
+			files = append(files, name+ext)
+		}
+	}
+	return files
+}
+
+// ScriptNames returns the names that a JavaScript or TypeScript file with one of these stems may have.
+func ScriptNames(stems ...string) []string {
+	return WithExtensions(stems, ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
+}
+
+// In returns each name joined to dir.
+func In(dir string, names ...string) []string {
+	paths := make([]string, len(names))
+	for i, name := range names {
+		paths[i] = path.Join(dir, name)
+	}
+	return paths
+}
+
+// SplitBase splits a site's address into [Traits.Origin] and [Traits.BasePath].
+func SplitBase(address string) (origin, basePath string) {
+	u, err := url.Parse(address)
+	if err != nil {
+		return "", ""
+	}
+	if u.Host != "" && u.Scheme != "" {
+		origin = u.Scheme + "://" + u.Host
+	}
+	return origin, strings.TrimSuffix(path.Join("/", u.Path), "/")
+}
+
+// NodeFolders returns where Node looks for the packages of a site in root.
+func NodeFolders(root string) []string {
+	folders := []string{path.Join(root, "node_modules")}
+	for dir := root; dir != "."; {
+		dir = path.Dir(dir)
+		folders = append(folders, path.Join(dir, "node_modules"))
+	}
+	return folders
+}

@@ -1,0 +1,125 @@
+package generator
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/format/markup"
+	"github.com/galley-cms/galley/content/generator/address"
+	"github.com/galley-cms/galley/schema"
+)
+
+// Site is a generator at work on one state of a repository. It is safe on any goroutine.
+type Site struct {
+	*Setup
+	repository *Repository
+}
+
+// Setup is what a Site takes from the generator's settings.
+type Setup struct {
+	// Name and Title are "" if Galley knows no generator for the site.
+	Name, Title string
+	// Root is the folder that the generator is run in; "." is the top.
+	Root string
+	Traits
+
+	model  Model
+	config *config.Config
+	// sources are the files that the model was made from.
+	sources *sources
+}
+
+// Finder returns the generator of a repository, or nil, and its root.
+type Finder func(r *Repository) (g *Generator, root string)
+
+// Open reads the settings of the generator that find returns.
+func Open(files Files, settings *config.Config, find Finder) *Site {
+	r := NewRepository(files)
+	r.sources = &sources{files: map[string]bool{}}
+	setup := &Setup{Root: ".", model: Defaults{}, config: settings, sources: r.sources}
+	if g, root := find(r); g != nil {
+		setup.Name, setup.Title, setup.Root, setup.model = g.Name, g.Title, root, g.Open(r, root)
+	}
+	setup.Traits = setup.model.Traits()
+	return &Site{setup, NewRepository(files)}
+}
+
+// Advance returns the site at another state of the repository, in which some
+// paths differ. It returns nil if that changes the rules for other files, so
+// that the site has to be opened again.
+func (s *Site) Advance(files Files, changed []string) *Site {
+	if s.sources.touched(files, changed) {
+		return nil
+	}
+	next := NewRepository(files)
+	isGoverned := false
+	for _, file := range changed {
+		was, governs := s.model.Inheritance(s.repository, file)
+		if !governs {
+			continue
+		}
+		isGoverned = true
+		now, _ := s.model.Inheritance(next, file)
+		if was != now {
+			return nil
+		}
+	}
+	if !isGoverned {
+		next.remembered = s.repository.remembered
+	}
+	return &Site{s.Setup, next}
+}
+
+// Address returns where a page is built, or would be if it were published.
+func (s *Site) Address(p Page) Address {
+	if p.Collection != nil && (!p.Collection.IsRoutable() || p.Place.Slug == "") {
+		return Address{}
+	}
+	found := s.model.Address(s.repository, p)
+	if found.Unknown != "" && p.Collection != nil {
+		if url := address.Of(s.config, p.Collection, address.Page{Place: p.Place, Fields: p.Fields, Time: p.Time}); url != "" {
+			return Address{URL: url}
+		}
+	}
+	return found
+}
+
+// Standing says whether a page is a draft, and when it is built.
+func (s *Site) Standing(p Page) Standing { return s.model.Standing(s.repository, p) }
+
+// Names returns what a page is called besides its URL.
+func (s *Site) Names(p Page) Names { return s.model.Names(p) }
+
+// Dialect returns how the generator reads a file's text.
+func (s *Site) Dialect(file string) markup.Dialect { return s.model.Dialect(file) }
+
+// Anchors returns the id of each of a page's headings, which come in order; ""
+// for one that gets none. The result is nil if the generator's rule is not known.
+func (s *Site) Anchors(p Page, headings []markup.Heading) []string {
+	return s.model.Anchors(p, headings)
+}
+
+// Hides says why a new page at this path would take other pages off the site,
+// or not be built itself. It returns "" if the name is safe.
+func (s *Site) Hides(file string) string { return s.model.Hides(s.repository, file) }
+
+// RedirectKey returns the key under which a collection's pages list their former URLs, or "".
+func (s *Setup) RedirectKey(c *schema.Collection) string {
+	return cmp.Or(c.RedirectKey, s.Redirects.Key)
+}
+
+// RedirectRoot returns what the generator puts before each redirect of a page that is at url.
+func (s *Site) RedirectRoot(p Page, url string) string { return s.model.RedirectRoot(p, url) }
+
+// Key returns the standard front matter key that a name stands for.
+func (s *Setup) Key(name string) (key Key, isStandard bool) {
+	at := slices.IndexFunc(s.Keys, func(k Key) bool {
+		return k.Name == name || s.FoldsKeys && strings.EqualFold(k.Name, name)
+	})
+	if at < 0 {
+		return Key{}, false
+	}
+	return s.Keys[at], true
+}

@@ -1,0 +1,80 @@
+package generator
+
+import (
+	"strings"
+
+	"github.com/galley-cms/galley/schema/value"
+)
+
+// Table is part of a generator's settings. Keys are looked up without regard
+// to case, as Hugo does, and a value of the wrong kind counts as unset.
+type Table value.Object
+
+// Get returns a key's value, or nil.
+func (t Table) Get(key string) any {
+	for _, m := range t {
+		if len(m.Key) == len(key) && strings.EqualFold(m.Key, key) {
+			return m.Value
+		}
+	}
+	return nil
+}
+
+// Text returns a key's string, or the digits of its number.
+func (t Table) Text(key string) string { return TextOf(t.Get(key)) }
+
+// Table returns the table under a path of keys.
+func (t Table) Table(keys ...string) Table {
+	for _, key := range keys {
+		t = TableOf(t.Get(key))
+	}
+	return t
+}
+
+// Tables returns a lone table, or those of a list.
+func (t Table) Tables(key string) []Table {
+	var tables []Table
+	for _, item := range ItemsOf(t.Get(key)) {
+		if object, isTable := item.(value.Object); isTable {
+			tables = append(tables, Table(object))
+		}
+	}
+	return tables
+}
+
+// Names returns a lone string, the strings of a list, or the keys of a table.
+func (t Table) Names(key string) []string {
+	var names []string
+	for _, m := range t.Table(key) {
+		names = append(names, m.Key)
+	}
+	for _, item := range ItemsOf(t.Get(key)) {
+		if name, isText := item.(string); isText {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// TextOf returns a string, or the digits of a number; "" for any other value.
+func TextOf(v any) string {
+	if number, isNumber := v.(value.Number); isNumber {
+		return string(number)
+	}
+	text, _ := v.(string)
+	return text
+}
+
+// TableOf returns an object as a table, and nil for any other value.
+func TableOf(v any) Table {
+	object, _ := v.(value.Object)
+	return Table(object)
+}
+
+// ItemsOf returns the items of a list, or a lone value as a list of one.
+func ItemsOf(v any) []any {
+	if items, isList := v.([]any); isList || v == nil {
+		return items
+	}
+	return []any{v}
+}
