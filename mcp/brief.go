@@ -2,48 +2,64 @@ package mcp
 
 import (
 	"slices"
-	"strings"
 
 	mcpgo "github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/galley-cms/galley/mcp/shape"
 )
 
-// An agent pays for tools/list in every conversation, so the list says nothing
+// An agent pays for tools/list in every conversation, so the list explains nothing
 // twice. OpenAPI and the reference page have every tool in full.
 
-// Conventions explains, once, the arguments that the list leaves out or
-// undescribed. A catalogue that has them puts this in its instructions.
-const Conventions = "Arguments that many tools share: an entry's id may be its slug or repository path; markdown: true gives rich text as Markdown; " +
-	"fields returns only those named; limit and cursor (the last nextCursor) page a list. " +
-	"Though their schemas do not repeat it, Galley's own tools all take change, to pick one of your open changes, and its writes take message, for its commit."
+// Conventions explains, once, the arguments that the list leaves undescribed.
+// A catalogue that has them puts this in its instructions.
+const Conventions = "Shared arguments: id is an entry's path (or its slug, with collection); markdown: true gives rich text as Markdown; " +
+	"brief: true keeps a reply small; fields picks values; limit and cursor (the last nextCursor) page a list; " +
+	"_rev is from the entry's last read or write; message is for the commit. An object may be sent as a string of JSON."
 
-var explainedOnce = []string{"markdown", "fields", "limit", "cursor", "_rev"}
+var explainedOnce = []string{"markdown", "brief", "fields", "limit", "cursor", "_rev"}
 
 // briefSchema returns the input schema of a tool as tools/list has it.
 func (t *Tool) briefSchema() *shape.Schema {
 	schema := t.Input.Schema()
-	schema.Properties = slices.DeleteFunc(schema.Properties, func(p shape.Property) bool {
-		isShared := (p.Name == "change" && !strings.HasPrefix(t.Name, "change_")) || p.Name == "message"
-		return isShared && p.Schema.Description == "" && !slices.Contains(schema.Required, p.Name)
-	})
+	namesEntry := slices.ContainsFunc(schema.Properties, func(p shape.Property) bool { return p.Name == "collection" })
 	for _, p := range schema.Properties {
-		if slices.Contains(explainedOnce, p.Name) || (p.Name == "id" && slices.Contains(schema.Required, "collection")) {
+		if slices.Contains(explainedOnce, p.Name) || (p.Name == "id" && namesEntry) {
 			p.Schema.Description = ""
 		}
 	}
+	allowJSONText(schema)
 	return schema
 }
 
-// briefHints leaves out the hints that say what MCP assumes, or that it ignores
-// for a tool that only reads. Whether a write destroys is always said.
-func briefHints(d Descriptor) mcpgo.ToolAnnotation {
-	if d.ReadOnly {
-		return mcpgo.ToolAnnotation{ReadOnlyHint: new(true)}
+// allowJSONText lets a string stand for each object with free keys, which a
+// client that closes schemas could only send empty. The decoder takes either.
+func allowJSONText(s *shape.Schema) {
+	if s.Items != nil {
+		allowJSONText(s.Items)
 	}
-	hints := mcpgo.ToolAnnotation{DestructiveHint: new(d.Destructive)}
-	if d.Idempotent {
-		hints.IdempotentHint = new(true)
+	for _, p := range s.Properties {
+		allowJSONText(p.Schema)
 	}
-	return hints
+	for _, option := range s.AnyOf {
+		allowJSONText(option)
+	}
+	if s.Type == "object" && s.Properties == nil {
+		object := *s
+		object.Description = ""
+		*s = shape.Schema{AnyOf: []*shape.Schema{&object, {Type: "string"}}, Description: s.Description}
+	}
+}
+
+// hints states all four, since some clients take one that is missing for the worst.
+func (d Descriptor) hints() mcpgo.ToolAnnotation {
+	return mcpgo.ToolAnnotation{
+		ReadOnlyHint: new(d.ReadOnly), DestructiveHint: new(d.Destructive),
+		IdempotentHint: new(d.Idempotent), OpenWorldHint: new(d.OpenWorld),
+	}
+}
+
+// offered returns the tools that the site lists by default.
+func offered(tools []Descriptor) []Descriptor {
+	return slices.DeleteFunc(slices.Clone(tools), func(d Descriptor) bool { return d.Unlisted })
 }

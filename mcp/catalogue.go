@@ -15,6 +15,8 @@ import (
 type Catalogue struct {
 	// Guide, if set before the first use, returns the site's own rules for agents, or "".
 	Guide func() string
+	// Offers, if set before the first use, reports whether the site lists one of the catalogue's own tools by default.
+	Offers func(tool string) bool
 
 	instructions string
 	tools        []*Tool

@@ -22,7 +22,7 @@ func (c *Catalogue) guide() string {
 	return c.Guide()
 }
 
-// withGuide names the resource ahead of the text, since some clients cut instructions short.
+// withGuide names the resource ahead of the text, since some clients cut instructions at 2,048 characters.
 func withGuide(instructions, guide string) string {
 	if guide == "" {
 		return instructions

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	mcpgo "github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
 	"github.com/galley-cms/galley/content/base/access"
@@ -49,10 +50,11 @@ func (h *HTTP) current() *edition {
 }
 
 // Serve answers a request whose origin was checked, whose sender is known and
-// whose body was read. The query ?tools=content,media narrows tools/list to
-// names with those prefixes.
+// whose body was read. The query ?tools=content,media makes tools/list give the
+// names with those prefixes, in place of those that the site offers.
 func (h *HTTP) Serve(w http.ResponseWriter, r *http.Request, caller *access.Caller, body []byte) {
 	reply := &bufferedReply{Buffer: buffers.Get(), header: w.Header(), status: http.StatusOK}
+	reply.isStream = r.Header.Get("Mcp-Method") == string(mcpgo.MethodSubscriptionsListen)
 	defer buffers.Put(reply.Buffer)
 	body, arguments := takeArguments(body)
 	if err := shape.CheckSize(body); err != nil {
@@ -88,12 +90,19 @@ type exchange struct {
 
 type exchangeKey struct{}
 
+// isEmDash reports whether the request came to EmDash's address, whose clients expect all of its tools.
+func (e *exchange) isEmDash() bool { return strings.HasPrefix(e.url.Path, "/_emdash/") }
+
 type httpBackend struct{ catalogue *Catalogue }
 
 func (b httpBackend) list(ctx context.Context) []Descriptor {
 	v := ctx.Value(exchangeKey{}).(*exchange)
 	prefixes := strings.FieldsFunc(strings.Join(v.url.Query()["tools"], ","), func(r rune) bool { return r == ',' || r == ' ' })
-	return slices.DeleteFunc(b.catalogue.List(v.caller).Tools, func(d Descriptor) bool {
+	tools := b.catalogue.List(v.caller).Tools
+	if len(prefixes) == 0 && !v.isEmDash() {
+		return offered(tools)
+	}
+	return slices.DeleteFunc(tools, func(d Descriptor) bool {
 		return len(prefixes) > 0 && !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(d.Name, prefix) })
 	})
 }
@@ -121,9 +130,11 @@ type bufferedReply struct {
 	*bytes.Buffer
 	header http.Header
 	status int
+	// isStream is set for subscriptions/listen. There is nothing to subscribe to, so its stream ends at once.
+	isStream bool
 }
 
 func (r *bufferedReply) Header() http.Header    { return r.header }
 func (r *bufferedReply) WriteHeader(status int) { r.status = status }
-func (r *bufferedReply) CanStream() bool        { return false }
+func (r *bufferedReply) CanStream() bool        { return r.isStream }
 func (r *bufferedReply) Flush()                 {}

@@ -91,7 +91,7 @@ func (f *Failure) toolResult() *mcpgo.CallToolResult {
 func advertise(descriptors []Descriptor) []mcpgo.Tool {
 	tools := make([]mcpgo.Tool, len(descriptors))
 	for i, d := range descriptors {
-		tools[i] = mcpgo.Tool{Name: d.Name, Description: d.Description, RawInputSchema: []byte(d.InputSchema), RawOutputSchema: []byte(d.OutputSchema), Annotations: briefHints(d)}
+		tools[i] = mcpgo.Tool{Name: d.Name, Description: d.Description, RawInputSchema: []byte(d.InputSchema), RawOutputSchema: []byte(d.OutputSchema), Annotations: d.hints()}
 		if d.Family != GenoaCMS { // whose titles only repeat the names
 			tools[i].Title = d.Title
 		}

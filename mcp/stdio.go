@@ -43,7 +43,7 @@ func (b stdioBackend) list(context.Context) []Descriptor {
 	if listing, err := b.toolbox.List(b.lifetime); err == nil {
 		b.tools.Store(&listing.Tools)
 	}
-	return *b.tools.Load()
+	return offered(*b.tools.Load())
 }
 
 func (b stdioBackend) call(_ context.Context, name string, arguments []byte) (string, error) {

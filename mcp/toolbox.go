@@ -34,6 +34,10 @@ type Descriptor struct {
 	InputSchema  jsontext.Value `json:"inputSchema"`
 	OutputSchema jsontext.Value `json:"outputSchema,omitzero"`
 	Family       Family         `json:"family,omitzero"`
+	// OpenWorld is set for a tool that may reach beyond the site, as only a plugin's can.
+	OpenWorld bool `json:"openWorld,omitzero"`
+	// Unlisted is set for a tool that can be called, but that the site keeps out of its default list.
+	Unlisted bool `json:"unlisted,omitzero"`
 }
 
 func (t *Tool) describe() Descriptor {
@@ -49,7 +53,9 @@ func (t *Tool) describe() Descriptor {
 func (c *Catalogue) List(caller *access.Caller) Listing {
 	listing := Listing{Instructions: c.instructions, Guide: c.guide()}
 	for _, t := range c.Visible(caller) {
-		listing.Tools = append(listing.Tools, t.descriptor())
+		d := t.descriptor()
+		d.Unlisted = c.Offers != nil && c.byName[t.Name] != nil && !c.Offers(t.Name)
+		listing.Tools = append(listing.Tools, d)
 	}
 	return listing
 }

@@ -101,7 +101,7 @@ func (s *settling) adopt(files []string) error {
 			return err
 		}
 	}
-	plan.Config.Branch = s.report.Branch
+	plan.Config.Branch, plan.Config.Tools = s.report.Branch, plan.Config.AdoptedTools()
 	return putYAML(s, config.Path, &plan.Config)
 }
 

@@ -39,6 +39,7 @@ type declared struct {
 		ReadOnly    bool  `json:"readOnlyHint"`
 		Destructive *bool `json:"destructiveHint"`
 		Idempotent  bool  `json:"idempotentHint"`
+		OpenWorld   *bool `json:"openWorldHint"`
 	} `json:"annotations"`
 }
 
@@ -124,7 +125,7 @@ func (p *plugin) describe(d declared, input object) mcp.Descriptor {
 		Name:        p.Registration.ID + separator + unportable.ReplaceAllString(d.Name, "_"),
 		Description: fmt.Sprintf("%.*s", maxDescription, cmp.Or(d.Description, "A tool of the plugin "+p.Registration.ID+".")),
 		ReadOnly:    readOnly, Destructive: !readOnly && (hints.Destructive == nil || *hints.Destructive), Idempotent: readOnly || hints.Idempotent,
-		InputSchema: encodeSchema(input), Family: mcp.Plugin,
+		InputSchema: encodeSchema(input), Family: mcp.Plugin, OpenWorld: hints.OpenWorld == nil || *hints.OpenWorld,
 	}
 	if d.OutputSchema != nil {
 		tool.OutputSchema, tool.Family = encodeSchema(portable(d.OutputSchema, false)), mcp.StructuredPlugin

@@ -8,10 +8,12 @@ import (
 	"github.com/galley-cms/galley/mcp"
 )
 
-const instructions = `Galley keeps this site in Git: every write is one commit, and changes only what you name.
-Start with whoami and schema_list_collections. Read with content_get (markdown: true) and pass its _rev to the next write.
-An edit of a live entry waits in a draft until content_publish. Use content_edit for small fixes in long texts, and batch to make several writes one commit.
-Unless your token is direct, your writes go to a change branch that a person reviews; you read the site with your own edits on top.
+// instructions leave room, within the 2,048 characters that some clients read, for the line that names the guide.
+const instructions = `Galley keeps this site in Git. Each write is one commit, and changes only what you name.
+Name pages and files by their path in the repository. Find them with content_grep, search or content_list (brief: true). Read them with file_read: many at once, or one section.
+Edit a passage of a page or of a navigation, data or settings file: file_edit. Set fields of many pages: content_set. Rename a term everywhere: content_replace. Move pages, with their links and navigation: content_move. New page: content_create. Dead links: content_check. batch makes several writes one call.
+Unless your token is direct, your writes go to a change that a person reviews, and you read the site with it on top. Finish with change_submit, which also publishes your drafts and checks them. With a direct token, an edit of a live page waits in a draft unless you pass status: published.
+Conversations that share a token share its newest change. To keep yours apart, pass change: "new" to your first write, and the id in its reply as change to every later call.
 ` + mcp.Conventions
 
 // NewBuilder returns a Builder for tools that work on site.
@@ -31,5 +33,6 @@ func (b *Builder) Catalogue() *mcp.Catalogue {
 	}
 	catalogue := mcp.NewCatalogue(instructions, b.tools...)
 	catalogue.Guide = func() string { return guide.Of(b.site.Live()) }
+	catalogue.Offers = func(tool string) bool { return offers(b.site.Live().Config, tool) }
 	return catalogue
 }

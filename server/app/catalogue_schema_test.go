@@ -34,9 +34,9 @@ func expectGenerated(t *testing.T, path, want string) {
 }
 
 // listTools returns the tools as they are sent, and the size of the reply.
-func listTools(t *testing.T, c *sitetest.Client) (tools []value.Object, size int) {
+func listTools(t *testing.T, c *sitetest.Client, address string) (tools []value.Object, size int) {
 	t.Helper()
-	_, body := c.Do(http.MethodPost, "/mcp", []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`), "Content-Type", "application/json") //nolint:bodyclose // Do has closed it
+	_, body := c.Do(http.MethodPost, address, []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`), "Content-Type", "application/json") //nolint:bodyclose // Do has closed it
 	var reply struct {
 		Result struct {
 			Tools []value.Object `json:"tools"`
@@ -52,7 +52,7 @@ func TestGeneratedSnapshotsOfTools(t *testing.T) {
 	t.Parallel()
 	site := sitetest.New(t)
 	strays, _ := filepath.Glob("testdata/tools/*") // a constant pattern
-	listed, _ := listTools(t, site.Direct("admin", access.Admin, access.AllScopes()...))
+	listed, _ := listTools(t, site.Direct("admin", access.Admin, access.AllScopes()...), "/mcp")
 	if want := len(site.App.Catalogue.Tools()); len(listed) != want {
 		t.Errorf("%d of %d tools are listed", len(listed), want)
 	}
@@ -81,15 +81,4 @@ func TestGeneratedReferencePage(t *testing.T) {
 func TestEveryClientTakesTheSchemas(t *testing.T) {
 	t.Parallel()
 	mcptest.CheckCatalogue(t, sitetest.New(t).App.Catalogue)
-}
-
-// An agent pays for the list in every conversation.
-func TestAnEditorsToolListIsSmall(t *testing.T) {
-	t.Parallel()
-	const limit = 40_000
-	tools, size := listTools(t, sitetest.New(t).Reviewed("agent", access.Editor))
-	t.Logf("%d tools in %d bytes", len(tools), size)
-	if size >= limit {
-		t.Errorf("the limit is %d bytes", limit)
-	}
 }

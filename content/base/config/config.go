@@ -40,6 +40,10 @@ type Config struct {
 	Buckets    map[string]Bucket  `json:"buckets,omitzero"`
 	Components Components         `json:"components,omitzero"`
 	Roles      access.CustomRoles `json:"roles,omitzero"`
+	// Files are globs of the site's own files that tools may reach. See [Config.Reaches].
+	Files []string `json:"files,omitempty"`
+	// Tools are the groups that /mcp lists; none means all.
+	Tools []ToolGroup `json:"tools,omitempty"`
 }
 
 // Folders are slash-separated and start at the top of the repository.
@@ -83,7 +87,7 @@ func (c Config) Check() error {
 	if err := c.Roles.Check(); err != nil {
 		return fmt.Errorf("roles: %w", err)
 	}
-	return cmp.Or(c.Folders.check(), c.Media.check(), c.checkBuckets(), c.Components.check())
+	return cmp.Or(c.Folders.check(), c.Media.check(), c.checkBuckets(), c.Components.check(), c.checkFiles(), c.checkTools())
 }
 
 func (f Folders) check() error {
