@@ -70,7 +70,7 @@ func (s *Store) readIndex(tx *bbolt.Tx) (*index, error) {
 
 func (s *Store) caller(holder *accountRecord, scopes []access.Scope, direct bool, tokenID string) *access.Caller {
 	caller := &access.Caller{
-		Principal: holder.Principal, Scopes: scopes, Direct: direct, TokenID: tokenID,
+		Principal: holder.Principal, Scopes: scopes, Direct: direct, TokenID: tokenID, DisplayName: holder.DisplayName,
 		Defined: func() access.CustomRoles { return s.CustomRoles() },
 	}
 	if holder.ShowsEmail {

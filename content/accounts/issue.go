@@ -52,7 +52,7 @@ func (s *Store) CreateToken(request TokenRequest) (IssuedToken, error) {
 	id, secret := ulid.Make().String(), secretPrefix+rand.Text()
 	record := &tokenRecord{
 		Hash:      hashOf(secret),
-		Principal: keyOf(request.Name),
+		Narrowed:  len(request.Scopes) > 0,
 		Scopes:    request.Scopes,
 		Direct:    request.Direct,
 		Paths:     paths,
@@ -68,6 +68,7 @@ func (s *Store) CreateToken(request TokenRequest) (IssuedToken, error) {
 		if err != nil {
 			return err
 		}
+		record.Principal = keyOf(holder.Name)
 		details := terms(record.Scopes, record.Direct)
 		details["token"], details["role"] = id, string(request.Role)
 		if len(paths) > 0 {
@@ -101,7 +102,7 @@ func (s *Store) validate(r TokenRequest) error {
 
 // holderFor returns the principal as the request leaves it.
 func (s *Store) holderFor(tx *bbolt.Tx, r TokenRequest) (*accountRecord, error) {
-	holder, err := principals.get(tx, keyOf(r.Name))
+	holder, err := principals.get(tx, s.index.Load().keyFor(r.Name))
 	wanted := access.Roles{r.Role}
 	switch {
 	case err != nil:

@@ -11,12 +11,25 @@ import (
 )
 
 // SetRole replaces the role of a person or an agent, from their next request on.
-func (s *Store) SetRole(name string, role access.Role) error {
+// Their tokens keep the scopes that they have.
+func (s *Store) SetRole(name string, role access.Role) error { return s.setRole(name, role, false) }
+
+// SetRoleAndScopes is SetRole that also gives the new role's scopes to each token that has just those of the old.
+func (s *Store) SetRoleAndScopes(name string, role access.Role) error {
+	return s.setRole(name, role, true)
+}
+
+func (s *Store) setRole(name string, role access.Role, withScopes bool) error {
 	if _, err := s.CustomRoles().Parse(string(role)); err != nil {
 		return err
 	}
 	return s.edit(name, func(tx *bbolt.Tx, account *accountRecord) error {
 		details := map[string]string{"from": account.Roles.String(), "to": string(role)}
+		if withScopes {
+			if err := s.moveScopes(tx, account, role); err != nil {
+				return err
+			}
+		}
 		account.Roles = access.Roles{role}
 		return s.save(tx, account, "user.role", details)
 	})
@@ -48,10 +61,15 @@ func (s *Store) ShowEmail(name string, show bool) error {
 // Disable shuts a person or an agent out, from their next request on. Their
 // sessions and links end; their tokens and grants wait for Enable.
 func (s *Store) Disable(name string) error {
-	return s.edit(name, func(tx *bbolt.Tx, account *accountRecord) error {
-		account.Disabled = true
+	var id string
+	err := s.edit(name, func(tx *bbolt.Tx, account *accountRecord) error {
+		id, account.Disabled = account.ID, true
 		return errors.Join(sessions.removeWhere(tx, heldBy(account)), links.removeWhere(tx, heldBy(account)), s.save(tx, account, "user.disable", nil))
 	})
+	if err != nil || s.Disabled == nil {
+		return err
+	}
+	return s.Disabled(id)
 }
 
 // Enable undoes Disable.
@@ -65,7 +83,7 @@ func (s *Store) Enable(name string) error {
 // edit gives change a copy of an account, to save or not.
 func (s *Store) edit(name string, change func(*bbolt.Tx, *accountRecord) error) error {
 	return s.update(func(tx *bbolt.Tx) error {
-		account, err := principals.get(tx, keyOf(name))
+		account, err := principals.get(tx, s.index.Load().keyFor(name))
 		if err != nil {
 			return err
 		}

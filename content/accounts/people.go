@@ -1,6 +1,7 @@
 package accounts
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"net/mail"
@@ -18,7 +19,9 @@ import (
 // Account is a person or an agent.
 type Account struct {
 	access.Principal `json:",embed"`
-	Email            string `json:"email,omitzero"`
+	// DisplayName is a person's name as they write it, if that cannot be their Name.
+	DisplayName string `json:"displayName,omitzero"`
+	Email       string `json:"email,omitzero"`
 	// ShowsEmail is the person's choice to have Email in their commits.
 	ShowsEmail bool      `json:"showsEmail,omitzero"`
 	Disabled   bool      `json:"disabled,omitzero"`
@@ -26,6 +29,9 @@ type Account struct {
 	// SignedInAt is the latest sign-in; zero for an agent, and for a person who is only invited.
 	SignedInAt time.Time `json:"signedInAt,omitzero"`
 }
+
+// ShownName is what people call the account's holder.
+func (a Account) ShownName() string { return cmp.Or(a.DisplayName, a.Name) }
 
 type accountRecord struct {
 	Account  `json:",embed"`
@@ -64,7 +70,7 @@ func (s *Store) list(kind access.Kind) []Account {
 // person finds a person by name or e-mail address, or returns nil.
 func (x *index) person(login string) *accountRecord {
 	return x.personWhere(func(a *accountRecord) bool {
-		return keyOf(a.Name) == keyOf(login) || a.Email != "" && keyOf(a.Email) == keyOf(login)
+		return keyOf(a.Name) == keyOf(login) || keyOf(a.ShownName()) == keyOf(login) || a.Email != "" && keyOf(a.Email) == keyOf(login)
 	})
 }
 
@@ -79,6 +85,7 @@ func (x *index) personWhere(matches func(*accountRecord) bool) *accountRecord {
 
 // Invitation asks for a new person.
 type Invitation struct {
+	// Name may be any text. Branches and ids get an ASCII form of it.
 	Name string      `json:"name"`
 	Role access.Role `json:"role"`
 	// Email is another name to sign in with, and what an OpenID provider must vouch for.
@@ -90,15 +97,12 @@ func (s *Store) Invite(in Invitation) (link Link, err error) {
 	if _, err := s.CustomRoles().Parse(string(in.Role)); err != nil {
 		return link, err
 	}
-	person, err := s.newAccount(access.Person, in.Name, in.Role)
-	if err != nil {
-		return link, err
-	}
-	person.Email = in.Email
-	err = s.update(func(tx *bbolt.Tx) (err error) {
-		if taken := s.index.Load().accounts[keyOf(in.Name)]; taken != nil {
-			return fault.New(fault.Conflict, "The %s %s has that name. Choose another.", taken.Kind, taken.Name)
+	err = s.update(func(tx *bbolt.Tx) error {
+		person, err := s.newPerson(in.Name, in.Role)
+		if err != nil {
+			return err
 		}
+		person.Email = in.Email
 		if err := s.checkEmail(person); err != nil {
 			return err
 		}
@@ -116,7 +120,7 @@ func (s *Store) checkEmail(person *accountRecord) error {
 		return fault.New(fault.Validation, "%.100q is not an e-mail address. Write it as name@example.com.", person.Email)
 	}
 	if taken := s.index.Load().person(person.Email); taken != nil && taken.ID != person.ID {
-		return fault.New(fault.Conflict, "%s has that e-mail address. Give each person their own.", taken.Name)
+		return fault.New(fault.Conflict, "%q is the e-mail address of %s. Give each person their own.", person.Email, taken.ShownName())
 	}
 	return nil
 }

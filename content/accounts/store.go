@@ -42,6 +42,8 @@ type database struct {
 	// PublicURL returns the site's address, or "" if it has no fixed one. An
 	// OAuth grant holds only at the address where it was given.
 	PublicURL func() string
+	// Disabled, if set, is given the id of each principal that is disabled, to end what they hold elsewhere.
+	Disabled func(id string) error
 
 	db *bbolt.DB
 	// writing keeps an older index from being published over a newer one.

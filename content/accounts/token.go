@@ -28,7 +28,9 @@ type Token struct {
 
 // tokenRecord is a token as the database holds it.
 type tokenRecord struct {
-	Hash      hash           `json:"hash"`
+	Hash hash `json:"hash"`
+	// Narrowed is set if the scopes were chosen, and so never follow the holder's role.
+	Narrowed  bool           `json:"narrowed,omitzero"`
 	Principal string         `json:"principal"`
 	Scopes    []access.Scope `json:"scopes"`
 	Direct    bool           `json:"direct"`

@@ -23,7 +23,8 @@ var committer = history.Identity{Name: "Galley", Email: "galley" + noReply}
 
 // IdentityOf is how a caller appears in commits.
 func IdentityOf(caller *access.Caller) history.Identity {
-	return history.Identity{Name: caller.Name, Email: cmp.Or(caller.ShownEmail, caller.ID+noReply)}
+	name := strings.TrimSpace(withoutAngles.Replace(caller.DisplayName))
+	return history.Identity{Name: cmp.Or(name, caller.Name), Email: cmp.Or(caller.ShownEmail, caller.ID+noReply)}
 }
 
 // AuthorID returns the principal that a commit's author stands for. Someone who
@@ -64,3 +65,6 @@ func (tx *Tx) note(request Request) history.Note {
 
 // Indented sets a user's lines in from the margin, where Git reads no trailer or patch.
 func Indented(text string) string { return "    " + strings.ReplaceAll(text, "\n", "\n    ") }
+
+// withoutAngles drops what would end the name in a commit's author line.
+var withoutAngles = strings.NewReplacer("<", "", ">", "")

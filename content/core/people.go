@@ -27,7 +27,7 @@ func (tx *Tx) IntroduceCaller() error {
 	if known.Names[tx.Caller.ID] != "" || problem != nil { // a name is no reason to hold a write up
 		return nil
 	}
-	names := map[string]string{tx.Caller.ID: tx.Caller.Name}
+	names := map[string]string{tx.Caller.ID: tx.Caller.ShownName()}
 	maps.Copy(names, known.Names)
 	return PutYAML(tx, PeoplePath, &people{names})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/galley-cms/galley/content/accounts"
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/editorial/locks"
 	"github.com/galley-cms/galley/content/transfer"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/mcp/plugins"
@@ -82,6 +83,7 @@ func (a *App) addAccounts() (err error) {
 	if err == nil {
 		a.closers = append(a.closers, a.Accounts.Close)
 		a.Accounts.CustomRoles = func() access.CustomRoles { return a.Site.Live().Config.Roles }
+		a.Accounts.Disabled = func(id string) error { return locks.EndAllOf(a.Site, id) }
 	}
 	return err
 }

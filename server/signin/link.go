@@ -16,7 +16,7 @@ func (p *pages) renderWelcome(w http.ResponseWriter, link string, refusal error)
 	if err != nil {
 		return p.renderSignIn(w, form{}, err)
 	}
-	return p.render(w, welcomePage, "Welcome", form{Name: holder.Name, Link: link, HasPassword: p.accounts.HasPassword(holder.Name)}, refusal)
+	return p.render(w, welcomePage, "Welcome", form{Name: holder.ShownName(), Link: link, HasPassword: p.accounts.HasPassword(holder.Name)}, refusal)
 }
 
 func (p *pages) useLink(w http.ResponseWriter, r *http.Request, _ *access.Caller) error {

@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/galley-cms/galley/content/base/fault"
@@ -19,6 +20,8 @@ type Caller struct {
 	App string
 	// TokenID is empty for the local owner.
 	TokenID string
+	// DisplayName is a person's name as they write it, or "" if that is Name.
+	DisplayName string
 	// ShownEmail is the address that a person has chosen for their commits, or "".
 	ShownEmail string
 	// Defined returns the site's custom roles as they are now. Nil means none.
@@ -34,6 +37,9 @@ func Owner(name string, direct bool) *Caller {
 		Direct:    direct,
 	}
 }
+
+// ShownName is what people call the caller.
+func (c *Caller) ShownName() string { return cmp.Or(c.DisplayName, c.Name) }
 
 // Has reports whether the caller holds at least role.
 func (c *Caller) Has(role Role) bool {

@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"regexp"
@@ -62,14 +63,14 @@ func isSafeName(name string) bool {
 }
 
 // safeName turns free text, such as Git's user.name, into a safe name.
-func safeName(text string) string {
+func safeName(text string) string { return cmp.Or(NameFrom(text), "owner") }
+
+// NameFrom returns text if it is safe as a principal's name, or else its Latin letters and digits. There may be none.
+func NameFrom(text string) string {
 	if isSafeName(text) {
 		return text
 	}
 	name := strings.Join(nameWord.FindAllString(accents.ReplaceAllString(norm.NFKD.String(text), ""), -1), "-")
-	if name == "" {
-		return "owner"
-	}
 	return strings.TrimSuffix(name[:min(len(name), maxNameLength)], "-")
 }
 

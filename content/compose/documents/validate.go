@@ -33,7 +33,7 @@ func (c *collection) breaches(fields value.Object, readable access.Fields) (show
 				}
 				hidden = hidden || !readable.Has(member)
 				if readable.Has(member) {
-					shown = append(shown, constraint.Breach{Keyword: b.Keyword, Message: fmt.Sprintf("%s: %.100q", b.Keyword, member)})
+					shown = append(shown, constraint.Breach{Keyword: b.Keyword, Members: []string{member}, Message: fmt.Sprintf("%s: %.100q", b.Keyword, member)})
 				}
 			}
 		}
@@ -44,7 +44,9 @@ func (c *collection) breaches(fields value.Object, readable access.Fields) (show
 func (c *collection) validate(fields value.Object, readable access.Fields) error {
 	shown, hidden := c.breaches(fields, readable)
 	var pairs, reasons []string
+	var details Breaches
 	for _, b := range shown[:min(len(shown), maxReported)] {
+		details.Breaches = append(details.Breaches, Breach{b.Path, b.Keyword, b.Members})
 		pairs, reasons = append(pairs, b.Pointer()+" "+b.Keyword), append(reasons, fmt.Sprintf("%.200s; ", b.Message))
 	}
 	if hidden {
@@ -53,5 +55,19 @@ func (c *collection) validate(fields value.Object, readable access.Fields) error
 	if len(pairs) == 0 {
 		return nil
 	}
-	return fault.New(fault.InvalidDocument, "%s. Nothing was written (%sget_collection gives the schema).", strings.Join(pairs, "; "), strings.Join(reasons, ""))
+	return fault.New(fault.InvalidDocument, "%s. Nothing was written (%sget_collection gives the schema).", strings.Join(pairs, "; "), strings.Join(reasons, "")).
+		With(details)
+}
+
+// Breaches are the details of a fault about a document that fails its schema.
+type Breaches struct {
+	Breaches []Breach `json:"breaches"`
+}
+
+// Breach is one rule that a value fails.
+type Breach struct {
+	Path    []string `json:"path"`
+	Keyword string   `json:"keyword"`
+	// Members are those that are missing or not allowed, if that is the breach.
+	Members []string `json:"members,omitzero"`
 }

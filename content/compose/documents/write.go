@@ -43,13 +43,18 @@ func Create(tx *core.Tx, in CreateInput) (core.Reply[Saved], error) {
 	if err != nil {
 		return nil, err
 	}
-	_, err = c.save(tx, file, empty, in.Data.Without(c.key))
+	_, err = c.save(tx, file, empty, codec.Edit{Set: in.Data.Without(c.key)})
 	tx.Describe("Create " + c.name + "/" + id)
 	return core.Returns(Saved{id}), err
 }
 
 // Update sets fields and leaves the others as they are.
 func Update(tx *core.Tx, in UpdateInput) (core.Reply[Saved], error) {
+	return UpdateAndRemove(tx, in, nil)
+}
+
+// UpdateAndRemove is Update that also removes top-level fields, which its tool cannot: there null is a value.
+func UpdateAndRemove(tx *core.Tx, in UpdateInput, remove []string) (core.Reply[Saved], error) {
 	c, err := in.find(&tx.View)
 	if err != nil {
 		return nil, err
@@ -61,13 +66,14 @@ func Update(tx *core.Tx, in UpdateInput) (core.Reply[Saved], error) {
 	if key, given := in.Data.Get(c.key); given && !value.Equal(key, in.ID) {
 		return nil, fault.New(fault.KeyImmutable, "%s. It is the document's id; leave it out of data.", c.key)
 	}
-	changed, err := c.save(tx, file, document, in.Data.Without(c.key))
+	changed, err := c.save(tx, file, document, codec.Edit{Set: in.Data.Without(c.key), Remove: remove})
 	tx.Describe("Update " + c.name + "/" + in.ID + ": " + strings.Join(changed, ", "))
 	return core.Returns(Saved{in.ID}), err
 }
 
-// save splices data into a document and returns the names of the fields that it sets.
-func (c *collection) save(tx *core.Tx, file string, document *codec.Document, data value.Object) (changed []string, _ error) {
+// save splices an edit into a document and returns the names of the fields that it changes.
+func (c *collection) save(tx *core.Tx, file string, document *codec.Document, edit codec.Edit) (changed []string, _ error) {
+	data := edit.Set
 	if at, found := constraint.Unportable("", data); found {
 		return nil, fault.New(fault.UnsupportedValue, "%.200s. %s", at, constraint.Portable)
 	}
@@ -77,12 +83,15 @@ func (c *collection) save(tx *core.Tx, file string, document *codec.Document, da
 		if old, has := document.Fields.Get(m.Key); has && readable.Has(m.Key) && value.Equal(old, m.Value) {
 			continue
 		}
-		if !writable.Has(m.Key) {
-			return nil, tx.Caller.Denial(access.DocumentsWrite, c.name, fmt.Sprintf("The grant does not cover the field %.100q; leave it out.", m.Key))
-		}
 		changed = append(changed, m.Key)
 	}
-	next, err := document.Apply(codec.Edit{Set: data})
+	changed = append(changed, edit.Remove...)
+	for _, key := range changed {
+		if !writable.Has(key) {
+			return nil, tx.Caller.Denial(access.DocumentsWrite, c.name, fmt.Sprintf("The grant does not cover the field %.100q; leave it out.", key))
+		}
+	}
+	next, err := document.Apply(edit)
 	if err != nil && !readable.All() { // the reason may name a hidden field that shares a YAML anchor
 		return nil, fault.New(fault.Validation, "%s cannot take this edit. Ask someone who may read all its fields to make it.", file)
 	} else if err != nil {

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"context"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/galley-cms/galley/content/compose/components"
 	"github.com/galley-cms/galley/content/compose/publishing"
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/repo/history"
 )
 
@@ -37,16 +39,37 @@ func signedDigest(state *history.State, name string) string {
 	return publishing.Digest(item.Payload)
 }
 
+// IsCurrent reports whether building a page now would give its latest tree, signed or waiting.
+func (p *Pages) IsCurrent(s *snapshot.Snapshot, name string) bool {
+	payload, err := p.Render(s, name)
+	if err != nil {
+		return false
+	}
+	latest := signedDigest(s.State, name)
+	for _, r := range waiting(s.State, strings.TrimSuffix(pendingFolder(name), "/")) {
+		item, _ := publishing.ReadItem(s.State, r) // one that cannot be read has no digest
+		latest = publishing.Digest(item.Payload)
+	}
+	return latest == publishing.Digest(payload)
+}
+
 // Prepared is a page's name with the slow work of building or deleting it done.
 type Prepared struct {
 	Ref
-	keys publishing.Ready
-	html map[markup]string
+	version string
+	keys    publishing.Ready
+	html    map[markup]string
+}
+
+// BuildInput names the page to build.
+type BuildInput struct {
+	Ref     `json:",embed"`
+	Version string `json:"version,omitzero" doc:"Build only if unchanged."`
 }
 
 // PrepareBuild runs ahead of the queue. It renders the texts and makes the keys ready.
-func (p *Pages) PrepareBuild(_ context.Context, v *core.View, in Ref) (Prepared, error) {
-	prepared := Prepared{in, p.Keys.Ready(v), map[markup]string{}}
+func (p *Pages) PrepareBuild(_ context.Context, v *core.View, in BuildInput) (Prepared, error) {
+	prepared := Prepared{in.Ref, in.Version, p.Keys.Ready(v), map[markup]string{}}
 	_, _ = p.render(v.Snapshot, in.Page, prepared.html) // Build judges the page as it is by then
 	return prepared, nil
 }
@@ -62,7 +85,13 @@ func (p *Pages) Build(tx *core.Tx, in Prepared) (core.Reply[Built], error) {
 	if err != nil {
 		return nil, err
 	}
-	tx.RelyOn(p.fileOf(tx.Snapshot, in.Page).Path)
+	file := p.fileOf(tx.Snapshot, in.Page).Path
+	tx.RelyOn(file)
+	if in.version != "" {
+		if err := tx.CheckVersion(file, in.version, in.Page); err != nil {
+			return nil, err
+		}
+	}
 	tx.Describe("Build page " + in.Page)
 	for r := range tx.State.Files(pendingFolder(in.Page)) {
 		if err := tx.Remove(r.Path); err != nil {

@@ -119,7 +119,7 @@ func Lock(tx *core.Tx, in LockInput) (core.Reply[LockState], error) {
 		return core.Returns(LockState{}), nil
 	}
 	take := func(running *locks.Lease) *locks.Lease {
-		lease := locks.Lease{UserID: tx.Caller.ID, UserName: tx.Caller.Name, AcquiredAt: tx.Now, Token: in.Token}
+		lease := locks.Lease{UserID: tx.Caller.ID, UserName: tx.Caller.ShownName(), AcquiredAt: tx.Now, Token: in.Token}
 		switch {
 		case running != nil && running.UserID == tx.Caller.ID:
 			lease.AcquiredAt = running.AcquiredAt

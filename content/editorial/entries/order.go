@@ -135,6 +135,9 @@ func (l listing) rankOf(c *schema.Collection, e *snapshot.Entry) rank {
 		r.time = e.Trashed.DeletedAt.UnixMilli()
 	case timeOrders[l.orderBy] != nil:
 		r.time = l.timeOf(c, e, l.orderBy).UnixMilli()
+	case l.orderBy == "title":
+		title, _ := shortened(l.valueOf(c, e, l.orderBy)).(string)
+		r.value = schema.SortKey(title)
 	default:
 		r.value = shortened(l.valueOf(c, e, l.orderBy))
 	}

@@ -35,6 +35,11 @@ func check(in Input) error {
 
 // Update changes the settings that are given, also inside social and seo.
 func Update(tx *core.Tx, in Input) (core.Reply[Settings], error) {
+	return UpdateAndRemove(tx, in, nil)
+}
+
+// UpdateAndRemove is Update that also removes top-level settings, such as a number, which has no empty value.
+func UpdateAndRemove(tx *core.Tx, in Input, remove []string) (core.Reply[Settings], error) {
 	if err := check(in); err != nil {
 		return nil, err
 	}
@@ -43,6 +48,9 @@ func Update(tx *core.Tx, in Input) (core.Reply[Settings], error) {
 		return nil, err
 	} else if err := json.Unmarshal(text, &given); err != nil {
 		return nil, err
+	}
+	for _, key := range remove {
+		given = given.With(key, nil)
 	}
 	doc, err := read(tx.Snapshot)
 	if err != nil {

@@ -24,7 +24,9 @@ func (m *merger) lists(path string, base, ours, theirs []any) []any {
 	if reordered(b, o) {
 		lead, follow = o, t
 		if reordered(b, t) && reordered(o, t) {
-			m.clash(path, ours, theirs)
+			if side := m.clash(path, ours, theirs); side == Theirs {
+				lead, follow = t, o
+			}
 		}
 	}
 	merged := []any{}

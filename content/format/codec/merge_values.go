@@ -8,7 +8,11 @@ import (
 )
 
 // merger merges values three ways and collects the clashes.
-type merger struct{ clashes []Clash }
+type merger struct {
+	clashes []Clash
+	// choose, if set, settles each clash, and a text's passage by passage. Otherwise ours stands.
+	choose func(Dispute) Side
+}
 
 // absent stands for a member or item that a side does not have, which is not the same as null.
 type absent struct{}
@@ -20,14 +24,20 @@ func lookUp(index value.Index, key string) any {
 	return absent{}
 }
 
-func (m *merger) clash(path string, ours, theirs any) {
+// clash notes a clash, and returns the side that stands.
+func (m *merger) clash(path string, ours, theirs any) Side {
 	shown := func(v any) any {
 		if v == (absent{}) {
 			return nil
 		}
 		return v
 	}
-	m.clashes = append(m.clashes, Clash{path, shown(ours), shown(theirs)})
+	clash := Clash{path, shown(ours), shown(theirs)}
+	m.clashes = append(m.clashes, clash)
+	if m.choose == nil {
+		return Ours
+	}
+	return m.choose(Dispute{Clash: clash})
 }
 
 // values merges three values, any of which, like the result, may be absent.
@@ -56,11 +66,16 @@ func (m *merger) values(path string, base, ours, theirs any) any {
 			return m.texts(path, b, o, t)
 		}
 	}
-	m.clash(path, ours, theirs)
+	if side := m.clash(path, ours, theirs); side == Theirs {
+		return theirs
+	}
 	return ours
 }
 
 func (m *merger) texts(path, base, ours, theirs string) string {
+	if m.choose != nil {
+		return m.passages(path, base, ours, theirs)
+	}
 	merged, clean := lines.Merge(base, ours, theirs)
 	if !clean {
 		m.clash(path, ours, theirs)

@@ -75,23 +75,31 @@ type Placeholder struct {
 
 // Placeholder decodes the file that h is the header of. The result is zero if
 // the image is over MaxPixels or cannot be decoded.
-func (h Header) Placeholder(ctx context.Context, file io.ReadSeeker) (Placeholder, error) {
+func (h Header) Placeholder(ctx context.Context, file io.ReadSeeker) (placeholder Placeholder, err error) {
+	err = h.decode(ctx, file, func(decoded image.Image) {
+		small := sample(decoded, h.orientation)
+		placeholder = Placeholder{small.blurhash(), small.dominantColor()}
+	})
+	return placeholder, err
+}
+
+// decode calls use, unless the image is over MaxPixels or cannot be decoded.
+func (h Header) decode(ctx context.Context, file io.ReadSeeker, use func(image.Image)) error {
 	if h.Width <= 0 || h.Height <= 0 || h.Width > MaxPixels/h.Height {
-		return Placeholder{}, nil
+		return nil
 	}
 	select {
 	case decoding <- struct{}{}:
 		defer func() { <-decoding }()
 	case <-ctx.Done():
-		return Placeholder{}, ctx.Err()
+		return ctx.Err()
 	}
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
-		return Placeholder{}, err
+		return err
 	}
 	decoded, _, err := image.Decode(bufio.NewReader(file))
-	if err != nil { // browsers show more than these decoders do, such as animated WebP
-		return Placeholder{}, nil
+	if err == nil { // browsers show more than these decoders do, such as animated WebP
+		use(decoded)
 	}
-	small := sample(decoded, h.orientation)
-	return Placeholder{small.blurhash(), small.dominantColor()}, nil
+	return nil
 }

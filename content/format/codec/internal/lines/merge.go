@@ -9,7 +9,17 @@ import (
 // clean is false. Changes clash if they overlap, or if one inserts lines at the
 // edge of the other. Unlike in Git, edits to neighbouring lines do not.
 func Merge(base, ours, theirs string) (merged string, clean bool) {
-	return merge(base, ours, theirs, func(h Hunk, start, end int) bool {
+	clean = true
+	merged = Settle(base, ours, theirs, func(ours, _ string) string {
+		clean = false
+		return ours
+	})
+	return merged, clean
+}
+
+// Settle is Merge that puts what settle returns in the place of each passage that clashes.
+func Settle(base, ours, theirs string, settle func(ours, theirs string) string) string {
+	return merge(base, ours, theirs, settle, func(h Hunk, start, end int) bool {
 		return h.Start < end || h.Start == end && (start == end || h.Start == h.End)
 	})
 }
@@ -17,10 +27,10 @@ func Merge(base, ours, theirs string) (merged string, clean bool) {
 // Overlay is Merge for callers that can check the result: only changes to the
 // same lines, or insertions at the same place, clash.
 func Overlay(base, ours, theirs string) string {
-	merged, _ := merge(base, ours, theirs, func(h Hunk, start, end int) bool {
+	keepOurs := func(ours, _ string) string { return ours }
+	return merge(base, ours, theirs, keepOurs, func(h Hunk, start, end int) bool {
 		return h.Start < end || h.End == start
 	})
-	return merged
 }
 
 // version is one side of a merge, with the hunks that are still to be placed.
@@ -48,7 +58,9 @@ func (v *version) leads(other *version) bool {
 
 // merge groups hunks into regions of base; joins says whether h belongs to the
 // region [start, end).
-func merge(baseText, oursText, theirsText string, joins func(h Hunk, start, end int) bool) (string, bool) {
+func merge(
+	baseText, oursText, theirsText string, settle func(ours, theirs string) string, joins func(h Hunk, start, end int) bool,
+) string {
 	base := Split(baseText)
 	ours, theirs := &version{lines: Split(oursText)}, &version{lines: Split(theirsText)}
 	ours.hunks, theirs.hunks = Diff(base, ours.lines), Diff(base, theirs.lines)
@@ -60,7 +72,7 @@ func merge(baseText, oursText, theirsText string, joins func(h Hunk, start, end 
 	}
 
 	var merged []string
-	clean, done := true, 0
+	done := 0
 	for len(leader().hunks) > 0 {
 		start := leader().hunks[0].Start
 		oursStart, theirsStart := start+ours.shift, start+theirs.shift
@@ -73,10 +85,10 @@ func merge(baseText, oursText, theirsText string, joins func(h Hunk, start, end 
 		if slices.Equal(chosen, old) {
 			chosen = other
 		} else if !slices.Equal(other, old) && !slices.Equal(other, chosen) {
-			clean = false
+			chosen = []string{settle(strings.Join(chosen, ""), strings.Join(other, ""))}
 		}
 		merged = append(append(merged, base[done:start]...), chosen...)
 		done = end
 	}
-	return strings.Join(append(merged, base[done:]...), ""), clean
+	return strings.Join(append(merged, base[done:]...), "")
 }
