@@ -1,6 +1,8 @@
 package transfer_test
 
 import (
+	"github.com/galley-cms/galley/content/transfer/transfertest"
+
 	"net/http"
 	"testing"
 	"time"
@@ -14,15 +16,17 @@ import (
 	"github.com/galley-cms/galley/server/sitetest"
 )
 
+type M = transfertest.M
+
 func TestTheFenceStandsFromStartUntilAbandon(t *testing.T) {
 	t.Parallel()
 	site := sitetest.New(t)
 	admin, head := site.Admin(), site.Head()
-	analysis := analyze(t, admin, emdashtest.Site(1, 1).Archive(t))
+	analysis := transfertest.Analyze(t, admin, emdashtest.Site(1, 1).Archive(t))
 	operation := "/admin/transfer/imports/" + analysis.String("operation.id")
-	admin.Call("site_import_start", startOf(analysis))
+	admin.Call("site_import_start", transfertest.StartOf(analysis))
 	admin.Refused("TRANSFER_IMPORT_IN_PROGRESS", "settings_update", M{"title": "Before the first resume"})
-	admin.Call("site_import_resume", operationOf(analysis))
+	admin.Call("site_import_resume", transfertest.OperationOf(analysis))
 	_, cancelled := admin.REST(http.MethodPost, operation+"/cancel", nil)
 	cancelled.Expect("data.operation.state", "cancelled")
 	site.Stop()
@@ -39,7 +43,7 @@ func TestTheFenceStandsFromStartUntilAbandon(t *testing.T) {
 	if err := site.App.Site.Move(t.Context(), func(*core.Move) error { return nil }); !fault.Is(err, fault.ImportInProgress) {
 		t.Errorf("a merge gets %v", err)
 	}
-	admin.Call("site_import_resume", operationOf(analysis)).Expect("operation.state", "cancelled", "nextRequestInMs", nil)
+	admin.Call("site_import_resume", transfertest.OperationOf(analysis)).Expect("operation.state", "cancelled", "nextRequestInMs", nil)
 	_, abandoned := admin.REST(http.MethodPost, operation+"/abandon", nil)
 	abandoned.Expect("data.operation.state", "abandoned")
 	site.Expect(head, "rev-parse", "main")
@@ -52,11 +56,11 @@ func TestOperationsExpire(t *testing.T) {
 	site := sitetest.New(t)
 	admin := site.Admin()
 	exported := admin.Call("site_export_start", M{})
-	analysis := analyze(t, admin, download(admin, exported))
+	analysis := transfertest.Analyze(t, admin, transfertest.Download(admin, exported))
 	site.Skip(25 * time.Hour)
-	admin.Call("site_import_status", operationOf(analysis)).Expect("operation.state", "expired")
-	admin.Refused("TRANSFER_INVALID_STATE", "site_import_start", startOf(analysis))
-	admin.Call("site_export_status", operationOf(exported)).Expect("operation.state", "complete", "totals.files.count", 1)
+	admin.Call("site_import_status", transfertest.OperationOf(analysis)).Expect("operation.state", "expired")
+	admin.Refused("TRANSFER_INVALID_STATE", "site_import_start", transfertest.StartOf(analysis))
+	admin.Call("site_export_status", transfertest.OperationOf(exported)).Expect("operation.state", "complete", "totals.files.count", 1)
 	site.Skip(6 * 24 * time.Hour)
-	admin.Call("site_export_status", operationOf(exported)).Expect("operation.state", "expired")
+	admin.Call("site_export_status", transfertest.OperationOf(exported)).Expect("operation.state", "expired")
 }

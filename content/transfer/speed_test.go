@@ -1,6 +1,8 @@
 package transfer_test
 
 import (
+	"github.com/galley-cms/galley/content/transfer/transfertest"
+
 	"testing"
 	"time"
 
@@ -20,8 +22,8 @@ func BenchmarkTenThousandEntries(b *testing.B) {
 			b.ReportMetric(time.Since(start).Seconds(), unit)
 		}
 		var own []byte
-		timed("s/emdash-import", func() { execute(first, analyze(b, first, archive)) })
-		timed("s/export", func() { own = export(first) })
-		timed("s/import", func() { execute(second, analyze(b, second, own)) })
+		timed("s/emdash-import", func() { transfertest.Execute(first, transfertest.Analyze(b, first, archive)) })
+		timed("s/export", func() { own = transfertest.Export(first) })
+		timed("s/import", func() { transfertest.Execute(second, transfertest.Analyze(b, second, own)) })
 	}
 }

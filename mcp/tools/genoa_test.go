@@ -1,6 +1,8 @@
-package genoatest
+package tools_test
 
 import (
+	"github.com/galley-cms/galley/content/compose/composetest"
+
 	"fmt"
 	"slices"
 	"strings"
@@ -14,6 +16,8 @@ import (
 	"github.com/galley-cms/galley/mcp/mcptest"
 	"github.com/galley-cms/galley/server/sitetest"
 )
+
+type M = composetest.M
 
 // contract lists each tool's arguments, with ? for an optional one, and its permissions.
 var contract = map[string][2]string{
@@ -55,7 +59,7 @@ var contract = map[string][2]string{
 
 func TestToolsTakeTheArgumentsOfTheContract(t *testing.T) {
 	t.Parallel()
-	s, count := newSite(t), 0
+	s, count := composetest.New(t), 0
 	for _, tool := range s.App.Catalogue.Tools() {
 		if tool.Family != mcp.GenoaCMS {
 			continue
@@ -73,7 +77,7 @@ func TestToolsTakeTheArgumentsOfTheContract(t *testing.T) {
 		if want := strings.Fields(contract[tool.Name][0]); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) || len(tool.Routes) == 0 {
 			t.Errorf("%s takes %v on %v", tool.Name, got, tool.Routes)
 		}
-		s.refuse("tools/invalid-arguments", tool.Name, with(mcptest.Sample(tool.Input.FullSchema()).(M), "other", 1))
+		s.Refuse("tools/invalid-arguments", tool.Name, composetest.With(mcptest.Sample(tool.Input.FullSchema()).(M), "other", 1))
 	}
 	if count != len(contract) {
 		t.Errorf("%d tools", count)
@@ -90,14 +94,14 @@ func grantsOf(role string, permissions []access.Permission) string {
 
 func TestEachToolNeedsEachOfItsPermissionsAndNoOther(t *testing.T) {
 	t.Parallel()
-	s, roles := newSite(t), "roles:\n"
+	s, roles := composetest.New(t), "roles:\n"
 	allBut := func(p access.Permission) []access.Permission {
 		return slices.DeleteFunc(access.AllPermissions(), func(other access.Permission) bool { return other == p })
 	}
 	for i, p := range access.AllPermissions() {
 		roles += grantsOf(fmt.Sprint("without-", i), allBut(p))
 	}
-	s.configure(roles)
+	s.Configure(roles)
 	for i, p := range access.AllPermissions() {
 		var scopes []access.Scope
 		for _, other := range allBut(p) {
@@ -120,7 +124,7 @@ func TestEachToolNeedsEachOfItsPermissionsAndNoOther(t *testing.T) {
 
 func TestWhatTheBuiltInRolesGrant(t *testing.T) {
 	t.Parallel()
-	s := documentsSite(t)
+	s := composetest.WithDocuments(t)
 	for role, want := range map[access.Role]int{access.Subscriber: 2, access.Contributor: 6, access.Author: 8, access.Editor: 31, access.Admin: 34} {
 		client, got := s.Direct(string(role), role), 0
 		for tool := range client.MCP.Tools(t.Context(), nil) {
@@ -140,36 +144,36 @@ func TestWhatTheBuiltInRolesGrant(t *testing.T) {
 
 func TestCustomRolesFollowTheLiveBranch(t *testing.T) {
 	t.Parallel()
-	s := newSite(t)
+	s := composetest.New(t)
 	if _, err := s.App.Accounts.CreateToken(accounts.TokenRequest{Name: "drop", Role: "dropper"}); err == nil {
 		t.Error("a token was made for a role that is not defined")
 	}
 	const writes = "buckets: {inbox: {}}\nroles:\n  dropper:\n    grants:\n      - {permission: 'storage:bucket:write', resource: inbox}\n"
 	const reads = "      - {permission: 'storage:bucket:read', resource: inbox}\n"
-	s.configure(writes)
-	drop, inbox := s.as(s.Reviewed("drop", "dropper")), M{"bucket": "inbox"}
+	s.Configure(writes)
+	drop, inbox := s.As(s.Reviewed("drop", "dropper")), M{"bucket": "inbox"}
 	drop.Call("list_buckets", nil).Expect("*.name", []string{"inbox"})
-	drop.Call("upload_object", with(inbox, "name", "a", "content", ""))
-	drop.Call("move_object", with(inbox, "name", "a", "destination", "b", "overwrite", true))
-	drop.refuse("permission-denied: 'drop' lacks storage:bucket:write on 'default'", "upload_object", object("a", "content", ""))
-	drop.refuse("permission-denied: 'drop' lacks storage:bucket:write on 'none'", "upload_object", object("a", "content", "", "bucket", "none"))
+	drop.Call("upload_object", composetest.With(inbox, "name", "a", "content", ""))
+	drop.Call("move_object", composetest.With(inbox, "name", "a", "destination", "b", "overwrite", true))
+	drop.Refuse("permission-denied: 'drop' lacks storage:bucket:write on 'default'", "upload_object", M{"bucket": "default", "name": "a", "content": ""})
+	drop.Refuse("permission-denied: 'drop' lacks storage:bucket:write on 'none'", "upload_object", M{"bucket": "none", "name": "a", "content": ""})
 	drop.Refused("INSUFFICIENT_SCOPE", "content_list", M{"collection": "posts"})
 
 	branch := s.Clone("-b", "galley/drop/1")
 	branch.Commit("Grant more", ".galley/config.yaml", branch.Read(".galley/config.yaml")+reads)
 	branch.Git("push", "-q")
-	drop.Call("upload_object", with(inbox, "name", "c", "content", ""))
-	drop.refuse("permission-denied", "list_directory", inbox)
+	drop.Call("upload_object", composetest.With(inbox, "name", "c", "content", ""))
+	drop.Refuse("permission-denied", "list_directory", inbox)
 
-	s.configure(writes + reads)
+	s.Configure(writes + reads)
 	drop.Call("list_directory", inbox).Expect("files.*.name", []string{"b", "c"})
-	s.configure("buckets: {inbox: {}}\n")
-	drop.refuse("permission-denied", "list_directory", inbox)
+	s.Configure("buckets: {inbox: {}}\n")
+	drop.Refuse("permission-denied", "list_directory", inbox)
 }
 
 func TestResultsOnMCPAndREST(t *testing.T) {
 	t.Parallel()
-	s := siteOf(sitetest.Starter(t))
+	s := composetest.Of(sitetest.Starter(t))
 	for tool, arguments := range map[string]M{"list_pages": nil, "get_page": {"name": "home"}} {
 		result, err := s.MCP.CallTool(t.Context(), &sdk.CallToolParams{Name: tool, Arguments: arguments})
 		if err != nil {

@@ -1,6 +1,8 @@
-package transfer_test
+package emdash_test
 
 import (
+	"github.com/galley-cms/galley/content/transfer/transfertest"
+
 	"bytes"
 	"os/exec"
 	"strings"
@@ -12,6 +14,8 @@ import (
 	"github.com/galley-cms/galley/repo/gittest"
 	"github.com/galley-cms/galley/server/sitetest"
 )
+
+type M = transfertest.M
 
 var id = emdashtest.ID
 
@@ -25,14 +29,14 @@ func TestAnEmDashSiteSurvives(t *testing.T) {
 		t.Fatal(err)
 	}
 	writer, before := site.App.Accounts.ListPeople()[0].ID, site.Head()
-	first := analyze(t, admin, emdashtest.Site(10, 2).Archive(t)).Expect("plan.blockers.items", []any{}, "plan.counts.entry", 11,
+	first := transfertest.Analyze(t, admin, emdashtest.Site(10, 2).Archive(t)).Expect("plan.blockers.items", []any{}, "plan.counts.entry", 11,
 		"plan.principals.items.*.mappedUserId", []any{writer, nil}, "plan.warnings.items.*.id", []string{id("menu_item", 3)})
 	analysis := admin.Call("site_import_analyze", M{"operationId": first.String("operation.id"), "decisions": M{"siteTitle": "target"}})
 	if text := analysis.Text(""); strings.Contains(text, "@") || !strings.Contains(text, `"code":"kept_as_data_file","count":1,"kind":"widget"`) || site.Head() != before {
 		t.Errorf("the analysis wrote, gave an address away or lacks what is kept: %s", text)
 	}
-	admin.Refused("TRANSFER_PLAN_DIGEST_MISMATCH", "site_import_start", startOf(first))
-	execute(admin, analysis).Expect("counts.entry", 11, "verification", "verified")
+	admin.Refused("TRANSFER_PLAN_DIGEST_MISMATCH", "site_import_start", transfertest.StartOf(first))
+	transfertest.Execute(admin, analysis).Expect("counts.entry", 11, "verification", "verified")
 
 	picture := admin.Call("media_get", M{"id": id("media", 0)}).Expect("item.alt", "A wall", "item.width", 1, "item.authorId", writer)
 	src := "/" + strings.TrimPrefix(site.App.Site.Live().Config.Folders.Media, "static/") + "/" + picture.String("item.storageKey")
@@ -62,10 +66,10 @@ func TestAnEmDashSiteSurvives(t *testing.T) {
 	if log := site.Git("log", "-p"); strings.Contains(log, emdashtest.CommenterEmail) || strings.Contains(log, "proofreader@") || !strings.Contains(log, "Sidebar note") || !strings.Contains(log, "/blog/[slug]") {
 		t.Error("an address is in Git, or a widget or redirect is not")
 	}
-	with, without := export(admin), download(admin, admin.Call("site_export_start", M{"comments": false}))
+	with, without := transfertest.Export(admin), transfertest.Download(admin, admin.Call("site_export_start", M{"comments": false}))
 	other := sitetest.New(t).Admin()
-	execute(other, analyze(t, other, with))
-	if comment := []byte(emdashtest.CommenterEmail); !bytes.Contains(export(other), comment) || bytes.Contains(without, comment) {
+	transfertest.Execute(other, transfertest.Analyze(t, other, with))
+	if comment := []byte(emdashtest.CommenterEmail); !bytes.Contains(transfertest.Export(other), comment) || bytes.Contains(without, comment) {
 		t.Error("comments must travel, unless comments is false")
 	}
 }
@@ -75,7 +79,7 @@ func TestHugoBuildsAnImportedSite(t *testing.T) {
 	hugo := gittest.Need(t, "hugo")
 	site := sitetest.New(t, "hugo.toml", "baseURL = 'https://example.org/'\n", "layouts/_default/single.html", "{{ .Title }}: {{ .Content }}")
 	admin := site.Admin()
-	execute(admin, analyze(t, admin, emdashtest.Site(6, 1).Archive(t)))
+	transfertest.Execute(admin, transfertest.Analyze(t, admin, emdashtest.Site(6, 1).Archive(t)))
 	if out, err := exec.Command(hugo, "--source", site.Path).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}

@@ -1,6 +1,8 @@
-package genoatest
+package pages_test
 
 import (
+	"github.com/galley-cms/galley/content/compose/composetest"
+
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -47,25 +49,25 @@ func uidsOf(nodes []*modelNode) []string {
 
 func TestRandomEditsMatchAModel(t *testing.T) {
 	t.Parallel()
-	s := newSite(t)
-	box := s.publish(s.register("Box", "prebuilt",
-		attribute("text", "Title", "maxLength", 12), attribute("components", "Many"), attribute("components", "Two", "maxItems", 2)))
-	slots := []string{box.at["Many"], box.at["Two"]}
+	s := composetest.New(t)
+	box := s.Publish(s.Register("Box", "prebuilt",
+		composetest.Attribute("text", "Title", "maxLength", 12), composetest.Attribute("components", "Many"), composetest.Attribute("components", "Two", "maxItems", 2)))
+	slots := []string{box.At["Many"], box.At["Two"]}
 	titles := []string{"", "plain", "two\nlines\n", " a: #b", "null", "- 1", "far too long for it"}
 	outcomes := map[string]int{}
 	for seed := range uint64(4) {
 		random, page := rand.New(rand.NewPCG(seed, 5)), fmt.Sprint("page-", seed)
-		root := &modelNode{uid: s.createPage(page, box)}
-		at := s.on(page)
+		root := &modelNode{uid: s.CreatePage(page, box)}
+		at := s.On(page)
 		for range 100 {
 			nodes := root.all()
 			n, parent := nodes[random.IntN(len(nodes))], nodes[random.IntN(min(len(nodes), 5))]
 			slot, position, title := random.IntN(2), random.IntN(4), titles[random.IntN(len(titles))]
-			place := with(at, "parent", parent.uid, "slot", slots[slot], "position", position)
+			place := composetest.With(at, "parent", parent.uid, "slot", slots[slot], "position", position)
 			try := func(tool string, arguments M, refusals map[string]bool, apply func(added string)) {
 				for _, code := range []string{"pages/invalid-move", "pages/slot-full", "pages/invalid-value"} {
 					if refusals[code] {
-						s.refuse(code, tool, arguments)
+						s.Refuse(code, tool, arguments)
 						outcomes[tool+" "+code]++
 						return
 					}
@@ -77,15 +79,15 @@ func TestRandomEditsMatchAModel(t *testing.T) {
 			}
 			switch random.IntN(9) {
 			case 0, 1, 2:
-				try("add_node", with(place, "component", box.uid), map[string]bool{"pages/slot-full": parent.isFull(slot, nil)},
+				try("add_node", composetest.With(place, "component", box.UID), map[string]bool{"pages/slot-full": parent.isFull(slot, nil)},
 					func(uid string) { parent.attach(&modelNode{uid: uid}, slot, position) })
 			case 3, 4, 5:
-				try("move_node", with(place, "node", n.uid), map[string]bool{"pages/invalid-move": slices.Contains(n.all(), parent), "pages/slot-full": parent.isFull(slot, n)},
+				try("move_node", composetest.With(place, "node", n.uid), map[string]bool{"pages/invalid-move": slices.Contains(n.all(), parent), "pages/slot-full": parent.isFull(slot, n)},
 					func(string) { n.detach(); parent.attach(n, slot, position) })
 			case 6:
-				try("remove_node", with(at, "node", n.uid), map[string]bool{"pages/invalid-move": n == root}, func(string) { n.detach() })
+				try("remove_node", composetest.With(at, "node", n.uid), map[string]bool{"pages/invalid-move": n == root}, func(string) { n.detach() })
 			default:
-				try("set_values", with(at, "node", n.uid, "values", M{box.at["Title"]: title}), map[string]bool{"pages/invalid-value": len(title) > 12},
+				try("set_values", composetest.With(at, "node", n.uid, "values", M{box.At["Title"]: title}), map[string]bool{"pages/invalid-value": len(title) > 12},
 					func(string) { n.title = title })
 			}
 			var values [][]any
@@ -98,5 +100,5 @@ func TestRandomEditsMatchAModel(t *testing.T) {
 	if len(outcomes) != 9 {
 		t.Errorf("some outcome never came up: %v", outcomes)
 	}
-	s.expectClean()
+	s.StopClean()
 }

@@ -1,6 +1,8 @@
-package transfer_test
+package approval_test
 
 import (
+	"github.com/galley-cms/galley/content/transfer/transfertest"
+
 	"maps"
 	"net/http"
 	"os"
@@ -14,6 +16,8 @@ import (
 	"github.com/galley-cms/galley/content/transfer/emdash/emdashtest"
 	"github.com/galley-cms/galley/server/sitetest"
 )
+
+type M = transfertest.M
 
 const (
 	approvals = "/api/admin/transfer/approvals"
@@ -116,11 +120,11 @@ func TestAnApprovalIsBoundAndUsedOnce(t *testing.T) {
 	}
 	a.expectRequests("approved")
 
-	operation := operationOf(a.agent.Call("site_export_start", call))
+	operation := transfertest.OperationOf(a.agent.Call("site_export_start", call))
 	a.agent.Refused(invalid, "site_export_start", call)
-	finish(a.agent, "site_export_status", operation).Expect("operation.state", "complete")
+	transfertest.Finish(a.agent, "site_export_status", operation).Expect("operation.state", "complete")
 	sameUser.Refused("INSUFFICIENT_SCOPE", "site_export_status", operation)
-	a.agent.Refused("INSUFFICIENT_SCOPE", "site_export_status", operationOf(a.Admin().Call("site_export_start", M{})))
+	a.agent.Refused("INSUFFICIENT_SCOPE", "site_export_status", transfertest.OperationOf(a.Admin().Call("site_export_start", M{})))
 	if status, _ := a.agent.REST(http.MethodGet, "/admin/transfer/exports/"+operation["operationId"].(string)+"/archive", nil); status != http.StatusForbidden {
 		t.Errorf("the download gives %d", status)
 	}
@@ -146,37 +150,37 @@ func TestRequestsAndApprovalsLastFifteenMinutesEach(t *testing.T) {
 func TestAReviewedTokenImportsOnlyWithApproval(t *testing.T) {
 	a := newAsking(t)
 	a.agent = a.Reviewed("agent", access.Admin, access.AdminScope)
-	analysis := analyze(t, a.agent, emdashtest.Site(1, 1).Archive(t))
-	a.agent.Call("site_import_start", a.approved("site_import_start", startOf(analysis)))
-	finish(a.agent, "site_import_resume", operationOf(analysis))
-	a.agent.Call("site_import_status", operationOf(analysis)).Expect("operation.state", "complete")
+	analysis := transfertest.Analyze(t, a.agent, emdashtest.Site(1, 1).Archive(t))
+	a.agent.Call("site_import_start", a.approved("site_import_start", transfertest.StartOf(analysis)))
+	transfertest.Finish(a.agent, "site_import_resume", transfertest.OperationOf(analysis))
+	a.agent.Call("site_import_status", transfertest.OperationOf(analysis)).Expect("operation.state", "complete")
 }
 
 func TestOnlyAnImportThatCanRunIsApproved(t *testing.T) {
 	a := newAsking(t)
 	broken := emdashtest.Site(1, 1)
 	broken.Blobs = nil
-	analysis, blocked := analyze(t, a.agent, emdashtest.Site(1, 1).Archive(t)), analyze(t, a.agent, broken.Archive(t))
+	analysis, blocked := transfertest.Analyze(t, a.agent, emdashtest.Site(1, 1).Archive(t)), transfertest.Analyze(t, a.agent, broken.Archive(t))
 	a.agent = a.Direct("agent", access.Admin, access.ContentRead)
-	start, operation := startOf(analysis), operationOf(analysis)
-	a.agent.Refused("TRANSFER_PLAN_BLOCKED", "site_import_start", startOf(blocked))
+	start, operation := transfertest.StartOf(analysis), transfertest.OperationOf(analysis)
+	a.agent.Refused("TRANSFER_PLAN_BLOCKED", "site_import_start", transfertest.StartOf(blocked))
 	a.agent.Refused("TRANSFER_PLAN_DIGEST_MISMATCH", "site_import_start", with(start, "planDigest", blocked.String("plan.planDigest")))
 	a.agent.Refused("TRANSFER_PACKAGE_DIGEST_MISMATCH", "site_import_start", with(start, "packageDigest", blocked.String("plan.packageDigest")))
 	admin := a.Admin()
 	admin.REST(http.MethodPost, "/admin/transfer/imports/"+blocked.String("operation.id")+"/cancel", nil)
-	a.agent.Refused("TRANSFER_INVALID_STATE", "site_import_start", startOf(blocked))
+	a.agent.Refused("TRANSFER_INVALID_STATE", "site_import_start", transfertest.StartOf(blocked))
 	a.agent.Refused("INSUFFICIENT_SCOPE", "site_import_status", operation)
 	a.expectRequests()
 
 	a.agent.Refused(invalid, "site_import_start", with(start, "approvalId", a.approved("site_export_start", M{})["approvalId"]))
 	stale := a.approved("site_import_start", start)
-	start = startOf(admin.Call("site_import_analyze", with(operation, "decisions", M{"siteTitle": "target"})))
+	start = transfertest.StartOf(admin.Call("site_import_analyze", with(operation, "decisions", M{"siteTitle": "target"})))
 	a.agent.Refused(invalid, "site_import_start", with(start, "approvalId", stale["approvalId"]))
 	call := a.approved("site_import_start", start)
 	a.agent.Call("site_import_start", call)
 	a.agent.Refused(invalid, "site_import_start", call)
-	finish(a.agent, "site_import_resume", operation)
+	transfertest.Finish(a.agent, "site_import_resume", operation)
 	a.agent.Call("site_import_status", operation).Expect("operation.state", "complete", "files.declared", 0)
 	a.agent.Call("site_import_receipt", operation).Expect("receipt.planDigest", start["planDigest"])
-	a.agent.Refused("INSUFFICIENT_SCOPE", "site_import_status", operationOf(blocked))
+	a.agent.Refused("INSUFFICIENT_SCOPE", "site_import_status", transfertest.OperationOf(blocked))
 }

@@ -1,6 +1,8 @@
-package transfer_test
+package emdash_test
 
 import (
+	"github.com/galley-cms/galley/content/transfer/transfertest"
+
 	"archive/tar"
 	"bytes"
 	"errors"
@@ -88,13 +90,13 @@ func TestBadPackagesAreBlocked(t *testing.T) {
 		{".git entry", "package_invalid", ".git", withFile(".GIT")},
 		{"dots", "package_invalid", "..", withFile("..")},
 	} {
-		operation, err := tryUpload(t, admin, c.archive)
+		operation, err := transfertest.TryUpload(t, admin, c.archive)
 		code, message := "", ""
 		if issue, is := errors.AsType[*parcel.Issue](err); is {
 			code, message = string(issue.Code), issue.Message
 		} else {
 			analysis := admin.Call("site_import_analyze", M{"operationId": operation}).Expect("plan.executable", false)
-			admin.Refused("TRANSFER_PLAN_BLOCKED", "site_import_start", startOf(analysis))
+			admin.Refused("TRANSFER_PLAN_BLOCKED", "site_import_start", transfertest.StartOf(analysis))
 			code, message = analysis.String("plan.blockers.items.0.code"), analysis.String("plan.blockers.items.0.message")
 		}
 		if code != c.code || !strings.Contains(message, c.says) {
@@ -110,8 +112,8 @@ func TestTheTargetMustBeEmpty(t *testing.T) {
 	archive, site := emdashtest.Site(1, 1).Archive(t), sitetest.New(t)
 	admin := site.Admin()
 	admin.Call("site_transfer_capabilities", M{}).Expect("portableDomain.empty", true)
-	early := analyze(t, admin, archive)
+	early := transfertest.Analyze(t, admin, archive)
 	admin.Call("schema_create_collection", M{"slug": "notes", "label": "Notes"})
-	admin.Refused("TRANSFER_TARGET_NOT_EMPTY", "site_import_start", startOf(early))
-	analyze(t, admin, archive).Expect("plan.blockers.items.*.code", []string{"target_not_empty"})
+	admin.Refused("TRANSFER_TARGET_NOT_EMPTY", "site_import_start", transfertest.StartOf(early))
+	transfertest.Analyze(t, admin, archive).Expect("plan.blockers.items.*.code", []string{"target_not_empty"})
 }

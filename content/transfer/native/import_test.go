@@ -1,6 +1,8 @@
-package transfer_test
+package native_test
 
 import (
+	"github.com/galley-cms/galley/content/transfer/transfertest"
+
 	"strings"
 	"testing"
 
@@ -14,6 +16,8 @@ import (
 	"github.com/galley-cms/galley/server/app"
 	"github.com/galley-cms/galley/server/sitetest"
 )
+
+type M = transfertest.M
 
 const pixel = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 
@@ -119,7 +123,7 @@ func TestAnImportAndACloneAnswerAsTheOriginalDoes(t *testing.T) {
 
 	target := sitetest.New(t, "README.md", "Ours.\n", "theme/site.css", "a {}\n")
 	importer, before := target.Admin(), target.Head()
-	execute(importer, analyze(t, importer, download(admin, started)))
+	transfertest.Execute(importer, transfertest.Analyze(t, importer, transfertest.Download(admin, started)))
 	for name, c := range map[string]*sitetest.Client{"import": importer, "clone": sitetest.Serve(clone, app.Options{}).Admin()} {
 		for tool, all := range calls {
 			for i, arguments := range all {
@@ -145,11 +149,11 @@ func TestOwnersCanBeMapped(t *testing.T) {
 	entry := source.Direct("old", access.Author).Call("content_create", M{"collection": "posts", "data": M{"title": "Mine"}})
 	target := sitetest.New(t)
 	admin, heir := target.Admin(), target.Direct("heir", access.Author).Call("whoami", M{}).String("id")
-	operation := operationOf(analyze(t, admin, export(source.Admin())))
+	operation := transfertest.OperationOf(transfertest.Analyze(t, admin, transfertest.Export(source.Admin())))
 	operation["decisions"] = M{"principalMappings": M{entry.String("item.authorId"): "nobody"}}
 	admin.Refused("TRANSFER_DECISIONS_INVALID", "site_import_analyze", operation)
 	operation["decisions"] = M{"principalMappings": M{entry.String("item.authorId"): heir}}
-	execute(admin, admin.Call("site_import_analyze", operation))
+	transfertest.Execute(admin, admin.Call("site_import_analyze", operation))
 	admin.Call("content_get", entry.Target()).Expect("item.authorId", heir)
 }
 
@@ -157,11 +161,11 @@ func TestLargeFilesTravel(t *testing.T) {
 	t.Parallel()
 	source := sitetest.New(t, ".gitattributes", "*.png filter=lfs diff=lfs merge=lfs -text\n")
 	admin := source.Admin()
-	execute(admin, analyze(t, admin, emdashtest.Site(1, 1).Archive(t)))
-	file := admin.Call("media_get", M{"id": id("media", 0)}).Expect("item.width", 1)
+	transfertest.Execute(admin, transfertest.Analyze(t, admin, emdashtest.Site(1, 1).Archive(t)))
+	file := admin.Call("media_get", M{"id": emdashtest.ID("media", 0)}).Expect("item.width", 1)
 	target := sitetest.New(t)
 	importer := target.Admin()
-	execute(importer, analyze(t, importer, export(admin)).Expect("plan.bytes.media", file.Get("item.size").Value))
+	transfertest.Execute(importer, transfertest.Analyze(t, importer, transfertest.Export(admin)).Expect("plan.bytes.media", file.Get("item.size").Value))
 	if served := target.Visitor().Get(file.String("item.url")); !strings.HasPrefix(served.Body, "\x89PNG") || !strings.Contains(target.Git("log", "-p"), "git-lfs.github.com") {
 		t.Errorf("want a pointer in Git and the bytes served, got %q", served.Body)
 	}
