@@ -15,7 +15,7 @@ func TestOnlyWhatGoesLiveIsNewsToASubscriberOrABuild(t *testing.T) {
 	s := sitetest.New(t, "content/posts/first.md", "---\ntitle: First\n---\n")
 	admin, feed := s.Admin(), new(events.Feed)
 	editor, subscriber := access.Owner("Owner", true), access.Owner("Reader", true)
-	subscriber.Role = access.Subscriber
+	subscriber.Roles = access.Roles{access.Subscriber}
 
 	var entry sitetest.JSON
 	for _, step := range []struct {
