@@ -14,6 +14,7 @@ import (
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
 	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/mcp/buffers"
 	"github.com/galley-cms/galley/mcp/shape"
 )
@@ -116,12 +117,19 @@ func (b httpBackend) call(ctx context.Context, name string, arguments []byte) (s
 	if v.arguments != nil {
 		arguments = v.arguments
 	}
+	if tool.EmDashNeedsArguments && v.isEmDash() && isEmpty(arguments) {
+		return "", fault.New(fault.Validation, "At this address, %s needs a collection or another argument.", name)
+	}
 	err = ViaMCP.Call(ctx, tool, v.caller, v.result, arguments)
 	v.withheld = err == nil && tool.Family == EmDash
 	if v.withheld { // the others' results are more than a text
 		return standIn, nil
 	}
 	return v.result.String(), err
+}
+
+func isEmpty(arguments []byte) bool {
+	return len(bytes.Trim(arguments, "{} \t\r\n")) == 0 || string(arguments) == "null"
 }
 
 // bufferedReply tells mcp-go that it cannot stream, which spares each request

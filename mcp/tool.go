@@ -44,6 +44,8 @@ type Spec struct {
 	Transfer bool
 	// Approvable leaves the scope to the handler, which takes an admin's approval in its place.
 	Approvable bool
+	// EmDashNeedsArguments makes EmDash's address refuse a call without any, as EmDash does.
+	EmDashNeedsArguments bool
 	// Long marks a write that can take seconds to plan, which is then done ahead of the commit queue.
 	Long   bool
 	Family Family

@@ -21,11 +21,13 @@ var (
 func Entries(b *Builder) {
 	read(b, mcp.Spec{
 		Name: "content_list", Title: "List Content", Scopes: contentRead, Role: access.Subscriber, Routes: route("GET", collectionRoute),
-		Description: "List a collection's entries, newest first, with the total.",
+		Description: "List the entries of a collection or of all, newest first, with the total. Pass brief: true unless you need their whole text. " +
+			`For example, where: {"description": {"exists": false}}, fields: ["title"].`,
+		EmDashNeedsArguments: true,
 	}, entries.List)
 	read(b, mcp.Spec{
 		Name: "content_get", Title: "Get Content", Scopes: contentRead, Role: access.Subscriber, Routes: route("GET", entryRoute),
-		Description: "Read an entry, with its pending draft if it has one, and the _rev that writes need.",
+		Description: "Read an entry's values, with its pending draft if it has one, and its _rev. For its text, file_read is smaller.",
 	}, links.Get)
 	writePrepared(b, mcp.Spec{
 		Name: "content_create", Title: "Create Content", Scopes: contentWrite, Role: access.Contributor, Routes: creates(collectionRoute),
@@ -86,7 +88,7 @@ func declareTrash(b *Builder) {
 	}, entries.Delete)
 	read(b, mcp.Spec{
 		Name: "content_list_trashed", Title: "List Trashed Content", Scopes: contentRead, Role: access.Contributor, Routes: route("GET", collectionRoute+"/trash"),
-		Description: "List a collection's trashed entries, last deleted first.",
+		Description: "List trashed entries, last deleted first.",
 	}, entries.ListTrashed)
 	write(b, mcp.Spec{
 		Name: "content_restore", Title: "Restore Content", Scopes: contentWrite, Role: access.Author, Routes: route("POST", entryRoute+"/restore"),

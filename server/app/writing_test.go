@@ -134,9 +134,10 @@ func TestEditReplacesExactTextAndReturnsTheDiff(t *testing.T) {
 	if diff := edited.String("diff"); !strings.Contains(diff, "-First paragraph.\n+First part.\n") || site.Read(helloPath) != helloWith("paragraph", "part") {
 		t.Errorf("the diff is:\n%s", diff)
 	}
-	c.Call("content_get", entry.Target("lines", "3-3", "fields", []string{"body"})).
-		Expect("item.data", sitetest.M{"body": "{{< note >}}\n"}, "totalLines", 5, "_rev", edited.String("_rev"))
-	c.Call("content_get", entry.Target("revision", entry.String("item.liveRevisionId"), "lines", "1-1")).Expect("item.data.body", "First paragraph.\n")
+	above := strings.Count(helloWith("", ""), "\n") - 5 // the lines of the front matter
+	c.Call("content_get", entry.Target("lines", fmt.Sprint(above+3), "fields", []string{"body"})).
+		Expect("item.data", sitetest.M{"body": "{{< note >}}\n"}, "totalLines", above+5, "_rev", edited.String("_rev"))
+	c.Call("content_get", entry.Target("revision", entry.String("item.liveRevisionId"), "lines", fmt.Sprint("1-", above+1))).Expect("item.data.body", "First paragraph.\n")
 }
 
 func TestBatchIsOneCommitOrNothing(t *testing.T) {

@@ -35,9 +35,6 @@ func (p presenter) filter(l listing, where value.Object, term string) (f filter,
 	c := p.Collection(l.collection)
 	size := 0
 	for _, m := range where {
-		if !isListKey(c, m.Key) {
-			return nil, fault.New(fault.Validation, "Cannot filter by %.200q. Use %s, or a field of %s.", m.Key, listKeys, c.Slug)
-		}
 		conditions, isObject := m.Value.(value.Object)
 		if _, isList := m.Value.([]any); isList {
 			conditions = value.Object{{Key: "in", Value: m.Value}}

@@ -1,6 +1,7 @@
 package entries
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -31,8 +32,10 @@ func inTrash(_ *core.View, e *snapshot.Entry) bool { return e != nil && e.Trashe
 func Find(v *core.View, target Target) (*snapshot.Entry, error) { return find(v, target, visible) }
 
 func find(v *core.View, target Target, accept func(*core.View, *snapshot.Entry) bool) (*snapshot.Entry, error) {
-	if _, err := v.NeedCollection(target.Collection, fault.NotFound); err != nil {
-		return nil, err
+	if target.Collection != "" {
+		if _, err := v.NeedCollection(target.Collection, fault.NotFound); err != nil {
+			return nil, err
+		}
 	}
 	matches := lookUp(v.Snapshot, target, func(e *snapshot.Entry) bool { return accept(v, e) })
 	switch {
@@ -47,7 +50,8 @@ func find(v *core.View, target Target, accept func(*core.View, *snapshot.Entry) 
 }
 
 func notFound(target Target) error {
-	return fault.New(fault.NotFound, "No entry %q in %s. content_list shows what is there, and content_list_trashed the trash.", target.ID, target.Collection)
+	return fault.New(fault.NotFound, "No entry %q in %s. content_list shows what is there, and content_list_trashed the trash.",
+		target.ID, cmp.Or(target.Collection, "the site"))
 }
 
 func byID(v *core.View, id string) (*snapshot.Entry, error) {
@@ -63,15 +67,13 @@ func lookUp(s *snapshot.Snapshot, target Target, accept func(*snapshot.Entry) bo
 	if target.ID == "" { // which would match every entry without a slug
 		return nil
 	}
-	if e := s.Entry(target.ID); e != nil && e.Collection == target.Collection && accept(e) {
+	if e := s.Entry(target.ID); e != nil && target.admits(e) && accept(e) {
 		return []*snapshot.Entry{e}
 	}
-	for _, candidates := range [...]iter.Seq[*snapshot.Entry]{
-		s.WithSlug(target.Collection, target.ID), s.WithPath(target.ID), s.WithFormerSlug(target.Collection, target.ID),
-	} {
+	for _, candidates := range target.candidates(s) {
 		var found []*snapshot.Entry
 		for e := range candidates {
-			if e.Collection == target.Collection && accept(e) && (target.Locale == "" || strings.EqualFold(e.Locale, target.Locale)) {
+			if target.admits(e) && accept(e) && (target.Locale == "" || strings.EqualFold(e.Locale, target.Locale)) {
 				found = append(found, e)
 			}
 		}
@@ -85,6 +87,29 @@ func lookUp(s *snapshot.Snapshot, target Target, accept func(*snapshot.Entry) bo
 		return prefer(found, func(e *snapshot.Entry) bool { return e.File != nil })
 	}
 	return nil
+}
+
+func (t Target) admits(e *snapshot.Entry) bool {
+	return t.Collection == "" || e.Collection == t.Collection
+}
+
+// candidates returns the ways in which a name may fit, best first. Without a collection it is above all a path.
+func (t Target) candidates(s *snapshot.Snapshot) [3]iter.Seq[*snapshot.Entry] {
+	if t.Collection != "" {
+		return [...]iter.Seq[*snapshot.Entry]{s.WithSlug(t.Collection, t.ID), s.WithPath(t.ID), s.WithFormerSlug(t.Collection, t.ID)}
+	}
+	inAny := func(lookUp func(collection, slug string) iter.Seq[*snapshot.Entry]) iter.Seq[*snapshot.Entry] {
+		return func(yield func(*snapshot.Entry) bool) {
+			for _, c := range s.Collections {
+				for e := range lookUp(c.Slug, t.ID) {
+					if !yield(e) {
+						return
+					}
+				}
+			}
+		}
+	}
+	return [...]iter.Seq[*snapshot.Entry]{s.WithPath(strings.TrimPrefix(t.ID, "./")), inAny(s.WithSlug), inAny(s.WithFormerSlug)}
 }
 
 // prefer keeps the entries for which better holds, if there are any.

@@ -1,6 +1,8 @@
 package entries
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,22 +11,24 @@ import (
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/schema/value"
 )
 
 // GetInput names an entry, and the part of it to read.
 type GetInput struct {
 	Target   `json:",embed"`
-	Fields   []string `json:"fields,omitzero" doc:"Return only these fields."`
-	Lines    string   `json:"lines,omitzero" pattern:"^[1-9][0-9]{0,8}-([1-9][0-9]{0,8})?$" doc:"Return only these lines of the body, as Markdown: 20-80, or 20-."`
-	Revision string   `json:"revision,omitzero" doc:"Read the entry as this revision had it."`
+	Fields   []string  `json:"fields,omitzero" doc:"Return only these fields."`
+	Lines    LineRange `json:"lines,omitzero" doc:"Of the body, only what is on these lines of the file: 20-80, or 20-."`
+	Revision string    `json:"revision,omitzero" doc:"Read the entry as this revision had it."`
 	Format   `json:",embed"`
 }
 
 // GetResult is an entry, or a part of it.
 type GetResult struct {
 	Result     `json:",embed"`
-	TotalLines int `json:"totalLines,omitzero" doc:"Of the whole body, if lines was given."`
+	TotalLines int `json:"totalLines,omitzero" doc:"Of the whole file, if lines was given."`
 }
 
 // Get reads an entry.
@@ -33,8 +37,9 @@ func Get(v *core.View, in GetInput) (GetResult, error) {
 	if err != nil {
 		return GetResult{}, err
 	}
-	p := present(v, e.Collection, Format{in.Markdown || in.Lines != ""}, in.Fields)
-	got := GetResult{Result: p.result(e)}
+	in.Markdown = in.Markdown || in.Lines != ""
+	p := present(v, e.Collection, in.Format, in.Fields)
+	got, shown := GetResult{Result: p.result(e)}, shownTo(v, e)
 	if in.Revision != "" {
 		if err := v.Caller.RequireRole(access.Contributor, "read revisions"); err != nil {
 			return GetResult{}, err
@@ -44,30 +49,48 @@ func Get(v *core.View, in GetInput) (GetResult, error) {
 			return GetResult{}, err
 		}
 		got.Item.Data, got.Item.Aside, got.Item.LiveData = p.data(e, past.doc), p.aside(e, past.doc), nil
+		shown = past.doc
 	}
 	if in.Lines != "" {
-		return got.narrowed(v.Collection(e.Collection).Body, in.Lines)
+		return got.narrowed(v.Collection(e.Collection).Body, shown, in.Lines)
 	}
 	return got, nil
 }
 
-func (g GetResult) narrowed(body, span string) (GetResult, error) {
+func (g GetResult) narrowed(body string, doc *codec.Document, wanted LineRange) (GetResult, error) {
 	if body == "" {
 		return GetResult{}, fault.New(fault.Validation, "Entries of %s have no body, so `lines` does not apply.", g.Item.Type)
 	}
-	first, last, _ := strings.Cut(span, "-")
-	from, _ := strconv.Atoi(first) // the pattern has checked both
-	to, _ := strconv.Atoi(last)
-	if to != 0 && to < from {
-		return GetResult{}, fault.New(fault.Validation, "lines must not end before it starts.")
+	first, last, err := wanted.Bounds()
+	if err != nil {
+		return GetResult{}, err
 	}
-	lines := slices.Collect(strings.Lines(g.Item.Data.String(body)))
-	if to == 0 || to > len(lines) {
-		to = len(lines)
-	}
-	g.TotalLines, g.Item.LiveData = len(lines), g.Item.LiveData.Without(body)
-	g.Item.Data = g.Item.Data.With(body, strings.Join(lines[min(from-1, to):to], ""))
+	above, lines := markup.BodyLine(doc)-1, slices.Collect(strings.Lines(doc.Body()))
+	end := min(max(last-above, 0), len(lines))
+	start := min(max(first-1-above, 0), end)
+	g.TotalLines, g.Item.LiveData = above+len(lines), g.Item.LiveData.Without(body)
+	g.Item.Data = g.Item.Data.With(body, strings.Join(lines[start:end], ""))
 	return g, nil
+}
+
+// LineRange names lines of a file, counting from 1: "20-80", "20-" or "20". The empty one is all.
+type LineRange string
+
+// Bounds returns the first line and the last.
+func (r LineRange) Bounds() (first, last int, err error) {
+	from, to, isRange := strings.Cut(cmp.Or(string(r), "1-"), "-")
+	first, _ = strconv.Atoi(strings.TrimSpace(from)) // what is no number gives 0, which is refused below
+	last, _ = strconv.Atoi(strings.TrimSpace(to))
+	switch {
+	case !isRange:
+		last = first
+	case to == "":
+		last = math.MaxInt
+	}
+	if first < 1 || last < first {
+		return 0, 0, fault.New(fault.Validation, "lines must be such as 20-80, 20- or 20, count from 1, and not end before it starts.")
+	}
+	return first, last, nil
 }
 
 // CompareInput names the entry to compare.
@@ -90,7 +113,11 @@ func Compare(v *core.View, in CompareInput) (Comparison, error) {
 	if err != nil {
 		return Comparison{}, err
 	}
-	p := present(v, e.Collection, in.Format, nil)
+	var only []string
+	if in.Brief && e.Live() != nil {
+		only = changedFields(v.Collection(e.Collection), e.Live(), e.Working)
+	}
+	p := present(v, e.Collection, in.Format, only)
 	c := Comparison{Conflicts: clashingFields(v.Collection(e.Collection), e.Clashes)}
 	if e.Live() != nil {
 		c.Live = new(p.data(e, e.Live()))

@@ -40,6 +40,8 @@ type Item struct {
 	URL              *string    `json:"url"`
 	Conflicts        []string   `json:"conflicts,omitzero" doc:"Fields that changed live while the draft changed them too. Set each again before publishing."`
 	Aside            `json:",embed"`
+
+	isBrief bool
 }
 
 // Result is an entry with the token for writing it.
@@ -51,12 +53,13 @@ type Result struct {
 // Format is how a caller wants entries returned.
 type Format struct {
 	Markdown bool `json:"markdown,omitzero" doc:"Rich text as Markdown."`
+	Brief    bool `json:"brief,omitzero" doc:"Of an entry, only its path, status, URL and the values named in fields."`
 }
 
 // Target names an entry.
 type Target struct {
-	Collection string `json:"collection"`
-	ID         string `json:"id" doc:"Id, slug or path."`
+	Collection string `json:"collection,omitzero"`
+	ID         string `json:"id" doc:"Path, id or slug. Only a slug that several collections have needs collection."`
 	// Locale picks among entries that share the slug.
 	Locale string `json:"locale,omitzero"`
 }
@@ -75,6 +78,9 @@ type presenter struct {
 }
 
 func present(v *core.View, collection string, format Format, only []string) presenter {
+	if format.Brief && only == nil {
+		only = []string{}
+	}
 	return presenter{v, format, only, roster.Of(v.Snapshot), asideKeysOf(v.Snapshot, v.Collection(collection)), nil}
 }
 
@@ -84,7 +90,7 @@ func (p presenter) item(e *snapshot.Entry) Item {
 		ID: e.ID, Type: e.Collection, Slug: core.OrNull(e.Slug), Status: e.Status, Data: p.withCleared(e, p.data(e, shownTo(p.View, e))),
 		AuthorID: core.OrNull(e.Record.Owner), CreatedAt: core.TimeOf(e.CreatedAt), UpdatedAt: core.TimeOf(updatedAt(e, p.SeesDrafts())),
 		PublishedAt: core.TimeOrNull(publishedAt(c, e)), Version: e.Version, Locale: e.Locale, TranslationGroup: e.Group,
-		Path: e.Path, URL: core.OrNull(URL(p.Snapshot, e)), Aside: p.aside(e, shownTo(p.View, e)),
+		Path: e.Path, URL: core.OrNull(URL(p.Snapshot, e)), Aside: p.aside(e, shownTo(p.View, e)), isBrief: p.Brief,
 	}
 	if e.Live() != nil {
 		item.LiveRevisionID = committedRevisionID(e, e.FileRevision())
@@ -106,7 +112,9 @@ func (p presenter) result(e *snapshot.Entry) Result {
 		p.converted = map[string][]any{}
 	}
 	item := p.item(e)
-	item.LiveData = p.liveData(e)
+	if !p.Brief {
+		item.LiveData = p.liveData(e)
+	}
 	if !p.SeesDrafts() && e.Live() != nil {
 		return Result{item, e.LiveRev()}
 	}

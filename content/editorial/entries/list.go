@@ -2,10 +2,13 @@ package entries
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )
 
@@ -14,7 +17,8 @@ const maxProblems = 20
 
 // ListInput selects and orders entries.
 type ListInput struct {
-	Collection  string          `json:"collection"`
+	Collection  string          `json:"collection,omitzero"`
+	Path        string          `json:"path,omitzero" doc:"A folder or glob."`
 	Status      snapshot.Status `json:"status,omitzero" enum:"draft,published,scheduled"`
 	Locale      string          `json:"locale,omitzero"`
 	OrderBy     string          `json:"orderBy,omitzero" doc:"createdAt (default), updatedAt, publishedAt, slug, title or any field."`
@@ -36,49 +40,106 @@ type Page struct {
 
 // List returns entries outside the trash, newest first unless told otherwise.
 func List(v *core.View, in ListInput) (Page, error) {
-	c, err := v.NeedCollection(in.Collection, fault.CollectionNotFound)
+	collections, err := collectionsNamed(v, in.Collection)
 	if err != nil {
 		return Page{}, err
 	}
-	l := listing{collection: c.Slug, orderBy: cmp.Or(in.OrderBy, "createdAt"), status: in.Status}
-	if !isListKey(c, l.orderBy) {
-		return Page{}, fault.New(fault.Validation, "Cannot order by %.200q. Use %s, or a field of %s.", l.orderBy, listKeys, c.Slug)
+	in.OrderBy = cmp.Or(in.OrderBy, "createdAt")
+	if err := in.checkKeys(v, collections); err != nil {
+		return Page{}, err
 	}
-	if in.Locale != "" {
-		l.locale, err = ListedLocale(v.Config.Locales, in.Locale)
-		if err != nil {
-			return Page{}, err
-		}
-	}
-	if !v.SeesDrafts() {
-		l.status, l.liveOnly = "", true
-	}
-	p := present(v, in.Collection, in.Format, in.Fields)
-	var wanted filter
-	if l.status != "" && v.AwaitsMerge() { // the indexes know only the change's statuses
-		hasStatus, _ := p.condition(l, "status", "eq", string(l.status)) // eq takes any value
-		l.status, wanted = "", filter{hasStatus}
-	}
-	asked, err := p.filter(l, in.Where, in.Term)
+	sources, err := in.sources(v, collections)
 	if err != nil {
 		return Page{}, err
 	}
-	wanted = append(wanted, asked...)
-	page, err := l.page(p, wanted, in.Paging, in.Order != "asc")
+	page, err := pageOf(sources, in.OrderBy, in.Paging, in.Order != "asc")
 	if v.SeesDrafts() {
-		for e := range v.Unreadable(c.Slug) {
-			page.Problems = append(page.Problems, e.Problem)
-			if len(page.Problems) == maxProblems {
-				break
-			}
-		}
+		page.Problems = problemsIn(v, collections)
 	}
 	return page, err
 }
 
+// checkKeys refuses to order or filter by what none of the collections has.
+func (in ListInput) checkKeys(v *core.View, collections []*schema.Collection) error {
+	check := func(verb, key string) error {
+		_, isStandard := v.Generator.Key(strings.TrimPrefix(key, dataPrefix))
+		if isStandard || len(collections) == 0 || slices.ContainsFunc(collections, func(c *schema.Collection) bool { return isListKey(c, key) }) {
+			return nil
+		}
+		return fault.New(fault.Validation, "Cannot %s by %.200q. Use %s, or a field of %s.", verb, key, listKeys, cmp.Or(in.Collection, "a collection"))
+	}
+	err := check("order", in.OrderBy)
+	for _, m := range in.Where {
+		err = cmp.Or(err, check("filter", m.Key))
+	}
+	return err
+}
+
+// source is what one collection gives to a list.
+type source struct {
+	listing
+	presenter presenter
+	wanted    filter
+}
+
+// sources leaves out a collection that cannot have the term asked for, unless none can.
+func (in ListInput) sources(v *core.View, collections []*schema.Collection) (sources []source, err error) {
+	for _, c := range collections {
+		next, failure := in.source(v, c)
+		err = cmp.Or(err, failure)
+		if failure == nil {
+			sources = append(sources, next)
+		}
+	}
+	if sources != nil {
+		return sources, nil
+	}
+	return nil, err
+}
+
+func (in ListInput) source(v *core.View, c *schema.Collection) (s source, err error) {
+	s.listing = listing{collection: c.Slug, orderBy: in.OrderBy, status: in.Status}
+	s.presenter = present(v, c.Slug, in.Format, in.Fields)
+	if in.Locale != "" {
+		s.locale, err = ListedLocale(v.Config.Locales, in.Locale)
+		if err != nil {
+			return s, err
+		}
+	}
+	if !v.SeesDrafts() {
+		s.status, s.liveOnly = "", true
+	}
+	if s.status != "" && v.AwaitsMerge() { // the indexes know only the change's statuses
+		hasStatus, _ := s.presenter.condition(s.listing, "status", "eq", string(s.status)) // eq takes any value
+		s.status, s.wanted = "", filter{hasStatus}
+	}
+	if in.Path != "" {
+		isSelected, err := Selection{Path: in.Path}.Filter(v, "")
+		if err != nil {
+			return s, err
+		}
+		s.wanted = append(s.wanted, condition{passes: isSelected})
+	}
+	asked, err := s.presenter.filter(s.listing, in.Where, in.Term)
+	s.wanted = append(s.wanted, asked...)
+	return s, err
+}
+
+func problemsIn(v *core.View, collections []*schema.Collection) (problems []*snapshot.Problem) {
+	for _, c := range collections {
+		for e := range v.Unreadable(c.Slug) {
+			if len(problems) == maxProblems {
+				return problems
+			}
+			problems = append(problems, e.Problem)
+		}
+	}
+	return problems
+}
+
 // TrashInput selects trashed entries.
 type TrashInput struct {
-	Collection  string   `json:"collection"`
+	Collection  string   `json:"collection,omitzero"`
 	Fields      []string `json:"fields,omitzero" doc:"Return only these fields."`
 	core.Paging `json:",embed"`
 	Format      `json:",embed"`
@@ -86,17 +147,32 @@ type TrashInput struct {
 
 // ListTrashed returns the entries in the trash, last deleted first.
 func ListTrashed(v *core.View, in TrashInput) (Page, error) {
-	if _, err := v.NeedCollection(in.Collection, fault.CollectionNotFound); err != nil {
+	const orderBy = "deletedAt"
+	collections, err := collectionsNamed(v, in.Collection)
+	if err != nil {
 		return Page{}, err
 	}
-	l := listing{collection: in.Collection, orderBy: "deletedAt", trash: true}
-	return l.page(present(v, in.Collection, in.Format, in.Fields), nil, in.Paging, true)
+	sources := make([]source, len(collections))
+	for i, c := range collections {
+		sources[i].listing = listing{collection: c.Slug, orderBy: orderBy, trash: true}
+		sources[i].presenter = present(v, c.Slug, in.Format, in.Fields)
+	}
+	return pageOf(sources, orderBy, in.Paging, true)
 }
 
-// page continues after the cursor's place in the order, so entries that come
+// collectionsNamed takes "" for all.
+func collectionsNamed(v *core.View, slug string) ([]*schema.Collection, error) {
+	if slug == "" {
+		return v.Collections, nil
+	}
+	c, err := v.NeedCollection(slug, fault.CollectionNotFound)
+	return []*schema.Collection{c}, err
+}
+
+// pageOf continues after the cursor's place in the order, so entries that come
 // and go between pages make none repeat or go missing.
-func (l listing) page(p presenter, wanted filter, paging core.Paging, descending bool) (page Page, err error) {
-	w, order := walk{listing: l, site: p.Snapshot, wanted: wanted, descending: descending, size: paging.Size() + 1}, l.orderBy
+func pageOf(sources []source, order string, paging core.Paging, descending bool) (page Page, err error) {
+	w := walk{descending: descending, size: paging.Size() + 1}
 	if descending {
 		order = "-" + order
 	}
@@ -107,8 +183,9 @@ func (l listing) page(p presenter, wanted filter, paging core.Paging, descending
 		}
 		w.after = &rank{after.Time, after.Value.Value, &snapshot.Entry{ID: after.ID}}
 	}
-	ranks, total := w.run()
-	page.Items, page.Total = make([]Item, 0, len(ranks)), total
+	var ranks []rank
+	ranks, page.Total = w.runOver(sources)
+	page.Items = make([]Item, 0, len(ranks))
 	var size core.PageSize
 	for i, r := range ranks {
 		if i == paging.Size() || size.IsFull() {
@@ -116,8 +193,30 @@ func (l listing) page(p presenter, wanted filter, paging core.Paging, descending
 			page.NextCursor, err = core.EncodeCursor(bookmark{last.time, value.Any{Value: last.value}, last.entry.ID, order})
 			break
 		}
-		page.Items = append(page.Items, p.item(r.entry))
-		size.Add(page.Items[i].Data)
+		from := slices.IndexFunc(sources, func(s source) bool { return s.collection == r.entry.Collection })
+		item := sources[from].presenter.item(r.entry)
+		if item.isBrief {
+			item.ID = "" // the path names it
+		}
+		page.Items = append(page.Items, item)
+		size.Add(item.Data)
 	}
 	return page, err
+}
+
+// runOver merges what the walk finds in each source.
+func (w walk) runOver(sources []source) (ranks []rank, total int) {
+	for _, s := range sources {
+		w.listing, w.site, w.wanted = s.listing, s.presenter.Snapshot, s.wanted
+		found, count := w.run()
+		total += count
+		if len(ranks) == 0 {
+			ranks = found
+			continue
+		}
+		for _, r := range found {
+			ranks = w.offer(ranks, r)
+		}
+	}
+	return ranks, total
 }

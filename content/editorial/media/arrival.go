@@ -45,11 +45,11 @@ type Stored struct {
 var plainExtension = regexp.MustCompile(`^\.[a-z0-9]{1,10}$`)
 
 // Name returns what the library calls the file unless that is taken, and
-// whether it is of a type that could be uploaded.
+// whether it is of a type that could be uploaded whatever it holds.
 func (a *Arrival) Name() (name string, uploadable bool) {
 	d := a.Description
 	if f, err := declaredFormat(d.Filename, d.ContentType); err == nil {
-		return nameFor(d.Filename, f), true
+		return nameFor(d.Filename, f), f.mimeType != svgType
 	}
 	extension := plainExtension.FindString(strings.ToLower(path.Ext(d.Filename)))
 	stem := strings.ReplaceAll(d.Filename[:len(d.Filename)-len(extension)], ".", " ")

@@ -15,7 +15,10 @@ import (
 // not of the type it is said to be.
 const InvalidType fault.Code = "INVALID_TYPE"
 
-const unknownType = "application/octet-stream"
+const (
+	unknownType = "application/octet-stream"
+	svgType     = "image/svg+xml"
+)
 
 // format is a type of file. The table is our own because the system's differs
 // between machines, and a clone has to give the same answers.
@@ -31,7 +34,7 @@ func formatOf(mimeType, extensions, container string) format {
 	return format{mimeType, strings.Fields(extensions), container}
 }
 
-// uploadable formats cannot run script in the origin that serves them.
+// uploadable formats cannot run script in the origin that serves them, once an SVG has been checked.
 var uploadable = []format{
 	formatOf("image/png", ".png .apng", ""),
 	formatOf("image/jpeg", ".jpg .jpeg .jfif", ""),
@@ -40,6 +43,7 @@ var uploadable = []format{
 	formatOf("image/avif", ".avif", ""),
 	formatOf("image/bmp", ".bmp", ""),
 	formatOf("image/jxl", ".jxl", ""),
+	formatOf(svgType, ".svg", ""),
 	formatOf("application/pdf", ".pdf", ""),
 	formatOf("video/mp4", ".mp4 .m4v", "iso"),
 	formatOf("audio/mp4", ".m4a .m4b", "iso"),
@@ -68,7 +72,6 @@ var uploadable = []format{
 // byHand are further formats that people keep in a media folder. Pages and
 // scripts are left out, so that they are never served as such.
 var byHand = []format{
-	formatOf("image/svg+xml", ".svg", ""),
 	formatOf("image/x-icon", ".ico", ""),
 	formatOf("image/tiff", ".tiff .tif", ""),
 	formatOf("image/heic", ".heic", ""),
@@ -117,7 +120,7 @@ func declaredFormat(filename, contentType string) (*format, error) {
 		found = byName
 	}
 	if found == nil {
-		return nil, fault.New(InvalidType, "%.80q (%.80s) is not of a type that can be uploaded. Send PNG, JPEG, GIF, WebP, AVIF, BMP, JPEG XL, PDF, video or audio.", filename, contentType)
+		return nil, fault.New(InvalidType, "%.80q (%.80s) is not of a type that can be uploaded. Send PNG, JPEG, GIF, WebP, AVIF, BMP, JPEG XL, SVG, PDF, video or audio.", filename, contentType)
 	}
 	return found, nil
 }

@@ -119,6 +119,21 @@ func TestBytesMustBeOfTheDeclaredType(t *testing.T) {
 	}
 }
 
+func TestSVGIsTakenIfItOnlyDraws(t *testing.T) {
+	const drawing = `<svg xmlns="http://www.w3.org/2000/svg"><circle r="2"/></svg>`
+	site := sitetest.Starter(t)
+	admin := site.Admin()
+	admin.Call("media_upload", M{"filename": "dot.svg", "svg": drawing}).Expect("item.mimeType", "image/svg+xml")
+	if got := site.Read("media/dot.svg"); got != drawing {
+		t.Error(got)
+	}
+	active := strings.Replace(drawing, "r=", "onload=", 1)
+	if text := admin.Refused("INVALID_TYPE", "media_upload", upload("a.svg", "image/svg+xml", active)).Text; !strings.Contains(text, "onload") {
+		t.Error(text)
+	}
+	admin.Refused("INVALID_TYPE", "media_upload", upload("a.png", "image/png", drawing))
+}
+
 func TestUploadAsAStepOfABatch(t *testing.T) {
 	site := sitetest.Starter(t)
 	admin := site.Admin()

@@ -16,6 +16,7 @@ import (
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/editorial/media/picture"
+	"github.com/galley-cms/galley/content/format/svg"
 	"github.com/galley-cms/galley/repo"
 	"github.com/galley-cms/galley/repo/filter"
 	"github.com/galley-cms/galley/repo/history"
@@ -25,7 +26,7 @@ import (
 // Description is what a caller says about a file that it sends.
 type Description struct {
 	Filename    string `json:"filename,omitzero" min:"1"`
-	ContentType string `json:"contentType,omitzero" doc:"An image (not SVG), PDF, video or audio."`
+	ContentType string `json:"contentType,omitzero" doc:"An image, PDF, video or audio. By default, as filename says."`
 	Alt         string `json:"alt,omitzero"`
 	Caption     string `json:"caption,omitzero"`
 }
@@ -34,6 +35,7 @@ type Description struct {
 type UploadInput struct {
 	Description `json:",embed"`
 	Base64      string `json:"base64,omitzero"`
+	SVG         string `json:"svg,omitzero" doc:"Instead of base64: an SVG image as text."`
 }
 
 // Upload is a file that is checked, measured and among Git's objects, and has
@@ -46,6 +48,10 @@ type Upload struct {
 
 // Decode is Prepare for a file sent as base64.
 func Decode(ctx context.Context, v *core.View, in UploadInput) (*Upload, error) {
+	if in.SVG != "" {
+		in.ContentType = svgType
+		return Prepare(ctx, v, in.Description, strings.NewReader(in.SVG), int64(len(in.SVG)))
+	}
 	text := in.Base64
 	if strings.HasPrefix(text, "data:") {
 		_, text, _ = strings.Cut(text, ";base64,")
@@ -120,6 +126,9 @@ func storageFault(err error) error { return core.Explain("", &repo.StorageError{
 
 // inspect checks that a file is of the format, and measures it if it is an image.
 func inspect(ctx context.Context, f *format, file io.ReadSeeker) (m measurements, err error) {
+	if f.mimeType == svgType {
+		return m, inspectSVG(file)
+	}
 	sniffed, err := mimetype.DetectReader(file)
 	if err == nil {
 		err = f.check(sniffed)
@@ -136,6 +145,20 @@ func inspect(ctx context.Context, f *format, file io.ReadSeeker) (m measurements
 	m.Width, m.Height = header.Width, header.Height
 	m.Placeholder, err = header.Placeholder(ctx, file)
 	return m, err
+}
+
+func inspectSVG(file io.Reader) error {
+	source, err := io.ReadAll(io.LimitReader(file, core.MaxFileBytes+1))
+	if err != nil {
+		return err
+	}
+	if len(source) > core.MaxFileBytes {
+		return fault.New(fault.TooLarge, "An SVG may have up to %d bytes. Send a smaller one, or a PNG.", core.MaxFileBytes)
+	}
+	if err := svg.Check(string(source)); err != nil {
+		return fault.New(InvalidType, "The SVG is refused: %v. Send one that only draws, or a PNG.", err)
+	}
+	return nil
 }
 
 // Commit adds an upload to the library, unless a file there has the same bytes.

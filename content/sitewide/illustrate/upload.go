@@ -41,12 +41,13 @@ type Ready struct {
 // Prepare checks and stores the file, ahead of the commit queue.
 func (l *Links) Prepare(ctx context.Context, v *core.View, in Input) (ready Ready, err error) {
 	ready.in = in
+	hasFile := in.Base64 != "" || in.SVG != ""
 	switch {
-	case in.Link != "" && in.Base64 != "":
-		return ready, fault.New(fault.Validation, "Send base64 or link, not both.")
+	case in.Link != "" && hasFile, in.Base64 != "" && in.SVG != "":
+		return ready, fault.New(fault.Validation, "Send only one of base64, svg and link.")
 	case in.Link != "":
 		return ready, nil
-	case in.Base64 == "" || in.Filename == "":
+	case !hasFile || in.Filename == "":
 		return ready, fault.New(fault.Validation, `Send filename and base64, or pass link: "new" to let your user upload the file.`)
 	}
 	in.ContentType = cmp.Or(in.ContentType, typeByName)
