@@ -58,6 +58,7 @@ func printChange(to io.Writer, d changes.Detail) error {
 		line("Merge at", string(*c.MergeAt))
 	}
 	line("Approved", c.ApprovedBy)
+	line("Blocked", c.Blocked)
 	line("Notice", d.Notice+" "+d.ReviewError)
 	for _, item := range d.Items {
 		text := item.Name

@@ -49,10 +49,26 @@ type Signature struct {
 	Sign func(commit []byte) (string, error)
 	// SignOff returns the "Name <address>" that signs off a principal's commits, or "".
 	SignOff func(principal string) string
+	// Address is the owner's choice for the authors that have none of their own. Hosts deploy only commits by an address that they know.
+	Address string
+	// accountAddress is that of Galley's account on the forge, for when the owner has not chosen.
+	accountAddress string
 }
 
 // SetSignature applies to the commits made after it.
 func (s *Site) SetSignature(signature Signature) { s.signature.Store(&signature) }
+
+// SetAccountAddress adds the address of Galley's account on the forge to the signature. Only one goroutine may set either.
+func (s *Site) SetAccountAddress(address string) {
+	signature := *s.signature.Load()
+	signature.accountAddress = address
+	s.signature.Store(&signature)
+}
+
+// AuthorAddress returns the address that commits carry for an author who has none, or "".
+func (s *Site) AuthorAddress() string { return s.signature.Load().address() }
+
+func (s *Signature) address() string { return cmp.Or(s.Address, s.accountAddress) }
 
 // Signs reports whether commits are signed.
 func (s *Site) Signs() bool { return s.signature.Load().Sign != nil }
@@ -63,7 +79,7 @@ func (s *Site) Note(caller *access.Caller, tool string, paragraphs ...string) hi
 	signature := s.signature.Load()
 	note := history.Note{Committer: cmp.Or(signature.Committer, committer), Time: s.Now().UTC(), Sign: signature.Sign}
 	trailers, principal := "Galley-Tool: "+tool+"\n", ""
-	note.Author = note.Committer
+	note.Author, note.Address = note.Committer, signature.address()
 	if caller != nil {
 		note.Author, principal = IdentityOf(caller), caller.Name
 		trailers += "Galley-Principal: " + caller.Name + " (" + caller.ID + ")\n"

@@ -33,6 +33,8 @@ type Note struct {
 	Author, Committer Identity
 	Time              time.Time
 	Message           string
+	// Address, if set, is stored in place of an address that leads nowhere. See address.go.
+	Address string
 	// Sign, if set, returns the armoured signature of a commit.
 	Sign func(commit []byte) (string, error)
 }
@@ -155,6 +157,7 @@ func (s *State) commit(note Note, edits []resolvedEdit, merged *State) (*State, 
 }
 
 func (n Note) encode(c *Commit) (odb.Object, error) {
+	n = n.addressed()
 	commit := &object.Commit{
 		TreeHash: c.Tree, ParentHashes: c.Parents, Message: strings.ReplaceAll(n.Message, "\x00", ""),
 		Author: n.Author.at(n.Time), Committer: n.Committer.at(n.Time),

@@ -57,7 +57,7 @@ func (l *Library) commit(h odb.Hash) (*Commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Commit{Hash: h, Tree: stored.TreeHash, Author: Identity{stored.Author.Name, stored.Author.Email}, Time: stored.Author.When.UTC()}
+	c := &Commit{Hash: h, Tree: stored.TreeHash, Author: authorOf(stored), Time: stored.Author.When.UTC()}
 	if !l.cut[h] {
 		c.Parents = stored.ParentHashes
 	}

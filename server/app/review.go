@@ -85,7 +85,7 @@ func (a *App) addRemote(r *review) error {
 			return err
 		}
 	}
-	a.Site.SetRules(memo.Rules)
+	memo.Enforce(a.Site)
 	if !options.Sync && options.Remote.Follow == "" {
 		return nil
 	}

@@ -58,10 +58,15 @@ type Record struct {
 	Allowed []string `json:"allowed,omitempty"`
 	// Notice tells the author of something that happened to the change without them.
 	Notice string `json:"notice,omitzero"`
+	// Blocked says what keeps the change from merging although it is due.
+	Blocked string `json:"blocked,omitzero"`
 
 	// Pushed is the remote branch's commit when last seen, and empty once that branch is gone.
-	Pushed string `json:"pushed,omitzero"`
-	Pull   Pull   `json:"pull,omitzero"`
+	Pushed  string  `json:"pushed,omitzero"`
+	Pull    Pull    `json:"pull,omitzero"`
+	Updated Updated `json:"updated,omitzero"`
+	// Queued is the commit that Galley has put in the forge's merge queue.
+	Queued string `json:"queued,omitzero"`
 	// Superseded is a pushed commit whose edits a rebase has carried over, so that a push may replace it.
 	Superseded string `json:"superseded,omitzero"`
 

@@ -32,6 +32,7 @@ type Info struct {
 	UpdatedAt  core.Time  `json:"updatedAt"`
 	MergeAt    *core.Time `json:"mergeAt,omitzero"`
 	ApprovedBy string     `json:"approvedBy,omitzero"`
+	Blocked    string     `json:"blocked,omitzero" doc:"Why it has not merged although it is due."`
 }
 
 // Result is the change that a call acted on.
@@ -58,6 +59,9 @@ func (d *Service) info(id ledger.ID) Info {
 		info.State = Merged
 	default:
 		info.State = Closed
+	}
+	if isOpen && isDue(r, d.Site.Now()) {
+		info.Blocked = r.Blocked
 	}
 	if r.Approval.Head == info.Head {
 		info.ApprovedBy = r.Approval.By

@@ -3,9 +3,11 @@ package changes
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core/ledger"
 )
 
@@ -53,12 +55,16 @@ func isClosed(c <-chan struct{}) bool {
 	}
 }
 
+// isDue is true at once of a direct caller's write, which wanted no waiting at all.
+func isDue(r ledger.Record, now time.Time) bool {
+	return r.Ending == "" && !r.MergeAt.After(now) && (!r.MergeAt.IsZero() || r.Direct)
+}
+
 // mergeDue returns its attempts, for the next call.
 func (d *Service) mergeDue(ctx context.Context, before map[ledger.ID]attempt) map[ledger.ID]attempt {
 	tried, now := map[ledger.ID]attempt{}, d.Site.Now()
 	for _, r := range d.Site.Ledger.All() {
-		// A direct caller's write wanted no waiting at all.
-		if r.Ending != "" || r.MergeAt.After(now) || (r.MergeAt.IsZero() && !r.Direct) {
+		if !isDue(r, now) {
 			continue
 		}
 		branch := d.Site.OpenBranch(r.ID)
@@ -69,35 +75,61 @@ func (d *Service) mergeDue(ctx context.Context, before map[ledger.ID]attempt) ma
 		this := attempt{at: last.at, head: branch.Head().String(), approval: r.Approval}
 		if this != last || now.Sub(last.at) >= askAgain {
 			this.at = now
-			d.report(ctx, r, d.mergeIfApproved(ctx, r))
+			d.report(ctx, r, d.mergeUnlessBlocked(ctx, r))
 		}
 		tried[r.ID] = this
 	}
 	return tried
 }
 
-func (d *Service) mergeIfApproved(ctx context.Context, r ledger.Record) error {
+// NotApproved is what blocks a due change that nobody has consented to.
+const NotApproved = "It has no approval of its last commit and its time."
+
+// mergeUnlessBlocked returns what kept a due change from merging, or "".
+func (d *Service) mergeUnlessBlocked(ctx context.Context, r ledger.Record) (blocked string) {
 	v, err := d.Site.View(access.Owner("Galley", true), string(r.ID))
 	if err != nil {
-		return err
+		return blockedBy(err)
 	}
 	head := v.Branch.Head().String()
-	if r.Approval.Head != head {
-		if d.Remote == nil {
-			return nil
-		}
-		if approved, err := d.Remote.Approved(ctx, r, head); err != nil || !approved {
-			return err
-		}
+	if d.Remote != nil {
+		blocked, err = d.Remote.Obstacle(ctx, r, head)
+	} else if r.Approval.Head != head {
+		blocked = NotApproved
 	}
-	return d.merge(ctx, nil, r.ID, v, false)
+	switch {
+	case err != nil:
+		return blockedBy(err)
+	case blocked != "":
+		return blocked
+	case len(v.Conflicts) > 0:
+		return "It conflicts with " + d.Site.Branch + ". Settle that with change_sync."
+	}
+	return blockedBy(d.merge(ctx, nil, r.ID, v, false))
 }
 
-// report tells the log and the author, once, that a change was not merged at its time.
-func (d *Service) report(ctx context.Context, r ledger.Record, err error) {
-	const notice = "The change is due and could not be merged. Settle any conflicts and findings; Galley keeps trying."
-	if err != nil && ctx.Err() == nil && r.Notice != notice {
-		err = errors.Join(err, d.Site.Ledger.Update(r.ID, func(r *ledger.Record) { r.Notice = notice }))
-		d.Site.Log.Warn("could not merge a change at its time", "change", r.ID, "error", err)
+// blockedBy leaves out the findings that an error lists, since not every reader of a change may see them all.
+func blockedBy(err error) string {
+	if err == nil {
+		return ""
+	}
+	text := err.Error()
+	if known, isFault := errors.AsType[*fault.Error](err); isFault {
+		text = known.Message
+	}
+	first, _, _ := strings.Cut(text, "\n")
+	return first
+}
+
+// report shows in the change why it was not merged at its time, and logs each new reason.
+func (d *Service) report(ctx context.Context, r ledger.Record, blocked string) {
+	if ctx.Err() != nil || blocked == r.Blocked {
+		return
+	}
+	if blocked != "" && blocked != NotApproved {
+		d.Site.Log.Warn("could not merge a change at its time", "change", r.ID, "reason", blocked)
+	}
+	if err := d.Site.Ledger.Note(r.ID, func(r *ledger.Record) { r.Blocked = blocked }); err != nil {
+		d.Site.Log.Warn("could not note why a change waits", "change", r.ID, "error", err)
 	}
 }

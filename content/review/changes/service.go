@@ -36,8 +36,9 @@ type Remote interface {
 	Holds() bool
 	// Feedback returns nil for a change without a pull request.
 	Feedback(ctx context.Context, r ledger.Record) (*forge.Feedback, error)
-	// Approved reports whether the forge's reviewers consent to merging head at the record's MergeAt.
-	Approved(ctx context.Context, r ledger.Record, head string) (bool, error)
+	// Obstacle says in a sentence what keeps head from merging by itself at the record's MergeAt:
+	// it takes an approval, here or there, no request for changes, and every check read and passed.
+	Obstacle(ctx context.Context, r ledger.Record, head string) (string, error)
 	// Merge asks the forge to merge head, and returns once the live branch has it.
 	Merge(ctx context.Context, id ledger.ID, head string) error
 }

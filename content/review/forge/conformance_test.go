@@ -138,6 +138,10 @@ func TestFeedback(t *testing.T) {
 		pushed := s.host.Push("edit", "Spell it out", "post.md", "one\nTwo\nthree\n")
 		got = s.feedback()
 		got.Comments = nil
+		if s.host.Kind != forge.Gitea || got.Approved != nil { // It may have dismissed the approval by now.
+			expect(t, got.Approved, map[string]string{forgetest.Reviewer: pull.HeadSHA})
+		}
+		got.Approved = nil
 		expect(t, got, forge.Feedback{HeadSHA: pushed})
 	})
 }
@@ -192,9 +196,9 @@ func TestForksAndWebhooks(t *testing.T) {
 		defer receiver.Close()
 		s.host.Webhook(receiver.URL, "secret")
 
-		owner, remote := s.host.Fork()
+		fork, remote := s.host.Fork()
 		p := s.branch("edit", "post.md", "one\n2\nthree\n")
-		p.HeadOwner = owner
+		p.Fork = fork
 		s.Git("push", "-q", remote, "edit")
 		expect(t, s.open(p).HeadSHA, s.Git("rev-parse", "HEAD"))
 		expect(t, s.find("edit"), nil)

@@ -8,6 +8,12 @@ import (
 // ErrWebhook is a delivery that was not made with the webhook's secret.
 var ErrWebhook = errors.New("the webhook was not signed with this site's secret")
 
+// ErrBehind is a merge that is refused until the branch has taken its base branch in.
+var ErrBehind = errors.New("the forge merges only branches that are up to date")
+
+// ErrQueued is a merge that the forge has put in its merge queue, or on its merge train.
+var ErrQueued = errors.New("it is in the forge's merge queue")
+
 // RateLimitError says that the forge takes no calls before RetryAt.
 type RateLimitError struct{ RetryAt time.Time }
 

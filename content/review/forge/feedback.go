@@ -13,7 +13,11 @@ type Feedback struct {
 	// ChangesRequested names those with write access whose last verdict asks for changes.
 	ChangesRequested []string `json:"changesRequested,omitempty"`
 	Checks           []Check  `json:"checks,omitempty"`
-	PreviewURL       string   `json:"previewUrl,omitempty"`
+	// ChecksError says why Checks may lack some. What they would say is unknown, and has not passed.
+	ChecksError string `json:"checksError,omitempty"`
+	PreviewURL  string `json:"previewUrl,omitempty"`
+	// Approved gives the commit that each writer's last verdict approves, which may be an earlier head.
+	Approved map[string]string `json:"-"`
 }
 
 // Comment is a general comment, the text of a review, or a comment on a line.

@@ -1,10 +1,12 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -17,6 +19,9 @@ import (
 
 func (r *round) syncChanges(ctx context.Context, mayPush bool) {
 	r.ok(r.service.Settle(ctx))
+	if r.sweeps {
+		r.ok(r.listUpdates(ctx))
+	}
 	for _, branch := range slices.Sorted(maps.Keys(r.offeredHeads)) {
 		if id := core.ChangeOn(branch); id != "" {
 			r.ok(r.adopt(ctx, id))
@@ -43,7 +48,7 @@ func (r *round) syncChanges(ctx context.Context, mayPush bool) {
 
 func (r *round) needsLook(record ledger.Record, branch *history.State) bool {
 	hasMoved := r.offeredHeads[core.BranchOf(record.ID)] != plumbing.NewHash(record.Pushed)
-	return r.sweeps || hasMoved || r.isAskedFor(record.ID) || r.isDue(record, branch)
+	return hasMoved || r.isAskedFor(record.ID) || r.isDue(record, branch) || (r.sweeps && r.sweepReads(record, branch))
 }
 
 // adopt takes up a remote branch that the ledger does not know to be there, as in a fresh clone.
@@ -89,10 +94,12 @@ func (r *round) syncChange(ctx context.Context, record ledger.Record, mayPush bo
 	if record.Pushed == "" && !theirs.IsZero() {
 		return nil // adopt has said why not
 	}
-	pull, err := r.getPull(ctx, record)
-	if err != nil { // it may be merged, and must then get no more commits
-		return err
+	readAt := time.Now()
+	pull, forgeErr := r.getPull(ctx, record)
+	if forgeErr != nil && theirs.IsZero() { // only the forge can say whether it was merged or closed
+		return forgeErr
 	}
+	// Otherwise pushes go on without the forge. Commits that come after a merge there go on as a new change.
 	if ended, err := r.noticeEnd(ctx, record, pull); ended || err != nil {
 		return err
 	}
@@ -104,16 +111,18 @@ func (r *round) syncChange(ctx context.Context, record ledger.Record, mayPush bo
 		}
 	}
 	if !mayPush {
-		return nil
+		return forgeErr
 	}
-	unblocked, err := r.unblock(ctx, id, pull)
+	unblocked, unblockErr := r.unblock(ctx, id, pull)
+	err := cmp.Or(r.push(ctx, id, wasDue || unblocked), unblockErr, forgeErr)
 	if err == nil {
-		err = r.push(ctx, id, wasDue || unblocked)
+		err = r.present(ctx, id, pull)
 	}
 	if err != nil {
-		return err
+		readAt = time.Time{} // the next sweep comes back to it
 	}
-	return r.present(ctx, id, pull)
+	r.noteRead(id, pull, readAt)
+	return err
 }
 
 // noticeEnd ends a change that was merged or closed on the remote.

@@ -63,7 +63,7 @@ func (r *round) syncLive(ctx context.Context, mayPush bool) error {
 		rejected, isRejected := errors.AsType[*transport.RejectedError](err)
 		switch {
 		case !isRejected || attempt == maxPushes || (!rejected.Moved && !rejected.Protected):
-			return as(Unreachable, err)
+			return as(Unreachable, withRemedy(err))
 		case rejected.Protected:
 			r.refusesPushes = true
 			err = r.remember(func(m *Memo) { m.Rules.Protected = true })

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/galley-cms/galley/content/core/ledger"
+	"github.com/galley-cms/galley/content/review/forge"
 	"github.com/galley-cms/galley/repo/history"
 )
 
@@ -18,8 +19,10 @@ const (
 	// offerPatience is how long a caller waits for a round.
 	offerPatience = 15 * time.Second
 	// pollSpacing is the least time between sweeps for each pull request that they
-	// read, which keeps a stream of webhooks within a forge's rate limit.
+	// read, which gathers a stream of webhooks into few sweeps.
 	pollSpacing = time.Second
+	// budgetPause is how long a sweep that the request budget has no room for is put off.
+	budgetPause = 15 * time.Second
 	maxWaiting  = 256
 )
 
@@ -60,7 +63,7 @@ func (s *Syncer) Run(ctx context.Context) {
 	defer ticker.Stop()
 	var seen []string
 	var delay time.Duration
-	var nextSweep time.Time
+	var sweptAt, nextSweep time.Time
 	for last := (&round{}); ; {
 		next := &round{Syncer: s}
 		select {
@@ -78,7 +81,8 @@ func (s *Syncer) Run(ctx context.Context) {
 		for len(s.requests) > 0 {
 			next.asked = append(next.asked, <-s.requests)
 		}
-		next.sweeps = len(last.troubles) > 0 || last.again || (next.isAskedFor("") && time.Now().After(nextSweep))
+		isWanted := len(last.troubles) > 0 || last.again || (next.isAskedFor("") && s.site.Now().After(nextSweep))
+		next.sweeps = isWanted && s.affordsSweep(sweptAt)
 		seen, last = s.work(), next
 		last.run(ctx)
 		if ctx.Err() != nil {
@@ -87,7 +91,10 @@ func (s *Syncer) Run(ctx context.Context) {
 		s.report(last.troubles)
 		last.answer()
 		if last.sweeps {
-			nextSweep = time.Now().Add(time.Duration(last.polled) * pollSpacing)
+			sweptAt = s.site.Now()
+			nextSweep = sweptAt.Add(time.Duration(last.polled) * pollSpacing)
+		} else if isWanted {
+			nextSweep = s.site.Now().Add(budgetPause)
 		}
 		switch {
 		case len(last.troubles) > 0 || last.again:
@@ -96,10 +103,15 @@ func (s *Syncer) Run(ctx context.Context) {
 		case last.sweeps:
 			delay = 0
 			timer.Reset(s.options.Interval)
-		case last.isAskedFor(""):
-			timer.Reset(min(time.Until(nextSweep), s.options.Interval))
+		case isWanted || last.isAskedFor(""):
+			timer.Reset(min(nextSweep.Sub(s.site.Now()), s.options.Interval))
 		}
 	}
+}
+
+// affordsSweep allows one sweep an interval whatever the budget, and more while that has room.
+func (s *Syncer) affordsSweep(last time.Time) bool {
+	return s.forge == nil || s.forge.Affords(forge.Sweep) || s.site.Now().Sub(last) >= s.options.Interval
 }
 
 // work names each thing that the remote has yet to hear of.

@@ -21,9 +21,15 @@ type Memo struct {
 	// Remote is the address that the rest is true of, without credentials.
 	Remote string     `json:"remote"`
 	Rules  core.Rules `json:"rules"`
+	// Visibility is what the forge last said: "public" or "private".
+	Visibility string `json:"visibility,omitzero"`
+	// Address is the one by which the forge knows the commits of Galley's account.
+	Address string `json:"address,omitzero"`
 	// Agreed is the last commit that both live branches were seen to have.
 	Agreed string `json:"agreed,omitzero"`
 }
+
+const public, private = "public", "private"
 
 // OriginOf returns the address of a site's origin without credentials, or "".
 func OriginOf(site *core.Site) string {
@@ -47,9 +53,15 @@ func ReadMemo(site *core.Site) (memo Memo, err error) {
 	return memo, nil
 }
 
-// Apply saves the memo and puts its rules in force.
-func (m Memo) Apply(site *core.Site) error {
+// Enforce puts the memo's rules in force.
+func (m Memo) Enforce(site *core.Site) {
 	site.SetRules(m.Rules)
+	site.SetAccountAddress(m.Address)
+}
+
+// Apply enforces the memo and saves it.
+func (m Memo) Apply(site *core.Site) error {
+	m.Enforce(site)
 	text, err := json.Marshal(m)
 	if err != nil {
 		return err

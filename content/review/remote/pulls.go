@@ -7,10 +7,8 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
-	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/ledger"
 	"github.com/galley-cms/galley/content/review/forge"
@@ -45,7 +43,7 @@ func (r *round) ask(ctx context.Context, call func(context.Context) error) error
 }
 
 func (s *Syncer) proposal(id ledger.ID) forge.Proposal {
-	return forge.Proposal{Head: core.BranchOf(id), Base: s.site.Branch, HeadOwner: s.forkOwner}
+	return forge.Proposal{Head: core.BranchOf(id), Base: s.site.Branch, Fork: s.forkPath}
 }
 
 func (r *round) findPull(ctx context.Context, id ledger.ID) (pull *forge.PullRequest, err error) {
@@ -116,16 +114,19 @@ func (r *round) present(ctx context.Context, id ledger.ID, pull *forge.PullReque
 	}
 	now := record.Pull
 	err = r.ask(ctx, func(ctx context.Context) (err error) {
-		if pull != nil {
-			err = r.forge.Update(ctx, pull.Number, p)
-		} else {
+		if pull == nil {
 			pull, err = r.forge.Open(ctx, p)
+			if err != nil || !pull.Existed { // which nobody can have approved
+				now.MergeAt = record.MergeAt
+				return err
+			}
 		}
+		err = r.forge.Update(ctx, pull.Number, p)
 		if err != nil || record.MergeAt.Equal(now.MergeAt) {
 			return err
 		}
 		feedback, err := r.forge.Feedback(ctx, pull.Number)
-		now.MergeAt, now.Unaware = record.MergeAt, approvalsIn(feedback)
+		now.MergeAt, now.Unaware = record.MergeAt, approvalsOf(record, &feedback)
 		return err
 	})
 	if err != nil {
@@ -133,13 +134,6 @@ func (r *round) present(ctx context.Context, id ledger.ID, pull *forge.PullReque
 	}
 	now.Number, now.URL, now.Described = pull.Number, pull.URL, digestOf(p)
 	return r.site.Ledger.Update(id, func(record *ledger.Record) { record.Pull = now })
-}
-
-func approvalsIn(feedback forge.Feedback) (approvals []string) {
-	for _, name := range feedback.Approvals {
-		approvals = append(approvals, name+"@"+feedback.HeadSHA)
-	}
-	return approvals
 }
 
 // Holds is false for a fork, whose branches the origin's CI does not trust.
@@ -160,47 +154,9 @@ func (s *Syncer) Feedback(ctx context.Context, r ledger.Record) (feedback *forge
 	return feedback, err
 }
 
-// Approved also wants every check passed, and nobody asking for changes.
-func (s *Syncer) Approved(ctx context.Context, r ledger.Record, head string) (bool, error) {
-	if r.Pushed != head || !r.Pull.MergeAt.Equal(r.MergeAt) {
-		return false, nil
-	}
-	feedback, err := s.Feedback(ctx, r)
-	if feedback == nil || feedback.HeadSHA != head || len(feedback.ChangesRequested) > 0 {
-		return false, err
-	}
-	return !slices.ContainsFunc(feedback.Checks, func(c forge.Check) bool { return c.State != forge.Passed }) &&
-		slices.ContainsFunc(approvalsIn(*feedback), func(approval string) bool { return !slices.Contains(r.Pull.Unaware, approval) }), nil
-}
-
-// Merge implements [changes.Remote].
-func (s *Syncer) Merge(ctx context.Context, id ledger.ID, head string) error {
-	if s.forge == nil {
-		return fault.New(fault.Conflict, "%s is protected, and Galley has no token for the forge. Merge %s there, or set GALLEY_FORGE_TOKEN.", s.site.Branch, core.BranchOf(id))
-	}
-	if err := s.site.Ledger.Update(id, func(r *ledger.Record) { r.Submitted = head }); err != nil {
-		return err
-	}
-	trouble := s.Offer(ctx, id)
-	r, _ := s.site.Ledger.Get(id)
-	if r.Pushed != head || r.Pull.Number == 0 {
-		if trouble == nil {
-			trouble = errors.New("it holds code that waits for `galley change allow`, or has just moved on")
-		}
-		return fault.New(fault.Conflict, "The forge does not have %s as you read it: %v", id, trouble)
-	}
-	if err := s.call(ctx, func(ctx context.Context) error { return s.forge.Merge(ctx, r.Pull.Number, head) }); err != nil {
-		return fault.New(fault.Conflict, "%s was not merged: %v. See %s.", id, err, r.Pull.URL)
-	}
-	trouble = s.Offer(ctx, id)
-	if s.site.OpenBranch(id) != nil {
-		return fault.New(fault.Busy, "The forge has merged %s, and this site has yet to follow (%v). See `galley status`.", id, trouble)
-	}
-	return nil
-}
-
 // kind is that of the forge, as given or as its address says.
 func (s *Syncer) kind() forge.Kind {
-	at, _ := forge.Locate(s.memo.Remote) // connect has accepted one or the other
-	return cmp.Or(s.options.Forge.Kind, at.Kind)
+	options := s.options.Forge
+	options.Remote = s.memo.Remote
+	return options.ResolvedKind()
 }

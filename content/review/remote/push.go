@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/ledger"
@@ -35,8 +36,9 @@ func (r *round) push(ctx context.Context, id ledger.ID, isDue bool) error {
 		return err
 	}
 	if err := r.offered.Swap(ctx, name, theirs, branch.Head()); err != nil {
-		return fmt.Errorf("push %s: %w", name, err)
+		return fmt.Errorf("push %s: %w", name, withRemedy(err))
 	}
+	r.watchlist.update(id, func(w *watched) { w.pushedAt = r.site.Now() })
 	return r.site.Ledger.Update(id, func(record *ledger.Record) { record.Pushed = branch.Head().String() })
 }
 
@@ -58,4 +60,15 @@ func (r *round) tidy(ctx context.Context, record ledger.Record) error {
 		}
 	}
 	return r.site.Ledger.Update(record.ID, func(record *ledger.Record) { record.Pushed = "" })
+}
+
+var workflowRefusal = regexp.MustCompile(`refusing to allow .* to create or update workflow`)
+
+// withRemedy adds what to do about a push that GitHub refused for a file in .github/workflows.
+func withRemedy(err error) error {
+	if !workflowRefusal.MatchString(err.Error()) {
+		return err
+	}
+	return fmt.Errorf(`%w. Give Galley's token or app the permission "Workflows" (a classic token: the scope "workflow"), `+
+		"or push these commits once yourself", err)
 }

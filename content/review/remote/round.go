@@ -14,10 +14,11 @@ import (
 type round struct {
 	*Syncer
 	asked []request
-	// sweeps is set if the round reads the remote's rules and every pull
-	// request, and polled counts those that it has read.
-	sweeps    bool
+	// sweeps is set if the round reads the remote's rules and the pull requests that have changed.
+	sweeps bool
+	// polled counts the pull requests that it has read, and inTurn are those that it reads without such a cause.
 	polled    int
+	inTurn    []ledger.ID
 	fetchedAt time.Time
 	// heads is nil if the fetch failed. offeredHeads are those of Syncer.offered.
 	heads, offeredHeads map[string]odb.Hash

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 	"time"
@@ -16,12 +17,14 @@ const callPatience = 30 * time.Second
 // checkRules learns the remote's rules, and returns why nothing may be pushed, if so.
 func (r *round) checkRules(ctx context.Context) error {
 	if !r.checked || r.sweeps {
-		// While the forge does not answer, what it said last holds.
-		if err := r.readRules(ctx); !r.checked && err != nil {
+		err := r.readRules(ctx)
+		if err != nil && !r.checked && !r.mayGoOnUnread(ctx) {
 			return err
-		} else if r.ok(err) {
-			r.checked = true
 		}
+		// While the forge does not answer, what it said last holds.
+		r.ok(err)
+		r.checked = true
+		r.ok(r.learnAddress(ctx))
 	}
 	if r.unsigned {
 		r.ok(troubled(Unsigned, "%s takes only signed commits. Give Galley a key with `git config galley.signingKey FILE`, and restart it.", r.site.Branch))
@@ -34,6 +37,7 @@ func (r *round) checkRules(ctx context.Context) error {
 
 func (r *round) readRules(ctx context.Context) error {
 	var found forge.Repository
+	visibility := ""
 	if r.forge != nil {
 		err := r.ask(ctx, func(ctx context.Context) (err error) {
 			found, err = r.forge.Repository(ctx, r.site.Branch)
@@ -41,6 +45,10 @@ func (r *round) readRules(ctx context.Context) error {
 		})
 		if err != nil {
 			return err
+		}
+		visibility = private
+		if found.Public {
+			visibility = public
 		}
 	}
 	for _, address := range r.unvouched {
@@ -53,7 +61,47 @@ func (r *round) readRules(ctx context.Context) error {
 		}
 	}
 	r.isPublic, r.unsigned = found.Public, found.RequiresSignatures && !r.site.Signs()
-	return r.remember(func(m *Memo) { m.Rules.Protected = found.Protected || r.mustMirror() })
+	return r.remember(func(m *Memo) {
+		m.Rules.Protected = found.Protected || r.mustMirror()
+		m.Visibility = visibility
+	})
+}
+
+// learnAddress asks once for the address of Galley's account. A token that may not tell leaves commits without one.
+func (r *round) learnAddress(ctx context.Context) error {
+	if r.forge == nil || r.knowsAccount {
+		return nil
+	}
+	var account forge.Account
+	err := r.ask(ctx, func(ctx context.Context) (err error) {
+		account, err = r.forge.Account(ctx)
+		if _, isRefusal := errors.AsType[*forge.RefusedError](err); isRefusal {
+			return nil
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	r.knowsAccount = true
+	return r.remember(func(m *Memo) { m.Address = account.Email })
+}
+
+// mayGoOnUnread lets pushes go on after a restart while the forge's API does not answer.
+// It must have answered before. A repository that it called private must still refuse a stranger over Git.
+func (r *round) mayGoOnUnread(ctx context.Context) bool {
+	if r.forge == nil || r.memo.Visibility == "" {
+		return false
+	}
+	if r.options.AllowPublic || r.memo.Visibility == public {
+		return r.options.AllowPublic
+	}
+	for _, address := range append([]string{r.memo.Remote}, r.unvouched...) {
+		if isPublic, err := anyoneCanRead(ctx, address); isPublic || err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 // anyoneCanRead asks for a repository over HTTP without credentials. A folder

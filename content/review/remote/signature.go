@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/mail"
+	"regexp"
 	"strings"
 
 	"github.com/galley-cms/galley/content/core"
@@ -34,6 +35,10 @@ func SignatureIn(settings gitdir.Config, passphrase string) (signature core.Sign
 		}
 	}
 	signature.SignOff = func(principal string) string { return cmp.Or(signOffs[strings.ToLower(principal)], signOffs[""]) }
+	signature.Address = settings["galley.authoremail"]
+	if signature.Address != "" && !plainAddress.MatchString(signature.Address) {
+		return signature, errors.New("in Git's configuration, galley.authorEmail must be like name@example.com")
+	}
 	if settings["galley.signingkey"] == "" {
 		return signature, nil
 	}
@@ -46,3 +51,6 @@ func SignatureIn(settings gitdir.Config, passphrase string) (signature core.Sign
 	}
 	return signature, nil
 }
+
+// plainAddress allows more than mail does: the address of an app's bot on GitHub has brackets.
+var plainAddress = regexp.MustCompile(`^[^\s<>@]+@[^\s<>@]+$`)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/ledger"
 	"github.com/galley-cms/galley/content/review/changes"
 	"github.com/galley-cms/galley/content/review/forge"
 	"github.com/galley-cms/galley/content/review/forge/connect"
@@ -53,7 +54,8 @@ type Syncer struct {
 	// origin has the live branch, and offered the branches of changes. They differ only with a fork.
 	origin, offered *transport.Remote
 	forge           forge.Forge // nil without credentials
-	forkOwner       string
+	forkPath        string
+	watchlist       watchlist
 	// unvouched are the addresses pushed to whose readers the forge does not tell.
 	unvouched    []string
 	requests     chan request
@@ -61,9 +63,10 @@ type Syncer struct {
 	failedRounds atomic.Uint64
 
 	// Only Run uses these.
-	checked  bool // the remote's rules have been read
-	isPublic bool
-	unsigned bool
+	checked      bool // the remote's rules have been read
+	knowsAccount bool
+	isPublic     bool
+	unsigned     bool
 	// refusesPushes is set once the remote has said so of the live branch.
 	refusesPushes bool
 	// passedOver holds remote branches that are no open changes, warned the
@@ -74,13 +77,17 @@ type Syncer struct {
 	mu     sync.Mutex
 	memo   Memo
 	status Status
+	// askedOfDueAt is when the forge was last asked about a change that is due.
+	askedOfDueAt time.Time
 }
 
 // New checks the options and puts their rules in force. It calls no other machine.
 func New(ctx context.Context, service *changes.Service, memo Memo, options Options) (*Syncer, error) {
 	options.Interval, options.Quiet = cmp.Or(options.Interval, DefaultInterval), cmp.Or(options.Quiet, DefaultQuiet)
+	options.Forge.Budget, options.Forge.Now = cmp.Or(options.Forge.Budget, budgetFor(options.Interval)), service.Site.Now
 	s := &Syncer{site: service.Site, service: service, options: options, memo: memo, requests: make(chan request, maxWaiting)}
 	s.passedOver, s.warned, s.awaited = map[string]odb.Hash{}, map[string]odb.Hash{}, map[string]odb.Hash{}
+	s.watchlist.changes = map[ledger.ID]watched{}
 	var err error
 	if options.Follow != "" {
 		err = s.setUpReplica()
@@ -91,6 +98,11 @@ func New(ctx context.Context, service *changes.Service, memo Memo, options Optio
 		return nil, err
 	}
 	return s, s.memo.Apply(s.site)
+}
+
+// budgetFor gives an owner who asks for more frequent sweeps the requests that they take.
+func budgetFor(interval time.Duration) int {
+	return int(connect.DefaultBudget * max(1, float64(DefaultInterval)/float64(interval)))
 }
 
 func remoteOf(dir *gitdir.Dir, address, name string) *transport.Remote {
@@ -128,9 +140,9 @@ func Clone(ctx context.Context, dir string, options Options) error {
 	return r.Clone(ctx, dir)
 }
 
-// signIn returns the forge at address and lets remotes use its credentials; nil if there are none.
-func signIn(options connect.Options, address string, remotes ...*transport.Remote) (forge.Forge, error) {
-	if options.Token == "" && options.AppID == "" {
+// signIn returns the forge at address and lets a remote use its credentials; nil if there are none.
+func signIn(options connect.Options, address string, r *transport.Remote) (forge.Forge, error) {
+	if !options.HasCredentials() {
 		return nil, nil
 	}
 	options.Remote = address
@@ -139,11 +151,9 @@ func signIn(options connect.Options, address string, remotes ...*transport.Remot
 		return hosted, err
 	}
 	at, err := forge.Locate(address)
-	for _, r := range remotes {
-		r.Login = func(ctx context.Context) (transport.Login, error) {
-			user, password, err := hosted.GitCredentials(ctx)
-			return transport.Login{Origin: at.Origin, User: user, Password: password}, err
-		}
+	r.Login = func(ctx context.Context) (transport.Login, error) {
+		user, password, err := hosted.GitCredentials(ctx)
+		return transport.Login{Origin: at.Origin, User: user, Password: password}, err
 	}
 	return hosted, err
 }
@@ -158,14 +168,10 @@ func (s *Syncer) setUpWriter(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if s.options.Fork != "" {
-		s.offered = remoteOf(s.site.Dir(), s.options.Fork, s.options.Fork)
+	s.forge, err = signIn(s.options.Forge, address, s.origin)
+	if err == nil && s.options.Fork != "" {
 		pushedTo, err = s.setUpFork(ctx, address)
-		if err != nil {
-			return err
-		}
 	}
-	s.forge, err = signIn(s.options.Forge, address, s.origin, s.offered)
 	if err != nil {
 		return err
 	}
@@ -176,6 +182,7 @@ func (s *Syncer) setUpWriter(ctx context.Context) error {
 }
 
 func (s *Syncer) setUpFork(ctx context.Context, origin string) (pushedTo []string, err error) {
+	s.offered = remoteOf(s.site.Dir(), s.options.Fork, s.options.Fork)
 	address, pushedTo, err := s.offered.URLs(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("--fork must name a Git remote: %w", err)
@@ -183,11 +190,20 @@ func (s *Syncer) setUpFork(ctx context.Context, origin string) (pushedTo []strin
 	if slices.Contains(pushedTo, origin) {
 		return nil, errors.New("--fork names the origin itself")
 	}
-	if at, err := forge.Locate(address); err == nil {
-		segments := strings.Split(at.Path, "/")
-		s.forkOwner = segments[len(segments)-2]
+	fork := s.options.Forge
+	fork.Remote = address
+	s.forkPath, _ = fork.Path() // a folder has none, and no pull requests either
+	s.offered.Login = s.origin.Login
+	if fork.AppID != "" && isSameForge(address, origin) { // An app's token reaches one repository.
+		_, err = signIn(fork, address, s.offered)
 	}
-	return pushedTo, nil
+	return pushedTo, err
+}
+
+func isSameForge(address, other string) bool {
+	at, err := forge.Locate(address)
+	otherAt, otherErr := forge.Locate(other)
+	return err == nil && otherErr == nil && at.Origin == otherAt.Origin
 }
 
 func (s *Syncer) mustMirror() bool {

@@ -3,13 +3,11 @@ package remote
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/ledger"
-	"github.com/galley-cms/galley/content/review/forge"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/odb"
 )
@@ -65,34 +63,4 @@ func (r *round) takeReviewers(ctx context.Context, record ledger.Record, head od
 			record.Notice = fmt.Sprintf("A reviewer changed %s while you did, and their value stands (%d such in all).", merge.Conflicts[0], len(merge.Conflicts))
 		}
 	})
-}
-
-// unblock merges the live branch into a submitted change that the forge cannot
-// merge as it is, and reports whether it did. A true conflict is left to the author.
-func (r *round) unblock(ctx context.Context, id ledger.ID, pull *forge.PullRequest) (merged bool, err error) {
-	record, _ := r.site.Ledger.Get(id)
-	if pull == nil || pull.Draft || pull.Mergeable == nil || *pull.Mergeable || pull.HeadSHA != record.Pushed {
-		return false, nil
-	}
-	err = r.site.Move(ctx, func(m *core.Move) error {
-		merged = false
-		live, branch := m.Live().State, m.OpenBranch(id)
-		if branch == nil || branch.Head().String() != record.Pushed || live.Head().String() != r.memo.Agreed || !overlap(live, branch) {
-			return nil
-		}
-		merge := &core.FileMerge{}
-		next, err := branch.Merge(live, r.site.Note(nil, "sync", "Merge "+r.site.Branch+" into "+core.BranchOf(id)), merge.IntoChange)
-		if err != nil || len(merge.Conflicts) > 0 {
-			return err
-		}
-		merged = true
-		return m.Update(core.BranchOf(id), next)
-	})
-	return merged, err
-}
-
-// overlap reports whether both have changed a file. Without that, a forge's "not mergeable" only means that it is still looking.
-func overlap(live, branch *history.State) bool {
-	edits, err := branch.ChangesSince(live)
-	return err == nil && slices.ContainsFunc(edits, func(d odb.Difference) bool { return live.Tree().File(d.Path) != d.Old })
 }

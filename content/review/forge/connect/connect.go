@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/galley-cms/galley/content/review/forge"
 	"github.com/galley-cms/galley/content/review/forge/internal/gitea"
@@ -28,6 +29,36 @@ type Options struct {
 	// AppID and AppKey are a GitHub App's id or client id and its private key in PEM, in place of Token.
 	AppID  string
 	AppKey []byte
+	// Budget is the requests an hour that reading of one's own accord stays under. Zero means DefaultBudget.
+	Budget int
+	// Now is the budget's clock, if not the system's.
+	Now func() time.Time
+}
+
+// DefaultBudget is a fifth of what GitHub allows an account.
+const DefaultBudget = 1000
+
+// HasCredentials reports whether there is a token or an app.
+func (o Options) HasCredentials() bool { return o.Token != "" || o.AppID != "" }
+
+// ResolvedKind is the kind of forge as given, or as its address says, or "".
+func (o Options) ResolvedKind() forge.Kind {
+	if o.Kind == "forgejo" {
+		return forge.Gitea
+	}
+	at, _ := forge.Locate(o.Remote) // an address that is on no forge has no kind
+	return cmp.Or(o.Kind, at.Kind)
+}
+
+// Path returns the repository's path on its forge, such as "group/subgroup/name".
+func (o Options) Path() (string, error) {
+	at, err := forge.Locate(o.Remote)
+	if err != nil {
+		return "", err
+	}
+	o.Kind = o.ResolvedKind()
+	_, path, err := o.split(at)
+	return path, err
 }
 
 // New checks the options and returns the forge, without calling it.
@@ -36,10 +67,7 @@ func New(o Options) (forge.Forge, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.Kind = cmp.Or(o.Kind, at.Kind)
-	if o.Kind == "forgejo" {
-		o.Kind = forge.Gitea
-	}
+	o.Kind = o.ResolvedKind()
 	o.Token = strings.TrimSpace(o.Token)
 	if err := o.check(at); err != nil {
 		return nil, err
@@ -95,17 +123,17 @@ func (o Options) split(at forge.Location) (root, path string, err error) {
 
 func (o Options) driver(root, path string) (forge.Forge, error) {
 	owner, name, _ := strings.Cut(path, "/")
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	budget := wire.NewBudget(o.Kind, cmp.Or(o.Budget, DefaultBudget), o.Now)
 	switch {
 	case o.Kind == forge.GitLab:
-		return gitlab.New(root, path, o.Token)
+		return gitlab.New(root, path, o.Token, budget)
 	case o.Kind == forge.Gitea:
-		return gitea.New(root, owner, name, o.Token), nil
+		return gitea.New(root, owner, name, o.Token, budget), nil
 	case o.AppID == "":
-		return github.New(root, owner, name, wire.Fixed(o.Token))
+		return github.New(root, owner, name, o.Token, budget)
 	}
-	token, err := github.AppToken(root, owner, name, o.AppID, o.AppKey)
-	if err != nil {
-		return nil, err
-	}
-	return github.New(root, owner, name, token)
+	return github.NewApp(root, owner, name, o.AppID, o.AppKey, budget)
 }

@@ -25,6 +25,7 @@ func (g *guarded) Open(ctx context.Context, p forge.Proposal) (*forge.PullReques
 	opened, err := g.Forge.Open(ctx, p)
 	if wire.Refused(err, http.StatusConflict, http.StatusUnprocessableEntity) {
 		if found, _ := g.Find(ctx, p.Source()); found != nil && found.State == forge.Open {
+			found.Existed = true
 			return found, nil
 		}
 	}

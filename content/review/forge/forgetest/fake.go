@@ -3,7 +3,9 @@ package forgetest
 import (
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -19,6 +21,8 @@ type fake struct {
 	root       string
 	direct     *httptest.Server
 	deliveries sync.WaitGroup
+	// lastDelivery is the status that the last webhook got.
+	lastDelivery atomic.Int64
 
 	mu              sync.Mutex
 	origin, forked  *bare
@@ -31,6 +35,9 @@ type fake struct {
 	previews        []preview                // Latest first.
 	hookURL, secret string
 	app             *githubApp
+	terms           Terms
+	runs            map[string][]Run // By commit, oldest first.
+	enqueued        int
 }
 
 type pull struct {
@@ -42,7 +49,13 @@ type pull struct {
 	versions               []version // Latest first.
 	// checked is false until the request is read after a push, as both forges look for conflicts lazily.
 	checked bool
+	// baseSeen is the base's commit when the request was last compared with it, and queued the head that is in the merge queue.
+	baseSeen, queued string
+	updatedAt        time.Time
 }
+
+// touch notes an update, in the whole seconds that GitHub tells.
+func (p *pull) touch() { p.updatedAt = time.Now().UTC().Truncate(time.Second) }
 
 // remark is a comment, or a review if it has a verdict.
 type remark struct {
@@ -67,6 +80,7 @@ var statusWords = map[forge.CheckState]string{forge.Pending: "pending", forge.Pa
 
 func newFake(t testing.TB, kind forge.Kind) *fake {
 	f := &fake{t: t, kind: kind, api: http.NewServeMux(), root: t.TempDir(), checks: map[string][]forge.Check{}}
+	f.runs = map[string][]Run{}
 	if kind == forge.GitHub {
 		f.origin = f.newBare(1, Reviewer, "init", "-qb", "main")
 		githubAPI{f}.route()
@@ -118,6 +132,7 @@ func (f *fake) remark(number int, r remark) {
 	f.with(number, func(p *pull) {
 		r.commit, r.at = p.HeadSHA, time.Now()
 		p.remarks = append(p.remarks, r)
+		p.touch()
 		f.notify()
 	})
 }
@@ -165,6 +180,7 @@ func (f *fake) Close(number int) { f.with(number, f.close) }
 
 func (f *fake) close(p *pull) {
 	p.State = forge.Closed
+	p.touch()
 	f.notify()
 }
 
@@ -182,8 +198,24 @@ func (f *fake) Webhook(address, secret string) {
 
 func (f *fake) trust(publicKey string) { f.change(func() { f.trusted = publicKey }) }
 
-func (f *fake) fork() {
-	f.change(func() { f.forked = f.newBare(2, Bot, "clone", "-q", f.origin.Path) })
+// fork is in a subgroup on GitLab.
+func (f *fake) fork() (owner string) {
+	owner = Bot
+	if f.kind == forge.GitLab {
+		owner = "team/" + Bot
+	}
+	f.change(func() { f.forked = f.newBare(2, owner, "clone", "-q", f.origin.Path) })
+	return owner
+}
+
+// newestFirst returns the pull requests by when they were opened, or else updated.
+func (f *fake) newestFirst(byUpdate bool) []*pull {
+	pulls := slices.Clone(f.pulls)
+	slices.Reverse(pulls)
+	if byUpdate {
+		slices.SortStableFunc(pulls, func(a, b *pull) int { return b.updatedAt.Compare(a.updatedAt) })
+	}
+	return pulls
 }
 
 func (f *fake) reviewerRemote() string {

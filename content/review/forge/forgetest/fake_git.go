@@ -18,9 +18,12 @@ import (
 // repositoryName is that of every fake's repository and fork.
 const repositoryName = "site"
 
-// updateHook is told by the server which ref the pusher may not move.
+// updateHook is told by the server which ref the pusher may not move, and whether they may edit workflows.
 const updateHook = `#!/bin/sh
 if [ "$1" = "$PROTECTED_REF" ]; then echo "$REFUSAL" >&2; exit 1; fi
+if [ -n "$WORKFLOW_REFUSAL" ] && [ -n "$(git log --format=%h "$3" --not --branches -- .github/workflows 2>/dev/null)" ]; then
+	echo "$WORKFLOW_REFUSAL" >&2; exit 1
+fi
 `
 
 type bare struct {
@@ -45,6 +48,20 @@ func (b *bare) head(branch string) string {
 	return commit
 }
 
+// heads returns the commit of each branch. A nil repository has none.
+func (b *bare) heads() map[string]string {
+	heads := map[string]string{}
+	if b == nil {
+		return heads
+	}
+	listed, _ := b.Try("for-each-ref", "--format=%(refname:strip=2) %(objectname)", "refs/heads")
+	for line := range strings.Lines(listed) {
+		branch, commit, _ := strings.Cut(strings.TrimSpace(line), " ")
+		heads[branch] = commit
+	}
+	return heads
+}
+
 // open returns a problem if the pull request cannot be opened.
 func (f *fake) open(source *bare, request PullRequest) (*pull, obstacle) {
 	if source == nil || source.head(request.Head) == "" || f.origin.head(request.Base) == "" {
@@ -66,17 +83,24 @@ func (f *fake) open(source *bare, request PullRequest) (*pull, obstacle) {
 // follow brings open requests up to date with their branches. Both forges close
 // one whose branch is gone, and call one merged whose head has reached its base.
 func (f *fake) follow() {
+	heads := map[*bare]map[string]string{f.origin: f.origin.heads(), f.forked: f.forked.heads()}
 	for _, p := range f.pulls {
 		if p.State != forge.Open {
 			continue
 		}
-		head, isNew := p.source.head(p.Head), p.HeadSHA == ""
+		head, isNew := heads[p.source][p.Head], p.HeadSHA == ""
 		if head == "" {
 			p.State = forge.Closed
+			p.touch()
 			continue
 		}
+		if head == p.HeadSHA && heads[f.origin][p.Base] == p.baseSeen {
+			continue
+		}
+		p.baseSeen = heads[f.origin][p.Base]
 		if head != p.HeadSHA {
 			p.HeadSHA, p.checked, p.versions = head, false, append([]version{{head, time.Now()}}, p.versions...)
+			p.touch()
 			if p.source != f.origin {
 				_, _ = f.origin.Try("fetch", "-q", p.source.Path, fmt.Sprintf("+%s:refs/pull/%d/head", p.Head, p.Number))
 			}
@@ -84,7 +108,8 @@ func (f *fake) follow() {
 		if base, _ := f.origin.Try("merge-base", p.Base, head); base != head || isNew {
 			p.mergeBase = base
 		} else if p.mergeBase != head {
-			p.State, p.mergeCommit = forge.Merged, f.origin.head(p.Base)
+			p.State, p.mergeCommit = forge.Merged, p.baseSeen
+			p.touch()
 		}
 	}
 }
@@ -99,6 +124,7 @@ const (
 	notOpen     obstacle = "not_open"
 	isDraft     obstacle = "draft_status"
 	conflict    obstacle = "conflict"
+	behind      obstacle = "need_rebase"
 	notApproved obstacle = "not_approved"
 	unsigned    obstacle = "commits_status"
 )
@@ -112,7 +138,9 @@ func (f *fake) obstacle(p *pull) obstacle {
 		return isDraft
 	case f.conflicts(p):
 		return conflict
-	case ruled && f.rules.Review && (review.verdict != approved || review.commit != p.HeadSHA):
+	case ruled && f.rules.UpToDate && p.mergeBase != f.origin.head(p.Base):
+		return behind
+	case ruled && f.rules.Review && (review.verdict != approved || (review.commit != p.HeadSHA && !f.rules.KeepApprovals)):
 		return notApproved
 	case ruled && f.rules.Signatures && !f.signed(p):
 		return unsigned
@@ -161,6 +189,8 @@ func (f *fake) merge(p *pull, method Method) error {
 		}
 	}
 	p.State, p.method, p.mergeCommit = forge.Merged, method, f.origin.head(p.Base)
+	p.touch()
+	f.follow()
 	f.notify()
 	return nil
 }

@@ -2,7 +2,7 @@ package forgetest
 
 import (
 	"bytes"
-	"cmp"
+	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
@@ -44,15 +44,18 @@ func (r reply) write(w http.ResponseWriter) {
 	maps.Copy(w.Header(), r.header)
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(r.status)
-	_ = json.MarshalWrite(w, r.body)
+	_ = json.MarshalWrite(w, r.body, json.Deterministic(true))
 }
+
+// fakeKey is that of the fake in a request's context.
+type fakeKey struct{}
 
 // page returns the page of a list that a request asks for, with both forges' headers.
 func page(r *http.Request, items []fields) reply {
 	query := r.URL.Query()
 	number, _ := strconv.Atoi(query.Get("page"))
 	size, _ := strconv.Atoi(query.Get("per_page"))
-	number, size = max(number, 1), min(cmp.Or(size, PageSize), PageSize)
+	number, size = max(number, 1), r.Context().Value(fakeKey{}).(*fake).pageSize(size)
 	result := ok(items[min((number-1)*size, len(items)):min(number*size, len(items))])
 	if number*size < len(items) {
 		query.Set("page", strconv.Itoa(number+1))
@@ -81,7 +84,10 @@ func (f *fake) isBot(token string) bool { return token == tokenOf(Bot) || f.app.
 // handle adds a route that only the Bot may call.
 func (f *fake) handle(pattern string, answer func(*http.Request) reply) {
 	f.api.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		refusal, isRefused := f.refusal(r)
 		switch {
+		case f.isBot(bearer(r)) && isRefused:
+			refusal.write(w)
 		case f.isBot(bearer(r)):
 			answer(r).write(w)
 		case f.kind == forge.GitHub:
@@ -99,6 +105,9 @@ func (f *fake) handlePull(pattern string, answer func(*http.Request, *pull) repl
 		if number < 1 || number > len(f.pulls) {
 			return refuse(http.StatusNotFound, "Not Found")
 		}
+		if r.Method != http.MethodGet {
+			f.pulls[number-1].touch()
+		}
 		return answer(r, f.pulls[number-1])
 	})
 }
@@ -111,10 +120,13 @@ func (f *fake) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
+	r = r.WithContext(context.WithValue(r.Context(), fakeKey{}, f))
 	recorded := httptest.NewRecorder()
 	f.change(func() {
 		if strings.HasPrefix(r.URL.Path, "/api/") {
 			f.api.ServeHTTP(recorded, r)
+			f.holdToDescription(r, body, recorded.Code, recorded.Body.Bytes())
+			f.tag(recorded, r)
 		} else {
 			f.serveGit(recorded, r)
 		}
@@ -124,12 +136,34 @@ func (f *fake) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = recorded.Body.WriteTo(w)
 }
 
+// tag gives a read an ETag, and turns it into a 304 if the client has that.
+func (f *fake) tag(recorded *httptest.ResponseRecorder, r *http.Request) {
+	if r.Method != http.MethodGet || recorded.Code != http.StatusOK {
+		return
+	}
+	covered := recorded.Body.String()
+	if !f.terms.FullPages { // A client cannot tell that such a short page is full.
+		covered += recorded.Header().Get("Link")
+	}
+	tag := fmt.Sprintf(`W/"%x"`, sha256.Sum256([]byte(covered)))
+	recorded.Header().Set("ETag", tag)
+	if r.Header.Get("If-None-Match") == tag {
+		recorded.Code = http.StatusNotModified
+		recorded.Header().Del("Link")
+		recorded.Body.Reset()
+	}
+}
+
 func (f *fake) serveGit(w http.ResponseWriter, r *http.Request) {
 	user, token, _ := r.BasicAuth()
 	pushes := strings.Contains(r.URL.String(), "git-receive-pack")
 	if !f.isBot(token) && token != tokenOf(Reviewer) && (pushes || !f.public) {
 		w.Header().Set("WWW-Authenticate", `Basic realm="Git"`)
 		http.Error(w, "Authentication failed", http.StatusUnauthorized)
+		return
+	}
+	if pushes && f.isBot(token) && !f.mayPush(token, r.URL.Path) {
+		http.Error(w, "Write access to repository not granted.", http.StatusForbidden)
 		return
 	}
 	env := []string{"GIT_PROJECT_ROOT=" + f.root, "GIT_HTTP_EXPORT_ALL=1", "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull, "REMOTE_USER=" + user}
@@ -141,6 +175,9 @@ func (f *fake) serveGit(w http.ResponseWriter, r *http.Request) {
 			refusal = "error: GH013: Repository rule violations found for refs/heads/main."
 		}
 		env = append(env, "PROTECTED_REF=refs/heads/main", "REFUSAL="+refusal)
+	}
+	if f.isBot(token) {
+		env = append(env, "WORKFLOW_REFUSAL="+f.workflowRefusal(token))
 	}
 	git, _ := exec.LookPath("git")
 	(&cgi.Handler{Path: git, Args: []string{"http-backend"}, Dir: f.root, Env: env, Stderr: io.Discard}).ServeHTTP(w, r)
@@ -173,6 +210,7 @@ func (f *fake) notify() {
 	}
 	f.deliveries.Go(func() {
 		if response, err := (&http.Client{Timeout: 10 * time.Second}).Do(request); err == nil {
+			f.lastDelivery.Store(int64(response.StatusCode))
 			response.Body.Close()
 		}
 	})

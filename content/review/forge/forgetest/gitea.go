@@ -168,7 +168,7 @@ func (g *giteaRepository) AllowOnly(method Method) {
 func (g *giteaRepository) Protect(rules Rules) {
 	rule := sdk.CreateBranchProtectionOption{
 		RuleName: "main", EnablePush: true, EnablePushWhitelist: true, PushWhitelistUsernames: []string{Reviewer},
-		RequireSignedCommits: rules.Signatures, DismissStaleApprovals: true,
+		RequireSignedCommits: rules.Signatures, DismissStaleApprovals: !rules.KeepApprovals, BlockOnOutdatedBranch: rules.UpToDate,
 	}
 	if rules.Review {
 		rule.RequiredApprovals = 1
@@ -187,8 +187,30 @@ func (g *giteaRepository) Webhook(address, secret string) {
 	}))
 }
 
-func (g *giteaRepository) fork() {
+func (g *giteaRepository) fork() (owner string) {
 	g.did(g.as(Bot).CreateFork(Reviewer, g.name, sdk.CreateForkOption{}))
+	return Bot
+}
+
+func (g *giteaRepository) restrict(terms Terms) (token string) {
+	role := sdk.AccessModeWrite
+	if terms.ReadOnly {
+		role = sdk.AccessModeRead
+	} else if terms.Admin {
+		role = sdk.AccessModeAdmin
+	}
+	_, err := g.api.AddCollaborator(Reviewer, g.name, Bot, sdk.AddCollaboratorOption{Permission: &role})
+	must(g.t, err)
+	if terms.Scopes == nil {
+		return g.tokens[Bot]
+	}
+	option := sdk.CreateAccessTokenOption{Name: rand.Text()}
+	for _, scope := range terms.Scopes {
+		option.Scopes = append(option.Scopes, sdk.AccessTokenScope(scope))
+	}
+	issued, _, err := g.as(Bot).CreateAccessToken(option)
+	must(g.t, err)
+	return issued.Token
 }
 
 func (g *giteaRepository) trust(publicKey string) {

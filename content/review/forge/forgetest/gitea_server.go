@@ -161,7 +161,7 @@ func (s *giteaServer) addAccounts() error {
 	for _, user := range []string{Reviewer, Bot, Outsider} {
 		scopes := []sdk.AccessTokenScope{sdk.AccessTokenScopeAll}
 		if user == Bot { // No more than the manual asks for.
-			scopes = []sdk.AccessTokenScope{"write:repository", "read:issue"}
+			scopes = []sdk.AccessTokenScope{"read:user", "write:repository", "read:issue"}
 		}
 		if user != Reviewer {
 			option := sdk.CreateUserOption{Username: user, Email: emailOf(user), Password: password, MustChangePassword: new(false)}

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/galley-cms/galley/content/review/forge"
@@ -27,6 +26,7 @@ func (g githubAPI) route() {
 	g.handlePull("PUT "+githubRepository+"/pulls/{number}/merge", g.accept)
 	g.routeFeedback()
 	g.routeApp()
+	g.routeSetup()
 }
 
 func (g githubAPI) show(r *http.Request, p *pull) fields {
@@ -35,7 +35,7 @@ func (g githubAPI) show(r *http.Request, p *pull) fields {
 		"html_url":  fmt.Sprintf("http://%s/%s/pull/%d", r.Host, g.origin.path, p.Number),
 		"head":      fields{"ref": p.Head, "sha": p.HeadSHA, "repo": fields{"id": p.source.id}},
 		"base":      fields{"ref": p.Base, "repo": fields{"id": g.origin.id}},
-		"merged_at": nil,
+		"merged_at": nil, "updated_at": p.updatedAt,
 		// Before a merge this is a trial merge, on no branch.
 		"merge_commit_sha": cmp.Or(p.mergeCommit, strings.Repeat("e", 40)),
 	}
@@ -43,7 +43,7 @@ func (g githubAPI) show(r *http.Request, p *pull) fields {
 	case forge.Open:
 		shown["state"] = "open"
 	case forge.Merged:
-		shown["merged_at"] = time.Now().UTC().Format(time.RFC3339)
+		shown["merged_at"] = p.updatedAt
 	}
 	return shown
 }
@@ -51,8 +51,11 @@ func (g githubAPI) show(r *http.Request, p *pull) fields {
 func (g githubAPI) get(r *http.Request, p *pull) reply {
 	shown := g.show(r, p)
 	shown["merged"], shown["mergeable"] = p.State == forge.Merged, nil
+	shown["mergeable_state"] = "unknown"
 	if p.checked && p.State == forge.Open {
-		shown["mergeable"] = !g.conflicts(p)
+		why := g.obstacle(p)
+		shown["mergeable"] = why != conflict && (why != isDraft || !g.conflicts(p))
+		shown["mergeable_state"] = cmp.Or(map[obstacle]string{none: "clean", conflict: "dirty", behind: "behind", isDraft: "draft"}[why], "blocked")
 	}
 	p.checked = true
 	return ok(shown)
@@ -61,7 +64,7 @@ func (g githubAPI) get(r *http.Request, p *pull) reply {
 func (g githubAPI) list(r *http.Request) reply {
 	var found []fields
 	head, state := r.FormValue("head"), cmp.Or(r.FormValue("state"), "open")
-	for _, p := range slices.Backward(g.pulls) {
+	for _, p := range g.newestFirst(r.FormValue("sort") == "updated") {
 		if (!strings.Contains(head, ":") || head == p.source.owner+":"+p.Head) && (state == "all" || (state == "open") == (p.State == forge.Open)) {
 			found = append(found, g.show(r, p))
 		}
@@ -81,6 +84,8 @@ type githubEdit struct {
 	Base  string `json:"base"`
 	State string `json:"state"`
 	Draft bool   `json:"draft"`
+	// MaintainersPush is true unless it is given.
+	MaintainersPush *bool `json:"maintainer_can_modify"`
 }
 
 func (e githubEdit) tooLong() bool {
@@ -94,6 +99,12 @@ func (g githubAPI) create(r *http.Request) reply {
 	}
 	owner, branch := forge.SplitSource(in.Head)
 	source := map[string]*bare{"": g.origin, Reviewer: g.origin, Bot: g.forked}[owner]
+	if in.Draft && g.lacksPlan() {
+		return invalid(fields{"code": "custom", "message": "Draft pull requests are not supported in this repository."})
+	}
+	if owner == Bot && g.app.issued(bearer(r)) && (in.MaintainersPush == nil || *in.MaintainersPush) {
+		return invalid(fields{"code": "custom", "field": "fork_collab", "message": "Fork collab can't be granted by someone without permission"})
+	}
 	p, obstacle := g.open(source, PullRequest{Title: in.Title, Body: in.Body, Head: branch, Base: in.Base, Draft: in.Draft})
 	switch obstacle {
 	case noBranch:
@@ -129,10 +140,14 @@ func (g githubAPI) accept(r *http.Request, p *pull) reply {
 	if !g.allows(method) {
 		return refuse(http.StatusMethodNotAllowed, "This merge method is not allowed on this repository.")
 	}
+	if g.hasQueue() {
+		return refuse(http.StatusMethodNotAllowed, "Changes must be made through the merge queue")
+	}
 	if why := g.obstacle(p); why != none {
 		return refuse(http.StatusMethodNotAllowed, cmp.Or(map[obstacle]string{
 			isDraft:     "Pull Request is still a draft",
 			notApproved: "At least 1 approving review is required by reviewers with write access.",
+			behind:      `Required status check "build" is expected.`,
 			unsigned:    "Commits must have verified signatures.",
 		}[why], "Pull Request is not mergeable"))
 	}
@@ -154,6 +169,9 @@ func (g githubAPI) rulesets(r *http.Request) reply {
 	if g.rules.Signatures {
 		rules = append(rules, fields{"type": "required_signatures"})
 	}
+	if g.rules.Queue {
+		rules = append(rules, fields{"type": "merge_queue", "parameters": fields{"merge_method": "MERGE"}})
+	}
 	return page(r, rules)
 }
 
@@ -169,6 +187,18 @@ func (g githubAPI) graphQL(r *http.Request) reply {
 				p.Draft = draft
 				return ok(fields{"data": fields{mutation: fields{"clientMutationId": nil}}})
 			}
+		}
+	}
+	for _, p := range g.pulls {
+		switch {
+		case in.Variables["id"] != fmt.Sprint("PR_", p.Number):
+		case strings.Contains(in.Query, "isInMergeQueue"):
+			return ok(fields{"data": fields{"node": fields{"isInMergeQueue": p.isQueued()}}})
+		case !strings.Contains(in.Query, "enqueuePullRequest"):
+		case in.Variables["head"] == p.HeadSHA && g.enqueue(p):
+			return ok(fields{"data": fields{"enqueuePullRequest": fields{"clientMutationId": nil}}})
+		default:
+			return ok(fields{"errors": []fields{{"type": "UNPROCESSABLE", "message": "Pull request cannot be added to the queue"}}})
 		}
 	}
 	if in.Variables["owner"]+"/"+in.Variables["name"] != g.origin.path {

@@ -5,6 +5,8 @@ import (
 	"crypto/rsa"
 	"crypto/x509"
 	"encoding/pem"
+	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"time"
@@ -14,39 +16,48 @@ import (
 	"github.com/galley-cms/galley/content/review/forge/connect"
 )
 
-const appID = "4747"
+const appID, appSlug = "4747", "site-editor"
 
 type githubApp struct {
-	key    *rsa.PublicKey
-	life   time.Duration
-	tokens []string
+	key  *rsa.PublicKey
+	life time.Duration
+	// tokens gives the path of the one repository that each reaches.
+	tokens map[string]string
 }
 
-func (a *githubApp) issued(token string) bool { return a != nil && slices.Contains(a.tokens, token) }
+func (a *githubApp) issued(token string) bool { return a != nil && a.tokens[token] != "" }
 
 // App installs a GitHub App whose tokens last for life, and returns the options that connect as it.
 func (h *Host) App(life time.Duration) connect.Options {
 	h.t.Helper()
-	f, isFake := h.backend.(*fake)
-	if !isFake {
-		h.t.Fatal("only GitHub has apps")
-	}
+	f := h.fake()
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	must(h.t, err)
-	f.change(func() { f.app = &githubApp{key: &key.PublicKey, life: life} })
+	f.change(func() { f.app = &githubApp{key: &key.PublicKey, life: life, tokens: map[string]string{}} })
 	return connect.Options{
-		Remote: h.Remote, Kind: h.Kind, AppID: appID,
+		Remote: h.Remote, Kind: h.Kind, AppID: appID, Budget: h.Options.Budget,
 		AppKey: pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}),
 	}
 }
 
+// routeApp has the app installed for the repository's owner, and for the fork's.
 func (g githubAPI) routeApp() {
-	g.handleApp("GET "+githubRepository+"/installation", func() reply { return ok(fields{"id": 1}) })
-	g.handleApp("POST /api/v3/app/installations/1/access_tokens", func() reply {
-		token := "ghs_" + rand.Text()
-		g.app.tokens = append(g.app.tokens, token)
-		return created(fields{"token": token, "expires_at": time.Now().Add(g.app.life)})
-	})
+	for id, owner := range []string{Reviewer, Bot} {
+		path := owner + "/" + repositoryName
+		g.handleApp("GET /api/v3/repos/"+path+"/installation", func() reply {
+			permissions := fields{
+				"contents": "write", "pull_requests": "write", "statuses": "write", "workflows": "write",
+				"actions": "read", "checks": "read", "deployments": "read", "metadata": "read",
+			}
+			maps.DeleteFunc(permissions, func(name string, _ any) bool { return slices.Contains(g.terms.Lacks, name) })
+			return ok(fields{"id": id + 1, "app_slug": appSlug, "permissions": permissions, "events": []string{}})
+		})
+		g.handleApp(fmt.Sprintf("POST /api/v3/app/installations/%d/access_tokens", id+1), func() reply {
+			token := "ghs_" + rand.Text()
+			g.app.tokens[token] = path
+			return created(fields{"token": token, "expires_at": time.Now().Add(g.app.life)})
+		})
+	}
 }
 
 // handleApp adds a route that takes the app's own JSON Web Token, good for ten minutes at most.

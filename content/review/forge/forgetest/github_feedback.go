@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"net/http"
 	"strconv"
-	"strings"
-
-	"github.com/galley-cms/galley/content/review/forge"
 )
 
 func (g githubAPI) routeFeedback() {
@@ -22,6 +19,7 @@ func (g githubAPI) routeFeedback() {
 	})
 	g.handle("GET "+githubRepository+"/commits/{commit}/statuses", g.statuses)
 	g.handle("GET "+githubRepository+"/commits/{commit}/check-runs", g.checkRuns)
+	g.handle("GET "+githubRepository+"/actions/runs", g.workflowRuns)
 	g.handle("GET "+githubRepository+"/deployments", g.deployments)
 	g.handle("GET "+githubRepository+"/deployments/{id}/statuses", func(r *http.Request) reply {
 		id, _ := strconv.Atoi(r.PathValue("id"))
@@ -59,35 +57,6 @@ func (g githubAPI) reviews(r *http.Request, p *pull) reply {
 		}
 	}
 	return page(r, found)
-}
-
-// isStatus makes a check with a slash in its name a commit status, and any other a check run.
-func isStatus(check forge.Check) bool { return strings.Contains(check.Name, "/") }
-
-func (g githubAPI) statuses(r *http.Request) reply {
-	var found []fields
-	for _, check := range g.checks[r.PathValue("commit")] {
-		if isStatus(check) {
-			found = append(found, fields{"context": check.Name, "state": statusWords[check.State], "target_url": check.URL})
-		}
-	}
-	return page(r, found)
-}
-
-func (g githubAPI) checkRuns(r *http.Request) reply {
-	var found []fields
-	for _, check := range g.latestChecks(r.PathValue("commit")) {
-		run := fields{"name": check.Name, "status": "completed", "conclusion": statusWords[check.State], "details_url": check.URL}
-		if check.State == forge.Pending {
-			run["status"], run["conclusion"] = "in_progress", nil
-		}
-		if !isStatus(check) {
-			found = append(found, run)
-		}
-	}
-	result := page(r, found)
-	result.body = fields{"total_count": len(found), "check_runs": result.body}
-	return result
 }
 
 func (g githubAPI) deployments(r *http.Request) reply {

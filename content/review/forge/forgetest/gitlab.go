@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
-	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -40,6 +39,7 @@ func (g gitlabAPI) route() {
 	g.handlePull("PUT "+gitlabRequest, g.edit)
 	g.handlePull("PUT "+gitlabRequest+"/merge", g.accept)
 	g.routeFeedback()
+	g.routeSetup()
 }
 
 // handleProject adds a route that names a project by its id or its escaped path.
@@ -57,8 +57,9 @@ func (g gitlabAPI) handleProject(pattern string, answer func(*http.Request, *bar
 func (g gitlabAPI) project(_ *http.Request, b *bare) reply {
 	return ok(fields{
 		"id": b.id, "path_with_namespace": b.path, "visibility": map[bool]string{true: "public", false: "private"}[g.public],
-		"merge_method":  map[bool]string{true: "ff", false: "merge"}[g.only == Rebase],
-		"squash_option": map[bool]string{true: "always", false: "default_off"}[g.only == Squash],
+		"merge_method":         map[bool]string{true: "ff", false: "merge"}[g.only == Rebase],
+		"squash_option":        map[bool]string{true: "always", false: "default_off"}[g.only == Squash],
+		"merge_trains_enabled": g.hasQueue(), "permissions": fields{"project_access": fields{"access_level": g.role()}},
 	})
 }
 
@@ -76,6 +77,7 @@ func (g gitlabAPI) show(r *http.Request, p *pull) fields {
 		"web_url":       fmt.Sprintf("http://%s/%s/-/merge_requests/%d", r.Host, g.origin.path, p.Number),
 		"source_branch": p.Head, "target_branch": p.Base, "source_project_id": p.source.id, "target_project_id": g.origin.id,
 		"detailed_merge_status": "checking", "has_conflicts": false, "merge_commit_sha": nil, "squash_commit_sha": nil,
+		"updated_at": p.updatedAt,
 	}
 	if p.State == forge.Open {
 		shown["state"] = "opened"
@@ -97,7 +99,7 @@ func (g gitlabAPI) show(r *http.Request, p *pull) fields {
 
 func (g gitlabAPI) list(r *http.Request, b *bare) reply {
 	var found []fields
-	for _, p := range slices.Backward(g.pulls) {
+	for _, p := range g.newestFirst(r.FormValue("order_by") == "updated_at") {
 		if b == g.origin && p.Head == cmp.Or(r.FormValue("source_branch"), p.Head) {
 			found = append(found, g.show(r, p))
 		}

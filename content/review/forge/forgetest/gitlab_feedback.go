@@ -31,9 +31,10 @@ func (g gitlabAPI) routeFeedback() {
 	})
 	g.handleProject("GET "+gitlabProject+"/repository/commits/{commit}/statuses", func(r *http.Request, _ *bare) reply {
 		var found []fields
-		for _, check := range g.latestChecks(r.PathValue("commit")) {
+		checks := g.checks[r.PathValue("commit")] // as if each were of another pipeline
+		for i, check := range checks {
 			status := map[forge.CheckState]string{forge.Pending: "running", forge.Passed: "success", forge.Failed: "failed"}[check.State]
-			found = append(found, fields{"name": check.Name, "status": status, "target_url": check.URL})
+			found = append(found, fields{"id": len(checks) - i, "name": check.Name, "status": status, "target_url": check.URL})
 		}
 		return page(r, found)
 	})

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -35,6 +36,8 @@ const (
 	PageSize = 3
 	// RateLimitWait is how long a rate-limited call is told to wait.
 	RateLimitWait = time.Second
+	// roomyBudget is for tests that do in a second what takes a site an hour.
+	roomyBudget = 1_000_000
 )
 
 // Host is a private repository that starts empty, with main as its default
@@ -47,9 +50,9 @@ type Host struct {
 	Options connect.Options
 	backend
 
-	t             testing.TB
-	down, limited atomic.Bool
-	calls         atomic.Int64
+	t              testing.TB
+	down, limited  atomic.Bool
+	calls, counted atomic.Int64
 }
 
 // backend is what each kind of host does in its own way.
@@ -80,7 +83,8 @@ type backend interface {
 	Webhook(address, secret string)
 
 	// fork forks the repository for the Bot.
-	fork()
+	fork() (owner string)
+	restrict(terms Terms) (token string)
 	// trust registers an armoured OpenPGP public key as the Bot's.
 	trust(publicKey string)
 	// reviewerRemote has credentials, and is never down.
@@ -113,6 +117,10 @@ type Rules struct {
 	Signatures bool
 	// Ruleset makes GitHub use a ruleset in place of classic protection.
 	Ruleset bool
+	// UpToDate wants a branch to have all of main. KeepApprovals lets one outlast a push.
+	UpToDate, KeepApprovals bool
+	// Queue is GitHub's merge queue, or GitLab's merge train.
+	Queue bool
 }
 
 // Each runs a test on each kind of forge, in parallel subtests. Gitea's is
@@ -129,7 +137,7 @@ func Each(t *testing.T, test func(*testing.T, *Host)) {
 // New returns a host of one kind, which lasts as long as the test.
 func New(t testing.TB, kind forge.Kind) *Host {
 	t.Helper()
-	h := &Host{Kind: kind, t: t, Options: connect.Options{Kind: kind}}
+	h := &Host{Kind: kind, t: t, Options: connect.Options{Kind: kind, Budget: roomyBudget}}
 	var handler http.Handler
 	var path string
 	if kind == forge.Gitea {
@@ -157,14 +165,13 @@ func (h *Host) Forge() forge.Forge {
 // BotRemote is Remote with the Bot's credentials in it.
 func (h *Host) BotRemote() string { return signedIn(h.t, h.Remote, Bot, h.Options.Token) }
 
-// Fork forks the repository, and returns the fork's owner and its address with the Bot's credentials.
-func (h *Host) Fork() (owner, remote string) {
+// Fork forks the repository, and returns the fork's path and its address with the Bot's credentials.
+func (h *Host) Fork() (fork, remote string) {
 	h.t.Helper()
-	h.fork()
 	u, err := url.Parse(h.BotRemote())
 	must(h.t, err)
-	u.Path = "/" + Bot + "/" + path.Base(u.Path)
-	return Bot, u.String()
+	u.Path = "/" + h.fork() + "/" + path.Base(u.Path)
+	return strings.TrimSuffix(u.Path[1:], ".git"), u.String()
 }
 
 // Seed pushes a repository's main.

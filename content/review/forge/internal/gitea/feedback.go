@@ -19,7 +19,7 @@ func (g *gitea) Feedback(ctx context.Context, number int) (forge.Feedback, error
 	if err != nil {
 		return forge.Feedback{}, err
 	}
-	notes := &review.Notes{Head: convert(pull).HeadSHA}
+	notes := &review.Notes{Head: convert(pull).HeadSHA, Page: pull.HTMLURL}
 	for _, read := range []func(*sdk.Client, int64, *review.Notes) error{g.readComments, g.readReviews, g.readStatuses} {
 		if err := read(api, index, notes); err != nil {
 			return forge.Feedback{}, err
@@ -59,13 +59,13 @@ func (g *gitea) readReviews(api *sdk.Client, index int64, notes *review.Notes) e
 		}
 		author := login(r.Reviewer)
 		notes.Comment(author, r.Body, "", 0, r.Submitted)
-		switch counts := r.Official && !r.Dismissed; {
-		case r.State == sdk.ReviewStateApproved && counts && r.CommitID == notes.Head:
-			notes.Verdict(author, review.Approves)
+		switch {
+		case r.State == sdk.ReviewStateApproved && r.Official && !r.Dismissed:
+			notes.Approve(author, r.CommitID)
 		case r.State == sdk.ReviewStateRequestChanges && !r.Dismissed:
-			notes.Verdict(author, review.WantsChanges)
+			notes.RequestChanges(author)
 		case r.State == sdk.ReviewStateApproved, r.State == sdk.ReviewStateRequestChanges:
-			notes.Verdict(author, review.None)
+			notes.Withdraw(author)
 		}
 		if r.CodeCommentsCount == 0 {
 			continue

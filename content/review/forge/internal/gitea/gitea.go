@@ -18,13 +18,14 @@ const pageSize = 50
 
 type gitea struct {
 	wire.HubWebhooks
+	*wire.Budget
 	root, owner, name, token string
 	http                     *http.Client
 }
 
 // New returns the repository owner/name of the server at root.
-func New(root, owner, name, token string) forge.Forge {
-	return &gitea{root: root, owner: owner, name: name, token: token, http: wire.Client(wire.Fixed(token))}
+func New(root, owner, name, token string, budget *wire.Budget) forge.Forge {
+	return &gitea{Budget: budget, root: root, owner: owner, name: name, token: token, http: wire.Client(wire.Fixed(token), budget)}
 }
 
 // api makes a client for each call, because the SDK keeps the context in its client.

@@ -1,8 +1,9 @@
 package gitea
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"iter"
 	"net/http"
 	"strings"
 	"time"
@@ -11,10 +12,13 @@ import (
 
 	"github.com/galley-cms/galley/content/review/forge"
 	"github.com/galley-cms/galley/content/review/forge/internal/review"
+	"github.com/galley-cms/galley/content/review/forge/internal/wire"
 )
 
 const (
 	draftPrefix = "WIP: "
+	// shortPage is for a list that is read only as far as its first old item.
+	shortPage = 10
 	// maxEnded is how many merged or closed requests Find reads: the API cannot filter by branch.
 	maxEnded = 250
 	// checkTime is how long a request must stay unmergeable to count as in
@@ -23,7 +27,7 @@ const (
 )
 
 func (g *gitea) Find(ctx context.Context, head string) (*forge.PullRequest, error) {
-	owner, branch := forge.SplitSource(head)
+	fork, branch := forge.SplitSource(head)
 	for _, state := range []sdk.StateType{sdk.StateOpen, sdk.StateClosed} {
 		seen := 0
 		for pull, err := range all(func(page sdk.ListOptions) ([]*sdk.PullRequest, *sdk.Response, error) {
@@ -32,7 +36,7 @@ func (g *gitea) Find(ctx context.Context, head string) (*forge.PullRequest, erro
 			if err != nil {
 				return nil, err
 			}
-			if comesFrom(pull, owner, branch) {
+			if comesFrom(pull, forge.OwnerOf(fork), branch) {
 				return convert(pull), nil
 			}
 			seen++
@@ -43,6 +47,20 @@ func (g *gitea) Find(ctx context.Context, head string) (*forge.PullRequest, erro
 	}
 	return nil, nil
 }
+
+func (g *gitea) Updates(ctx context.Context) iter.Seq2[forge.Update, error] {
+	pulls := all(func(page sdk.ListOptions) ([]*sdk.PullRequest, *sdk.Response, error) {
+		page.PageSize = shortPage
+		filter := sdk.ListPullRequestsOptions{ListOptions: page, State: sdk.StateAll, Sort: "recentupdate"}
+		return g.api(ctx).ListRepoPullRequests(g.owner, g.name, filter)
+	})
+	return review.Updates(pulls, func(pull *sdk.PullRequest) forge.Update {
+		return forge.Update{Number: int(pull.Index), At: *cmp.Or(pull.Updated, &time.Time{})}
+	})
+}
+
+// Queued is false, since Gitea has no merge queue.
+func (g *gitea) Queued(context.Context, int) (bool, error) { return false, nil }
 
 // comesFrom reads the head's label, which unlike its ref outlives the branch.
 func comesFrom(pull *sdk.PullRequest, owner, branch string) bool {
@@ -91,8 +109,12 @@ func (g *gitea) Get(ctx context.Context, number int) (found *forge.PullRequest, 
 }
 
 func (g *gitea) Open(ctx context.Context, p forge.Proposal) (*forge.PullRequest, error) {
+	head := p.Head
+	if p.Fork != "" {
+		head = forge.OwnerOf(p.Fork) + ":" + head
+	}
 	pull, _, err := g.api(ctx).CreatePullRequest(g.owner, g.name,
-		sdk.CreatePullRequestOption{Head: p.Source(), Base: p.Base, Title: review.Title(p, draftPrefix), Body: p.Body})
+		sdk.CreatePullRequestOption{Head: head, Base: p.Base, Title: review.Title(p, draftPrefix), Body: p.Body})
 	if err != nil {
 		return nil, err
 	}
@@ -124,8 +146,10 @@ func (g *gitea) Merge(ctx context.Context, number int, headSHA string) error {
 		if allowed[style] {
 			return untilChecked(ctx, 2*checkTime, func() (bool, error) {
 				_, _, err := g.api(ctx).MergePullRequest(g.owner, g.name, int64(number), sdk.MergePullRequestOption{Style: style, HeadCommitId: headSHA})
-				refusal, isRefused := errors.AsType[*forge.RefusedError](err)
-				return isRefused && strings.Contains(refusal.Reason, "try again later"), err
+				if wire.RefusedFor(err, "behind the base branch") {
+					return false, forge.ErrBehind
+				}
+				return wire.RefusedFor(err, "try again later"), err
 			})
 		}
 	}

@@ -20,17 +20,17 @@ func (g *github) Feedback(ctx context.Context, number int) (forge.Feedback, erro
 	if err != nil {
 		return forge.Feedback{}, err
 	}
-	notes := &review.Notes{Head: pull.HeadSHA}
+	notes := &review.Notes{Head: pull.HeadSHA, Page: pull.URL}
 	for _, read := range []func(context.Context, int, *review.Notes) error{g.readComments, g.readReviews} {
 		if err := read(ctx, number, notes); err != nil {
 			return forge.Feedback{}, err
 		}
 	}
-	// Each of these takes a permission of its own, and not every kind of token can have it.
-	for _, read := range []func(context.Context, *review.Notes) error{g.readStatuses, g.readCheckRuns, g.readDeployments} {
-		if err := wire.Optional(read(ctx, notes)); err != nil {
-			return forge.Feedback{}, err
-		}
+	if err := g.readChecks(ctx, notes); err != nil {
+		return forge.Feedback{}, err
+	}
+	if err := wire.Optional(g.readDeployments(ctx, notes)); err != nil {
+		return forge.Feedback{}, err
 	}
 	// A comment's author_association will not do: a member or collaborator may be a mere reader.
 	return notes.Feedback(func(author string) (bool, error) {
@@ -61,41 +61,17 @@ func (g *github) readReviews(ctx context.Context, number int, notes *review.Note
 			return err
 		}
 		author := r.GetUser().GetLogin()
-		switch state := r.GetState(); {
-		case state == "PENDING":
+		switch r.GetState() {
+		case "PENDING":
 			continue
-		case state == "APPROVED" && r.GetCommitID() == notes.Head:
-			notes.Verdict(author, review.Approves)
-		case state == "CHANGES_REQUESTED":
-			notes.Verdict(author, review.WantsChanges)
-		case state != "COMMENTED":
-			notes.Verdict(author, review.None)
+		case "APPROVED":
+			notes.Approve(author, r.GetCommitID())
+		case "CHANGES_REQUESTED":
+			notes.RequestChanges(author)
+		case "DISMISSED":
+			notes.Withdraw(author)
 		}
 		notes.Comment(author, r.GetBody(), "", 0, r.GetSubmittedAt().Time)
-	}
-	return nil
-}
-
-func (g *github) readStatuses(ctx context.Context, notes *review.Notes) error {
-	seen := map[string]bool{}
-	for status, err := range g.api.Repositories.ListStatusesIter(ctx, g.owner, g.name, notes.Head, new(fullPages)) {
-		if err != nil {
-			return err
-		}
-		if name := status.GetContext(); !seen[name] { // The latest comes first.
-			seen[name] = true
-			notes.Check(name, status.GetState(), status.GetTargetURL())
-		}
-	}
-	return nil
-}
-
-func (g *github) readCheckRuns(ctx context.Context, notes *review.Notes) error {
-	for run, err := range g.api.Checks.ListCheckRunsForRefIter(ctx, g.owner, g.name, notes.Head, &sdk.ListCheckRunsOptions{ListOptions: fullPages}) {
-		if err != nil {
-			return err
-		}
-		notes.Check(run.GetName(), run.GetConclusion(), cmp.Or(run.GetDetailsURL(), run.GetHTMLURL()))
 	}
 	return nil
 }

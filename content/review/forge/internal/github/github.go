@@ -15,24 +15,33 @@ import (
 
 var fullPages = sdk.ListOptions{PerPage: 100}
 
+// latest is a short page, for lists that are read only as far as their first old item.
+var latest = sdk.ListOptions{PerPage: 20}
+
 type github struct {
 	wire.HubWebhooks
+	*wire.Budget
 	api         *sdk.Client
-	graphQLURL  string
+	root        string
 	owner, name string
 	token       wire.Token
+	// app is nil for a user's token.
+	app *app
 }
 
 // New returns the repository owner/name of the GitHub whose pages are at root.
-func New(root, owner, name string, token wire.Token) (forge.Forge, error) {
-	api, err := client(root, token)
-	_, graphQLURL := endpoints(root)
-	return &github{api: api, graphQLURL: graphQLURL, owner: owner, name: name, token: token}, err
+func New(root, owner, name, token string, budget *wire.Budget) (forge.Forge, error) {
+	return connect(root, owner, name, wire.Fixed(token), budget)
 }
 
-func client(root string, token wire.Token) (*sdk.Client, error) {
+func connect(root, owner, name string, token wire.Token, budget *wire.Budget) (*github, error) {
+	api, err := client(root, token, budget)
+	return &github{Budget: budget, api: api, root: root, owner: owner, name: name, token: token}, err
+}
+
+func client(root string, token wire.Token, budget *wire.Budget) (*sdk.Client, error) {
 	rest, _ := endpoints(root)
-	return sdk.NewClient(sdk.WithHTTPClient(wire.Client(token)), sdk.WithURLs(&rest, nil), sdk.WithDisableRateLimitCheck())
+	return sdk.NewClient(sdk.WithHTTPClient(wire.Client(token, budget)), sdk.WithURLs(&rest, nil), sdk.WithDisableRateLimitCheck())
 }
 
 // endpoints are on a host of their own in GitHub's cloud, and under /api on an Enterprise Server.
@@ -57,7 +66,8 @@ func graphQL[Data any](ctx context.Context, g *github, query string, variables m
 			Message string `json:"message"`
 		} `json:"errors"`
 	}
-	request, err := g.api.NewRequest(ctx, http.MethodPost, g.graphQLURL, struct {
+	_, address := endpoints(g.root)
+	request, err := g.api.NewRequest(ctx, http.MethodPost, address, struct {
 		Query     string            `json:"query"`
 		Variables map[string]string `json:"variables"`
 	}{query, variables})

@@ -3,12 +3,15 @@ package github
 import (
 	"cmp"
 	"context"
+	"iter"
 	"net/http"
 	"strings"
 
 	sdk "github.com/google/go-github/v93/github"
 
 	"github.com/galley-cms/galley/content/review/forge"
+	"github.com/galley-cms/galley/content/review/forge/internal/review"
+	"github.com/galley-cms/galley/content/review/forge/internal/wire"
 )
 
 // REST cannot change whether a request is a draft.
@@ -19,7 +22,8 @@ const (
 
 func (g *github) Find(ctx context.Context, head string) (*forge.PullRequest, error) {
 	// Without an owner GitHub ignores the filter.
-	owner, branch := forge.SplitSource(head)
+	fork, branch := forge.SplitSource(head)
+	owner := forge.OwnerOf(fork)
 	filter := &sdk.PullRequestListOptions{State: "all", Head: cmp.Or(owner, g.owner) + ":" + branch, Sort: "created", Direction: "desc", ListOptions: fullPages}
 	for pull, err := range g.api.PullRequests.ListIter(ctx, g.owner, g.name, filter) {
 		if err != nil {
@@ -41,9 +45,26 @@ func (g *github) Get(ctx context.Context, number int) (*forge.PullRequest, error
 	return convert(pull), nil
 }
 
+func (g *github) Updates(ctx context.Context) iter.Seq2[forge.Update, error] {
+	filter := &sdk.PullRequestListOptions{State: "all", Sort: "updated", Direction: "desc", ListOptions: latest}
+	return review.Updates(g.api.PullRequests.ListIter(ctx, g.owner, g.name, filter), func(pull *sdk.PullRequest) forge.Update {
+		return forge.Update{Number: pull.GetNumber(), At: pull.GetUpdatedAt().Time}
+	})
+}
+
 func (g *github) Open(ctx context.Context, p forge.Proposal) (*forge.PullRequest, error) {
-	pull, _, err := g.api.PullRequests.Create(ctx, g.owner, g.name,
-		sdk.CreatePullRequest{Head: p.Source(), Base: p.Base, Title: &p.Title, Body: &p.Body, Draft: &p.Draft})
+	request := sdk.CreatePullRequest{Head: p.Head, Base: p.Base, Title: &p.Title, Body: &p.Body, Draft: &p.Draft}
+	if p.Fork != "" {
+		owner := forge.OwnerOf(p.Fork)
+		request.Head = owner + ":" + p.Head
+		if strings.EqualFold(owner, g.owner) { // The owner alone would name the repository itself.
+			request.HeadRepo = &p.Fork
+		}
+		if g.app != nil { // Only the fork's owner can let maintainers push, which is the default.
+			request.MaintainerCanModify = new(false)
+		}
+	}
+	pull, _, err := g.api.PullRequests.Create(ctx, g.owner, g.name, request)
 	if p.Draft && lacksDrafts(err) {
 		p.Draft = false
 		return g.Open(ctx, p)
@@ -91,7 +112,17 @@ func (g *github) Merge(ctx context.Context, number int, headSHA string) error {
 	if len(rules.methods) == 0 {
 		return &forge.RefusedError{Status: http.StatusMethodNotAllowed, Reason: "the repository's settings and the branch's rules have no way to merge in common"}
 	}
-	_, _, err = g.api.PullRequests.Merge(ctx, g.owner, g.name, number, "", &sdk.PullRequestOptions{SHA: headSHA, MergeMethod: string(rules.methods[0])})
+	if rules.hasQueue {
+		return g.enqueue(ctx, pull, headSHA)
+	}
+	options := &sdk.PullRequestOptions{SHA: headSHA, MergeMethod: string(rules.methods[0])}
+	_, _, err = g.api.PullRequests.Merge(ctx, g.owner, g.name, number, "", options)
+	switch {
+	case wire.RefusedFor(err, "merge queue"): // Classic protection shows its queue in no other way on every GitHub.
+		return g.enqueue(ctx, pull, headSHA)
+	case wire.Refused(err, http.StatusMethodNotAllowed) && convert(pull).Behind:
+		return forge.ErrBehind
+	}
 	return err
 }
 
@@ -103,7 +134,7 @@ func convert(pull *sdk.PullRequest) *forge.PullRequest {
 	case pull.GetState() == "closed":
 		found.State = forge.Closed
 	default:
-		found.Mergeable = pull.Mergeable
+		found.Mergeable, found.Behind = pull.Mergeable, pull.GetMergeableState() == "behind"
 	}
 	return found
 }

@@ -33,7 +33,8 @@ type settings struct {
 type rules struct {
 	forge.Repository
 	// methods are the allowed ways to merge. A merge commit comes first, because it keeps each revision.
-	methods []sdk.PullRequestMergeMethod
+	methods  []sdk.PullRequestMergeMethod
+	hasQueue bool
 }
 
 func (r *rules) forbid(method sdk.PullRequestMergeMethod, forbidden bool) {
@@ -72,6 +73,7 @@ func (g *github) rules(ctx context.Context, branch string) (rules, error) {
 		gates := len(set.PullRequest) + len(set.Update) + len(set.MergeQueue) + len(set.RequiredStatusChecks) +
 			len(set.RequiredDeployments) + len(set.Workflows) + len(set.CodeScanning)
 		r.Protected = r.Protected || gates > 0
+		r.hasQueue = r.hasQueue || len(set.MergeQueue) > 0
 		r.RequiresSignatures = r.RequiresSignatures || len(set.RequiredSignatures) > 0
 		r.forbid(merge, len(set.RequiredLinearHistory) > 0)
 		for _, rule := range set.PullRequest {

@@ -3,6 +3,7 @@ package gitlab
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	sdk "gitlab.com/gitlab-org/api/client-go/v3"
@@ -29,7 +30,7 @@ func (g *gitlab) Feedback(ctx context.Context, number int) (forge.Feedback, erro
 		return forge.Feedback{}, err
 	}
 	r := &reading{gitlab: g, within: sdk.WithContext(ctx), request: request, userIDs: map[string]int64{}, approvedAt: map[string]time.Time{}}
-	r.Head = request.SHA
+	r.Head, r.Page = request.SHA, request.WebURL
 	for _, read := range []func() error{r.readNotes, r.readApprovals, r.readReviewers, r.readStatuses, r.readDeployments} {
 		if err := read(); err != nil {
 			return forge.Feedback{}, err
@@ -70,18 +71,14 @@ func (r *reading) readApprovals() error {
 	if err != nil {
 		return err
 	}
-	var pushed *time.Time
-	for _, version := range versions { // The latest comes first.
-		if version.HeadCommitSHA != r.Head {
-			break
-		}
-		pushed = version.CreatedAt
-	}
 	for _, approval := range approvals.ApprovedBy {
 		user := orZero(approval.User)
-		if at := cmp.Or(orZero(approval.ApprovedAt), r.approvedAt[user.Username]); pushed != nil && at.After(*pushed) {
+		at := cmp.Or(orZero(approval.ApprovedAt), r.approvedAt[user.Username])
+		// The latest version comes first.
+		seen := slices.IndexFunc(versions, func(v *sdk.MergeRequestDiffVersion) bool { return v.CreatedAt != nil && at.After(*v.CreatedAt) })
+		if seen >= 0 {
 			r.userIDs[user.Username] = user.ID
-			r.Verdict(user.Username, review.Approves)
+			r.Approve(user.Username, versions[seen].HeadCommitSHA)
 		}
 	}
 	return nil
@@ -96,7 +93,7 @@ func (r *reading) readReviewers() error {
 		}
 		if user := orZero(reviewer.User); reviewer.State == "requested_changes" {
 			r.userIDs[user.Username] = user.ID
-			r.Verdict(user.Username, review.WantsChanges)
+			r.RequestChanges(user.Username)
 		}
 	}
 	return nil
@@ -106,15 +103,22 @@ func (r *reading) readStatuses() error {
 	if r.Head == "" { // A new request has no head until GitLab has prepared it.
 		return nil
 	}
-	if pipeline := r.request.HeadPipeline; pipeline != nil && pipeline.SHA != r.Head { // It tests the merged result.
+	// A pipeline may test the merged result, and may fail before it has any job, as on an error in its file.
+	if pipeline := r.request.HeadPipeline; pipeline != nil && (pipeline.SHA != r.Head || pipeline.Status == "failed") {
 		r.Check("pipeline", pipeline.Status, pipeline.WebURL)
 	}
+	newest := map[string]*sdk.CommitStatus{} // A commit has the jobs of every pipeline that ran on it.
 	for status, err := range sdk.Scan2(func(page sdk.PaginationOptionFunc) ([]*sdk.CommitStatus, *sdk.Response, error) {
 		return r.api.Commits.GetCommitStatuses(r.request.SourceProjectID, r.Head, &sdk.GetCommitStatusesOptions{ListOptions: fullPages}, page, r.within)
 	}) {
 		if err != nil {
-			return wire.Optional(err)
+			return r.Unread(err, "The token may not read pipelines: give it the Developer role in the project that has the branch.")
 		}
+		if known := newest[status.Name]; known == nil || status.ID > known.ID {
+			newest[status.Name] = status
+		}
+	}
+	for _, status := range newest {
 		if status.Status != "manual" || !status.AllowFailure { // Such a job waits for ever, and holds nothing up.
 			r.Check(status.Name, status.Status, status.TargetURL)
 		}

@@ -22,14 +22,16 @@ const maxDeliveryAge = 5 * time.Minute
 var fullPages = sdk.ListOptions{PerPage: 100}
 
 type gitlab struct {
+	*wire.Budget
 	api            *sdk.Client
 	project, token string
 }
 
 // New returns the project with the given full path on the server at root.
-func New(root, project, token string) (forge.Forge, error) {
-	api, err := sdk.NewClient(token, sdk.WithBaseURL(root+"/api/v4"), sdk.WithHTTPClient(wire.Client(wire.Fixed(token))), sdk.WithoutRetries())
-	return &gitlab{api: api, project: project, token: token}, err
+func New(root, project, token string, budget *wire.Budget) (forge.Forge, error) {
+	client := wire.Client(wire.Fixed(token), budget)
+	api, err := sdk.NewClient(token, sdk.WithBaseURL(root+"/api/v4"), sdk.WithHTTPClient(client), sdk.WithoutRetries())
+	return &gitlab{Budget: budget, api: api, project: project, token: token}, err
 }
 
 func (g *gitlab) GitCredentials(context.Context) (user, password string, err error) {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
 	"net/http"
-	"path"
 	"strings"
 
 	sdk "gitlab.com/gitlab-org/api/client-go/v3"
@@ -15,21 +15,21 @@ import (
 	"github.com/galley-cms/galley/content/review/forge/internal/wire"
 )
 
-const draftPrefix = "Draft: "
+const (
+	draftPrefix = "Draft: "
+	// needsRebase is the status of a branch that cannot be fast-forwarded to. Taking its base in mends that too.
+	needsRebase = "need_rebase"
+)
 
-// source returns the project itself, or owner's fork of it.
-func (g *gitlab) source(ctx context.Context, owner string) (*sdk.Project, error) {
-	full := g.project
-	if owner != "" {
-		full = owner + "/" + path.Base(g.project)
-	}
-	project, _, err := g.api.Projects.GetProject(full, nil, sdk.WithContext(ctx))
+// source returns the fork at a path or, for "", the project itself.
+func (g *gitlab) source(ctx context.Context, fork string) (*sdk.Project, error) {
+	project, _, err := g.api.Projects.GetProject(cmp.Or(fork, g.project), nil, sdk.WithContext(ctx))
 	return project, err
 }
 
 func (g *gitlab) Find(ctx context.Context, head string) (*forge.PullRequest, error) {
-	owner, branch := forge.SplitSource(head)
-	source, err := g.source(ctx, owner)
+	fork, branch := forge.SplitSource(head)
+	source, err := g.source(ctx, fork)
 	if err != nil {
 		return nil, err
 	}
@@ -47,6 +47,16 @@ func (g *gitlab) Find(ctx context.Context, head string) (*forge.PullRequest, err
 	return nil, nil
 }
 
+func (g *gitlab) Updates(ctx context.Context) iter.Seq2[forge.Update, error] {
+	filter := &sdk.ListProjectMergeRequestsOptions{State: new("all"), OrderBy: new("updated_at"), Sort: new("desc")}
+	requests := sdk.Scan2(func(page sdk.PaginationOptionFunc) ([]*sdk.BasicMergeRequest, *sdk.Response, error) {
+		return g.api.MergeRequests.ListProjectMergeRequests(g.project, filter, page, sdk.WithContext(ctx))
+	})
+	return review.Updates(requests, func(request *sdk.BasicMergeRequest) forge.Update {
+		return forge.Update{Number: int(request.IID), At: orZero(request.UpdatedAt)}
+	})
+}
+
 func (g *gitlab) get(ctx context.Context, number int) (*sdk.MergeRequest, error) {
 	request, _, err := g.api.MergeRequests.GetMergeRequest(g.project, int64(number), nil, sdk.WithContext(ctx))
 	return request, err
@@ -62,13 +72,13 @@ func (g *gitlab) Get(ctx context.Context, number int) (*forge.PullRequest, error
 
 // Open posts to the project that holds the branch, as GitLab wants for a fork.
 func (g *gitlab) Open(ctx context.Context, p forge.Proposal) (*forge.PullRequest, error) {
-	source, err := g.source(ctx, p.HeadOwner)
+	source, err := g.source(ctx, p.Fork)
 	if err != nil {
 		return nil, err
 	}
 	options := &sdk.CreateMergeRequestOptions{SourceBranch: &p.Head, TargetBranch: &p.Base, Title: new(review.Title(p, draftPrefix)), Description: &p.Body}
 	target := source
-	if p.HeadOwner != "" {
+	if p.Fork != "" {
 		target, err = g.source(ctx, "")
 		if err != nil {
 			return nil, err
@@ -105,16 +115,46 @@ func (g *gitlab) Merge(ctx context.Context, number int, headSHA string) error {
 	if project.SquashOption == sdk.SquashOptionAlways || project.SquashOption == sdk.SquashOptionDefaultOn {
 		options.Squash = new(true)
 	}
-	_, _, err = g.api.MergeRequests.AcceptMergeRequest(g.project, int64(number), options, sdk.WithContext(ctx))
+	if project.MergeTrainsEnabled {
+		err = g.board(ctx, number, options)
+	} else {
+		_, _, err = g.api.MergeRequests.AcceptMergeRequest(g.project, int64(number), options, sdk.WithContext(ctx))
+	}
 	if _, unauthorized := errors.AsType[*forge.CredentialsError](err); unauthorized { // The token has just read the project.
 		return &forge.RefusedError{Status: http.StatusForbidden, Reason: "this token's role is not allowed to merge into the branch"}
 	}
-	if wire.Refused(err, http.StatusMethodNotAllowed) { // The reply gives no reason, but the request does.
-		if request, err := g.get(ctx, number); err == nil {
-			return &forge.RefusedError{Status: http.StatusMethodNotAllowed, Reason: "the merge request's status is: " + strings.ReplaceAll(request.DetailedMergeStatus, "_", " ")}
-		}
+	if wire.Refused(err, http.StatusMethodNotAllowed, http.StatusNotAcceptable, http.StatusUnprocessableEntity) {
+		return g.explain(ctx, number, err)
 	}
 	return err
+}
+
+// explain looks up why a merge was refused: the reply gives no reason, but the request does.
+func (g *gitlab) explain(ctx context.Context, number int, refusal error) error {
+	request, err := g.get(ctx, number)
+	switch {
+	case err != nil, request.DetailedMergeStatus == "mergeable":
+		return refusal
+	case request.DetailedMergeStatus == needsRebase:
+		return forge.ErrBehind
+	}
+	status := strings.ReplaceAll(request.DetailedMergeStatus, "_", " ")
+	return &forge.RefusedError{Status: http.StatusMethodNotAllowed, Reason: "the merge request's status is: " + status}
+}
+
+// board puts a request on the merge train.
+func (g *gitlab) board(ctx context.Context, number int, merge *sdk.AcceptMergeRequestOptions) error {
+	isAboard, err := g.Queued(ctx, number)
+	if err == nil && !isAboard {
+		options := &sdk.AddMergeRequestToMergeTrainOptions{SHA: merge.SHA, Squash: merge.Squash}
+		_, _, err = g.api.MergeTrains.AddMergeRequestToMergeTrain(g.project, int64(number), options, sdk.WithContext(ctx))
+	}
+	return cmp.Or(err, forge.ErrQueued)
+}
+
+func (g *gitlab) Queued(ctx context.Context, number int) (bool, error) {
+	_, _, err := g.api.MergeTrains.GetMergeRequestOnAMergeTrain(g.project, int64(number), sdk.WithContext(ctx))
+	return err == nil, wire.Optional(err)
 }
 
 func convert(request *sdk.BasicMergeRequest) *forge.PullRequest {
@@ -124,8 +164,10 @@ func convert(request *sdk.BasicMergeRequest) *forge.PullRequest {
 		found.State, found.MergeCommit = forge.Merged, cmp.Or(request.MergeCommitSHA, request.SquashCommitSHA, request.SHA)
 	case request.State == "closed":
 		found.State = forge.Closed
+	case status == needsRebase:
+		found.Mergeable, found.Behind = new(true), true
 	case status != "checking" && status != "unchecked" && status != "preparing":
-		found.Mergeable = new(!request.HasConflicts && status != "conflict" && status != "need_rebase")
+		found.Mergeable = new(!request.HasConflicts && status != "conflict")
 	}
 	return found
 }

@@ -3,6 +3,7 @@ package review
 
 import (
 	"maps"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -10,25 +11,25 @@ import (
 	"time"
 
 	"github.com/galley-cms/galley/content/review/forge"
+	"github.com/galley-cms/galley/content/review/forge/internal/wire"
 )
 
-// Verdict is what a reviewer decided.
-type Verdict int
-
-// The verdicts. None takes back an earlier one, as an approval of an older commit does.
-const (
-	None Verdict = iota
-	Approves
-	WantsChanges
-)
+// verdict is what a reviewer last decided.
+type verdict struct {
+	// approved is a commit, or "".
+	approved     string
+	wantsChanges bool
+}
 
 // Notes gathers what a forge says about a pull request.
 type Notes struct {
-	Head     string
-	comments []forge.Comment
-	verdicts map[string]Verdict
-	checks   []forge.Check
-	preview  string
+	// Head is the request's commit, and Page its address on the forge.
+	Head, Page string
+	comments   []forge.Comment
+	verdicts   map[string]verdict
+	checks     []forge.Check
+	unread     []string
+	preview    string
 }
 
 // Comment notes a comment, unless it is empty.
@@ -38,12 +39,30 @@ func (n *Notes) Comment(author, body, path string, line int, at time.Time) {
 	}
 }
 
-// Verdict replaces the author's earlier one.
-func (n *Notes) Verdict(author string, verdict Verdict) {
+// Approve, RequestChanges and Withdraw each replace the author's earlier verdict.
+func (n *Notes) Approve(author, commit string) { n.decide(author, verdict{approved: commit}) }
+
+// RequestChanges is described at Approve.
+func (n *Notes) RequestChanges(author string) { n.decide(author, verdict{wantsChanges: true}) }
+
+// Withdraw is described at Approve.
+func (n *Notes) Withdraw(author string) { n.decide(author, verdict{}) }
+
+func (n *Notes) decide(author string, decided verdict) {
 	if n.verdicts == nil {
-		n.verdicts = map[string]Verdict{}
+		n.verdicts = map[string]verdict{}
 	}
-	n.verdicts[author] = verdict
+	n.verdicts[author] = decided
+}
+
+// Unread takes the outcome of reading one kind of check. A refusal is noted with
+// its remedy, so that the rest can still be shown; other errors are returned.
+func (n *Notes) Unread(err error, remedy string) error {
+	if wire.Refused(err, http.StatusForbidden, http.StatusNotFound) {
+		n.unread = append(n.unread, remedy)
+		return nil
+	}
+	return err
 }
 
 // Check notes a check, whose state is in the words of any forge.
@@ -88,21 +107,49 @@ func (n *Notes) Feedback(canWrite func(author string) (bool, error)) (forge.Feed
 	slices.SortStableFunc(n.comments, func(a, b forge.Comment) int { return a.Time.Compare(b.Time) })
 	slices.SortStableFunc(n.checks, func(a, b forge.Check) int { return strings.Compare(a.Name, b.Name) })
 	for _, check := range n.checks {
-		if check.State == forge.Passed && strings.Contains(strings.ToLower(check.Name), "preview") {
+		if n.leadsToPreview(check) {
 			n.Preview(check.URL)
 		}
 	}
 	feedback := forge.Feedback{HeadSHA: n.Head, Comments: n.comments, Checks: n.checks, PreviewURL: n.preview}
+	feedback.ChecksError = strings.Join(n.unread, " ")
 	for _, reviewer := range reviewers {
-		switch verdict := n.verdicts[reviewer]; {
+		verdict := n.verdicts[reviewer]
+		switch {
 		case !writers[reviewer]:
-		case verdict == Approves:
-			feedback.Approvals = append(feedback.Approvals, reviewer)
-		case verdict == WantsChanges:
+		case verdict.wantsChanges:
 			feedback.ChangesRequested = append(feedback.ChangesRequested, reviewer)
+		case verdict.approved != "":
+			if feedback.Approved == nil {
+				feedback.Approved = map[string]string{}
+			}
+			feedback.Approved[reviewer] = verdict.approved
+			if verdict.approved == n.Head {
+				feedback.Approvals = append(feedback.Approvals, reviewer)
+			}
 		}
 	}
 	return feedback, nil
+}
+
+// dashboards are where hosts report on a deployment. None of them serves one.
+var dashboards = []string{"vercel.com", "app.netlify.com", "dash.cloudflare.com", "dashboard.render.com"}
+
+// leadsToPreview goes by a check's name, unless its link is to the page of a job.
+func (n *Notes) leadsToPreview(check forge.Check) bool {
+	name, host := strings.ToLower(check.Name), hostOf(check.URL)
+	if check.State != forge.Passed || !strings.Contains(name, "preview") || strings.Contains(name, "comment") {
+		return false
+	}
+	return host != hostOf(n.Page) && !slices.Contains(dashboards, host)
+}
+
+func hostOf(link string) string {
+	u, err := url.Parse(link)
+	if err != nil {
+		return ""
+	}
+	return strings.ToLower(u.Host)
 }
 
 func webOnly(link string) string {

@@ -1,15 +1,13 @@
-// Package wire is the HTTP under every forge's SDK. It adds the token and turns
-// failures into package forge's errors, since each SDK has errors of its own
-// and some drop the forge's reason.
+// Package wire is the HTTP under every forge's SDK. It adds the token, counts requests,
+// and turns failures into package forge's errors, since each SDK has errors
+// of its own and some drop the forge's reason.
 package wire
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"sync/atomic"
 	"time"
 
 	"github.com/galley-cms/galley/content/review/forge"
@@ -30,20 +28,22 @@ func Fixed(token string) Token {
 	return func(context.Context) (string, error) { return token, nil }
 }
 
-// Client returns a client for one account. After a rate limit it sends nothing
-// until the time given, as GitHub demands on pain of a ban.
-func Client(token Token) *http.Client {
-	return &http.Client{Transport: &transport{token: token}, Timeout: timeout, CheckRedirect: checkRedirect}
+// Client returns a client for one account, whose requests count against budget.
+// Its reads are conditional, and after a rate limit it sends nothing until the time given.
+func Client(token Token, budget *Budget) *http.Client {
+	return &http.Client{Transport: &transport{token: token, budget: budget}, Timeout: timeout, CheckRedirect: checkRedirect}
 }
 
 type transport struct {
 	token   Token
-	limited atomic.Pointer[forge.RateLimitError]
+	budget  *Budget
+	backoff backoff
+	cache   cache
 }
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	if limit := t.limited.Load(); limit != nil && time.Now().Before(limit.RetryAt) {
-		return nil, limit
+	if err := t.backoff.check(); err != nil {
+		return nil, err
 	}
 	token, err := t.token(request.Context())
 	if err != nil {
@@ -52,21 +52,31 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
 	request.Header.Set("Authorization", "Bearer "+token)
 	request.Header.Set("User-Agent", "Galley")
+	earlier := t.cache.lookUp(request)
+	if earlier != nil {
+		request.Header.Set("If-None-Match", earlier.header.Get("ETag"))
+	}
 	reply, err := http.DefaultTransport.RoundTrip(request)
 	if err != nil {
 		return nil, err
 	}
-	if reply.StatusCode < http.StatusBadRequest {
-		reply.Body = http.MaxBytesReader(nil, reply.Body, maxReply)
+	defer reply.Body.Close()
+	t.budget.spend(reply)
+	if reply.StatusCode >= http.StatusBadRequest {
+		return nil, t.failure(reply, token)
+	}
+	t.backoff.answered(reply.Header)
+	if earlier != nil && reply.StatusCode == http.StatusNotModified {
+		earlier.restore(reply)
 		return reply, nil
 	}
-	defer reply.Body.Close()
-	body, _ := io.ReadAll(io.LimitReader(reply.Body, maxFailure)) // The status says enough without it.
-	err = failure(reply, reason(reply.StatusCode, body, token))
-	if limit, isLimit := errors.AsType[*forge.RateLimitError](err); isLimit {
-		t.limited.Store(limit)
+	body, err := io.ReadAll(http.MaxBytesReader(nil, reply.Body, maxReply))
+	if err != nil {
+		return nil, err
 	}
-	return nil, err
+	t.cache.keep(request, reply, body)
+	setBody(reply, body)
+	return reply, nil
 }
 
 // checkRedirect follows a renamed repository, but never takes the token to

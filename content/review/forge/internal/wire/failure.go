@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -17,43 +16,23 @@ import (
 	"github.com/galley-cms/galley/content/review/forge"
 )
 
-const (
-	maxReason = 500
-	// usualWait is what GitHub asks for when it names no time.
-	usualWait = time.Minute
-	// longestWait is the longest window of any forge, and bounds a wrong clock's harm.
-	longestWait = time.Hour
-)
+const maxReason = 500
 
-func failure(reply *http.Response, reason string) error {
+func (t *transport) failure(reply *http.Response, token string) error {
+	body, _ := io.ReadAll(io.LimitReader(reply.Body, maxFailure)) // The status says enough without it.
 	status := reply.StatusCode
-	limited := reply.Header.Get("X-RateLimit-Remaining") == "0" || reply.Header.Get("Retry-After") != "" || strings.Contains(reason, "rate limit")
+	reason := reason(status, body, token)
+	isUsedUp := reply.Header.Get("X-RateLimit-Remaining") == "0"
+	limited := isUsedUp || reply.Header.Get("Retry-After") != "" || strings.Contains(reason, "rate limit")
 	switch {
 	case status == http.StatusTooManyRequests, status == http.StatusForbidden && limited:
-		return RateLimit(reply.Header)
+		return t.backoff.refused(reply.Header)
 	case status == http.StatusUnauthorized:
 		return &forge.CredentialsError{Reason: reason}
 	case status >= http.StatusInternalServerError, status == http.StatusRequestTimeout:
 		return fmt.Errorf("the forge answered %d: %s", status, reason)
 	}
 	return &forge.RefusedError{Status: status, Reason: reason}
-}
-
-// RateLimit reads when to try again from a reply that was limited.
-func RateLimit(header http.Header) *forge.RateLimitError {
-	reset := header.Get("RateLimit-Reset")
-	if header.Get("X-RateLimit-Remaining") == "0" { // Otherwise the reset is of another limit than the one hit.
-		reset = header.Get("X-RateLimit-Reset")
-	}
-	wait := usualWait
-	if seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32); err == nil {
-		wait = time.Duration(seconds) * time.Second
-	} else if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
-		wait = time.Until(date)
-	} else if epoch, err := strconv.ParseInt(reset, 10, 64); err == nil {
-		wait = time.Until(time.Unix(epoch, 0))
-	}
-	return &forge.RateLimitError{RetryAt: time.Now().Add(min(max(wait, time.Second), longestWait))}
 }
 
 // reason gathers the words of an error reply. A page of HTML has none worth showing.
@@ -97,4 +76,10 @@ func Optional(err error) error {
 		return nil
 	}
 	return err
+}
+
+// RefusedFor reports whether err is a refusal whose reason has the given words, in lower case.
+func RefusedFor(err error, words string) bool {
+	refusal, isRefusal := errors.AsType[*forge.RefusedError](err)
+	return isRefusal && strings.Contains(strings.ToLower(refusal.Reason), words)
 }
