@@ -104,6 +104,9 @@ func (a *App) addRemote(r *review) error {
 	return nil
 }
 
+// Syncer returns nil unless the site is kept in step with a remote.
+func (a *App) Syncer() *remote.Syncer { return a.review.syncer }
+
 // webhook only starts a round, which asks the remote itself: nothing in a delivery is believed.
 func (r *review) webhook(w http.ResponseWriter, request *http.Request, _ *access.Caller) error {
 	body, err := io.ReadAll(request.Body)
