@@ -20,6 +20,7 @@ import (
 	"github.com/galley-cms/galley/mcp/plugins"
 	"github.com/galley-cms/galley/mcp/tools"
 	"github.com/galley-cms/galley/server"
+	"github.com/galley-cms/galley/server/oauth/clientdoc"
 	"github.com/galley-cms/galley/server/quota"
 	"github.com/galley-cms/galley/server/signin"
 )
@@ -31,6 +32,8 @@ type Options struct {
 	Review ReviewOptions
 	OpenID signin.OpenID
 	Quota  quota.Limits
+	// ClientDocuments is how OAuth clients' metadata is reached. Only tests set it.
+	ClientDocuments clientdoc.Network
 }
 
 // App is an open site with all that works on it.

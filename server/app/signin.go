@@ -17,7 +17,7 @@ func (a *App) Sessions() session.Manager { return session.Manager{Accounts: a.Ac
 func (a *App) addSignIn() error {
 	a.Accounts.Now = a.Site.Now
 	pages, err := signin.Routes(a.Sessions(), a.options.OpenID, a.Site.Log)
-	a.routes = append(append(a.routes, pages...), oauth.Routes(a.Sessions())...)
+	a.routes = append(append(a.routes, pages...), oauth.Routes(a.Sessions(), a.options.ClientDocuments)...)
 	a.routes = append(a.routes, frontRoute())
 	a.Local = append(a.Local, a.userTools()...)
 	return err

@@ -1,6 +1,7 @@
 package oauth
 
 import (
+	"context"
 	"crypto/rand"
 	"encoding/base64"
 	"errors"
@@ -33,7 +34,7 @@ type code struct {
 // without pressing a button, not even with an error.
 func (a *authority) authorize(w http.ResponseWriter, r *http.Request, person *access.Caller) error {
 	query := r.URL.Query()
-	client, redirect, err := a.addressee(query)
+	client, redirect, err := a.addressee(r.Context(), query)
 	if refused, is := errors.AsType[*refusal](err); is {
 		return showRefusal(w, refused, "", nil)
 	} else if err != nil {
@@ -50,7 +51,7 @@ func (a *authority) authorize(w http.ResponseWriter, r *http.Request, person *ac
 	} else if err != nil {
 		return err
 	}
-	q.Destination = destination(redirect)
+	q.Destination, q.IsLocal = destination(redirect), !strings.HasPrefix(redirect, "https:")
 	answered, consent, err := q.ask(w, r, targets)
 	switch {
 	case !answered:
@@ -62,11 +63,11 @@ func (a *authority) authorize(w http.ResponseWriter, r *http.Request, person *ac
 	return a.sendBack(w, r, redirect, url.Values{"code": {secret}})
 }
 
-func (a *authority) addressee(query url.Values) (client *accounts.Client, redirect string, err error) {
+func (a *authority) addressee(ctx context.Context, query url.Values) (client *accounts.Client, redirect string, err error) {
 	if err := checkOnce(query); err != nil {
 		return nil, "", err
 	}
-	client, err = a.client(query.Get("client_id"))
+	client, err = a.client(ctx, query.Get("client_id"))
 	if err != nil {
 		return nil, "", err
 	}

@@ -27,7 +27,9 @@ type question struct {
 	Offered []access.Scope
 	// One of these lets the person check who is asking.
 	Destination, UserCode string
-	Problem               string
+	// IsLocal is set if the code goes to whichever program listens for it.
+	IsLocal bool
+	Problem string
 }
 
 func newQuestion(person *access.Caller, client *accounts.Client, asked []access.Scope) (*question, error) {

@@ -67,7 +67,7 @@ func (a *authority) readDevice(r *http.Request) (*device, error) {
 		return nil, err
 	}
 	d := &device{userCode: newUserCode(), expiresAt: a.accounts.Now().Add(deviceLifetime)}
-	d.client, err = a.client(values.Get("client_id"))
+	d.client, err = a.client(r.Context(), values.Get("client_id"))
 	if err != nil {
 		return nil, err
 	}

@@ -40,6 +40,7 @@ type issuerMetadata struct {
 	TokenAuth         []string       `json:"token_endpoint_auth_methods_supported"`
 	RevocationAuth    []string       `json:"revocation_endpoint_auth_methods_supported"`
 	IssuerInResponses bool           `json:"authorization_response_iss_parameter_supported"`
+	ClientDocuments   bool           `json:"client_id_metadata_document_supported"`
 }
 
 func (a *authority) discovery() []server.Route {
@@ -66,7 +67,7 @@ func describeIssuer(issuer string) issuerMetadata {
 		Issuer: issuer, Authorization: issuer + authorizePath, Token: issuer + TokenPath,
 		Registration: issuer + registerPath, Device: issuer + DeviceCodePath, Revocation: issuer + RevokePath,
 		Scopes: access.AllScopes(), ResponseTypes: []string{"code"}, GrantTypes: grantTypes, ChallengeMethods: []string{"S256"},
-		TokenAuth: []string{"none"}, RevocationAuth: []string{"none"}, IssuerInResponses: true,
+		TokenAuth: []string{"none"}, RevocationAuth: []string{"none"}, IssuerInResponses: true, ClientDocuments: true,
 	}
 }
 

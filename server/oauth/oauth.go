@@ -1,14 +1,17 @@
 // Package oauth is an OAuth 2.1 authorization server for public clients: they
-// discover it, register, and get a person's consent by redirect or by device code.
+// discover it, register or publish a document, and get a person's consent
+// by redirect or by device code.
 package oauth
 
 import (
+	"context"
 	"net/http"
 	"sync"
 	"time"
 
 	"github.com/galley-cms/galley/content/accounts"
 	"github.com/galley-cms/galley/server"
+	"github.com/galley-cms/galley/server/oauth/clientdoc"
 	"github.com/galley-cms/galley/server/session"
 	"github.com/galley-cms/galley/server/throttle"
 )
@@ -33,7 +36,8 @@ const (
 )
 
 type authority struct {
-	accounts *accounts.Store
+	accounts  *accounts.Store
+	documents *clientdoc.Reader
 	// strangers limits what anyone may have stored, by address; guesses limits
 	// wrong device codes, by person.
 	strangers, guesses *throttle.Limiter
@@ -46,9 +50,10 @@ type authority struct {
 }
 
 // Routes returns the discovery documents, the endpoints and their pages.
-func Routes(sessions session.Manager) []server.Route {
+func Routes(sessions session.Manager, network clientdoc.Network) []server.Route {
 	a := &authority{
 		accounts: sessions.Accounts, codes: map[string]*code{}, devices: map[string]*device{},
+		documents: clientdoc.NewReader(network, sessions.Accounts.Now),
 		strangers: throttle.New(20, 6*time.Second, sessions.Accounts.Now),
 		guesses:   throttle.New(10, time.Minute, sessions.Accounts.Now),
 	}
@@ -77,7 +82,15 @@ func (a *authority) admitStranger(r *http.Request) error {
 	return nil
 }
 
-func (a *authority) client(id string) (*accounts.Client, error) {
+// client returns the client that a person is about to be asked about.
+func (a *authority) client(ctx context.Context, id string) (*accounts.Client, error) {
+	if clientdoc.IsAddress(id) {
+		return a.describedClient(ctx, id)
+	}
+	return a.registeredClient(id)
+}
+
+func (a *authority) registeredClient(id string) (*accounts.Client, error) {
 	if id == CommandLineClient {
 		return &accounts.Client{ID: id, Name: "Galley command line"}, nil
 	}

@@ -53,14 +53,19 @@ func destination(uri string) string {
 	u, _ := url.Parse(uri) // it is safe, so it parses
 	switch u.Scheme {
 	case "https":
-		if host, err := idna.ToASCII(u.Host); err == nil { // which shows up look-alike letters
-			return host
-		}
-		return u.Host
+		return asciiHost(u)
 	case "http":
 		return "an app on this computer"
 	}
 	return "the app that opens " + u.Scheme + ": links"
+}
+
+// asciiHost shows up look-alike letters.
+func asciiHost(u *url.URL) string {
+	if host, err := idna.ToASCII(u.Host); err == nil {
+		return host
+	}
+	return u.Host
 }
 
 func withQuery(uri string, values url.Values) string {

@@ -10,10 +10,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/galley-cms/galley/content/accounts"
 	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/fixtures"
 	"github.com/galley-cms/galley/repo/gittest"
 	"github.com/galley-cms/galley/server/app"
 	"github.com/galley-cms/galley/server/sitetest"
@@ -22,7 +24,7 @@ import (
 func TestTypeScriptSDKConnectsThroughChromium(t *testing.T) {
 	script, chromium := filepath.Join(sitetest.NodeDir(t), "oauth.mjs"), gittest.Need(t, "chromium")
 	for name, reach := range map[string]func(*testing.T, *sitetest.Site, *exec.Cmd) string{
-		"directly": func(_ *testing.T, site *sitetest.Site, _ *exec.Cmd) string {
+		"directly, with a metadata document": func(_ *testing.T, site *sitetest.Site, _ *exec.Cmd) string {
 			return strings.Replace(site.URL, "127.0.0.1", "localhost", 1) + "/mcp"
 		},
 		"behind a proxy, at EmDash's path": func(t *testing.T, site *sitetest.Site, node *exec.Cmd) string {
@@ -36,7 +38,9 @@ func TestTypeScriptSDKConnectsThroughChromium(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			const password = "moss on the north side"
-			site := sitetest.Starter(t)
+			var fetches atomic.Int32
+			options := app.Options{ClientDocuments: publish(t, `<img src=x> & "Co"`, "http://127.0.0.1/callback", &fetches)}
+			site := sitetest.Serve(sitetest.Init(gittest.New(t), fixtures.Starter()), options)
 			link, err := site.App.Accounts.Invite(accounts.Invitation{Name: "ada", Role: access.Admin})
 			must(t, err)
 			_, err = site.App.Accounts.SignInWithLink(link.Secret, password)
@@ -44,8 +48,15 @@ func TestTypeScriptSDKConnectsThroughChromium(t *testing.T) {
 
 			node := exec.CommandContext(t.Context(), "node", script, chromium)
 			node.Args, node.Stderr = append(node.Args, reach(t, site, node), "ada", password), t.Output()
+			hasDocument := strings.Contains(name, "document")
+			if hasDocument {
+				node.Args = append(node.Args, documentID)
+			}
 			out, err := node.Output()
 			must(t, err)
+			if (fetches.Load() > 0) != hasDocument {
+				t.Errorf("the document was fetched %d times", fetches.Load())
+			}
 			scopes := sitetest.Parse(t, out).Expect("name", "ada", "kind", "person", "direct", false, "change.branch", "galley/ada/1").Text("scopes")
 			if !strings.Contains(scopes, "media:read") || strings.Contains(scopes, "media:write") || strings.Contains(scopes, "admin") {
 				t.Errorf("granted: %s", scopes)

@@ -8,6 +8,7 @@ import (
 	"github.com/galley-cms/galley/content/accounts"
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/server/oauth/clientdoc"
 )
 
 const codeGrant, refreshGrant, deviceGrant = "authorization_code", "refresh_token", "urn:ietf:params:oauth:grant-type:device_code"
@@ -39,9 +40,11 @@ func (a *authority) token(r *http.Request) (reply tokenReply, err error) {
 
 // trade tells a client that the server has forgotten so, for it to register anew.
 func (a *authority) trade(values url.Values) (none accounts.GrantTokens, err error) {
-	client, err := a.client(values.Get("client_id"))
-	if err != nil {
-		return none, err
+	id := values.Get("client_id")
+	if !clientdoc.IsAddress(id) { // A document is read for consent only: each code and token is bound to the id.
+		if _, err := a.registeredClient(id); err != nil {
+			return none, err
+		}
 	}
 	switch values.Get("grant_type") {
 	case codeGrant:
@@ -49,17 +52,17 @@ func (a *authority) trade(values url.Values) (none accounts.GrantTokens, err err
 	case deviceGrant:
 		return a.pollDevice(values)
 	case refreshGrant:
-		return a.refresh(values, client)
+		return a.refresh(values, id)
 	}
 	return none, refuse(unsupportedGrantType, "Use a grant_type from the server's metadata.")
 }
 
-func (a *authority) refresh(values url.Values, client *accounts.Client) (none accounts.GrantTokens, err error) {
+func (a *authority) refresh(values url.Values, clientID string) (none accounts.GrantTokens, err error) {
 	scopes, err := parseScopes(values.Get("scope"))
 	if err != nil {
 		return none, err
 	}
-	issued, err := a.accounts.Refresh(values.Get("refresh_token"), client.ID, scopes)
+	issued, err := a.accounts.Refresh(values.Get("refresh_token"), clientID, scopes)
 	if len(scopes) > 0 && fault.Is(err, fault.InsufficientScope) {
 		return none, refuse(invalidScope, "None of these scopes is both granted and within the person's role.")
 	}

@@ -110,7 +110,7 @@ func (s site) local(tool string, arguments M) (sitetest.JSON, error) {
 	var out bytes.Buffer
 	for _, local := range s.App.Local {
 		if local.Name == tool {
-			if _, err := local.Call(s.T.Context(), access.Owner("Person", true), &out, text); err != nil {
+			if err := local.Call(s.T.Context(), access.Owner("Person", true), &out, text); err != nil {
 				return sitetest.JSON{}, err
 			}
 		}
