@@ -39,9 +39,9 @@ func TestAHundredDueChangesStayUnderTheBudget(t *testing.T) {
 		s := serve(dir, app.ReviewOptions{})
 		agent := s.Reviewed("bot", access.Editor)
 		for i := range count {
-			agent.Call("change_start", M{})
+			agent.Call("change_start", M{"title": fmt.Sprint("Post ", i)})
 			agent.Call("content_create", M{"collection": "posts", "data": M{"title": fmt.Sprint("Post ", i)}})
-			agent.Call("change_submit", M{"title": fmt.Sprint("Post ", i), "mergeAt": s.Now().Format(time.RFC3339)})
+			agent.Call("change_submit", M{"mergeAt": s.Now().Format(time.RFC3339)})
 		}
 		s.Stop()
 
