@@ -20,6 +20,9 @@ type planned[Out any] struct {
 
 func planOn[Out any](tx *Tx, plan func(*Tx) (Reply[Out], error)) *planned[Out] {
 	reply, err := plan(tx)
+	if err == nil {
+		err = tx.Follow()
+	}
 	for _, edit := range tx.edits {
 		tx.RelyOn(edit.Path)
 	}

@@ -63,6 +63,17 @@ func (tx *Tx) note(request Request) history.Note {
 	return note
 }
 
+// Steps returns what the write behind a commit said that it did, given the
+// commit's message. It returns nil for a commit that Galley did not make.
+func Steps(message string) []string {
+	account, _, isOurs := strings.Cut(message, "\n\nGalley-Tool: ")
+	if !isOurs {
+		return nil
+	}
+	paragraphs := strings.Split(account, "\n\n")
+	return strings.Split(paragraphs[len(paragraphs)-1], "\n")
+}
+
 // Indented sets a user's lines in from the margin, where Git reads no trailer or patch.
 func Indented(text string) string { return "    " + strings.ReplaceAll(text, "\n", "\n    ") }
 

@@ -65,6 +65,8 @@ type Site struct {
 	working []*snapshot.Snapshot
 	views   changeViews
 	keys    sealKeys
+
+	followers []Follower
 }
 
 // moment is all branches at one time, with the snapshot of the live one.

@@ -35,6 +35,8 @@ type Tx struct {
 	subjects []string
 	effects  []func() error
 
+	following following
+
 	attempting, offWriter bool
 	// rewritten is the bytes of all edits that later ones took the place of, and history those that the view still holds.
 	rewritten, history int

@@ -41,6 +41,9 @@ func (plan planning[Out]) inBatch() planning[jsontext.Value] {
 	return func(tx *core.Tx) (core.Reply[jsontext.Value], error) {
 		reply, err := plan(tx)
 		if err == nil {
+			err = tx.Follow()
+		}
+		if err == nil {
 			err = tx.Refresh()
 		}
 		var afterStep *core.View

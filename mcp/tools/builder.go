@@ -51,8 +51,9 @@ type writeArguments[In any] struct {
 
 // written is a write's result, with the change that holds it if it is under review.
 type written[Out any] struct {
-	Result Out          `json:",embed"`
-	Change *core.Change `json:"change,omitzero"`
+	Result     Out              `json:",embed"`
+	References *core.References `json:"references,omitzero" doc:"If the write changed an address, a heading or a label that something refers to."`
+	Change     *core.Change     `json:"change,omitzero"`
 }
 
 // planning is the part of a write that runs in the commit queue.
@@ -84,11 +85,23 @@ func commitStaged[In, Out any](b *Builder, spec mcp.Spec, stage staging[In, Out]
 		if err != nil {
 			return written[Out]{}, err
 		}
-		out, change, err := core.Write(ctx, b.site, request, plan)
-		return written[Out]{out, change}, err
+		out, change, err := core.Write(ctx, b.site, request, withReferences(plan))
+		out.Change = change
+		return out, err
 	})
 	b.add(tool)
 	return tool
+}
+
+// withReferences adds to a write's result what became of the references to what it changed.
+func withReferences[Out any](plan planning[Out]) planning[written[Out]] {
+	return func(tx *core.Tx) (core.Reply[written[Out]], error) {
+		reply, err := plan(tx)
+		return func(after *core.View) (written[Out], error) {
+			out, err := reply(after)
+			return written[Out]{Result: out, References: tx.References(after)}, err
+		}, err
+	}
 }
 
 // commitOf is commitStaged for a tool that does all its work in the queue.

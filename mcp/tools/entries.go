@@ -2,6 +2,7 @@ package tools
 
 import (
 	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/sitewide/links"
 	"github.com/galley-cms/galley/mcp"
@@ -28,7 +29,7 @@ func Entries(b *Builder) {
 	read(b, mcp.Spec{
 		Name: "content_get", Title: "Get Content", Scopes: contentRead, Role: access.Subscriber, Routes: route("GET", entryRoute),
 		Description: "Read an entry's values, with its pending draft if it has one, and its _rev. For its text, file_read is smaller.",
-	}, links.Get)
+	}, getEntry)
 	writePrepared(b, mcp.Spec{
 		Name: "content_create", Title: "Create Content", Scopes: contentWrite, Role: access.Contributor, Routes: creates(collectionRoute),
 		Description: "Create an entry, as a draft unless status is published. schema_get_collection gives the fields.",
@@ -68,6 +69,25 @@ func Entries(b *Builder) {
 	declareSchedule(b)
 	declareTrash(b)
 	declareRevisions(b)
+}
+
+type getInput struct {
+	entries.GetInput `json:",embed"`
+	Backlinks        bool `json:"backlinks,omitzero"`
+}
+
+type getResult struct {
+	entries.GetResult `json:",embed"`
+	links.Backlinks   `json:",embed"`
+}
+
+// getEntry adds the links to an entry, if they are asked for.
+func getEntry(v *core.View, in getInput) (got getResult, err error) {
+	got.GetResult, err = entries.Get(v, in.GetInput)
+	if err == nil && in.Backlinks {
+		got.Backlinks = links.To(v, v.Entry(got.Item.ID))
+	}
+	return got, err
 }
 
 func declareSchedule(b *Builder) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/media"
-	"github.com/galley-cms/galley/content/format/richtext"
+	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/content/format/worddiff"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
@@ -89,12 +89,7 @@ func readable(v any) (text string, isCode bool) {
 func addressesIn(v any) (addresses []string) {
 	switch v := v.(type) {
 	case string:
-		addresses = []string{v}
-		for _, link := range richtext.Links(v) {
-			if link.Image {
-				addresses = append(addresses, link.Target)
-			}
-		}
+		addresses = append([]string{v}, markup.Images(markup.Dialect{}, v)...)
 	case []any:
 		for _, item := range v {
 			addresses = append(addresses, addressesIn(item)...)

@@ -92,7 +92,7 @@ func FuzzCursor(f *testing.F) {
 	})
 }
 
-// A link leads only to what the site has, and a move of nothing respells no link.
+// A link leads only to what the site has.
 func FuzzLink(f *testing.F) {
 	live := newSite(f).App.Site.Live()
 	site, from := links.Of(live), live.AtFile("content/posts/hello.md")
@@ -106,10 +106,7 @@ func FuzzLink(f *testing.F) {
 			t.Fatalf("%q leads to %+v", target, to)
 		}
 		if to.Entry != nil {
-			site.HasAnchor(to.Entry, to.Anchor)
-		}
-		if (links.Move{Before: site, After: site, Files: func(path string) string { return path }}).Changes(from, link) {
-			t.Fatalf("%q is respelled", target)
+			site.HasAnchor(to.Entry, false, link.Form, to.Anchor)
 		}
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/editorial/media"
-	"github.com/galley-cms/galley/content/format/richtext"
+	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
@@ -61,12 +61,11 @@ func (s *site) mediaValue(e *snapshot.Entry, stored any) *Media {
 
 // assetsOf returns the files beside an entry that its fields name or its texts show.
 func (s *site) assetsOf(e *snapshot.Entry) (assets []Asset) {
-	isBeside := func(address string) bool { return media.Beside(s.Snapshot, e, address) != nil }
 	c := s.Collection(e.Collection)
 	_, _ = c.MapValues(entries.Stored(c, e.Live()), s.BlockType, func(_ string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
 		addresses := []string{entries.MediaAddress(v)}
 		if f.Type == schema.TypeMarkdown || f.Type == schema.TypePortableText {
-			addresses = richtext.Images(markdownIn(v), isBeside)
+			addresses = markup.Images(s.Generator.Dialect(e.Path), markdownIn(v))
 		}
 		for _, address := range addresses {
 			if r := media.Beside(s.Snapshot, e, address); r != nil && !slices.ContainsFunc(assets, func(a Asset) bool { return a.Src == address }) {

@@ -4,124 +4,92 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/format/codec"
-	"github.com/galley-cms/galley/content/generator/address"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/schema"
-	"github.com/galley-cms/galley/schema/value"
 )
 
 // URL returns the percent-encoded path at which the site's generator publishes
 // an entry, or will; "" if it has none or that cannot be known.
-func URL(s *snapshot.Snapshot, e *snapshot.Entry) string { return address.Escaped(addressOf(s, e)) }
+func URL(s *snapshot.Snapshot, e *snapshot.Entry) string { return generator.Escaped(PlainURL(s, e)) }
+
+// PlainURL is URL without the encoding.
+func PlainURL(s *snapshot.Snapshot, e *snapshot.Entry) string {
+	page := s.Page(e)
+	page.Time = cmp.Or(publishedAt(page.Collection, e), e.CreatedAt)
+	return urlOf(s, page, cmp.Or(e.File, e.Working))
+}
+
+// urlOf goes by the page's time, unless a generator will go by the file's own date.
+func urlOf(s *snapshot.Snapshot, page generator.Page, doc *codec.Document) string {
+	if doc == nil {
+		return ""
+	}
+	if date, dated := dateOf(page.Collection, doc.Fields, page.Place); dated && s.Generator.Name != "" {
+		page.Time = date
+	}
+	return s.Generator.Address(snapshot.WithText(page, doc)).URL
+}
 
 // Redirects returns the former URLs of an entry, as [URL] spells them: those
 // that its file lists for the generator, then those that its record keeps.
-func Redirects(s *snapshot.Snapshot, e *snapshot.Entry) (urls []string) {
-	if doc := cmp.Or(e.File, e.Working); doc != nil {
-		root := address.RedirectRoot(&s.Config, addressOf(s, e), e.Locale)
-		for _, former := range namesIn(held(doc, address.RedirectKey(&s.Config, s.Collection(e.Collection)))) {
-			urls = append(urls, address.Escaped(root+"/"+strings.TrimPrefix(former, "/")))
-		}
-	}
-	for _, former := range e.Record.FormerURLs {
-		urls = append(urls, address.Escaped(former))
+func Redirects(s *snapshot.Snapshot, e *snapshot.Entry) []string {
+	urls := PlainRedirects(s, e)
+	for i, url := range urls {
+		urls[i] = generator.Escaped(url)
 	}
 	return urls
 }
 
-func addressOf(s *snapshot.Snapshot, e *snapshot.Entry) string {
-	c, place := s.Collection(e.Collection), e.Place
-	place.Slug, place.ID, place.Locale = e.Slug, e.ID, e.Locale
-	return addressAt(s, c, place, cmp.Or(e.File, e.Working), cmp.Or(publishedAt(c, e), e.CreatedAt))
+// PlainRedirects is Redirects without the encoding.
+func PlainRedirects(s *snapshot.Snapshot, e *snapshot.Entry) (urls []string) {
+	var listed []string
+	if doc := cmp.Or(e.File, e.Working); doc != nil {
+		listed = namesIn(held(doc, redirectKeyIn(s, s.Collection(e.Collection), doc)))
+	}
+	for _, former := range listed {
+		urls = append(urls, s.Generator.RedirectRoot(s.Page(e), PlainURL(s, e))+"/"+strings.TrimPrefix(former, "/"))
+	}
+	return append(urls, e.Record.FormerURLs...)
 }
 
-// addressAt takes published as the page's time, unless a generator will go by the file's own date.
-func addressAt(s *snapshot.Snapshot, c *schema.Collection, place schema.Place, doc *codec.Document, published time.Time) string {
-	if doc == nil {
-		return ""
-	}
-	if date, dated := dateOf(c, doc.Fields, place); dated && s.Config.Generator != "" {
-		published = date
-	}
-	return address.Of(&s.Config, c, address.Page{Place: place, Fields: doc.Fields, Time: published})
-}
-
-func (e *editing) address() string {
-	place, published := e.place, e.record.PublishedAt
-	place.ID = e.id
-	if published.IsZero() && e.old != nil {
-		published = publishedAt(e.collection, e.old)
-	}
-	return addressAt(e.tx.Snapshot, e.collection, place, cmp.Or(e.file, e.draft), cmp.Or(published, e.tx.Now))
-}
-
-// redirect keeps the address that a move takes from a page which has been public.
-func (e *editing) redirect() error {
-	if old := e.old; old == nil || (e.path == old.Path && e.place.Slug == old.Slug) || (old.Live() == nil && old.Record.PublishedAt.IsZero()) {
-		return nil
-	}
-	was, now := addressOf(e.tx.Snapshot, e.old), e.address()
-	if was == "" || now == "" || address.Same(was, now) {
-		return nil
-	}
-	return e.editRedirects(was, now)
-}
-
-// editRedirects adds one former address and drops another; either may be "".
-func (e *editing) editRedirects(add, drop string) error {
-	site := &e.tx.Config
-	key, root := address.RedirectKey(site, e.collection), address.RedirectRoot(site, drop, e.place.Locale)
-	e.record.FormerURLs = withRedirect(e.record.FormerURLs, "", drop)
-	if key == "" {
-		e.record.FormerURLs = withRedirect(e.record.FormerURLs, add, drop)
-		return nil
-	}
-	return e.editTexts(func(doc *codec.Document) (*codec.Document, error) {
-		was := held(doc, key)
-		var items []any
-		for _, former := range withRedirect(namesIn(was), strings.TrimPrefix(add, root), strings.TrimPrefix(drop, root)) {
-			items = append(items, former)
+// redirectKeyIn returns the key that lists a page's former URLs, as its text spells it.
+func redirectKeyIn(s *snapshot.Snapshot, c *schema.Collection, doc *codec.Document) string {
+	key := s.Generator.RedirectKey(c)
+	for _, m := range doc.Fields {
+		if s.Generator.FoldsKeys && strings.EqualFold(m.Key, key) {
+			return m.Key
 		}
-		if value.Equal(itemsOf(was), items) {
-			return doc, nil
+	}
+	return key
+}
+
+// IsOwnAddress reports whether a key says where a page itself is or was, so that no other page may have its value.
+func IsOwnAddress(s *snapshot.Snapshot, c *schema.Collection, key string) bool {
+	standard, _ := s.Generator.Key(key)
+	return standard.Pins || key != "" && key == s.Generator.RedirectKey(c)
+}
+
+type claimsName struct{}
+
+func claimKey(url, locale string) string {
+	return strings.Trim(strings.TrimSuffix(url, "/index.html"), "/") + "\x00" + locale
+}
+
+// Claimants returns the entries of a locale that are at a plain URL, or redirect from it.
+func Claimants(s *snapshot.Snapshot, url, locale string) (found []*snapshot.Entry) {
+	claims := snapshot.Holders(s, claimsName{}, "", func(e *snapshot.Entry) (keys []string) {
+		for _, url := range append(PlainRedirects(s, e), PlainURL(s, e)) {
+			if url != "" && e.Trashed == nil {
+				keys = append(keys, claimKey(url, e.Locale))
+			}
 		}
-		return apply(e.collection, doc, listPatch(key, was, items))
+		return keys
 	})
-}
-
-func withRedirect(formers []string, add, drop string) (kept []string) {
-	for _, former := range formers {
-		if !address.Same(former, drop) {
-			kept = append(kept, former)
-		}
+	for id := range claims.With(claimKey(url, locale)) {
+		found = append(found, s.Entry(id))
 	}
-	if add != "" && !slices.ContainsFunc(kept, func(former string) bool { return address.Same(former, add) }) {
-		kept = append(kept, add)
-	}
-	return kept
-}
-
-// reclaimAddress takes the address of a page that has just appeared from any
-// entry that had its slug and still redirects from there. Zola refuses to build
-// such a site, and Jekyll would hide the new page.
-func (e *editing) reclaimAddress() error {
-	if !e.isLive() || (e.was().Live() != nil && e.path == e.old.Path) {
-		return nil
-	}
-	for other := range e.tx.WithFormerSlug(e.collection.Slug, e.place.Slug) {
-		if other.ID == e.id || other.Locale != e.place.Locale || other.Problem != nil || e.address() == "" {
-			continue
-		}
-		former := begin(e.tx, other)
-		if err := former.editRedirects("", e.address()); err != nil {
-			return err
-		}
-		if err := former.storeAlone(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return slices.Compact(found)
 }

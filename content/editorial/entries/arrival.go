@@ -36,7 +36,7 @@ type Version struct {
 func (a *Arrival) begin(tx *core.Tx) (e *editing, err error) {
 	e = &editing{tx: tx, collection: a.Collection, id: a.ID, record: a.Record}
 	e.place.Locale = a.Locale
-	e.location, err = e.locate(a.Slug)
+	e.location, err = e.placer().locate(a.Slug)
 	return e, err
 }
 
@@ -49,7 +49,7 @@ func (a *Arrival) Place(tx *core.Tx) (path, url string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	return e.path, e.address(), nil
+	return e.path, addresser{e}.url(), nil
 }
 
 // Text returns the entry's text for data, in which references are spelled as
@@ -63,16 +63,18 @@ func (a *Arrival) Text(tx *core.Tx, data value.Object) (*codec.Document, []schem
 	if err != nil {
 		return nil, nil, e.explain(err)
 	}
-	beside, issues := e.asidePatch(blank, a.Aside)
+	beside, issues := e.values().asidePatch(blank, a.Aside)
 	patch, _ := e.collection.MapValues(data, tx.BlockType, func(path string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
-		stored, code, err := e.storedForm(f, v, nil, nil)
+		stored, code, err := e.values().storedForm(f, v, nil, nil)
 		if err != nil {
 			stored, issues = v, append(issues, schema.Issue{Path: path, Code: code})
 		}
 		return stored, nil
 	}, schema.TypePortableText, schema.TypeImage, schema.TypeFile)
 	patch = slices.Clone(patch)
-	slices.SortStableFunc(patch, func(a, b value.Member) int { return cmp.Compare(uint(e.fieldIndex(a.Key)), uint(e.fieldIndex(b.Key))) }) // unknown keys last
+	slices.SortStableFunc(patch, func(a, b value.Member) int {
+		return cmp.Compare(uint(e.values().fieldIndex(a.Key)), uint(e.values().fieldIndex(b.Key)))
+	}) // unknown keys last
 	for _, m := range beside {
 		patch = patch.With(m.Key, m.Value)
 	}
@@ -94,14 +96,14 @@ func (a *Arrival) Store(tx *core.Tx, v Version) error {
 	}
 	e.file, e.draft, e.deletedAt = v.Live, v.Draft, v.DeletedAt
 	if v.Live != nil && v.DraftSlug != "" && v.DraftSlug != a.Slug {
-		if at, err := e.locateSent(v.DraftSlug); err == nil {
+		if at, err := e.placer().locateSent(v.DraftSlug); err == nil {
 			e.staged = &at
 		}
 	}
 	for _, former := range a.Redirects {
-		if err := e.editRedirects(former, ""); err != nil {
+		if err := (addresser{e}).editRedirects(former, ""); err != nil {
 			return err
 		}
 	}
-	return e.storeAlone()
+	return storer{e}.write()
 }

@@ -101,22 +101,22 @@ func IsAside(s *snapshot.Snapshot, c *schema.Collection, key string) bool {
 }
 
 // asidePatch returns the stored values that in sets; nil removes a key.
-func (e *editing) asidePatch(doc *codec.Document, in AsideInput) (patch value.Object, issues []schema.Issue) {
+func (w valueWriter) asidePatch(doc *codec.Document, in AsideInput) (patch value.Object, issues []schema.Issue) {
 	if in.SEO != nil {
-		patch, issues = e.seoPatch(doc, *in.SEO)
+		patch, issues = w.seoPatch(doc, *in.SEO)
 	}
 	if in.Bylines != nil {
-		credits, more := e.creditsPatch(doc, in.Bylines)
+		credits, more := w.creditsPatch(doc, in.Bylines)
 		patch, issues = append(patch, credits...), append(issues, more...)
 	}
-	terms, more := e.termsPatch(doc, in.Taxonomies)
+	terms, more := w.termsPatch(doc, in.Taxonomies)
 	return append(patch, terms...), append(issues, more...)
 }
 
 // refuseAside reports the keys of data that another argument sets. It drops
 // the issues of fields whose keys were taken over, which are no longer data's.
-func (e *editing) refuseAside(data value.Object, issues []schema.Issue) []schema.Issue {
-	keys := asideKeysOf(e.tx.Snapshot, e.collection)
+func (w valueWriter) refuseAside(data value.Object, issues []schema.Issue) []schema.Issue {
+	keys := asideKeysOf(w.tx.Snapshot, w.collection)
 	issues = slices.DeleteFunc(issues, func(i schema.Issue) bool { return keys.argumentFor(i.Path) != "" })
 	for _, m := range data {
 		if argument := keys.argumentFor(m.Key); argument != "" {

@@ -21,6 +21,9 @@ const (
 	MaxSamples = 5
 )
 
+// ReplaceStep starts the words by which a commit describes a replacement across the site.
+const ReplaceStep = "Replace "
+
 // Sample cuts a diff to a size of which a reply can hold several.
 func Sample(diff string) string {
 	const maxBytes = 2500
@@ -117,7 +120,7 @@ func (e *editing) checkTexts(before, after *codec.Document) error {
 		if f == nil {
 			continue
 		}
-		if !f.IsTranslatable() && len(e.tx.Translations(e.old.Group)) > 1 {
+		if isShared(e.tx.Snapshot, c, *f) && len(e.tx.Translations(e.old.Group)) > 1 {
 			return fault.New(fault.Validation, "%s is shared with the entry's translations. Set it with content_update.", key)
 		}
 		if f.Type.IsPlainText() || slices.Contains([]schema.FieldType{schema.TypeSelect, schema.TypeMultiSelect, schema.TypeDatetime, schema.TypeURL}, f.Type) {

@@ -1,6 +1,7 @@
 package entries
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -56,7 +57,7 @@ var templateExtensions = []string{".md", ".mdx", ".html", ".njk", ".liquid", ".a
 
 func (b *bundle) assets() (assets []asset) {
 	site := b.tx.Config
-	pagesAreResources := site.Generator == "hugo" || site.Generator == "zola"
+	pagesAreResources := b.tx.Generator.Bundles.HoldPages
 	add := func(r *history.Revision, file string, shelved bool) {
 		name := file[len(b.folder)+1:]
 		isPage := b.tx.AtFile(file) != nil || (!pagesAreResources && slices.Contains(templateExtensions, path.Ext(name)))
@@ -100,23 +101,23 @@ func (b *bundle) placeOf(a asset, hasFile bool) string {
 
 // storeBundle takes a bundle's assets where its page has gone. Another page in
 // the folder that it leaves keeps a copy.
-func (e *editing) storeBundle(old *snapshot.Entry) error {
-	if !e.place.Bundle || (e.path == old.Path && (e.file == nil) == (old.File == nil)) {
+func (s storer) storeBundle(old *snapshot.Entry) error {
+	if !s.place.Bundle || (s.path == old.Path && (s.file == nil) == (old.File == nil)) {
 		return nil
 	}
-	to := bundleAt(e.tx, e.path, e.id)
+	to := bundleAt(s.tx, s.path, s.id)
 	from := to
-	if e.old != nil && path.Dir(old.Path) != to.folder {
-		from = bundleAt(e.tx, old.Path, e.id)
-	} else if e.old == nil && e.file == nil {
+	if s.old != nil && path.Dir(old.Path) != to.folder {
+		from = bundleAt(s.tx, old.Path, s.id)
+	} else if s.old == nil && s.file == nil {
 		return nil
 	}
 	for _, a := range from.assets() {
-		places := []string{to.placeOf(a, e.file != nil)}
+		places := []string{to.placeOf(a, s.file != nil)}
 		if from != to && (from.onSite || from.offSite || from.childUses(a)) {
 			places = append(places, from.placeOf(a, false))
 		}
-		if err := moveFile(e.tx, a.Revision, places...); err != nil {
+		if err := moveFile(s.tx, a.Revision, places...); err != nil {
 			return err
 		}
 	}
@@ -163,15 +164,20 @@ func moveFile(tx *core.Tx, r *history.Revision, places ...string) (err error) {
 			return err
 		}
 	}
+	if len(places) > 0 && unshelved(places[0]) != unshelved(r.Path) {
+		tx.NoteFileMoved(unshelved(r.Path), unshelved(places[0]))
+	}
 	if slices.Contains(places, r.Path) {
 		return nil
 	}
 	return tx.Remove(r.Path)
 }
 
+// unshelved returns where a file is on the site, or will be.
+func unshelved(file string) string { return cmp.Or(snapshot.Unshelved(file), file) }
+
 // leaksAssets reports whether the generator would go on publishing the entry's
 // assets if the page were only marked as a draft.
 func (e *editing) leaksAssets() bool {
-	copiesAll := e.tx.Config.Generator == "jekyll" || e.tx.Config.Generator == "eleventy"
-	return copiesAll && e.place.Bundle && len(bundleAt(e.tx, e.path, e.id).assets()) > 0
+	return e.tx.Generator.Bundles.CopiedAlways && e.place.Bundle && len(bundleAt(e.tx, e.path, e.id).assets()) > 0
 }

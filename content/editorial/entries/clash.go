@@ -52,25 +52,25 @@ func (e *editing) settle(data value.Object) {
 
 // base returns the text that the draft now starts from: the file, which has
 // been merged into it, but with the old values where the two still clash.
-func (e *editing) base() (string, error) {
-	if len(e.clashes) == 0 {
-		return e.file.Source(), nil
+func (s storer) base() (string, error) {
+	if len(s.clashes) == 0 {
+		return s.file.Source(), nil
 	}
-	oldBase, err := codec.Parse(e.path, e.old.Draft.Base.String())
+	oldBase, err := codec.Parse(s.path, s.old.Draft.Base.String())
 	if err != nil {
-		return "", e.explain(err)
+		return "", s.explain(err)
 	}
 	var edit codec.Edit
-	for _, field := range e.clashes {
+	for _, field := range s.clashes {
 		if was, there := oldBase.Fields.Get(field); there {
 			edit.Set = append(edit.Set, value.Member{Key: field, Value: was})
-		} else if edit.Remove = append(edit.Remove, field); field == cmp.Or(e.collection.Body, core.BodyText) {
+		} else if edit.Remove = append(edit.Remove, field); field == cmp.Or(s.collection.Body, core.BodyText) {
 			edit.Body = new(oldBase.Body())
 		}
 	}
-	base, err := e.file.Apply(edit)
+	base, err := s.file.Apply(edit)
 	if err != nil {
-		return "", e.explain(err)
+		return "", s.explain(err)
 	}
 	return base.Source(), nil
 }

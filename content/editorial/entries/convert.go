@@ -3,6 +3,7 @@ package entries
 import (
 	"slices"
 
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )
@@ -33,23 +34,34 @@ func (p presenter) presented(f *schema.Field, v any, locale string) any {
 	return blocks
 }
 
+// valueWriter turns what a caller sends into what the file of one entry holds.
+type valueWriter struct {
+	tx           *core.Tx
+	collection   *schema.Collection
+	path, locale string
+}
+
+func (e *editing) values() valueWriter {
+	return valueWriter{e.tx, e.collection, e.path, e.place.Locale}
+}
+
 // toStored converts a patch of data to stored values.
-func (e *editing) toStored(patch, existing value.Object, done conversions) (stored value.Object, issues []schema.Issue) {
+func (w valueWriter) toStored(patch, existing value.Object, done conversions) (stored value.Object, issues []schema.Issue) {
 	sent := value.NewIndex(patch)
 	existing = slices.DeleteFunc(slices.Clone(existing), func(m value.Member) bool { return !sent.Has(m.Key) })
 	previous := map[string]any{}
 	// nested are the stored values inside rows and blocks, and nestedData the slug and the data of each.
 	var nested, nestedData []any
-	_, _ = e.collection.MapValues(existing, e.tx.BlockType, func(path string, f *schema.Field, v any) (any, error) {
+	_, _ = w.collection.MapValues(existing, w.tx.BlockType, func(path string, f *schema.Field, v any) (any, error) {
 		previous[path] = v
 		if path != f.Slug {
-			nested, nestedData = append(nested, v), append(nestedData, []any{f.Slug, presenter{View: &e.tx.View}.presented(f, v, e.place.Locale)})
+			nested, nestedData = append(nested, v), append(nestedData, []any{f.Slug, presenter{View: &w.tx.View}.presented(f, v, w.locale)})
 		}
 		return v, nil
 	}, convertedTypes...)
 	earlier := value.NewItems(nestedData)
 	// The mappers note their faults and go on, so that all are told at once.
-	stored, _ = e.collection.MapValues(patch, e.tx.BlockType, func(path string, f *schema.Field, v any) (any, error) {
+	stored, _ = w.collection.MapValues(patch, w.tx.BlockType, func(path string, f *schema.Field, v any) (any, error) {
 		if value.Equal(v, previous[path]) {
 			return v, nil
 		}
@@ -57,7 +69,7 @@ func (e *editing) toStored(patch, existing value.Object, done conversions) (stor
 		if at := earlier.Find([]any{f.Slug, v}); at >= 0 && path != f.Slug {
 			return nested[at], nil
 		}
-		converted, code, err := e.storedForm(f, v, previous[path], done)
+		converted, code, err := w.storedForm(f, v, previous[path], done)
 		if err != nil {
 			issues = append(issues, schema.Issue{Path: path, Code: code, Message: path + ": " + err.Error() + "."})
 			return v, nil
@@ -67,16 +79,16 @@ func (e *editing) toStored(patch, existing value.Object, done conversions) (stor
 	return stored, issues
 }
 
-func (e *editing) storedForm(f *schema.Field, v, previous any, done conversions) (stored any, code schema.IssueCode, err error) {
+func (w valueWriter) storedForm(f *schema.Field, v, previous any, done conversions) (stored any, code schema.IssueCode, err error) {
 	switch blocks, isBlocks := v.([]any); {
 	case f.Type == schema.TypeReference:
-		stored, err = e.storedReferences(f, v, previous)
+		stored, err = w.storedReferences(f, v, previous)
 		return stored, schema.IssueReferenceNotFound, err
 	case f.Type != schema.TypePortableText:
-		stored, err = e.storedMedia(f, v, previous)
+		stored, err = w.storedMedia(f, v, previous)
 	case isBlocks:
 		markdown, _ := previous.(string)
-		stored, err = e.markdown(blocks, done.of(blocks, markdown))
+		stored, err = w.markdown(blocks, done.of(blocks, markdown))
 	default:
 		stored = v
 	}

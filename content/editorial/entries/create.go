@@ -76,55 +76,61 @@ func Create(tx *core.Tx, in CreateInput) (core.Reply[Result], error) {
 	return resultFor(e.id, in.Format), e.storeNew()
 }
 
-func beginNew(tx *core.Tx, c *schema.Collection) *editing {
-	return &editing{tx: tx, collection: c, id: newID(), location: location{c.Path, schema.Place{Bundle: c.Bundles}}, record: snapshot.Record{Owner: tx.Caller.ID, CreatedAt: tx.Now}}
+// newEntry is an entry that has no text and no place yet.
+type newEntry struct{ *editing }
+
+func beginNew(tx *core.Tx, c *schema.Collection) newEntry {
+	return newEntry{&editing{
+		tx: tx, collection: c, id: newID(), location: location{c.Path, schema.Place{Bundle: c.Bundles}},
+		record: snapshot.Record{Owner: tx.Caller.ID, CreatedAt: tx.Now},
+	}}
 }
 
-func (e *editing) storeNew() error {
-	if err := e.tx.IntroduceCaller(); err != nil {
+func (n newEntry) storeNew() error {
+	if err := n.tx.IntroduceCaller(); err != nil {
 		return err
 	}
-	return e.store()
+	return n.store()
 }
 
 // fill gives a new entry its first text.
-func (e *editing) fill(in CreateInput, from heritage) error {
-	blank, err := codec.Parse(e.path, "")
+func (n newEntry) fill(in CreateInput, from heritage) error {
+	blank, err := codec.Parse(n.path, "")
 	if err != nil {
-		return e.explain(err)
+		return n.explain(err)
 	}
 	data := in.Data
 	for _, m := range from.shared {
 		data = data.With(m.Key, m.Value)
 	}
-	e.draft, err = e.withData(blank, data, in.AsideInput, from.names, in.BlockOptions)
+	n.draft, err = n.withData(blank, data, in.AsideInput, from.names, in.BlockOptions)
 	if err != nil {
 		return err
 	}
-	return e.checkUnique(nil, e.draft)
+	return n.checkUnique(nil, n.draft)
 }
 
 // settleIn finds a new entry its place: at the slug sent, else at or near the
 // one suggested, else at one made from its title.
-func (e *editing) settleIn(sent, suggested string) (err error) {
-	stored := Stored(e.collection, e.draft)
-	date, dated := dateOf(e.collection, stored, e.place)
+func (n newEntry) settleIn(sent, suggested string) (err error) {
+	stored := Stored(n.collection, n.draft)
+	date, dated := dateOf(n.collection, stored, n.place)
 	if !dated {
-		date = e.tx.Now
+		date = n.tx.Now
 	}
-	if e.record.Group == "" || e.place.Date == "" {
-		e.place.Date = date.Format(time.DateOnly)
+	if n.record.Group == "" || n.place.Date == "" {
+		n.place.Date = date.Format(time.DateOnly)
 	}
-	if title := e.collection.Title(stored); suggested == "" && title != "" {
-		suggested = e.collection.Slugify(title)
+	if title := n.collection.Title(stored); suggested == "" && title != "" {
+		suggested = n.collection.Slugify(title)
 	}
 	var at location
 	if sent != "" {
-		at, err = e.locateSent(sent)
+		at, err = n.placer().locateSent(sent)
 	} else {
-		at, err = e.locateDerived(suggested)
+		at, err = n.placer().locateDerived(suggested)
 	}
-	e.location = at
+	n.location = at
 	return err
 }
 
@@ -137,29 +143,29 @@ type heritage struct {
 }
 
 // translate joins the translation group of a source.
-func (e *editing) translate(sourceID string) (from heritage, err error) {
-	source, err := Find(&e.tx.View, Target{Collection: e.collection.Slug, ID: sourceID})
+func (n newEntry) translate(sourceID string) (from heritage, err error) {
+	source, err := Find(&n.tx.View, Target{Collection: n.collection.Slug, ID: sourceID})
 	if err != nil {
 		return from, err
 	}
-	if err := requireRights(&e.tx.View, source, access.Author, "translate"); err != nil {
+	if err := requireRights(&n.tx.View, source, access.Author, "translate"); err != nil {
 		return from, err
 	}
-	for _, sibling := range e.tx.Translations(source.Group) {
-		if sibling.Locale == e.place.Locale {
-			return from, fault.New(fault.Conflict, "%s has a translation for %s already: %s. Update or restore that one.", source.Name(), e.place.Locale, sibling.ID)
+	for _, sibling := range n.tx.Translations(source.Group) {
+		if sibling.Locale == n.place.Locale {
+			return from, fault.New(fault.Conflict, "%s has a translation for %s already: %s. Update or restore that one.", source.Name(), n.place.Locale, sibling.ID)
 		}
 	}
-	e.place.Date = source.Place.Date // files pair by their whole name
-	e.record.Group, e.place.Ext, e.place.Bundle = source.Group, source.Place.Ext, source.Place.Bundle
+	n.place.Date = source.Place.Date // files pair by their whole name
+	n.record.Group, n.place.Ext, n.place.Bundle = source.Group, source.Place.Ext, source.Place.Bundle
 	// A value that waits in the source's draft must not go live by way of a translation.
 	text := cmp.Or(source.Live(), source.Working)
-	for _, f := range e.collection.Fields {
-		if !f.IsTranslatable() && !IsAside(e.tx.Snapshot, e.collection, f.Slug) {
-			from.shared = append(from.shared, value.Member{Key: f.Slug, Value: storedValue(e.collection, text, f.Slug)})
+	for _, f := range n.collection.Fields {
+		if isShared(n.tx.Snapshot, n.collection, f) && !IsAside(n.tx.Snapshot, n.collection, f.Slug) {
+			from.shared = append(from.shared, value.Member{Key: f.Slug, Value: storedValue(n.collection, text, f.Slug)})
 		}
 	}
-	from.names = e.inheritNames(text, source.Locale)
+	from.names = n.values().inheritNames(text, source.Locale)
 	if source.Record.Owner == "" {
 		from.slug = source.Slug
 	}
@@ -199,7 +205,7 @@ func Duplicate(tx *core.Tx, in DuplicateInput) (core.Reply[Result], error) {
 	return resultFor(e.id, in.Format), e.storeNew()
 }
 
-// copyPatch marks the title as a copy's and drops the terms and the values that must be unique.
+// copyPatch marks the title as a copy's and drops the terms, the address and the values that must be unique.
 func copyPatch(s *snapshot.Snapshot, c *schema.Collection, doc *codec.Document) (patch value.Object) {
 	for _, t := range asideKeysOf(s, c).terms {
 		patch = patch.With(t.key, nil)
@@ -207,6 +213,11 @@ func copyPatch(s *snapshot.Snapshot, c *schema.Collection, doc *codec.Document) 
 	for _, f := range c.Fields {
 		if f.Unique && !f.Required {
 			patch = patch.With(f.Slug, nil)
+		}
+	}
+	for _, m := range doc.Fields {
+		if standard, _ := s.Generator.Key(m.Key); standard.Name == "slug" || IsOwnAddress(s, c, m.Key) {
+			patch = patch.With(m.Key, nil)
 		}
 	}
 	stored := Stored(c, doc)

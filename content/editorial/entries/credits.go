@@ -65,10 +65,10 @@ type CreditInput struct {
 }
 
 // creditsPatch replaces the credits. One that the file has keeps its spelling.
-func (e *editing) creditsPatch(doc *codec.Document, sent []CreditInput) (_ value.Object, issues []schema.Issue) {
-	key, bylines, locale := e.collection.KeyOfBylines(), roster.Of(e.tx.Snapshot), e.place.Locale
+func (w valueWriter) creditsPatch(doc *codec.Document, sent []CreditInput) (_ value.Object, issues []schema.Issue) {
+	key, bylines, locale := w.collection.KeyOfBylines(), roster.Of(w.tx.Snapshot), w.locale
 	if key == "" && len(sent) > 0 {
-		return nil, []schema.Issue{issueAt("bylines", schema.IssueCustom, "is a field of %s: set bylinesKey with schema_update_collection", e.collection.Slug)}
+		return nil, []schema.Issue{issueAt("bylines", schema.IssueCustom, "is a field of %s: set bylinesKey with schema_update_collection", w.collection.Slug)}
 	} else if key == "" {
 		return nil, nil
 	}

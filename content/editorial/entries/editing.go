@@ -1,6 +1,7 @@
 package entries
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )
@@ -19,6 +21,8 @@ type editing struct {
 	tx         *core.Tx
 	collection *schema.Collection
 	old        *snapshot.Entry // nil for a new entry
+	// before is the site that has old.
+	before *snapshot.Snapshot
 
 	id string
 	location
@@ -47,7 +51,7 @@ type location struct {
 
 func begin(tx *core.Tx, old *snapshot.Entry) *editing {
 	e := &editing{
-		tx: tx, collection: tx.Collection(old.Collection), old: old, id: old.ID,
+		tx: tx, collection: tx.Collection(old.Collection), old: old, before: tx.Snapshot, id: old.ID,
 		location: location{old.Path, old.Place}, record: *old.Record, file: old.File,
 	}
 	tx.RelyOn(old.Path)
@@ -141,7 +145,22 @@ func (e *editing) working() *codec.Document {
 	return e.file
 }
 
-func (e *editing) isLive() bool { return e.file != nil && !e.collection.IsDraft(e.file.Fields) }
+func (e *editing) isLive() bool { return e.file != nil && !e.isDraft(e.file) }
+
+// isDraft reports whether the generator would take the entry for a draft if its file had that text.
+func (e *editing) isDraft(doc *codec.Document) bool {
+	return e.tx.Generator.Standing(e.page(doc)).Draft
+}
+
+// page returns the entry as its generator would see it with that text.
+func (e *editing) page(doc *codec.Document) generator.Page {
+	page := generator.Page{Path: e.path, Collection: e.collection, Place: e.place, Time: e.record.PublishedAt}
+	if page.Time.IsZero() && e.old != nil {
+		page.Time = publishedAt(e.collection, e.old)
+	}
+	page.Place.ID, page.Time = e.id, cmp.Or(page.Time, e.tx.Now)
+	return snapshot.WithText(page, doc)
+}
 
 // stages reports whether an edit waits in a draft and leaves the file alone.
 func (e *editing) stages() bool { return e.draft != nil || (e.isLive() && e.collection.Stages()) }
@@ -152,7 +171,7 @@ func (e *editing) setText(doc *codec.Document) error {
 	if doc == was {
 		return nil
 	}
-	if e.file != nil && e.collection.IsDraft(doc.Fields) != e.collection.IsDraft(was.Fields) {
+	if e.file != nil && e.isDraft(doc) != e.isDraft(was) {
 		key := string(e.collection.DraftKey)
 		return Invalid([]schema.Issue{{Path: key, Code: schema.IssueCustom, Message: key + " decides whether the entry is live. Change it with content_publish or content_unpublish."}})
 	}
@@ -184,7 +203,7 @@ func (e *editing) editTexts(change func(*codec.Document) (*codec.Document, error
 
 // marked returns doc with the site's own key saying whether it is a draft.
 func (e *editing) marked(doc *codec.Document, isDraft bool) (*codec.Document, error) {
-	if e.collection.IsDraft(doc.Fields) == isDraft {
+	if e.isDraft(doc) == isDraft {
 		return doc, nil
 	}
 	next, err := apply(e.collection, doc, value.Object{{Key: string(e.collection.DraftKey), Value: e.collection.DraftKey.Value(isDraft)}})

@@ -38,14 +38,14 @@ func portableText(s *snapshot.Snapshot, markdown string) []any {
 }
 
 // markdown returns the text for blocks, with the bytes of the previous one wherever they say the same.
-func (e *editing) markdown(blocks []any, c *conversion) (string, error) {
+func (w valueWriter) markdown(blocks []any, c *conversion) (string, error) {
 	blocks = slices.Clone(blocks)
 	for i, block := range blocks {
 		asset := assetOf(block)
 		if asset == nil {
 			continue
 		}
-		stored, err := e.storedAsset(asset, c.written())
+		stored, err := w.storedAsset(asset, c.written(w.tx.Generator.Dialect(w.path)))
 		if err != nil {
 			return "", err
 		}
@@ -54,9 +54,9 @@ func (e *editing) markdown(blocks []any, c *conversion) (string, error) {
 	return c.toMarkdown(blocks)
 }
 
-func (e *editing) storedAsset(asset value.Object, written map[string]bool) (value.Object, error) {
+func (w valueWriter) storedAsset(asset value.Object, written map[string]bool) (value.Object, error) {
 	ref, url := asset.String(refKey), asset.String("url")
-	byRef, byURL := media.Find(e.tx.Snapshot, ref), media.Find(e.tx.Snapshot, url)
+	byRef, byURL := media.Find(w.tx.Snapshot, ref), media.Find(w.tx.Snapshot, url)
 	switch {
 	case written[ref] && ref != "": // a comment holds it
 		return asset, nil
@@ -67,11 +67,11 @@ func (e *editing) storedAsset(asset value.Object, written map[string]bool) (valu
 	}
 	// Where the two disagree, the caller has changed the one that the text did not have.
 	file := byRef
-	if byRef == nil || (url != "" && !written[url] && written[byRef.ReferenceIn(e.tx.Snapshot, e.path)]) {
+	if byRef == nil || (url != "" && !written[url] && written[byRef.ReferenceIn(w.tx.Snapshot, w.path)]) {
 		file = byURL
 	}
 	if file != nil && (byURL == nil || byURL.ID != file.ID || !written[url]) && !strings.HasPrefix(url, file.Reference()+"#") {
-		url = file.ReferenceIn(e.tx.Snapshot, e.path)
+		url = file.ReferenceIn(w.tx.Snapshot, w.path)
 	}
 	return asset.Without(refKey).With("url", url), nil
 }

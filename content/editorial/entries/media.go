@@ -48,26 +48,26 @@ func errNoMedia(name string) error {
 }
 
 // storedMedia converts an id, an address or a filled-out value to what a file holds.
-func (e *editing) storedMedia(f *schema.Field, v, previous any) (any, error) {
+func (w valueWriter) storedMedia(f *schema.Field, v, previous any) (any, error) {
 	if v == "" {
 		return v, nil
 	}
 	sent, _ := v.(value.Object)
 	name := cmp.Or(sent.String("id"), addressIn(v))
-	file, had := media.Find(e.tx.Snapshot, name), media.Find(e.tx.Snapshot, addressIn(previous))
+	file, had := media.Find(w.tx.Snapshot, name), media.Find(w.tx.Snapshot, addressIn(previous))
 	if had != nil && name == had.ID && sent.String("src") != "" && sent.String("src") != had.Reference() { // only src was changed
 		name, sent = sent.String("src"), sent.Without("id")
-		file, v = media.Find(e.tx.Snapshot, name), sent
+		file, v = media.Find(w.tx.Snapshot, name), sent
 	}
 	switch {
-	case file == nil && (e.isAddress(addressIn(v)) || addressIn(v) == addressIn(previous)):
+	case file == nil && (w.isAddress(addressIn(v)) || addressIn(v) == addressIn(previous)):
 		return v, nil
 	case file == nil:
 		return nil, errNoMedia(name)
 	case !f.AllowsMimeType(file.MimeType):
 		return nil, fmt.Errorf("%s is of type %s, and the field takes %s", file.Reference(), file.MimeType, strings.Join(f.Rules().AllowedMimeTypes, ", "))
 	}
-	stored := value.Object{{Key: "src", Value: e.referenceTo(file, addressIn(previous))}}
+	stored := value.Object{{Key: "src", Value: w.referenceTo(file, addressIn(previous))}}
 	own, _ := previous.(value.Object)
 	// A value that was read and sent back repeats the library's alt and caption, which must not stick to the entry.
 	_, wasRead := sent.Get("meta")
@@ -86,20 +86,20 @@ func (e *editing) storedMedia(f *schema.Field, v, previous any) (any, error) {
 }
 
 // referenceTo returns how the entry names a file: as it did, if it did.
-func (e *editing) referenceTo(file *media.File, had string) string {
-	if same := media.Find(e.tx.Snapshot, had); same != nil && same.ID == file.ID {
+func (w valueWriter) referenceTo(file *media.File, had string) string {
+	if same := media.Find(w.tx.Snapshot, had); same != nil && same.ID == file.ID {
 		return had
 	}
-	return file.ReferenceIn(e.tx.Snapshot, e.path)
+	return file.ReferenceIn(w.tx.Snapshot, w.path)
 }
 
 // isAddress reports whether name leads somewhere outside the media library: to
 // another site, or to a file beside the entry or among the site's assets.
-func (e *editing) isAddress(name string) bool {
+func (w valueWriter) isAddress(name string) bool {
 	if strings.HasPrefix(name, "https://") || strings.HasPrefix(name, "http://") {
 		return schema.IsLink(name)
 	}
-	return slices.ContainsFunc(append(media.AssetFolders("."), path.Dir(e.path)), func(folder string) bool {
-		return e.tx.State.Latest(path.Join(folder, name)).Exists()
+	return slices.ContainsFunc(append(media.AssetFolders("."), path.Dir(w.path)), func(folder string) bool {
+		return w.tx.State.Latest(path.Join(folder, name)).Exists()
 	})
 }

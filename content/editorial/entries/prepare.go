@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/content/format/richtext"
 	"github.com/galley-cms/galley/schema/value"
 )
@@ -39,11 +40,11 @@ func (done conversions) of(sent []any, previous string) *conversion {
 	return done[&sent[0]]
 }
 
-func (c *conversion) written() map[string]bool {
+func (c *conversion) written(dialect markup.Dialect) map[string]bool {
 	if c.targets == nil {
 		c.targets = map[string]bool{}
-		for _, link := range richtext.Links(c.previous) {
-			c.targets[link.Target] = true
+		for _, address := range markup.Addresses(dialect, c.previous) {
+			c.targets[address] = true
 		}
 	}
 	return c.targets

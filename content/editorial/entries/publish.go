@@ -104,7 +104,7 @@ func (e *editing) publish() error {
 		return fault.New(fault.Validation, "%s has no slug, and so no address. Give it one with `slug`.", e.name())
 	}
 	if e.old != nil && (e.file == nil || e.staged != nil) { // a new entry has just been checked
-		if err := e.checkFree(e.location); err != nil {
+		if err := e.placer().checkFree(e.location); err != nil {
 			return err
 		}
 	}

@@ -58,12 +58,12 @@ func (p presenter) referenceID(f *schema.Field, ref, locale string) string {
 
 // storedReferences converts ids or slugs to what a file holds: the slug, unless
 // only the id can say which entry is meant. What the file had keeps its spelling.
-func (e *editing) storedReferences(f *schema.Field, v, previous any) (any, error) {
+func (w valueWriter) storedReferences(f *schema.Field, v, previous any) (any, error) {
 	had := map[string]string{}
 	_, _ = eachReference(previous, func(ref string) (string, error) {
 		had[ref] = ref
-		if Referent(e.tx.Snapshot, f, ref, e.place.Locale) != nil {
-			had[Referent(e.tx.Snapshot, f, ref, e.place.Locale).ID] = ref
+		if Referent(w.tx.Snapshot, f, ref, w.locale) != nil {
+			had[Referent(w.tx.Snapshot, f, ref, w.locale).ID] = ref
 		}
 		return ref, nil
 	})
@@ -71,11 +71,11 @@ func (e *editing) storedReferences(f *schema.Field, v, previous any) (any, error
 		if spelling, kept := had[ref]; kept {
 			return spelling, nil
 		}
-		target := Referent(e.tx.Snapshot, f, ref, e.place.Locale)
+		target := Referent(w.tx.Snapshot, f, ref, w.locale)
 		if target == nil {
 			return "", fmt.Errorf("no entry %q in %s", ref, f.Target())
 		}
-		return spellingOf(e.tx.Snapshot, f, target, e.place.Locale), nil
+		return spellingOf(w.tx.Snapshot, f, target, w.locale), nil
 	})
 }
 

@@ -15,6 +15,9 @@ import (
 // caller has checked the rights, and moves the folder's other files.
 func Rehome(tx *core.Tx, next *schema.Collection) error {
 	before := tx.Snapshot
+	for old := range before.In(next.Slug) {
+		tx.NoteShift(old.ID)
+	}
 	if err := core.PutYAML(tx, config.CollectionPath(next.Slug), next); err != nil {
 		return err
 	}
@@ -34,19 +37,15 @@ func rehome(tx *core.Tx, before *snapshot.Snapshot, old *snapshot.Entry) (err er
 		return old.Problem.Fault()
 	}
 	e := begin(tx, old)
-	e.location, err = e.locate(old.Slug)
+	e.before = before
+	e.location, err = e.placer().locate(old.Slug)
 	if err != nil {
 		return err
 	}
 	if staged := stagedMove(before, old); staged != nil {
-		at, err := e.locate(staged.place.Slug)
+		at, err := e.placer().locate(staged.place.Slug)
 		e.staged = &at
 		if err != nil {
-			return err
-		}
-	}
-	if was, now := addressOf(before, old), e.address(); was != "" && was != now && (old.Live() != nil || !old.Record.PublishedAt.IsZero()) {
-		if err := e.editRedirects(was, now); err != nil {
 			return err
 		}
 	}
@@ -59,12 +58,12 @@ func rehome(tx *core.Tx, before *snapshot.Snapshot, old *snapshot.Entry) (err er
 // MoveFile moves a file that is not an entry. It refuses to replace another.
 func MoveFile(tx *core.Tx, file *history.Revision, to string) error { return moveFile(tx, file, to) }
 
-// RewriteTexts is [Rewrite] for whole texts: the entry's file, and its draft.
+// RewriteTexts gives an entry its file and its draft with their links respelled, which nothing has to follow.
 func RewriteTexts(tx *core.Tx, entry *snapshot.Entry, file, working *codec.Document) error {
 	e := begin(tx, entry)
 	e.file = file
 	if e.draft != nil {
 		e.draft = working
 	}
-	return e.storeAlone()
+	return storer{e}.write()
 }

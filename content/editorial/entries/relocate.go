@@ -29,16 +29,16 @@ func Relocate(tx *core.Tx, target Target, guard Guard, to Destination) (*snapsho
 		return nil, err
 	}
 	if to.Collection != "" && to.Collection != e.collection.Slug {
-		if err := e.enter(to.Collection); err != nil {
+		if err := (relocation{e}).enter(to.Collection); err != nil {
 			return nil, err
 		}
 	}
 	if to.Date != "" {
-		if err := e.setDate(to.Date); err != nil {
+		if err := (relocation{e}).setDate(to.Date); err != nil {
 			return nil, err
 		}
 	}
-	at, err := e.locateAnew(cmp.Or(to.Slug, e.place.Slug), e.place.Date)
+	at, err := e.placer().locateAnew(cmp.Or(to.Slug, e.place.Slug), e.place.Date)
 	if err != nil {
 		return nil, err
 	}
@@ -55,31 +55,36 @@ func Relocate(tx *core.Tx, target Target, guard Guard, to Destination) (*snapsho
 	return byID(&tx.View, e.id)
 }
 
+// relocation is an entry on its way to another collection or day.
+type relocation struct{ *editing }
+
 // enter makes the entry one of another collection, if it fits there.
-func (e *editing) enter(collection string) error {
-	c, err := e.tx.NeedCollection(collection, fault.CollectionNotFound)
+func (r relocation) enter(collection string) error {
+	c, err := r.tx.NeedCollection(collection, fault.CollectionNotFound)
 	if err != nil {
 		return err
 	}
-	if schema.FileKind(c.Path) != schema.FileKind(e.path) {
-		return fault.New(fault.Validation, "%s cannot move to %s, whose files are of another kind. Create an entry there instead.", e.path, c.Path)
+	if schema.FileKind(c.Path) != schema.FileKind(r.path) {
+		return fault.New(fault.Validation, "%s cannot move to %s, whose files are of another kind. Create an entry there instead.", r.path, c.Path)
 	}
-	if e.file != nil && c.IsDraft(e.file.Fields) != e.collection.IsDraft(e.file.Fields) {
-		return fault.New(fault.Conflict, "%s marks its drafts in another way, so moving %s would change whether it is live. Publish it first.", c.Slug, e.name())
+	entered := *r.editing
+	entered.collection = c
+	if entered.isLive() != r.isLive() {
+		return fault.New(fault.Conflict, "%s marks its drafts in another way, so moving %s would change whether it is live. Publish it first.", c.Slug, r.name())
 	}
-	if referrer := e.referrer(); referrer != nil {
-		return fault.New(fault.Conflict, "%s refers to %s with a field that takes only %s. Change that reference first.", referrer.Name(), e.name(), e.collection.Slug)
+	if referrer := r.referrer(); referrer != nil {
+		return fault.New(fault.Conflict, "%s refers to %s with a field that takes only %s. Change that reference first.", referrer.Name(), r.name(), r.collection.Slug)
 	}
-	e.collection = c
-	if len(e.place.Date) < len(time.DateOnly) {
-		date, _ := dateOf(c, e.working().Fields, e.place)
-		e.place.Date = cmp.Or(date, publishedAt(c, e.old), e.tx.Now).Format(time.DateOnly)
+	r.collection = c
+	if len(r.place.Date) < len(time.DateOnly) {
+		date, _ := dateOf(c, r.working().Fields, r.place)
+		r.place.Date = cmp.Or(date, publishedAt(c, r.old), r.tx.Now).Format(time.DateOnly)
 	}
-	for _, doc := range [...]*codec.Document{e.file, e.draft} {
+	for _, doc := range [...]*codec.Document{r.file, r.draft} {
 		if doc == nil {
 			continue
 		}
-		if err := cmp.Or(Invalid(c.ValidateStored(Stored(c, doc), e.tx.BlockType)), e.checkUnique(nil, doc)); err != nil {
+		if err := cmp.Or(Invalid(c.ValidateStored(Stored(c, doc), r.tx.BlockType)), r.checkUnique(nil, doc)); err != nil {
 			return err
 		}
 	}
@@ -87,16 +92,16 @@ func (e *editing) enter(collection string) error {
 }
 
 // referrer returns an entry with a reference to this one that only its collection satisfies.
-func (e *editing) referrer() (found *snapshot.Entry) {
-	for _, c := range referringTo(e.tx.Snapshot, e.collection.Slug) {
-		for other := range e.tx.In(c.Slug) {
+func (r relocation) referrer() (found *snapshot.Entry) {
+	for _, c := range referringTo(r.tx.Snapshot, r.collection.Slug) {
+		for other := range r.tx.In(c.Slug) {
 			for _, doc := range [...]*codec.Document{other.File, other.Working} {
 				if doc == nil || other.Trashed != nil {
 					continue
 				}
-				_, _ = c.MapValues(Stored(c, doc), e.tx.BlockType, func(_ string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
+				_, _ = c.MapValues(Stored(c, doc), r.tx.BlockType, func(_ string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
 					return eachReference(v, func(ref string) (string, error) {
-						if f.Target() != "" && Referent(e.tx.Snapshot, f, ref, other.Locale) == e.old {
+						if f.Target() != "" && Referent(r.tx.Snapshot, f, ref, other.Locale) == r.old {
 							found = other
 						}
 						return ref, nil
@@ -110,20 +115,20 @@ func (e *editing) referrer() (found *snapshot.Entry) {
 
 // setDate gives the path another day, and the date field too if the file has
 // one, since that is what the generator goes by.
-func (e *editing) setDate(day string) error {
+func (r relocation) setDate(day string) error {
 	if _, err := time.Parse(time.DateOnly, day); err != nil {
 		return fault.New(fault.Validation, "date must be a day, such as 2030-01-02.")
 	}
-	if !e.isDated() {
-		return fault.New(fault.Validation, "The paths of %s hold no date. Change the entry's date field with content_update.", e.collection.Slug)
+	if !r.placer().isDated() {
+		return fault.New(fault.Validation, "The paths of %s hold no date. Change the entry's date field with content_update.", r.collection.Slug)
 	}
-	e.place.Date = day
-	key := cmp.Or(e.collection.DateField, "date")
-	return e.editTexts(func(doc *codec.Document) (*codec.Document, error) {
+	r.place.Date = day
+	key := cmp.Or(r.collection.DateField, "date")
+	return r.editTexts(func(doc *codec.Document) (*codec.Document, error) {
 		if doc.Fields.String(key) == "" {
 			return doc, nil
 		}
 		_, clock := schema.CutDate(doc.Fields.String(key))
-		return apply(e.collection, doc, value.Object{{Key: key, Value: day + clock}})
+		return apply(r.collection, doc, value.Object{{Key: key, Value: day + clock}})
 	})
 }

@@ -194,14 +194,18 @@ func RestoreRevision(tx *core.Tx, in RestoreRevisionInput) (core.Reply[Result], 
 	if err != nil {
 		return nil, err
 	}
-	doc := past.doc
+	doc, err := addresser{e}.keepingRedirects(past.doc)
+	if err != nil {
+		return nil, err
+	}
 	if e.file != nil { // going back does not change whether the entry is live
-		doc, err = e.marked(doc, e.collection.IsDraft(e.working().Fields))
+		doc, err = e.marked(doc, e.isDraft(e.working()))
 		if err != nil {
 			return nil, err
 		}
 	}
 	if !doc.SameSource(e.working()) {
+		tx.NoteRestored(e.id, past.path)
 		if err := e.setText(doc); err != nil {
 			return nil, err
 		}

@@ -37,6 +37,11 @@ func Schedule(tx *core.Tx, in ScheduleInput) (core.Reply[Result], error) {
 	if err := trial.publish(); err != nil {
 		return nil, err
 	}
+	if published := (addresser{&trial}); published.url() != PlainURL(tx.Snapshot, e.old) || e.old.Live() == nil {
+		if err := published.checkURLIsFree(published.url()); err != nil {
+			return nil, err
+		}
+	}
 	e.record.ScheduledAt = when
 	e.describe("Schedule", when.Format(time.RFC3339))
 	return resultFor(e.id, in.Format), e.store()

@@ -33,8 +33,8 @@ type SEOInput struct {
 	NoIndex     *bool             `json:"noIndex,omitzero"`
 }
 
-func (e *editing) seoPatch(doc *codec.Document, in SEOInput) (_ value.Object, issues []schema.Issue) {
-	c := e.collection
+func (w valueWriter) seoPatch(doc *codec.Document, in SEOInput) (_ value.Object, issues []schema.Issue) {
+	c := w.collection
 	key := c.KeyOfSEO()
 	was := held(doc, key)
 	settings, isObject := was.(value.Object)
@@ -48,9 +48,9 @@ func (e *editing) seoPatch(doc *codec.Document, in SEOInput) (_ value.Object, is
 		issues = append(issues, issueAt("seo.canonical", schema.IssueInvalidFormat, "must be an address such as https://example.org/page"))
 	}
 	if sent, had := in.Image.Value, settings.String("image"); sent != "" && sent != had {
-		if file := media.Find(e.tx.Snapshot, sent); file != nil {
-			in.Image.Value = e.referenceTo(file, had)
-		} else if !e.isAddress(sent) {
+		if file := media.Find(w.tx.Snapshot, sent); file != nil {
+			in.Image.Value = w.referenceTo(file, had)
+		} else if !w.isAddress(sent) {
 			issues = append(issues, issueAt("seo.image", schema.IssueInvalidValue, "%v", errNoMedia(sent)))
 		}
 	}

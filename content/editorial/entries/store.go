@@ -12,15 +12,16 @@ import (
 	"github.com/galley-cms/galley/repo/history"
 )
 
+// storer turns the difference between an entry and what it was into file edits.
+type storer struct{ *editing }
+
 // store writes the entry, and what follows from that for other entries.
 func (e *editing) store() error {
-	if err := errors.Join(e.keepRelativePaths(), e.redirect()); err != nil {
-		return err
-	}
 	if err := e.storeAlone(); err != nil {
 		return err
 	}
-	if err := errors.Join(e.storeBundle(e.was()), e.reclaimAddress()); err != nil {
+	s := storer{e}
+	if err := s.storeBundle(e.was()); err != nil {
 		return err
 	}
 	if e.old != nil && e.place.Slug != e.old.Slug {
@@ -33,7 +34,15 @@ func (e *editing) store() error {
 			return err
 		}
 	}
-	return e.share(e.sharedChanges(e.was()))
+	return s.share(s.sharedChanges(e.was()))
+}
+
+// storeAlone writes the entry. Every write of one ends here, so no new address goes unnoticed.
+func (e *editing) storeAlone() error {
+	if err := (addresser{e}).settle(); err != nil {
+		return err
+	}
+	return storer{e}.write()
 }
 
 // was returns the entry before the write, which is empty if it is new.
@@ -44,131 +53,134 @@ func (e *editing) was() *snapshot.Entry {
 	return e.old
 }
 
-// storeAlone writes the files that differ from the old entry's, and no others.
-func (e *editing) storeAlone() error {
-	old := e.was()
-	draft, trashed, err := e.envelopes()
+// write writes the files that differ from the old entry's, and no others.
+func (s storer) write() error {
+	old := s.was()
+	draft, trashed, err := s.envelopes()
 	if err != nil {
 		return err
 	}
-	fileChanged := (e.file == nil) != (old.File == nil) || (e.file != nil && (!e.file.SameSource(old.File) || e.path != old.Path))
+	fileChanged := (s.file == nil) != (old.File == nil) || (s.file != nil && (!s.file.SameSource(old.File) || s.path != old.Path))
 	draftChanged, trashChanged := !draft.Equal(old.Draft), !trashed.Equal(old.Trashed)
-	if !fileChanged && !draftChanged && !trashChanged && e.place.Slug == old.Slug && reflect.DeepEqual(&e.record, old.Record) {
+	if !fileChanged && !draftChanged && !trashChanged && s.place.Slug == old.Slug && reflect.DeepEqual(&s.record, old.Record) {
 		return nil
 	}
 	if fileChanged {
-		err = e.storeFile(old)
+		err = s.storeFile(old)
 	}
 	if draftChanged {
-		err = errors.Join(err, e.storeEnvelope(snapshot.Drafts, draft))
+		err = errors.Join(err, s.storeEnvelope(snapshot.Drafts, draft))
 	}
 	if trashChanged {
-		err = errors.Join(err, e.storeEnvelope(snapshot.Trash, trashed))
+		err = errors.Join(err, s.storeEnvelope(snapshot.Trash, trashed))
 	}
-	return errors.Join(err, e.storeRecord(old))
+	return errors.Join(err, s.storeRecord(old))
 }
 
 // envelopes returns the draft and trash files that the entry should have.
-func (e *editing) envelopes() (draft, trashed *snapshot.Envelope, err error) {
+func (s storer) envelopes() (draft, trashed *snapshot.Envelope, err error) {
 	switch {
-	case e.keptDraft != nil:
-		return e.keptDraft, nil, nil
-	case e.draft == nil, e.file != nil && e.staged == nil && e.draft.SameSource(e.file):
+	case s.keptDraft != nil:
+		return s.keptDraft, nil, nil
+	case s.draft == nil, s.file != nil && s.staged == nil && s.draft.SameSource(s.file):
 		return nil, nil, nil
-	case e.draftIsUntouched():
-		return e.old.Draft, nil, nil // even if the file has moved on under it
+	case s.draftIsUntouched():
+		return s.old.Draft, nil, nil // even if the file has moved on under it
 	}
-	envelope := &snapshot.Envelope{EnvelopeHeader: snapshot.EnvelopeHeader{Path: e.path, DeletedAt: e.deletedAt}, Text: codec.TextOf(e.draft.Source())}
-	if !e.deletedAt.IsZero() {
+	envelope := &snapshot.Envelope{EnvelopeHeader: snapshot.EnvelopeHeader{Path: s.path, DeletedAt: s.deletedAt}, Text: codec.TextOf(s.draft.Source())}
+	if !s.deletedAt.IsZero() {
 		return nil, envelope, nil
 	}
-	if e.staged != nil {
-		envelope.MoveTo, envelope.Slug = e.staged.path, e.slugBeyondPath(*e.staged)
+	if s.staged != nil {
+		envelope.MoveTo, envelope.Slug = s.staged.path, s.slugBeyondPath(*s.staged)
 	}
-	envelope.HasBase = e.file != nil
+	envelope.HasBase = s.file != nil
 	if envelope.HasBase {
 		var base string
-		base, err = e.base()
+		base, err = s.base()
 		envelope.Base = codec.TextOf(base)
 	}
 	return envelope, nil, err
 }
 
-func (e *editing) draftIsUntouched() bool {
-	old := e.old
-	return old != nil && old.Draft != nil && e.deletedAt.IsZero() && e.draft == old.Working && e.file == old.File && e.path == old.Path &&
-		reflect.DeepEqual(e.staged, stagedMove(e.tx.Snapshot, old)) && len(e.clashes) == len(clashingFields(e.collection, old.Clashes))
+func (s storer) draftIsUntouched() bool {
+	old := s.old
+	return old != nil && old.Draft != nil && s.deletedAt.IsZero() && s.draft == old.Working && s.file == old.File && s.path == old.Path &&
+		reflect.DeepEqual(s.staged, stagedMove(s.tx.Snapshot, old)) && len(s.clashes) == len(clashingFields(s.collection, old.Clashes))
 }
 
 // slugBeyondPath returns the slug if the path does not give it, and "" otherwise.
-func (e *editing) slugBeyondPath(at location) string {
-	if said, _ := e.tx.Place(e.collection, at.path, at.place.Locale); said.Slug == "" {
+func (s storer) slugBeyondPath(at location) string {
+	if said, _ := s.tx.Place(s.collection, at.path, at.place.Locale); said.Slug == "" {
 		return at.place.Slug
 	}
 	return ""
 }
 
-func (e *editing) storeFile(old *snapshot.Entry) error {
-	if old.File != nil && (e.file == nil || e.path != old.Path) {
-		if err := e.tx.Remove(old.Path); err != nil {
+func (s storer) storeFile(old *snapshot.Entry) error {
+	if old.File != nil && (s.file == nil || s.path != old.Path) {
+		if err := s.tx.Remove(old.Path); err != nil {
 			return err
 		}
 	}
-	if e.file == nil {
+	if s.file == nil {
 		return nil
 	}
-	if err := e.tx.Put(e.path, e.file.Source()); err != nil || old.File == nil || e.path == old.Path {
+	if err := s.tx.Put(s.path, s.file.Source()); err != nil || old.File == nil || s.path == old.Path {
 		return err
 	}
-	return e.tx.Edit(history.Edit{Path: e.path, Data: []byte(e.file.Source()), Mode: e.tx.State.Visible(old.Path).Mode})
+	return s.tx.Edit(history.Edit{Path: s.path, Data: []byte(s.file.Source()), Mode: s.tx.State.Visible(old.Path).Mode})
 }
 
-func (e *editing) storeEnvelope(kind snapshot.Sidecar, envelope *snapshot.Envelope) error {
+func (s storer) storeEnvelope(kind snapshot.Sidecar, envelope *snapshot.Envelope) error {
 	if envelope == nil {
-		return e.tx.Remove(kind.Path(e.id))
+		return s.tx.Remove(kind.Path(s.id))
 	}
-	return e.tx.PutEnvelope(kind.Path(e.id), envelope)
+	return s.tx.PutEnvelope(kind.Path(s.id), envelope)
 }
 
 // needsRecord reports whether there is something to keep that the file and its
 // history cannot say.
-func (e *editing) needsRecord(old *snapshot.Entry) bool {
-	return old.HasRecord || old.File == nil || e.file == nil || e.path != old.Path || e.place.Slug != old.Slug ||
-		!reflect.DeepEqual(&e.record, old.Record) || e.id != snapshot.NaturalID(old.Path, old.FileRevision().Generation)
+func (s storer) needsRecord(old *snapshot.Entry) bool {
+	return old.HasRecord || old.File == nil || s.file == nil || s.path != old.Path || s.place.Slug != old.Slug ||
+		!reflect.DeepEqual(&s.record, old.Record) || s.id != snapshot.NaturalID(old.Path, old.FileRevision().Generation)
 }
 
-func (e *editing) storeRecord(old *snapshot.Entry) error {
-	if !e.needsRecord(old) {
+func (s storer) storeRecord(old *snapshot.Entry) error {
+	if !s.needsRecord(old) {
 		return nil
 	}
-	r := e.record
-	if e.old != nil && !old.HasRecord {
+	r := s.record
+	if s.old != nil && !old.HasRecord {
 		r.Path, r.Group, r.CreatedAt = old.Path, old.Group, old.CreatedAt
 	}
-	if e.old != nil && r.PublishedAt.IsZero() && old.Live() != nil {
-		r.PublishedAt = publishedAt(e.collection, old)
+	if s.old != nil && r.PublishedAt.IsZero() && old.Live() != nil {
+		r.PublishedAt = publishedAt(s.collection, old)
 	}
 	// A record speaks for a file only from the commit that last changed it, so
 	// putting back a file that a person removed has to change it.
 	removedByHand := old.HasRecord && !old.Record.Offline && old.File == nil
-	if e.isLive() && (r.PublishedAt.IsZero() || (removedByHand && r.PublishedAt.Equal(old.Record.PublishedAt))) {
-		r.PublishedAt = e.tx.Now
+	if s.isLive() && (r.PublishedAt.IsZero() || (removedByHand && r.PublishedAt.Equal(old.Record.PublishedAt))) {
+		r.PublishedAt = s.tx.Now
 	}
-	if r.Path != "" && r.Path != e.path && (old.File != nil || !old.Record.PublishedAt.IsZero()) {
-		r.FormerPaths = append(slices.DeleteFunc(slices.Clone(r.FormerPaths), func(p string) bool { return p == e.path }), r.Path)
+	if r.Path != "" && r.Path != s.path && (old.File != nil || !old.Record.PublishedAt.IsZero()) {
+		r.FormerPaths = append(slices.DeleteFunc(slices.Clone(r.FormerPaths), func(p string) bool { return p == s.path }), r.Path)
 	}
-	r.Collection, r.Path, r.Offline, r.Slug, r.Locale = e.collection.Slug, e.path, e.file == nil, e.slugBeyondPath(e.location), ""
-	if !e.tx.Config.Locales.Has(e.place.Locale) {
-		r.Locale = e.place.Locale
+	r.Collection, r.Path, r.Offline, r.Slug, r.Locale = s.collection.Slug, s.path, s.file == nil, s.slugBeyondPath(s.location), ""
+	if !s.tx.Config.Locales.Has(s.place.Locale) {
+		r.Locale = s.place.Locale
 	}
 	if reflect.DeepEqual(&r, old.Record) {
 		return nil
 	}
-	return core.PutYAML(e.tx, snapshot.Records.Path(e.id), &r)
+	return core.PutYAML(s.tx, snapshot.Records.Path(s.id), &r)
 }
 
 // Erase removes all files of an entry, with the assets of its bundle.
 func Erase(tx *core.Tx, e *snapshot.Entry) error {
+	if e.Trashed == nil {
+		tx.NoteShift(e.ID)
+	}
 	for _, path := range e.Paths() {
 		if (path != e.Path || e.FileRevision() != nil) && tx.State.Latest(path).Exists() {
 			if err := tx.Remove(path); err != nil {

@@ -14,15 +14,15 @@ import (
 )
 
 // termsPatch replaces the terms of the taxonomies that sent names.
-func (e *editing) termsPatch(doc *codec.Document, sent map[string][]string) (patch value.Object, issues []schema.Issue) {
+func (w valueWriter) termsPatch(doc *codec.Document, sent map[string][]string) (patch value.Object, issues []schema.Issue) {
 	for _, name := range slices.Sorted(maps.Keys(sent)) {
-		all, path := vocabulary.Of(e.tx.Snapshot), "taxonomies."+name
+		all, path := vocabulary.Of(w.tx.Snapshot), "taxonomies."+name
 		switch t := all.Named(name); {
 		case t == nil:
 			issues = append(issues, issueAt(path, schema.IssueUnknownField, "is not a taxonomy: the site has %s", all.Names()))
-		case t.KeyIn(e.collection) != "":
-			key := t.KeyIn(e.collection)
-			items, unknown := e.spellTerms(t, sent[name], itemsOf(held(doc, key)))
+		case t.KeyIn(w.collection) != "":
+			key := t.KeyIn(w.collection)
+			items, unknown := w.spellTerms(t, sent[name], itemsOf(held(doc, key)))
 			patch = append(patch, listPatch(key, held(doc, key), items)...)
 			for _, slug := range unknown {
 				issues = append(issues, issueAt(path, schema.IssueReferenceNotFound, "has no term %.200q: add it with taxonomy_create_term", slug))
@@ -32,7 +32,7 @@ func (e *editing) termsPatch(doc *codec.Document, sent map[string][]string) (pat
 			issues = append(issues, issueAt(path, schema.IssueReferenceNotFound, "has no terms yet: add them with taxonomy_create_term"))
 		default:
 			issues = append(issues, issueAt(path, schema.IssueCustom, "cannot be stored, since %s uses the key %s for something else: set `key` and `collections` with taxonomy_update",
-				e.collection.Slug, cmp.Or(t.Key, t.Name)))
+				w.collection.Slug, cmp.Or(t.Key, t.Name)))
 		}
 	}
 	return patch, issues
@@ -40,8 +40,8 @@ func (e *editing) termsPatch(doc *codec.Document, sent map[string][]string) (pat
 
 // spellTerms returns the items for some terms, each once. What the file had
 // keeps its spelling, and may stay even if it is no term.
-func (e *editing) spellTerms(t *vocabulary.Taxonomy, slugs []string, had []any) (items []any, unknown []string) {
-	terms, locale := t.Terms(e.tx.Snapshot), e.place.Locale
+func (w valueWriter) spellTerms(t *vocabulary.Taxonomy, slugs []string, had []any) (items []any, unknown []string) {
+	terms, locale := t.Terms(w.tx.Snapshot), w.locale
 	identity := func(name string) string {
 		if term := terms.Resolve(name, locale); term != nil {
 			return term.Group
@@ -58,7 +58,7 @@ func (e *editing) spellTerms(t *vocabulary.Taxonomy, slugs []string, had []any) 
 		case seen[group]:
 		case kept:
 			items = append(items, item)
-		case t.IsFieldOf(e.collection): // which takes any name, and has them as readers see them
+		case t.IsFieldOf(w.collection): // which takes any name, and has them as readers see them
 			items = append(items, labelOf(terms, slug, locale))
 		case terms.Spell(group, locale) != "":
 			items = append(items, terms.Spell(group, locale))
@@ -83,11 +83,11 @@ func labelOf(terms vocabulary.Terms, name, locale string) string {
 }
 
 // inheritNames gives a new translation the terms and credits of its source's text, by their slugs in its own locale.
-func (e *editing) inheritNames(source *codec.Document, sourceLocale string) (patch value.Object) {
-	patch = translatedNames(roster.Of(e.tx.Snapshot).Set, source, e.collection.KeyOfBylines(), sourceLocale, e.place.Locale)
-	for _, t := range vocabulary.Of(e.tx.Snapshot).All {
-		if !t.IsFieldOf(e.collection) { // a field is the caller's to fill
-			patch = append(patch, translatedNames(t.Terms(e.tx.Snapshot).Set, source, t.KeyIn(e.collection), sourceLocale, e.place.Locale)...)
+func (w valueWriter) inheritNames(source *codec.Document, sourceLocale string) (patch value.Object) {
+	patch = translatedNames(roster.Of(w.tx.Snapshot).Set, source, w.collection.KeyOfBylines(), sourceLocale, w.locale)
+	for _, t := range vocabulary.Of(w.tx.Snapshot).All {
+		if !t.IsFieldOf(w.collection) { // a field is the caller's to fill
+			patch = append(patch, translatedNames(t.Terms(w.tx.Snapshot).Set, source, t.KeyIn(w.collection), sourceLocale, w.locale)...)
 		}
 	}
 	return patch

@@ -57,6 +57,7 @@ func Restore(tx *core.Tx, in RestoreInput) (core.Reply[Restored], error) {
 	}
 	e := begin(tx, old)
 	e.deletedAt = time.Time{}
+	tx.NoteRestored(e.id, e.path)
 	e.describe("Restore")
 	return func(v *core.View) (Restored, error) {
 		result, err := resultFor(e.id, in.Format)(v)

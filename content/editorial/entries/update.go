@@ -44,7 +44,7 @@ func (e *editing) update(in UpdateInput) error {
 	if err != nil {
 		return err
 	}
-	changed, day := changedFields(e.collection, e.working(), doc), e.changedDay(e.working(), doc)
+	changed, day := changedFields(e.collection, e.working(), doc), e.placer().changedDay(e.working(), doc)
 	if err := e.setText(doc); err != nil {
 		return err
 	}

@@ -59,14 +59,14 @@ func (e *editing) withData(doc *codec.Document, data value.Object, aside AsideIn
 		Data: data, Existing: existing, Creating: e.old == nil, BlockTypes: e.tx.BlockType, NewKey: newID,
 		ReplaceBlocks: options.ReplaceBlocks, MigrateBlocks: options.MigrateBlocks,
 	})
-	issues = e.refuseAside(data, issues)
-	patch, unresolved := e.toStored(patch, existing, options.done)
-	beside, refused := e.asidePatch(doc, aside)
+	issues = e.values().refuseAside(data, issues)
+	patch, unresolved := e.values().toStored(patch, existing, options.done)
+	beside, refused := e.values().asidePatch(doc, aside)
 	if err := Invalid(slices.Concat(issues, unresolved, refused)); err != nil {
 		return nil, err
 	}
 	if e.old == nil { // a new file lists its fields as its neighbours do
-		slices.SortStableFunc(patch, func(a, b value.Member) int { return e.fieldIndex(a.Key) - e.fieldIndex(b.Key) })
+		slices.SortStableFunc(patch, func(a, b value.Member) int { return e.values().fieldIndex(a.Key) - e.values().fieldIndex(b.Key) })
 	}
 	for _, m := range slices.Concat(inherited, beside) {
 		patch = patch.With(m.Key, m.Value)
@@ -76,8 +76,8 @@ func (e *editing) withData(doc *codec.Document, data value.Object, aside AsideIn
 	return next, e.explain(err)
 }
 
-func (e *editing) fieldIndex(slug string) int {
-	return slices.IndexFunc(e.collection.Fields, func(f schema.Field) bool { return f.Slug == slug })
+func (w valueWriter) fieldIndex(slug string) int {
+	return slices.IndexFunc(w.collection.Fields, func(f schema.Field) bool { return f.Slug == slug })
 }
 
 // uniqueValues names the index of one unique field.

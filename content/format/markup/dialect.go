@@ -15,6 +15,8 @@ type Dialect struct {
 	Attributes bool
 	// Admonitions is set if what is indented under !!!, ??? or === "Tab" is prose, as in MkDocs.
 	Admonitions bool
+	// NoIndentedCode is set if indentation alone makes no code block, as in Eleventy. MDX implies it.
+	NoIndentedCode bool
 	// TermAnchors is set if the terms of a definition list get anchors as headings do.
 	TermAnchors bool
 	// WikiLinks is set if [[name]] is a link to the page of that name.
@@ -64,17 +66,4 @@ func DialectOf(file string) Dialect {
 		d = Dialect{Syntax: HTML}
 	}
 	return d
-}
-
-// Heading is a heading, or a defined term where those get anchors.
-type Heading struct {
-	// Span is its source, without the marks that make it a heading and without its attributes.
-	Span
-	// Level is 1 to 6, or 0 for a defined term.
-	Level int
-	// Text is what a reader sees: no emphasis marks, tags or addresses, with
-	// escapes and entities resolved, and code spans without their ticks.
-	Text string
-	// ID is the id that is spelled out, or "".
-	ID string
 }

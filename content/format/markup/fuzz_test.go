@@ -21,7 +21,7 @@ func FuzzScan(f *testing.F) {
 		if !utf8.ValidString(text) {
 			return
 		}
-		outline := markup.Scan([]string{"a.md", "a.mdx", "a.html"}[dialect%3], text)
+		outline := markup.Scan(dialects[int(dialect)%len(dialects)], text)
 		for _, r := range outline.Regions {
 			if r.Start < 0 || r.Start > r.End || r.End > len(text) || !utf8.ValidString(r.In(text)) {
 				t.Fatalf("%+v is no part of %q", r, text)

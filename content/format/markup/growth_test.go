@@ -25,7 +25,7 @@ func TestHardTextsAreReadOnce(t *testing.T) {
 		"code in an argument": strings.Repeat(`<a b="{% raw %}">`, n) + "{% endraw %}",
 	} {
 		text += "\n\n[last](/last)"
-		outline := markup.Scan("a.md", text)
+		outline := markup.Scan(markup.Dialect{}, text)
 		if last := outline.Links[len(outline.Links)-1]; last.In(text) != "/last" || outline.Mask(len(text), []markup.Kind{markup.Code})[last.Start] {
 			t.Errorf("%s: the last link is %q", name, last.In(text))
 		}

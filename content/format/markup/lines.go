@@ -66,3 +66,25 @@ func (l *Locator) Line(key, piece string) int {
 	}
 	return first
 }
+
+// Lines finds the lines of the spans of one text. It counts from the last span that it was asked for.
+type Lines struct {
+	locator   *Locator
+	key, text string
+	line, at  int
+}
+
+// In returns the Lines of the text under a key, or with "" of the body.
+func (l *Locator) In(key, text string) *Lines { return &Lines{locator: l, key: key, text: text} }
+
+// Of returns the line of the file on which a span starts.
+func (l *Lines) Of(span Span) int {
+	if l.key != "" {
+		return l.locator.Line(l.key, span.In(l.text))
+	}
+	if l.line == 0 || span.Start < l.at {
+		l.line, l.at = BodyLine(l.locator.doc), 0
+	}
+	l.line, l.at = l.line+strings.Count(l.text[l.at:span.Start], "\n"), span.Start
+	return l.line
+}

@@ -1,12 +1,11 @@
-// Package markup says where things are in a page's source: its code, its
-// addresses, its template tags, its links and its anchors. It reads in one pass
-// and gives byte offsets, which a Markdown syntax tree does not keep, so that
-// callers can change a word or a link and nothing around it.
+// Package markup is the one scanner of references. Given a file's dialect, it
+// says where a text has code, template tags, links, labels and headings. It reads
+// in one pass and gives byte offsets, which a Markdown syntax tree does not keep,
+// so that callers can change a word or a link and nothing around it.
 package markup
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 )
@@ -35,56 +34,48 @@ type Region struct {
 	Kind Kind
 }
 
-// Form is how a link names its target.
-type Form int
-
-// The forms of a link.
-const (
-	// Plain is a URL or a relative path, in Markdown or in href.
-	Plain Form = iota
-	// Embedded is that of an image or other src.
-	Embedded
-	// Guessed is a quoted path in a tag or import, which may mean something else.
-	Guessed
-	// HugoRef is the argument of ref or relref.
-	HugoRef
-	// JekyllLink is the argument of link.
-	JekyllLink
-	// JekyllPost is the argument of post_url.
-	JekyllPost
-)
-
-// Link is the place of a target as written, with its query and fragment.
-type Link struct {
-	Span
-	Form Form
-}
-
 // Outline is what Scan finds.
 type Outline struct {
 	Regions []Region
-	Links   []Link
-	// Headings holds the source of each heading and defined term, and IDs the ids that are spelled out.
-	Headings, IDs []string
-	// Includes is set if the text pulls in another, whose headings are not known.
+	// Links and Labels are in the order of the text. No two links overlap.
+	Links  []Link
+	Labels []Label
+	// IDs are the ids that are spelled out anywhere but on a heading.
+	IDs []string
+	// Calls are the names of the shortcodes, template tags and components that the text uses.
+	Calls []string
+	// Includes is set if the text pulls in another, whose headings and labels are not known.
 	Includes bool
+
+	text     string
+	headings []Heading // without their Text
+	// definedLabels is worked out when a heading needs it.
+	definedLabels map[string]bool
 }
 
-// Scan reads a text of the file at that path, whose extension tells the dialect.
-func Scan(file, text string) *Outline {
-	extension := strings.ToLower(path.Ext(file))
-	s := &scanner{text: text, isMDX: extension == ".mdx", sought: map[string]Span{}}
-	s.indentIsCode = !s.isMDX && extension != ".html" && extension != ".htm"
-	s.blocks()
+// Scan reads a text.
+func Scan(d Dialect, text string) *Outline {
+	s := &scanner{Outline: Outline{text: text}, Dialect: d}
+	if d.Syntax == HTML {
+		s.inline(0, len(text))
+	} else {
+		s.blocks()
+		s.markDefinedImages()
+	}
 	return &s.Outline
 }
 
 type scanner struct {
 	Outline
-	text                string
-	isMDX, indentIsCode bool
+	Dialect
 	// sought holds, for each closer, the last stretch of text in which none starts, so that none is read twice.
 	sought map[string]Span
+	// brackets are those that are open in the paragraph.
+	brackets []int
+	// elementEnd is where the element or shortcode ends inside which indentation makes no code.
+	elementEnd int
+	// rawEnd is where a {% raw %} that began inside code ends.
+	rawEnd int
 	// inArgument is set while a tag is read that stands in another's argument.
 	inArgument bool
 }
@@ -94,11 +85,17 @@ func (s *scanner) mark(kind Kind, start, end int) {
 }
 
 func (s *scanner) link(form Form, start, end int) {
-	if start < end {
+	if start < end && (len(s.Links) == 0 || start >= s.Links[len(s.Links)-1].End) {
 		s.Links = append(s.Links, Link{Span{start, end}, form})
 		s.mark(Address, start, end)
 	}
 }
+
+// maxReach bounds the search for the end of a code span, a tag or an address, which keeps a scan linear.
+const maxReach = 4 << 10
+
+// reach returns the text from at on, as far as one construct may go.
+func (s *scanner) reach(at int) string { return s.text[at:min(at+maxReach, len(s.text))] }
 
 // maxClosers bounds how often a text is read to its end, however many kinds of tag it leaves open.
 const maxClosers = 256
@@ -114,12 +111,26 @@ func (s *scanner) after(from int, closer string) int {
 		if i := strings.Index(s.text[from:], closer); i >= 0 {
 			without.End = from + i
 		}
+		if s.sought == nil {
+			s.sought = map[string]Span{}
+		}
 		s.sought[closer] = without
 	}
 	if without.End == len(s.text) {
 		return -1
 	}
 	return without.End + len(closer)
+}
+
+// afterFirst is after for whichever of the closers comes first.
+func (s *scanner) afterFirst(from int, closers ...string) int {
+	first := -1
+	for _, closer := range closers {
+		if end := s.after(from, closer); end > 0 && (first < 0 || end < first) {
+			first = end
+		}
+	}
+	return first
 }
 
 func (s *scanner) lineEnd(from int) int {

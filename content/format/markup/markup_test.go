@@ -11,6 +11,17 @@ import (
 	"github.com/galley-cms/galley/content/format/markup"
 )
 
+var (
+	github    = markup.DialectOf("a.md")
+	mdx       = markup.DialectOf("a.mdx")
+	html      = markup.DialectOf("a.html")
+	hugo      = markup.Dialect{Templates: markup.Shortcodes, Attributes: true, TermAnchors: true}
+	jekyll    = markup.Dialect{Syntax: markup.Kramdown, Templates: markup.Liquid, Attributes: true}
+	mkdocs    = markup.Dialect{Syntax: markup.PythonMarkdown, Attributes: true, Admonitions: true, Snippets: true}
+	vitepress = markup.Dialect{Attributes: true, Snippets: true}
+	dialects  = []markup.Dialect{github, mdx, html, hugo, jekyll, mkdocs, vitepress}
+)
+
 // Each text has "yes" where there is prose and "no" where there is not.
 func TestProseIsToldFromTheRest(t *testing.T) {
 	for name, text := range map[string]string{
@@ -30,7 +41,7 @@ func TestProseIsToldFromTheRest(t *testing.T) {
 		"heading ids.md":  "## yes {#no}\n",
 		"no link here.md": "a[0](yes and yes)",
 	} {
-		mask := markup.Scan(name, text).Mask(len(text), []markup.Kind{markup.Code, markup.Address, markup.Tag})
+		mask := markup.Scan(markup.DialectOf(name), text).Mask(len(text), []markup.Kind{markup.Code, markup.Address, markup.Tag})
 		for i := range text {
 			if rest := text[i:]; strings.HasPrefix(rest, "yes") && mask[i] || strings.HasPrefix(rest, "no") && !mask[i] {
 				t.Errorf("%s: wrong at %q", name, rest)
@@ -54,7 +65,7 @@ func TestLinks(t *testing.T) {
 		"`[a](b)` {{</* ref \"c\" */>}}":                            nil,
 	} {
 		var got []link
-		for _, l := range markup.Scan("a.md", text).Links {
+		for _, l := range markup.Scan(markup.Dialect{}, text).Links {
 			got = append(got, link{l.In(text), l.Form})
 		}
 		if !slices.Equal(got, want) {
@@ -64,13 +75,15 @@ func TestLinks(t *testing.T) {
 }
 
 func TestAnyTextGivesSpansInsideItAndLinksInOrder(t *testing.T) {
-	pieces := strings.Split("`|```|\n|\n\n|    |> |- |[|]|(|)|]:|!|<|>|<a |href=|\"|'|{{<|>}}|{%|%}|{#|}| ref |link |path=|\\|://|a|/b|#|import |<code>|</code>|{{ site.url }}", "|")
+	pieces := strings.Split("`|```|\n|\n\n|    |> |- |[|]|(|)|]:|!|<|>|<a |href=|\"|'|{{<|>}}|{%|%}|{#|}| ref |link |path=|\\|://|a|/b|#|import |<code>|</code>|{{ site.url }}|[^|[[|]]|!!! a|=|srcset=|style=|url(|<!--|-->|@include:|--8<-- |<<< |mdx-code-block|raw|a.png|{|}}|{:|\r|---|: |<style>|</style>|][| ", "|")
 	if err := flag.Set("rapid.seed", "1"); err != nil {
 		t.Fatal(err)
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 60).Draw(t, "pieces"), "")
-		outline, done := markup.Scan(rapid.SampledFrom([]string{"a.md", "a.mdx"}).Draw(t, "file"), text), 0
+		outline, done := markup.Scan(rapid.SampledFrom(dialects).Draw(t, "dialect"), text), 0
+		outline.Headings()
+		outline.Undefined()
 		for _, r := range outline.Regions {
 			if r.Start > r.End || r.End > len(text) {
 				t.Fatalf("%q has the region %v", text, r)

@@ -1,9 +1,6 @@
 package richtext
 
-import (
-	"slices"
-	"testing"
-)
+import "testing"
 
 func TestPlainText(t *testing.T) {
 	tests := []struct{ name, markdown, want string }{
@@ -20,32 +17,6 @@ func TestPlainText(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			if got := PlainText(test.markdown); got != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
-			}
-		})
-	}
-}
-
-func TestLinks(t *testing.T) {
-	tests := []struct {
-		name, markdown string
-		want           []Link
-	}{
-		{"none", "plain /a.png", nil},
-		{"links and images", "[a](/a) [a](/a) <https://b.test> **![c](</c d.png>)**", []Link{{"/a", false}, {"https://b.test", false}, {"/c d.png", true}}},
-		{"linked image", "[![a](/a.png)](/b)", []Link{{"/a.png", true}, {"/b", false}}},
-		{"definitions", "![a]\n\n[a]: /a.png\n[b]:\n  </b c> 'title'", []Link{{"/a.png", true}, {"/a.png", false}, {"/b c", false}}},
-		{"table", "a | b\n-|-\n[c](/c) | ![d](/d.png)", []Link{{"/c", false}, {"/d.png", true}}},
-		{"HTML", "<p><IMG SRC=/a.png srcset='/b.png 2x, /c.png 3x'>\n\nx <a href=\"/d?e&amp;f\">", []Link{{"/a.png", true}, {"/b.png", true}, {"/c.png", true}, {"/d?e&f", false}}},
-		{"shortcode", `{{< figure src="/a.png" >}}`, []Link{{"/a.png", true}}},
-		{"footnote", "[^1]: see ![a](/a.png), not `[b](/b)`", []Link{{"/a.png", true}}},
-		{"extras", "![](/a.png)\n" + `<!--galley {"for":"image","set":{"asset":{"_ref":"m1","url":"/a.png"}},"was":{"asset":{"url":"/a.png"}}} -->`, []Link{{"m1", true}, {"/a.png", true}}},
-		{"unknown block", `<!--ec:block {"_type":"gallery","url":"/g","images":[{"asset":{"_ref":"m2"}}]} -->`, []Link{{"/g", false}, {"m2", true}}},
-		{"code", "`![a](/a.png)`\n\n```\n<img src=\"/b.png\">\n```\n\n    [c](/c)", nil},
-	}
-	for _, test := range tests {
-		t.Run(test.name, func(t *testing.T) {
-			if got := Links(test.markdown); !slices.Equal(got, test.want) {
-				t.Errorf("got %v, want %v", got, test.want)
 			}
 		})
 	}

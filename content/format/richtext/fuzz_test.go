@@ -29,8 +29,8 @@ func FuzzMarkdownToPortableText(f *testing.F) {
 			mustWrite(t, slices.Delete(slices.Clone(blocks), at, at+1), markdown)
 			mustWrite(t, slices.Insert(blocks, at, decodeBlocks(t, paragraph("", span("new")))...), markdown)
 		}
-		if !utf8.ValidString(PlainText(markdown)) || slices.ContainsFunc(Links(markdown), func(l Link) bool { return l.Target == "" }) {
-			t.Fatalf("%q has the text %q and the links %v", markdown, PlainText(markdown), Links(markdown))
+		if !utf8.ValidString(PlainText(markdown)) {
+			t.Fatalf("%q has the text %q", markdown, PlainText(markdown))
 		}
 	})
 }

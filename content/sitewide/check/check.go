@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/repo/history"
 )
 
@@ -45,6 +46,8 @@ type Scope struct {
 	Entries, Paths []string
 	// Bystanders are entries that did not change, but that the changes bear on.
 	Bystanders []string
+	// FormerURLs are those that the entries had before, not percent-encoded.
+	FormerURLs []string
 }
 
 // Each calls visit with the entries of s that are in scope.
@@ -73,7 +76,7 @@ func New() *Checker {
 	return &Checker{rules: []Rule{
 		unreadable, exposures, lostFiles, misshapenData, danglingMenuItems,
 		eachEntry(sharedSlug), eachEntry(strandedEdits), eachEntry(repeatedKeys), eachEntry(misfits), eachEntry(danglingReferences), eachEntry(sharedValues), eachEntry(missingMedia),
-		BrokenLinks,
+		eachEntry(sharedURL), BrokenLinks,
 	}}
 }
 
@@ -142,6 +145,9 @@ func scopeBetween(before, after *snapshot.Snapshot) Scope {
 	changes := snapshot.EntriesChanged(before, after)
 	for _, change := range changes {
 		add(&in.Entries, cmp.Or(change.New, change.Old).ID)
+		if change.Old != nil {
+			in.FormerURLs = append(in.FormerURLs, entries.PlainURL(before, change.Old))
+		}
 	}
 	for _, path := range in.Paths {
 		add(&in.Entries, snapshot.SidecarID(path))

@@ -52,7 +52,7 @@ func TestEachFaultHasItsFileLineAndRemedy(t *testing.T) {
 		{"a reference to a draft", post, "---\nnext: wip\n---\n", "warning content/posts/a.md:2: …Publish that, or remove the reference."},
 		{"a missing cover", post, "---\ncover: {src: gone.png}\n---\n", `error content/posts/a.md:2: cover names the file "gone.png"…correct the address.`},
 		{"missing images", post, "\ufeff---\r\n---\r\n\r\n![](/media/gone.png)\r\n\r\n![Made][og]\r\n\r\n[og]: /og.png\r\n", "error content/posts/a.md:4: body names…\nwarning content/posts/a.md:8: body names…"},
-		{"images that are there, or not ours", post, "![](/media/a%20b.png) ![](map.png?v=1) <img src=\"/logo.png\"> ![](https://example.org/x.png) ![]({{site.url}}/x.png)\n\n```\n![](/media/code.png)\n```\n", ""},
+		{"images that are there, or not ours", post, "![](/media/a%20b.png) ![](map.png?v=1) <img src=\"/logo.png\"> ![](https://example.org/x.png) ![]({{site.cdn}}/x.png)\n\n```\n![](/media/code.png)\n```\n", ""},
 		{"a fault in a draft", draft, "path: content/posts/new.md\n%%%% text\n---\nx: 1\nnext: gone\n---\n\n", "error " + draft + ":5: next refers…"},
 		{"a draft's image that waits with it", draft, "path: content/posts/new.md\n%%%% text\n![](waiting.png)\n\n", ""},
 		{"a draft that is none", draft, "text\n", "error " + draft + ":2: …"},

@@ -3,76 +3,106 @@ package check
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
-	"github.com/galley-cms/galley/content/editorial/media"
-	"github.com/galley-cms/galley/content/editorial/taxonomies/vocabulary"
 	"github.com/galley-cms/galley/content/format/markup"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/content/sitewide/links"
 	"github.com/galley-cms/galley/repo/parallel"
-	"github.com/galley-cms/galley/schema"
 )
 
 // BrokenLinks finds links that lead nowhere: those in the entries in scope, and
 // those of others that end in a name in scope. They are warnings, since a theme
 // or a plugin can make pages and anchors that no file shows.
 func BrokenLinks(s *snapshot.Snapshot, in Scope) []Finding {
-	site, suspects, tails := links.Of(s), map[*snapshot.Entry][]links.Link{}, links.Tails{}
-	in.Each(s, func(e *snapshot.Entry, _ bool) { suspects[e] = site.In(e) })
+	c := linkCheck{links.Of(s), time.Now()}
+	suspects := map[*snapshot.Entry][]links.Link{}
+	in.Each(s, func(e *snapshot.Entry, _ bool) { suspects[e] = c.In(e) })
 	if len(suspects) < s.Count() {
-		others := map[*snapshot.Entry][]links.Link{}
-		for _, file := range in.Paths {
-			tails.AddPath(file)
+		others, tails := map[*snapshot.Entry][]links.Link{}, links.Tails{}
+		for _, name := range slices.Concat(in.Paths, in.FormerURLs) {
+			tails.AddPath(name)
 		}
-		in.Each(s, func(e *snapshot.Entry, _ bool) { tails.AddEntry(s, e) })
-		site.Towards(tails, func(from *snapshot.Entry, link links.Link) { others[from] = append(others[from], link) })
+		in.Each(s, func(e *snapshot.Entry, _ bool) { tails.AddEntry(c.Site, e) })
+		c.Towards(tails, func(from *snapshot.Entry, link links.Link) { others[from] = append(others[from], link) })
 		maps.Copy(others, suspects)
 		suspects = others
 	}
 	return slices.Concat(parallel.Map(slices.Collect(maps.Keys(suspects)), func(e *snapshot.Entry) (found []Finding) {
-		for _, link := range suspects[e] {
-			if message := faultOf(site, e, link); message != "" {
-				found = append(found, Finding{Warning: true, Path: e.Path, Line: link.Line, Subject: e.ID, Message: message})
+		warn := func(line int, message string) {
+			if message != "" {
+				found = append(found, Finding{Warning: true, Path: e.Path, Line: line, Subject: e.ID, Message: message})
 			}
+		}
+		for _, link := range suspects[e] {
+			warn(link.Line, c.faultOf(e, link))
+		}
+		for _, label := range c.Undefined(e) {
+			warn(label.Line, undefined(label.Target))
 		}
 		return found
 	})...)
 }
 
+type linkCheck struct {
+	*links.Site
+	now time.Time
+}
+
+func undefined(label string) string {
+	if strings.HasPrefix(label, "^") {
+		return fmt.Sprintf("The footnote [%.100s] has no text. Add a line that starts with [%.100s]:, or remove it.", label, label)
+	}
+	return fmt.Sprintf("The label %.100q has no definition, so its link shows as plain text. Define it, or correct it.", label)
+}
+
 // faultOf names a page by its title, so that a finding stays the same when the page moves.
-func faultOf(site *links.Site, from *snapshot.Entry, link links.Link) string {
-	if link.Form == markup.Embedded || link.Form == markup.Guessed {
+func (c linkCheck) faultOf(from *snapshot.Entry, link links.Link) string {
+	if link.Form == markup.Embedded || link.Form == markup.Guessed || link.Form == markup.Named || link.Form == markup.Snippet {
 		return ""
 	}
-	switch to := site.Resolve(from, link.Form, link.Target); {
+	to := c.Resolve(from, link.Form, link.Target)
+	switch {
 	case to.IsExternal:
-	case !to.Found && (link.Form != markup.Plain || isKnowable(site, from, link.Target)):
+	case !to.Found && c.IsKnowable(from, link):
 		return fmt.Sprintf("The link to %.200q leads to no page or file. Correct it, or remove it.", link.Target)
 	case to.Entry == nil || to.Entry.Working == nil:
-	case to.Entry.Live() == nil && from.Live() != nil && !link.InDraft:
+	case !c.IsBuilt(to.Entry, c.now) && c.IsBuilt(from, c.now) && !link.InDraft:
+		if reason := c.Withheld(to.Entry, c.now); reason != "" {
+			return fmt.Sprintf("The link to %.200q leads to a page that is not built: %s. Change that, or remove the link.", link.Target, reason)
+		}
 		return fmt.Sprintf("The link to %.200q leads to a page that is not published. Publish that, or remove the link.", link.Target)
-	case !site.HasAnchor(to.Entry, to.Anchor):
-		title := site.Collection(to.Entry.Collection).Title(to.Entry.Working.Fields)
+	case !c.hasAnchor(from, link, to):
+		title := c.Collection(to.Entry.Collection).Title(to.Entry.Working.Fields)
 		return fmt.Sprintf("The page %.100q has no heading or id for the link to #%.100s. Correct the anchor, or remove it.", title, to.Anchor)
 	}
 	return ""
 }
 
-// isKnowable reports whether the repository would show the target of a plain link, if there were one.
-func isKnowable(site *links.Site, from *snapshot.Entry, target string) bool {
-	target = media.PathIn(target)
-	first, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(target, "/"+from.Locale+"/"), "/"), "/")
-	switch extension := path.Ext(target); {
-	case schema.IsMarkdown(target):
+// hasAnchor lets a link that is not live yet lead to a heading that is not either.
+func (c linkCheck) hasAnchor(from *snapshot.Entry, link links.Link, to links.Target) bool {
+	if c.HasAnchor(to.Entry, false, link.Form, to.Anchor) {
 		return true
-	case !strings.ContainsAny(target, "/."): // a word that a link hook gives a meaning
-		return false
-	case extension == ".xml" || extension == ".json" || first == "" || first == "tags" || first == "categories": // made by the generator
-		return false
 	}
-	return entries.URL(site.Snapshot, from) != "" && vocabulary.Of(site.Snapshot).Named(first) == nil
+	return (link.InDraft || from.Live() == nil) && c.HasAnchor(to.Entry, true, link.Form, to.Anchor)
+}
+
+// sharedURL finds a page that the generator builds at the URL of another, so that one of the two is lost.
+func sharedURL(e suspect) {
+	url := entries.PlainURL(e.site, e.Entry)
+	isBuilt := func(page *snapshot.Entry) bool { return page.Live() != nil && e.site.Withheld(page, time.Now()) == "" }
+	if url == "" || e.site.Generator.Name == "" {
+		return
+	}
+	for _, other := range entries.Claimants(e.site, url, e.Locale) {
+		sharesSlug := other.Collection == e.Collection && other.Slug == e.Slug // as the entry itself does
+		if !sharesSlug && isBuilt(other) && isBuilt(e.Entry) && generator.SameURL(entries.PlainURL(e.site, other), url) {
+			e.report(true, "Another page is also at %s, and the site can have only one. Give one of them another slug or URL.", generator.Escaped(url))
+			return
+		}
+	}
 }

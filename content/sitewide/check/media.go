@@ -9,7 +9,7 @@ import (
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/editorial/media"
-	"github.com/galley-cms/galley/content/format/richtext"
+	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -36,7 +36,8 @@ func (e suspect) missingIn(stored any, isField bool) []string {
 		return nil
 	}
 	markdown, _ := stored.(string)
-	return richtext.Images(markdown, func(address string) bool { return path.Ext(media.PathIn(address)) != "" && e.lacks(address) })
+	shown := markup.Images(e.site.Generator.Dialect(e.Path), markdown)
+	return slices.DeleteFunc(shown, func(address string) bool { return path.Ext(media.PathIn(address)) == "" || !e.lacks(address) })
 }
 
 // lacks reports whether an address is of the site's own, and no generator would find a file for it.

@@ -93,26 +93,27 @@ func (p *Plan) inOwnLines(ed *edit) *codec.Document {
 }
 
 func (p *Plan) replaceIn(ed *edit, text string) string {
-	var out []byte
-	done := 0
+	var edits []markup.Edit
+	size := len(text)
 	for m := range p.finder.found(ed.entry.Path, text) {
-		out = append(out, text[done:m.start()]...)
-		start := len(out)
+		edit := markup.Edit{Span: markup.Span{Start: m.start(), End: m.end()}, Text: p.in.Replacement}
 		if p.in.Regex {
-			out = p.finder.re.ExpandString(out, p.in.Replacement, text[m.base:], m.groups)
-		} else {
-			out = append(out, p.in.Replacement...)
+			edit.Text = string(p.finder.re.ExpandString(nil, p.in.Replacement, text[m.base:], m.groups))
 		}
-		done, ed.skipped = m.end(), ed.skipped-1
-		if string(out[start:]) != text[m.start():done] {
-			ed.count++
+		ed.skipped--
+		if edit.Text != edit.In(text) {
+			ed.count, edits = ed.count+1, append(edits, edit)
 		}
-		if len(out) > core.MaxFileBytes {
+		size += len(edit.Text) - len(edit.In(text))
+		if size > core.MaxFileBytes {
 			ed.err = fault.New(fault.TooLarge, "The text would be longer than %d bytes.", core.MaxFileBytes)
 			return text
 		}
 	}
-	return string(out) + text[done:]
+	if len(edits) > 0 && strings.Contains(text, "]:") {
+		edits = markup.Scan(p.finder.dialect(ed.entry.Path), text).KeepLabels(edits)
+	}
+	return markup.Splice(text, edits)
 }
 
 // machineKeys hold texts that a generator reads, and no visitor.

@@ -35,6 +35,7 @@ type finder struct {
 	Query
 	*pattern
 	selects func(*snapshot.Entry) bool
+	dialect func(file string) markup.Dialect
 	// onlyCounts is set if it does not matter where on its line a match is.
 	onlyCounts bool
 }
@@ -44,7 +45,7 @@ func newFinder(v *core.View, q Query) (f *finder, err error) {
 	if len(q.Pattern) > maxPattern {
 		return nil, fault.New(fault.Validation, "pattern is longer than %d bytes. To change a long passage, use content_edit.", maxPattern)
 	}
-	f = &finder{Query: q}
+	f = &finder{Query: q, dialect: v.Generator.Dialect}
 	f.pattern, err = compile(q)
 	if err != nil {
 		return nil, err
@@ -83,7 +84,7 @@ func (f *finder) found(file, text string) iter.Seq[match] {
 		var skipped []bool
 		for m := range f.matches(text) {
 			if skipped == nil {
-				skipped = markup.Scan(file, text).Mask(len(text)+1, f.Skip)
+				skipped = markup.Scan(f.dialect(file), text).Mask(len(text)+1, f.Skip)
 			}
 			if !slices.Contains(skipped[m.start():max(m.end(), m.start()+1)], true) && !yield(m) {
 				return

@@ -38,6 +38,8 @@ type Replaced struct {
 	Refused      []entries.Refusal `json:"refused,omitzero" doc:"The first entries with matches that you may not change."`
 	RefusedTotal int               `json:"refusedTotal,omitzero"`
 	DryRun       bool              `json:"dryRun,omitzero"`
+	// Preview is what the reply's references would be.
+	Preview *core.References `json:"referencesPreview,omitzero" doc:"In a dry run, the links to changed headings and URLs."`
 }
 
 // Plan is a replacement worked out on one snapshot.
@@ -103,6 +105,7 @@ func Replace(tx *core.Tx, p *Plan) (core.Reply[Replaced], error) {
 	}
 	out := Replaced{DryRun: p.in.DryRun}
 	var made []*edit
+	var previewed *core.Tx
 	err = entries.RunOrPreview(tx, p.in.DryRun, func() error {
 		for _, e := range edits {
 			if done, err := p.apply(tx, e, &out); err != nil {
@@ -115,13 +118,20 @@ func Replace(tx *core.Tx, p *Plan) (core.Reply[Replaced], error) {
 			return fault.New(fault.Conflict, "%d matches would be replaced, not %d, so nothing was. Look at them with dryRun: true.", out.Count, *p.in.Expect).With(out)
 		}
 		if out.Entries > 0 {
-			tx.Describe(fmt.Sprintf("Replace %.30q with %.30q in %s", p.in.Pattern, p.in.Replacement, entries.Counted(out.Entries)))
+			tx.Describe(fmt.Sprintf(entries.ReplaceStep+"%.30q with %.30q in %s", p.in.Pattern, p.in.Replacement, entries.Counted(out.Entries)))
 		}
-		return nil
+		err := tx.Follow()
+		if p.in.DryRun {
+			previewed = new(*tx)
+		}
+		return err
 	})
 	return func(*core.View) (Replaced, error) {
 		for _, e := range made[:min(len(made), entries.MaxSamples)] {
 			out.Samples = append(out.Samples, entries.Sample(codec.Diff(e.entry.Path, e.entry.Path, e.before.Source(), e.after.Source())))
+		}
+		if previewed != nil {
+			out.Preview = previewed.References(&previewed.View)
 		}
 		return out, nil
 	}, err

@@ -1,54 +1,116 @@
 package links
 
 import (
-	"html"
+	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/content/format/markup"
 )
 
-// foldAnchor keeps only letters and digits, since generators disagree about all else in a heading's id.
-func foldAnchor(text string) string {
+// anchors are the places in one text that a link can lead to.
+type anchors struct {
+	headings []markup.Heading
+	// ids has the id of each heading, and then the others that the text spells out.
+	ids []string
+	// isLoose is set if the generator's rule is not known, so that ids are compared by letters and digits alone.
+	isLoose bool
+	// isOpen is set if the built page may have more, from a text that it includes or a heading that is computed.
+	isOpen bool
+	// calls are the shortcodes and components that the text uses.
+	calls []string
+	// places gives the index in ids by [anchors.key].
+	places map[string]int
+}
+
+func (s *Site) anchorsIn(e *snapshot.Entry, doc *codec.Document) *anchors {
+	outline := markup.Scan(s.Generator.Dialect(e.Path), doc.Body())
+	a := &anchors{headings: outline.Headings(), isOpen: outline.Includes, calls: outline.Calls, places: map[string]int{}}
+	a.ids = s.Generator.Anchors(snapshot.WithText(s.Page(e), doc), a.headings)
+	if a.ids == nil && len(a.headings) > 0 {
+		a.ids, a.isLoose = usualIDs(a.headings), true
+	}
+	a.ids = append(a.ids, outline.IDs...)
+	for i, id := range slices.Backward(a.ids) {
+		a.places[a.key(id)] = i
+	}
+	a.isOpen = a.isOpen || slices.ContainsFunc(a.headings, func(h markup.Heading) bool { return h.Computed && h.ID == "" })
+	return a
+}
+
+// usualIDs spells headings much as GitHub does, and numbers those that repeat.
+func usualIDs(headings []markup.Heading) []string {
+	ids, seen := make([]string, len(headings)), map[string]int{}
+	for i, h := range headings {
+		ids[i] = cmp.Or(h.ID, keepLetters(strings.ReplaceAll(h.Text, " ", "-"), "-_"))
+		seen[ids[i]]++
+		if n := seen[ids[i]]; n > 1 {
+			ids[i] += "-" + strconv.Itoa(n-1)
+		}
+	}
+	return ids
+}
+
+// keepLetters drops all but letters, digits and some marks, and makes the letters small.
+func keepLetters(text, marks string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsNumber(r) {
+		if unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) || strings.ContainsRune(marks, r) {
 			return unicode.ToLower(r)
 		}
 		return -1
 	}, text)
 }
 
-// unseen is the markup in a heading that gives no text. A code span gives all of its own.
-var unseen = regexp.MustCompile("(`[^`]*`)|\\]\\([^()]*\\)|\\]\\[[^\\[\\]]*\\]|</?[A-Za-z][^<>]*>|\\{[^{}]*\\}+")
-
-func anchorsIn(outline *markup.Outline) (anchors []string) {
-	for _, heading := range outline.Headings {
-		if strings.ContainsAny(heading, "]<{&") {
-			heading = html.UnescapeString(unseen.ReplaceAllString(heading, "$1"))
-		}
-		anchors = append(anchors, strings.Clone(foldAnchor(heading)))
+func (a *anchors) key(id string) string {
+	if a.isLoose {
+		return keepLetters(id, "")
 	}
-	for _, id := range outline.IDs {
-		anchors = append(anchors, strings.Clone(foldAnchor(id)))
-	}
-	return anchors
+	return id
 }
 
-// implied are the anchors that browsers and footnotes bring.
-var implied = regexp.MustCompile(`^(_?top$|$|:~:|(user-content-)?fn(ref)?[-:\d])`)
+// place returns the index in ids of what an anchor leads to, or -1. A wiki link names a heading by its words.
+func (a *anchors) place(form markup.Form, anchor string) int {
+	if i, found := a.places[a.key(anchor)]; found && anchor != "" {
+		return i
+	}
+	if form != markup.Wiki {
+		return -1
+	}
+	return slices.IndexFunc(a.headings, func(h markup.Heading) bool { return strings.EqualFold(h.Text, anchor) })
+}
 
-// HasAnchor reports whether an entry has the anchor, or may have it from a text that it includes.
-func (s *Site) HasAnchor(e *snapshot.Entry, anchor string) bool {
-	p := s.pages().Get(e.ID)
-	wanted := foldAnchor(anchor)
-	if _, found := slices.BinarySearch(p.anchors, wanted); found || p.includes || e.Problem != nil || implied.MatchString(anchor) {
+// implied are the anchors that browsers, themes and footnotes bring, and those that are meant for a script.
+var implied = regexp.MustCompile(`^(_?top$|$|:~:|(user-content-)?fn(ref)?[-:\d]|footnote|__|[/!]|.*=)`)
+
+// HasAnchor reports whether a link to an entry's file, or to its draft, finds its anchor there, or may.
+func (s *Site) HasAnchor(e *snapshot.Entry, inDraft bool, form markup.Form, anchor string) bool {
+	doc, slot := cmp.Or(e.File, e.Working), &s.pages().Get(e.ID).anchors[0]
+	if inDraft && e.Working != doc {
+		doc, slot = e.Working, &s.pages().Get(e.ID).anchors[1]
+	}
+	if doc == nil || e.Problem != nil || anchor == "" {
 		return true
 	}
-	// A repeated heading gets a number.
-	first := strings.TrimRight(wanted, "0123456789")
-	at, _ := slices.BinarySearch(p.anchors, first)
-	return at+1 < len(p.anchors) && p.anchors[at+1] == first
+	slot.Do(func() { slot.anchors = s.anchorsIn(e, doc).detached() })
+	return slot.place(form, anchor) >= 0 || slot.isOpen || implied.MatchString(anchor) || s.templatesMayGive(anchor, slot.calls)
+}
+
+// detached returns anchors that keep no part of their text in memory.
+func (a *anchors) detached() *anchors {
+	kept := &anchors{isLoose: a.isLoose, isOpen: a.isOpen, places: make(map[string]int, len(a.places))}
+	for key, i := range a.places {
+		kept.places[strings.Clone(key)] = i
+	}
+	for _, h := range a.headings {
+		kept.headings = append(kept.headings, markup.Heading{Text: strings.Clone(h.Text)})
+	}
+	for _, call := range slices.Compact(slices.Sorted(slices.Values(a.calls))) {
+		kept.calls = append(kept.calls, strings.Clone(call))
+	}
+	return kept
 }

@@ -1,21 +1,16 @@
-// Package links knows what links to what: it resolves each link in an entry as
-// the site's generator would, and respells it when either end moves.
 package links
 
 import (
-	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
-	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/content/format/markup"
-	"github.com/galley-cms/galley/content/generator/address"
 	"github.com/galley-cms/galley/repo/parallel"
 	"github.com/galley-cms/galley/repo/sorted"
-	"github.com/galley-cms/galley/schema"
 )
 
 // Link is a link as an entry has it.
@@ -25,27 +20,34 @@ type Link struct {
 	Line   int
 	// InDraft is set for a link that only the entry's pending draft has.
 	InDraft bool
-	// tail is the last name in Target, by which links to a page are found without resolving them all.
-	tail string
 }
 
 // page is what the index keeps of an entry. It does not depend on other entries.
 type page struct {
 	links []Link
-	// anchors are folded, and sorted.
-	anchors  []string
-	includes bool
+	// undefined have a label as their Target.
+	undefined []Link
+	// anchors are those of the entry's file and of its draft. Few pages are asked for them.
+	anchors [2]struct {
+		sync.Once
+		*anchors
+	}
 }
 
-type pagesName struct{}
+type pagesIndex struct{}
 
 // BuildIndex does the work of the first look-up, so that a write need not.
-func BuildIndex(s *snapshot.Snapshot) { Of(s).pages() }
+func BuildIndex(s *snapshot.Snapshot) {
+	site := Of(s)
+	site.names()
+	site.referrers()
+}
 
 // pages returns the index, by entry id.
 func (s *Site) pages() sorted.Map[*page] {
-	return snapshot.Derive(s.Snapshot, pagesName{}, func(from *snapshot.Snapshot, was sorted.Map[*page]) sorted.Map[*page] {
-		return sorted.With(was, parallel.Map(snapshot.EntriesToCompare(from, s.Snapshot), func(change snapshot.EntryChange) sorted.Item[*page] {
+	return snapshot.Derive(s.Snapshot, pagesIndex{}, func(from *snapshot.Snapshot, was sorted.Map[*page]) sorted.Map[*page] {
+		changes := snapshot.EntriesToCompare(from, s.Snapshot)
+		return sorted.With(was, parallel.Map(changes, func(change snapshot.EntryChange) sorted.Item[*page] {
 			if change.New == nil {
 				return sorted.Item[*page]{Key: change.Old.ID}
 			}
@@ -54,94 +56,78 @@ func (s *Site) pages() sorted.Map[*page] {
 	})
 }
 
+// In returns the links in an entry.
+func (s *Site) In(e *snapshot.Entry) []Link { return s.pages().Get(e.ID).links }
+
+// Undefined returns the labels in an entry that have no definition, each as a link's Target.
+func (s *Site) Undefined(e *snapshot.Entry) []Link { return s.pages().Get(e.ID).undefined }
+
 func (s *Site) read(e *snapshot.Entry) *page {
-	p, inFile := &page{}, map[string]bool{}
-	for i, doc := range slices.Compact([]*codec.Document{e.File, e.Working}) {
-		if doc == nil || e.Trashed != nil {
-			continue
-		}
-		locator := markup.NewLocator(doc)
-		markup.EachText(doc, func(key, text string) {
-			outline, line, counted := s.outline(e, key, text), 0, 0
-			if key == "" {
-				line, p.includes = markup.BodyLine(doc), p.includes || outline.Includes
-				p.anchors = append(p.anchors, anchorsIn(outline)...)
-			}
-			for _, l := range outline.Links {
-				target := strings.Clone(l.In(text)) // or the index would keep the whole text in memory
-				if key != "" {
-					line = locator.Line(key, target)
-				} else {
-					line, counted = line+strings.Count(text[counted:l.Start], "\n"), l.Start
-				}
-				if i == 0 && e.Working != e.File {
-					inFile[target] = true
-				} else if inFile[target] {
-					continue
-				}
-				p.links = append(p.links, Link{target, l.Form, line, i > 0, tailOf(target)})
-			}
-		})
+	p := &page{}
+	if e.Trashed != nil {
+		return p
 	}
-	slices.Sort(p.anchors)
+	if e.File != nil {
+		p.links, p.undefined = s.readText(e, e.File)
+	}
+	if e.Working != nil && e.Working != e.File {
+		links, undefined := s.readText(e, e.Working)
+		p.links, p.undefined = withDrafted(p.links, links), withDrafted(p.undefined, undefined)
+	}
+	p.links = slices.Clip(p.links)
 	return p
 }
 
-// ownAddressKeys say where the page itself is, or was.
-var ownAddressKeys = []string{"url", "permalink", "path", "slug", "aliases", "redirect_from"}
+func withDrafted(inFile, inDraft []Link) []Link {
+	known := targetsOf(inFile)
+	for _, link := range inDraft {
+		if !known[link.Target] {
+			link.InDraft = true
+			inFile = append(inFile, link)
+		}
+	}
+	return inFile
+}
 
-// outline takes a value in front matter that looks like a path as a link.
+func targetsOf(links []Link) map[string]bool {
+	targets := make(map[string]bool, len(links))
+	for _, link := range links {
+		targets[link.Target] = true
+	}
+	return targets
+}
+
+func (s *Site) readText(e *snapshot.Entry, doc *codec.Document) (links, undefined []Link) {
+	locator := markup.NewLocator(doc)
+	markup.EachText(doc, func(key, text string) {
+		outline := s.outline(e, key, text)
+		lines := locator.In(key, text)
+		for _, l := range outline.Links {
+			// A clone, or the index would keep the whole text in memory.
+			links = append(links, Link{Target: strings.Clone(l.In(text)), Form: l.Form, Line: lines.Of(l.Span)})
+		}
+		if key != "" {
+			return
+		}
+		for _, l := range outline.Undefined() {
+			undefined = append(undefined, Link{Target: strings.Clone(l.In(text)), Line: lines.Of(l.Span)})
+		}
+	})
+	return links, undefined
+}
+
+// documentKeys hold the id of another document in Docusaurus.
+var documentKeys = []string{"pagination_next", "pagination_prev"}
+
+// outline scans one text of an entry: the value under a key, or with "" its body.
 func (s *Site) outline(e *snapshot.Entry, key, text string) *markup.Outline {
 	switch {
 	case key == "":
-	case slices.Contains(ownAddressKeys, key) || key == address.RedirectKey(&s.Config, s.Collection(e.Collection)):
+		return markup.Scan(s.Generator.Dialect(e.Path), text)
+	case key == "slug" || key == "permalink" || entries.IsOwnAddress(s.Snapshot, s.Collection(e.Collection), key):
 		return &markup.Outline{}
-	case markup.IsPath(text):
-		return &markup.Outline{Links: []markup.Link{{Span: markup.Span{End: len(text)}, Form: markup.Guessed}}}
-	case !strings.ContainsAny(text, "[<{:"):
-		return &markup.Outline{}
+	case s.Generator.Links.ByDocumentID && slices.Contains(documentKeys, key) && text != "":
+		return &markup.Outline{Links: []markup.Link{{Span: markup.Span{End: len(text)}, Form: markup.DocumentID}}}
 	}
-	return markup.Scan(e.Path, text)
+	return markup.ScanValue(s.Generator.Dialect(e.Path), text)
 }
-
-// tailOf returns the last name of a path, less its extensions, or "" if that tells nothing.
-func tailOf(target string) string {
-	folder, name := path.Split(strings.TrimRight(media.PathIn(target), "/"))
-	name, _, _ = strings.Cut(name, ".")
-	if isIndex(name) {
-		name, _, _ = strings.Cut(path.Base("/"+folder), ".")
-	}
-	if strings.HasSuffix(folder, "//") { // a host
-		return ""
-	}
-	return schema.FoldName(strings.Trim(name, "/@"))
-}
-
-func isIndex(name string) bool { return name == "index" || name == "_index" }
-
-// Tails is a set of last names.
-type Tails map[string]bool
-
-// AddPath adds the last name of a file, a folder or a URL.
-func (t Tails) AddPath(file string) { t[tailOf(file)] = true }
-
-// AddEntry adds all that a link to an entry may end in.
-func (t Tails) AddEntry(s *snapshot.Snapshot, e *snapshot.Entry) {
-	for _, name := range append(entries.Redirects(s, e), entries.URL(s, e), e.Path) {
-		t.AddPath(name)
-	}
-}
-
-// Towards visits the links that may lead to one of the names, by entry id.
-func (s *Site) Towards(tails Tails, visit func(from *snapshot.Entry, link Link)) {
-	for id, p := range s.pages().Under("") {
-		for _, link := range p.links {
-			if link.Target[0] != '#' && (link.tail == "" || tails[link.tail]) {
-				visit(s.Entry(id), link)
-			}
-		}
-	}
-}
-
-// In returns the links in an entry.
-func (s *Site) In(e *snapshot.Entry) []Link { return s.pages().Get(e.ID).links }

@@ -31,17 +31,17 @@ type Target struct {
 
 // Resolve follows a link in an entry.
 func (s *Site) Resolve(from *snapshot.Entry, form markup.Form, target string) Target {
-	w := s.split(target)
+	w := s.split(form, target)
 	_, fragment, _ := strings.Cut(w.end, "#")
-	t := Target{Anchor: media.PathIn(fragment), IsExternal: w.isExternal, written: w}
-	if w.isExternal {
+	t := Target{Anchor: media.PathIn(markup.Unescape(fragment)), IsExternal: w.isExternal, written: w}
+	switch {
+	case w.isExternal:
 		return t
-	} else if w.path == "" {
+	case w.path == "":
 		t.Entry, t.Found = from, true
 		return t
-	}
-	if w.path[0] == '/' && form <= markup.Guessed { // most links, which need no list of readings
-		t.full = strings.TrimSuffix(path.Clean(w.path), "/")
+	case w.path[0] == '/' && form <= markup.Guessed && s.Generator.BasePath == "": // most links, which need no list of readings
+		t.full = rooted(w.path)
 		if s.findPage(&t, from) {
 			return t
 		}
@@ -51,9 +51,10 @@ func (s *Site) Resolve(from *snapshot.Entry, form markup.Form, target string) Ta
 		for _, t.reading = range ways {
 			var known bool
 			t.full, known = s.full(t.reading, from, w.path)
-			if known && find(&t, from) {
+			if known && find(&t, from) && (form != markup.Named || t.File != "" && t.rest == "") {
 				return t
 			}
+			t.Entry, t.File, t.Found, t.holder, t.rest = nil, "", false, nil, ""
 		}
 	}
 	return t
@@ -61,34 +62,35 @@ func (s *Site) Resolve(from *snapshot.Entry, form markup.Form, target string) Ta
 
 // findPage looks for the entry or file that has exactly the target's name.
 func (s *Site) findPage(t *Target, from *snapshot.Entry) bool {
-	wanted := bare(t.space, t.full)
-	if t.space == byFormerURL {
-		wanted = bare(byURL, t.full)
-	}
+	wanted := s.bare(t.space, t.full)
 	t.named = len(wanted)
-	if t.space != byFile {
-		t.holder = s.named(t.space, wanted, from.Locale)
-	} else if file := strings.TrimPrefix(wanted, "/"); s.AtFile(file) == nil && (s.State.Latest(file).Exists() || s.State.Latest(snapshot.Shelved(file)).Exists()) {
-		t.File = file
+	if t.space == byFile {
+		t.holder, t.File = s.atPath(strings.TrimPrefix(wanted, "/"), from)
 	} else {
-		for e := range s.WithPath(file) {
-			if e.Path == file && e.Trashed == nil {
-				t.holder = e
-			}
-		}
+		t.holder = s.named(t.space, wanted, from)
 	}
 	t.Entry, t.Found = t.holder, t.holder != nil || t.File != ""
 	return t.Found
 }
 
-// named returns the entry with a name, in a locale if there is a choice.
-func (s *Site) named(in space, text, locale string) (found *snapshot.Entry) {
-	for id := range s.names.With(in.key(text)) {
-		if e := s.Entry(id); found == nil || e.Locale == locale && found.Locale != locale || e.Locale == found.Locale && found.Live() == nil {
-			found = e
+// atPath returns the entry that has a path, or else the path if another file has it.
+func (s *Site) atPath(file string, from *snapshot.Entry) (*snapshot.Entry, string) {
+	if s.AtFile(file) == nil && s.hasFile(file) {
+		return nil, file
+	}
+	for e := range s.WithPath(file) {
+		if e.Path == file && e.Trashed == nil {
+			return e, ""
 		}
 	}
-	return found
+	if s.formerNames != nil {
+		return s.namedIn(s.formerNames(), byFile, "/"+file, from), ""
+	}
+	return nil, ""
+}
+
+func (s *Site) hasFile(file string) bool {
+	return s.State.Latest(file).Exists() || s.State.Latest(snapshot.Shelved(file)).Exists()
 }
 
 // findNear looks for what has no name of its own: a section without a page, a
@@ -97,28 +99,13 @@ func (s *Site) findNear(t *Target, from *snapshot.Entry) bool {
 	t.named = len(t.full)
 	switch {
 	case t.space == byFile && t.full != "":
-		for _, next := range [...]string{".", "/"} {
-			for r := range s.State.Files(t.full[1:] + next) {
-				t.holder, t.rest, t.Found = s.AtFile(r.Path), r.Path[len(t.full)-1:], true
-				if t.holder == nil {
-					t.File = r.Path
-				} else if next == "." {
-					t.Entry = t.holder
-				}
-				return true
-			}
-		}
-	case t.space == byURL && path.Ext(t.full) != "":
-		for folder := path.Dir(t.full); folder != "/" && !t.Found; folder = path.Dir(folder) {
-			if e := s.named(byURL, folder, from.Locale); e != nil && s.State.Latest(path.Dir(e.Path)+t.full[len(folder):]).Exists() {
-				t.holder, t.named, t.Found = e, len(folder), true
-			}
-		}
+		s.findStartingWith(t)
+	case t.space == byURL && path.Ext(t.full) != "" && s.findInBundle(t, from):
 	case t.space == byURL || t.space == byLogical:
 		prefix := t.space.key(t.full) + "/"
-		for name := range s.names.From(sorted.Pair{Text: prefix}) {
-			if strings.HasPrefix(name.Text, prefix) {
-				t.holder, t.rest, t.Found = s.Entry(name.ID), name.Text[len(prefix)-1:], true
+		for key := range s.names().From(sorted.Pair{Text: prefix}) {
+			if name, _, _ := strings.Cut(key.Text[1:], beforeLocale); strings.HasPrefix(key.Text, prefix) {
+				t.holder, t.rest, t.Found = s.Entry(key.ID), name[len(prefix)-len("x/"):], true
 			}
 			break
 		}
@@ -126,10 +113,41 @@ func (s *Site) findNear(t *Target, from *snapshot.Entry) bool {
 	return t.Found
 }
 
+// findStartingWith takes a path for a file less its extension, else for a folder. A page comes before any other file.
+func (s *Site) findStartingWith(t *Target) {
+	stem := t.full[1:]
+	for _, ending := range [...]string{".md", ".mdx", "/index.md", "/index.mdx", "/README.md"} {
+		if e := s.AtFile(stem + ending); e != nil {
+			t.Entry, t.holder, t.rest, t.Found = e, e, ending, true
+			return
+		}
+	}
+	for _, next := range [...]string{".", "/"} {
+		for r := range s.State.Files(stem + next) {
+			t.holder, t.rest, t.Found = s.AtFile(r.Path), r.Path[len(stem):], true
+			if t.holder == nil {
+				t.File = r.Path
+			} else if next == "." {
+				t.Entry = t.holder
+			}
+			return
+		}
+	}
+}
+
+func (s *Site) findInBundle(t *Target, from *snapshot.Entry) bool {
+	for folder := path.Dir(t.full); folder != "/" && !t.Found; folder = path.Dir(folder) {
+		if e := s.named(byURL, folder, from); e != nil && s.hasFile(path.Dir(e.Path)+t.full[len(folder):]) {
+			t.holder, t.named, t.Found = e, len(folder), true
+		}
+	}
+	return t.Found
+}
+
 // IsBeside reports whether the link is a relative path to a file in the folder of the page that has it.
 func (t Target) IsBeside(from *snapshot.Entry) bool {
-	return t.relative && t.File != "" && path.Dir(t.File) == path.Dir(from.Path)
+	return t.IsRelative() && t.File != "" && path.Dir(t.File) == path.Dir(from.Path)
 }
 
 // IsRelative reports whether the link is spelled from the page that has it.
-func (t Target) IsRelative() bool { return t.Found && t.relative }
+func (t Target) IsRelative() bool { return t.Found && t.start != fromRoot }

@@ -12,6 +12,7 @@ import (
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
+	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/content/sitewide/links"
 )
 
@@ -32,17 +33,14 @@ type Renaming struct {
 
 // Moved is what a move did, or would do. Its lists hold the first of each.
 type Moved struct {
-	Entries      int               `json:"entries"`
-	Moved        []Renaming        `json:"moved"`
-	Collections  []string          `json:"collections,omitzero" doc:"Those whose folder has moved."`
-	Links        int               `json:"links" doc:"Links rewritten."`
-	Relinked     int               `json:"relinked" doc:"Entries that they are in."`
-	Samples      []string          `json:"samples" doc:"Diffs of some of those."`
-	Refused      []entries.Refusal `json:"refused,omitzero" doc:"Entries that keep their old links, since you may not change them."`
-	RefusedTotal int               `json:"refusedTotal,omitzero"`
-	Mentions     []Mention         `json:"mentions" doc:"Lines that name the old place in files that are not entries. A person has to change them."`
-	MentionTotal int               `json:"mentionTotal,omitzero"`
-	DryRun       bool              `json:"dryRun,omitzero"`
+	Entries         int        `json:"entries"`
+	Moved           []Renaming `json:"moved"`
+	Collections     []string   `json:"collections,omitzero" doc:"Those whose folder has moved."`
+	core.References `json:",embed"`
+	Samples         []string          `json:"samples" doc:"Diffs of some entries whose links were rewritten."`
+	Refused         []entries.Refusal `json:"refused,omitzero" doc:"Entries that keep their old links, since you may not change them."`
+	RefusedTotal    int               `json:"refusedTotal,omitzero"`
+	DryRun          bool              `json:"dryRun,omitzero"`
 }
 
 // Prepare brings the link index up to date, ahead of the commit queue.
@@ -62,33 +60,40 @@ func Move(tx *core.Tx, in Input) (core.Reply[Moved], error) {
 	if len(p.steps) == 0 {
 		return core.Returns(out), nil
 	}
-	before, after := tx.Snapshot, tx.Snapshot
-	var samples []sample
+	var after core.View
 	err = entries.RunOrPreview(tx, in.DryRun, func() (err error) {
 		out.Collections, err = p.moveEntries(tx, in.LockOverride)
 		if err != nil {
 			return err
 		}
-		folders := p.folders(tx.Snapshot)
-		if err := moveOtherFiles(tx, folders); err != nil {
+		if err := moveOtherFiles(tx, p.folders(tx.Snapshot)); err != nil {
 			return err
 		}
-		after = tx.Snapshot
-		samples, err = p.relink(tx, before, folders, in.LockOverride, &out)
+		err = tx.FollowInto(&out.References, in.OverrideLock)
+		after = tx.View
 		return err
 	})
-	return func(v *core.View) (Moved, error) {
-		for _, s := range p.steps[:min(len(p.steps), entries.MaxListed)] {
-			now := after.Entry(s.entry.ID)
-			out.Moved = append(out.Moved, Renaming{s.entry.Path, now.Path, entries.URL(after, now)})
+	return func(*core.View) (Moved, error) { return p.result(&after, out), nil }, err
+}
+
+// result fills in the lists, off the commit queue.
+func (p *plan) result(after *core.View, out Moved) Moved {
+	for _, s := range p.steps[:min(len(p.steps), entries.MaxListed)] {
+		now := after.Entry(s.entry.ID)
+		out.Moved = append(out.Moved, Renaming{s.entry.Path, now.Path, entries.URL(after.Snapshot, now)})
+	}
+	for _, r := range out.Rewrites {
+		out.Samples = append(out.Samples, entries.Sample(codec.Diff(r.OldPath, r.NewPath, r.Before, r.After)))
+	}
+	all := out.Complete(after)
+	for _, broken := range all.Broken {
+		if broken.Refusal != "" {
+			out.Refused = append(out.Refused, entries.Refusal{Path: broken.Path, Code: broken.Refusal, Reason: broken.Reason})
 		}
-		for _, s := range samples {
-			out.Samples = append(out.Samples, s.diff())
-		}
-		mentions := p.mentions(v, before, after)
-		out.Mentions, out.MentionTotal = mentions[:min(len(mentions), entries.MaxListed)], len(mentions)
-		return out, nil
-	}, err
+	}
+	refused := slices.CompactFunc(out.Refused, func(a, b entries.Refusal) bool { return a.Path == b.Path })
+	out.References, out.Refused, out.RefusedTotal = all.Cut(), refused[:min(len(refused), entries.MaxListed)], len(refused)
+	return out
 }
 
 func (p *plan) moveEntries(tx *core.Tx, lock entries.LockOverride) (rehomed []string, err error) {

@@ -1,10 +1,14 @@
 package translations
 
 import (
+	"maps"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/repo/history"
@@ -14,7 +18,7 @@ import (
 type pair struct {
 	source, translation *snapshot.Entry
 	state               State
-	// then is the source's text when a stale translation was last changed.
+	// then is the source's text that a stale translation renders.
 	then string
 	err  error
 }
@@ -29,7 +33,8 @@ func (p pair) judged(v *core.View) pair {
 	if now.Seq <= firstSeq(p.translation) {
 		return p
 	}
-	translated := lastTranslated(v, p.translation)
+	source := &textHistory{View: v, entry: p.source}
+	translated, replacements := lastTranslated(&textHistory{View: v, entry: p.translation}, source)
 	was := now
 	for was.Seq > translated && was.Prior != nil {
 		was = was.Prior
@@ -38,7 +43,15 @@ func (p pair) judged(v *core.View) pair {
 		return p
 	}
 	p.then, p.err = snapshot.Text(v.State, was)
-	if wording(was.Path, p.then) != wording(now.Path, p.source.File.Source()) {
+	rendered, live := source.wording(p.then), source.wording(p.source.File.Source())
+	// A replacement keeps a translation as current as it was before.
+	for _, seq := range slices.Backward(replacements) {
+		if rendered != live && source.wording(source.at(seq-1)) == rendered {
+			p.then = source.at(seq)
+			rendered = source.wording(p.then)
+		}
+	}
+	if rendered != live {
 		p.state = Stale
 	}
 	return p
@@ -52,45 +65,109 @@ func firstSeq(e *snapshot.Entry) (seq int) {
 	return seq
 }
 
-// lastTranslated returns the Seq of the last commit that changed the words of a
-// translation or of its draft. Publishing a draft does not make it any newer.
-func lastTranslated(v *core.View, e *snapshot.Entry) int {
-	if r := e.FileRevision(); r != nil && r.Seq == history.Uncommitted {
-		return r.Seq
+// textHistory is the texts that an entry has had, in its file or its draft.
+type textHistory struct {
+	*core.View
+	entry     *snapshot.Entry
+	revisions []snapshot.Revision
+}
+
+func (h *textHistory) all() []snapshot.Revision {
+	if h.revisions == nil {
+		h.revisions = h.Revisions(h.entry)
 	}
-	seq, newest := 0, ""
-	for i, r := range v.Revisions(e) {
-		file, text, err := v.TextOf(r)
-		words := wording(file, text)
-		if err != nil || i > 0 && words != newest {
+	return h.revisions
+}
+
+// at returns the text after a commit, or "" if there was none or it cannot be read.
+func (h *textHistory) at(seq int) string {
+	for _, r := range h.all() {
+		if r.Source.Seq <= seq {
+			_, text, _ := h.TextOf(r)
+			return text
+		}
+	}
+	return ""
+}
+
+// lastTranslated returns the Seq of the last commit that translated something in a translation
+// or its draft, and of the replacements since, newest first. Publishing a draft translates nothing.
+func lastTranslated(translation, source *textHistory) (seq int, replacements []int) {
+	if r := translation.entry.FileRevision(); r != nil && r.Seq == history.Uncommitted {
+		return r.Seq, nil
+	}
+	var newer snapshot.Revision
+	newest := ""
+	for i, r := range translation.all() {
+		_, text, err := translation.TextOf(r)
+		if err != nil {
 			break
 		}
-		seq, newest = r.Source.Seq, words
+		words := translation.wording(text)
+		if i > 0 && words != newest {
+			if !isReplacement(source, newer, words, newest) {
+				break
+			}
+			replacements = append(replacements, seq)
+		}
+		seq, newest, newer = r.Source.Seq, words, r
 	}
-	return seq
+	return seq, replacements
+}
+
+// isReplacement reports whether a commit only replaced words in a translation: it says
+// so, or, as after a squash or a script, it has exchanged the same ones in the source.
+func isReplacement(source *textHistory, r snapshot.Revision, before, after string) bool {
+	message, _ := source.State.Message(r.Commit) // without it, the words decide
+	steps := core.Steps(message)
+	if len(steps) > 0 && !slices.ContainsFunc(steps, func(step string) bool { return !strings.HasPrefix(step, entries.ReplaceStep) }) {
+		return true
+	}
+	own := wordsExchanged(before, after)
+	sources := wordsExchanged(source.wording(source.at(r.Source.Seq-1)), source.wording(source.at(r.Source.Seq)))
+	for word, count := range own {
+		if count*sources[word] <= 0 {
+			return false
+		}
+	}
+	return len(own) > 0
+}
+
+// wordsExchanged says how many more times each word is in after than in before, where that is not 0.
+func wordsExchanged(before, after string) map[string]int {
+	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }
+	counts := map[string]int{}
+	for word := range strings.FieldsFuncSeq(before, isGap) {
+		counts[word]--
+	}
+	for word := range strings.FieldsFuncSeq(after, isGap) {
+		counts[word]++
+	}
+	maps.DeleteFunc(counts, func(_ string, count int) bool { return count == 0 })
+	return counts
 }
 
 // wording is what a translator works on: the texts of a file without the
 // targets of its links, and without the paths in its front matter. So a move,
 // with its redirects and new links, neither makes a translation stale nor fresh.
-func wording(file, source string) string {
-	doc, err := codec.Parse(file, source)
+func (h *textHistory) wording(source string) string {
+	doc, err := codec.Parse(h.entry.Path, source)
 	if err != nil {
 		return source
 	}
+	dialect, c := h.Generator.Dialect(h.entry.Path), h.Collection(h.entry.Collection)
 	var words strings.Builder
 	markup.EachText(doc, func(key, text string) {
-		if key != "" && markup.IsPath(text) {
+		if key != "" && (markup.IsPath(text) || entries.IsOwnAddress(h.Snapshot, c, key)) {
 			return
 		}
-		done := 0
-		for _, link := range markup.Scan(file, text).Links {
-			if link.Start >= done && !strings.Contains(link.In(text), "://") {
-				words.WriteString(text[done:link.Start])
-				done = link.End
+		var targets []markup.Edit
+		for _, link := range markup.Scan(dialect, text).Links {
+			if !strings.Contains(link.In(text), "://") || h.Generator.Origin != "" && strings.HasPrefix(link.In(text), h.Generator.Origin+"/") {
+				targets = append(targets, markup.Edit{Span: link.Span})
 			}
 		}
-		words.WriteString(text[done:])
+		words.WriteString(markup.Splice(text, targets))
 		words.WriteByte(0)
 	})
 	return words.String()

@@ -3,6 +3,7 @@ package usage
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
@@ -32,16 +33,22 @@ func Delete(tx *core.Tx, in DeleteInput) (core.Reply[media.Deleted], error) {
 	if in.Force {
 		return f.Remove(tx)
 	}
-	report := reportOn(&tx.View, f)
+	report, err := reportOn(&tx.View, f)
+	if err != nil {
+		return nil, err
+	}
 	if report.Total == 0 && !report.Elsewhere {
 		return f.Remove(tx)
 	}
 	where := ""
 	for _, use := range report.Items[:min(len(report.Items), 5)] {
-		where += fmt.Sprintf("; %s %s (%s)", use.Path, use.Field, use.State)
+		where += fmt.Sprintf("; %s (%s)", strings.TrimSpace(use.Path+" "+use.Field), use.State)
+		if use.Change != "" {
+			where += " in the change " + use.Change
+		}
 	}
 	if report.Elsewhere {
-		where += ", and in files that you may not read"
+		where += ", and in files or open changes that you may not read"
 	}
 	return nil, fault.New(fault.MediaInUse, "%s is in use in %d place(s)%s. Remove those references first, or pass force to leave them broken.",
 		f.StorageKey, report.Total, where).With(report)

@@ -1,35 +1,41 @@
 package usage
 
 import (
-	"cmp"
-	"maps"
 	"path"
 	"slices"
 
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/format/codec"
-	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/repo/parallel"
 	"github.com/galley-cms/galley/repo/sorted"
 )
 
 type (
-	entryIndexName struct{}
-	dataIndexName  struct{}
+	entryIndexName  struct{}
+	sourceIndexName struct{}
 )
 
 // Build makes the index of a snapshot, or waits for whoever is making it.
 // Later snapshots then cost only what has changed.
 func Build(s *snapshot.Snapshot) {
 	inEntries(s)
-	inData(s)
+	inSources(s)
 }
 
-// inEntries is not a [snapshot.Index], which would parse every body again after each change to the schema.
+// inEntries is not a [snapshot.Index], which would scan every body again after each change to the schema.
 func inEntries(s *snapshot.Snapshot) sorted.Set[mention] {
 	return snapshot.Derive(s, entryIndexName{}, func(from *snapshot.Snapshot, was sorted.Set[mention]) sorted.Set[mention] {
+		changed := func(change snapshot.EntryChange) mentionChange {
+			before, after := versionOf(from, change.Old), versionOf(s, change.New)
+			if before.dialect == after.dialect && slices.Equal(before.texts, after.texts) {
+				return mentionChange{}
+			}
+			return mentionChange{before.mentions(), after.mentions()}
+		}
 		var before, after []mention
-		for _, change := range parallel.Map(snapshot.EntriesToCompare(from, s), mentionsChanged) {
+		for _, change := range parallel.Map(snapshot.EntriesToCompare(from, s), changed) {
 			before, after = append(before, change.before...), append(after, change.after...)
 		}
 		return was.Changed(before, after)
@@ -38,20 +44,24 @@ func inEntries(s *snapshot.Snapshot) sorted.Set[mention] {
 
 type mentionChange struct{ before, after []mention }
 
-func mentionsChanged(change snapshot.EntryChange) mentionChange {
-	before, after := textsOf(change.Old), textsOf(change.New)
-	if slices.EqualFunc(before, after, func(a, b text) bool { return a.state == b.state && a.doc == b.doc }) {
-		return mentionChange{}
-	}
-	id := cmp.Or(change.Old, change.New).ID
-	return mentionChange{mentionsIn(id, before...), mentionsIn(id, after...)}
+// version is all that the mentions in an entry depend on.
+type version struct {
+	id      string
+	dialect markup.Dialect
+	texts   []text
 }
 
-// textsOf returns the distinct texts of an entry, which may be nil.
-func textsOf(e *snapshot.Entry) (texts []text) {
+func versionOf(s *snapshot.Snapshot, e *snapshot.Entry) version {
 	if e == nil {
-		return nil
+		return version{}
 	}
+	return version{e.ID, s.Generator.Dialect(e.Path), textsOf(e)}
+}
+
+func (v version) mentions() []mention { return mentionsIn(v.id, v.dialect, v.texts...) }
+
+// textsOf returns the distinct texts of an entry.
+func textsOf(e *snapshot.Entry) (texts []text) {
 	if e.Live() != nil {
 		texts = append(texts, text{e.File, Live})
 	} else if e.File != nil {
@@ -65,52 +75,33 @@ func textsOf(e *snapshot.Entry) (texts []text) {
 	return texts
 }
 
-// dataFile is a file that templates read: the settings, a byline, a menu, a page's tree.
-type dataFile struct {
-	mentions   []mention
-	unreadable bool
+// inSources returns, by path, the mentions in settings, data, templates, style sheets and scripts.
+func inSources(s *snapshot.Snapshot) map[string][]mention {
+	return core.FromSources(s, sourceIndexName{}, readSource)
 }
 
-// inData returns, by path, the data files that mention anything or cannot be read.
-func inData(s *snapshot.Snapshot) map[string]dataFile {
+// readSource gives the field of a mention in the data that templates read, such as a byline or a page's tree.
+func readSource(s *snapshot.Snapshot, file string) []mention {
+	source, err := snapshot.Text(s.State, s.State.Latest(file))
+	if err != nil {
+		return []mention{{source: file, state: Unreadable}}
+	}
 	folders := s.Config.Folders
-	isData := func(file string) bool {
-		return (snapshot.Inside(folders.Data, file) || snapshot.Inside(folders.Pages, file)) &&
-			slices.Contains(codec.DataExtensions, path.Ext(file))
-	}
-	return snapshot.Derive(s, dataIndexName{}, func(from *snapshot.Snapshot, was map[string]dataFile) map[string]dataFile {
-		var changed []string
-		if from != nil && from.Config.Folders == folders {
-			changed = history.Changed(from.State, s.State)
-		} else {
-			was = map[string]dataFile{}
-			for r := range s.State.Files("") {
-				changed = append(changed, r.Path)
-			}
+	isData := snapshot.Inside(folders.Data, file) || snapshot.Inside(folders.Pages, file)
+	if isData && slices.Contains(codec.DataExtensions, path.Ext(file)) {
+		doc, err := codec.Parse(file, source)
+		if err != nil {
+			return []mention{{source: file, state: Unreadable}}
 		}
-		changed = slices.DeleteFunc(changed, func(file string) bool { return !isData(file) })
-		if len(changed) == 0 {
-			return was
-		}
-		files := maps.Clone(was)
-		for _, file := range changed {
-			files[file] = readData(s.State, file)
-			if len(files[file].mentions) == 0 && !files[file].unreadable {
-				delete(files, file)
-			}
-		}
-		return files
-	})
-}
-
-func readData(state *history.State, file string) dataFile {
-	source, err := snapshot.Text(state, state.Latest(file))
-	if err != nil {
-		return dataFile{unreadable: true}
+		return mentionsIn(file, markup.Dialect{}, text{doc, Live})
 	}
-	doc, err := codec.Parse(file, source)
-	if err != nil {
-		return dataFile{unreadable: true}
+	f := finder{source: file, state: Live}
+	seen := map[string]bool{}
+	for name := range markup.FileNames(source) {
+		if target := name.In(source); !seen[target] {
+			seen[target] = true
+			f.add("", target)
+		}
 	}
-	return dataFile{mentions: mentionsIn(file, text{doc, Live})}
+	return f.found
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/format/codec"
-	"github.com/galley-cms/galley/content/format/richtext"
+	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )
@@ -44,9 +44,10 @@ const maxTarget = 4096
 // finder gathers the mentions in the documents of one source. It goes by what
 // texts say and not by the schema, which hand-written files need not follow.
 type finder struct {
-	source string
-	state  State
-	found  []mention
+	source  string
+	dialect markup.Dialect
+	state   State
+	found   []mention
 }
 
 // text is one version of a source.
@@ -55,8 +56,8 @@ type text struct {
 	state State
 }
 
-func mentionsIn(source string, texts ...text) []mention {
-	f := finder{source: source}
+func mentionsIn(source string, dialect markup.Dialect, texts ...text) []mention {
+	f := finder{source: source, dialect: dialect}
 	for _, t := range texts {
 		f.state = t.state
 		f.value("", t.doc.Fields)
@@ -82,13 +83,8 @@ func (f *finder) value(field string, v any) {
 }
 
 func (f *finder) markup(field, text string) {
-	for _, link := range richtext.Links(text) {
-		f.add(field, link.Target)
-	}
-	if strings.Contains(text, "{") || strings.Contains(text, "import ") {
-		for _, name := range namesInCode(text) {
-			f.add(field, name)
-		}
+	for _, address := range markup.Addresses(f.dialect, text) {
+		f.add(field, address)
 	}
 }
 

@@ -4,6 +4,7 @@ package usage
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/media"
+	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -36,45 +38,115 @@ type Use struct {
 	// Field is a dotted path.
 	Field string `json:"field,omitzero"`
 	State State  `json:"state" enum:"live,draft,trash,unreadable"`
+	// Change is set if only that open change has the reference.
+	Change string `json:"change,omitzero"`
 }
 
-// Of returns every use of a file, by path. Where a text may or may not mean
-// the file, it counts.
-func Of(s *snapshot.Snapshot, f *media.File) []Use {
-	var uses []Use
-	names := []string{nameIn(f.ID), nameIn(f.StorageKey)}
-	for _, name := range names {
-		for m := range inEntries(s).From(mention{name: name}) {
+// search gathers the uses of one file in a snapshot. Where a text may or may not mean the file, it counts.
+type search struct {
+	*snapshot.Snapshot
+	file  *media.File
+	names []string
+	uses  []Use
+}
+
+func newSearch(s *snapshot.Snapshot, f *media.File) *search {
+	return &search{Snapshot: s, file: f, names: []string{nameIn(f.ID), nameIn(f.StorageKey)}}
+}
+
+func (s *search) inEntry(m mention) {
+	if e := s.Entry(m.source); slices.Contains(s.names, m.name) && means(s.Snapshot, m.target, e.Path, s.file) {
+		field := cmp.Or(m.field, s.Collection(e.Collection).Body, core.BodyText)
+		s.uses = append(s.uses, Use{Path: e.Path, Collection: e.Collection, ID: e.ID, Field: field, State: m.state})
+	}
+}
+
+func (s *search) inUnreadable(e *snapshot.Entry) {
+	if slices.ContainsFunc(e.Paths(), func(file string) bool { return spells(s.Snapshot, file, s.file) }) {
+		s.uses = append(s.uses, Use{Path: e.Path, Collection: e.Collection, ID: e.ID, State: Unreadable})
+	}
+}
+
+func (s *search) inSource(mentions []mention) {
+	for _, m := range mentions {
+		isNamed := slices.Contains(s.names, m.name) && means(s.Snapshot, m.target, m.source, s.file)
+		if isNamed || m.state == Unreadable && spells(s.Snapshot, m.source, s.file) {
+			s.uses = append(s.uses, Use{Path: m.source, Field: m.field, State: m.state})
+		}
+	}
+}
+
+func (s *search) sorted() []Use {
+	slices.SortFunc(s.uses, func(a, b Use) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Field, b.Field), cmp.Compare(a.State, b.State))
+	})
+	return slices.Compact(s.uses)
+}
+
+// Of returns every use of a file in a snapshot, by path.
+func Of(snap *snapshot.Snapshot, f *media.File) []Use {
+	s := newSearch(snap, f)
+	for _, name := range s.names {
+		for m := range inEntries(snap).From(mention{name: name}) {
 			if m.name != name {
 				break
 			}
-			if e := s.Entry(m.source); means(s, m.target, e.Path, f) {
-				field := cmp.Or(m.field, s.Collection(e.Collection).Body, core.BodyText)
-				uses = append(uses, Use{e.Path, e.Collection, e.ID, field, m.state})
-			}
+			s.inEntry(m)
 		}
 	}
-	for file, data := range inData(s) {
-		if data.unreadable && spells(s, file, f) {
-			uses = append(uses, Use{Path: file, State: Unreadable})
-		}
-		for _, m := range data.mentions {
-			if slices.Contains(names, m.name) && means(s, m.target, file, f) {
-				uses = append(uses, Use{Path: file, Field: m.field, State: Live})
-			}
-		}
+	for _, mentions := range inSources(snap) {
+		s.inSource(mentions)
 	}
 	for _, c := range s.Collections {
 		for e := range s.Unreadable(c.Slug) {
-			if slices.ContainsFunc(e.Paths(), func(file string) bool { return spells(s, file, f) }) {
-				uses = append(uses, Use{Path: e.Path, Collection: e.Collection, ID: e.ID, State: Unreadable})
+			s.inUnreadable(e)
+		}
+	}
+	return s.sorted()
+}
+
+// inChange returns the uses of a file in what an open change has written.
+func inChange(live, changed *snapshot.Snapshot, f *media.File) []Use {
+	s := newSearch(changed, f)
+	for _, change := range snapshot.EntriesChanged(live, changed) {
+		for _, m := range versionOf(changed, change.New).mentions() {
+			s.inEntry(m)
+		}
+		if change.New != nil && change.New.Problem != nil {
+			s.inUnreadable(change.New)
+		}
+	}
+	for _, file := range history.Changed(live.State, changed.State) {
+		if core.IsSource(changed, file) && changed.State.Latest(file).Exists() {
+			s.inSource(readSource(changed, file))
+		}
+	}
+	return s.sorted()
+}
+
+// allUses returns the uses that a view has, then those that other open changes add.
+func allUses(v *core.View, f *media.File) ([]Use, error) {
+	changes, err := v.OtherChanges()
+	if err != nil {
+		return nil, err
+	}
+	uses := Of(v.Snapshot, f)
+	if len(changes) == 0 {
+		return uses, nil
+	}
+	isLive := map[Use]bool{}
+	for _, use := range Of(v.Main, f) {
+		isLive[use] = true
+	}
+	for _, id := range slices.Sorted(maps.Keys(changes)) {
+		for _, use := range inChange(v.Main, changes[id], f) {
+			if !isLive[use] {
+				use.Change = id
+				uses = append(uses, use)
 			}
 		}
 	}
-	slices.SortFunc(uses, func(a, b Use) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Field, b.Field), cmp.Compare(a.State, b.State))
-	})
-	return slices.Compact(uses)
+	return uses, nil
 }
 
 // means reports whether a target with the name of f, written in the file at
@@ -110,15 +182,19 @@ type Report struct {
 // maxListed bounds a Report's items.
 const maxListed = 100
 
-func reportOn(v *core.View, f *media.File) (report Report) {
-	for _, use := range Of(v.Snapshot, f) {
-		if !v.MayReadFile(use.Path) {
+func reportOn(v *core.View, f *media.File) (report Report, err error) {
+	uses, err := allUses(v, f)
+	for _, use := range uses {
+		if !v.MayReadFile(use.Path) || use.Change != "" && core.ChangeNamed(v.Caller, use.Change) == "" {
 			report.Elsewhere = true
-		} else if report.Total++; len(report.Items) < maxListed {
+			continue
+		}
+		report.Total++
+		if len(report.Items) < maxListed {
 			report.Items = append(report.Items, use)
 		}
 	}
-	return report
+	return report, err
 }
 
 // Get returns the uses of a file.
@@ -127,5 +203,5 @@ func Get(v *core.View, in media.Target) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	return reportOn(v, f), nil
+	return reportOn(v, f)
 }

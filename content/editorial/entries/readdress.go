@@ -1,0 +1,162 @@
+package entries
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/content/format/markup"
+	"github.com/galley-cms/galley/content/generator"
+	"github.com/galley-cms/galley/schema/value"
+)
+
+// addresser settles what a write does to an entry's address, whether by its
+// slug, its date, a title or a term in its URL, a restored text or a move.
+type addresser struct{ *editing }
+
+// text is the one that decides the entry's address.
+func (a addresser) text() *codec.Document { return cmp.Or(a.file, a.draft) }
+
+func (a addresser) url() string { return urlOf(a.tx.Snapshot, a.page(a.text()), a.text()) }
+
+// settle keeps the old URL working, takes the new one, and tells the write if references have to follow.
+func (a addresser) settle() error {
+	old := a.was()
+	hasMoved := a.old != nil && (a.path != old.Path || a.place.Slug != old.Slug)
+	isAsLive := a.isLive() == (old.Live() != nil) && a.deletedAt.IsZero() == (old.Trashed == nil)
+	if !hasMoved && isAsLive && a.text() == cmp.Or(old.File, old.Working) && a.record.PublishedAt.Equal(old.Record.PublishedAt) {
+		return nil
+	}
+	was, now := "", a.url()
+	if a.old != nil {
+		was = PlainURL(a.before, old)
+	}
+	if a.old != nil && (hasMoved || !isAsLive || was != now || a.withholds() || a.unsettlesText()) {
+		a.tx.NoteShift(a.id)
+	}
+	isElsewhere := now != "" && (was == "" || !generator.SameURL(was, now))
+	if isElsewhere && was != "" && a.hasBeenPublic() {
+		if err := a.editRedirects(was, now); err != nil {
+			return err
+		}
+	}
+	if now == "" || !a.isLive() || old.Live() != nil && !isElsewhere {
+		return nil
+	}
+	return a.claim(now)
+}
+
+// withholds reports whether the write makes the generator leave out a page that it has built.
+func (a addresser) withholds() bool {
+	return a.isLive() && a.tx.Generator.Standing(a.page(a.file)).Withheld(a.tx.Now) != "" && a.before.Withheld(a.old, a.tx.Now) == ""
+}
+
+// unsettlesText reports whether the write may take away an anchor, or part a link from its definition.
+func (a addresser) unsettlesText() bool {
+	was, now := cmp.Or(a.old.File, a.old.Working), a.text()
+	if was == nil || now == nil || !was.HasBody() || was.Body() == now.Body() {
+		return false
+	}
+	dialect := a.tx.Generator.Dialect(a.path)
+	before, after := markup.Scan(dialect, was.Body()), markup.Scan(dialect, now.Body())
+	return !after.KeepsAnchorsOf(before) || len(after.Parted(before)) > 0
+}
+
+func (a addresser) hasBeenPublic() bool {
+	isEmbargoed := a.before.Generator.Standing(a.before.Page(a.old)).From.After(a.tx.Now)
+	return !isEmbargoed && (a.old.Live() != nil || !a.old.Record.PublishedAt.IsZero())
+}
+
+// editRedirects adds one former URL and drops another; either may be "".
+func (a addresser) editRedirects(add, drop string) error {
+	a.record.FormerURLs = withRedirect(a.record.FormerURLs, "", drop)
+	if a.tx.Generator.RedirectKey(a.collection) == "" {
+		a.record.FormerURLs = withRedirect(a.record.FormerURLs, add, drop)
+		return nil
+	}
+	root := a.tx.Generator.RedirectRoot(a.page(a.text()), drop)
+	return a.editTexts(func(doc *codec.Document) (*codec.Document, error) {
+		key := redirectKeyIn(a.tx.Snapshot, a.collection, doc)
+		formers := withRedirect(namesIn(held(doc, key)), strings.TrimPrefix(add, root), strings.TrimPrefix(drop, root))
+		return a.listing(doc, formers)
+	})
+}
+
+// listing returns doc with these former URLs under the generator's key.
+func (a addresser) listing(doc *codec.Document, formers []string) (*codec.Document, error) {
+	key := redirectKeyIn(a.tx.Snapshot, a.collection, doc)
+	var items []any
+	for _, former := range formers {
+		items = append(items, former)
+	}
+	if key == "" || value.Equal(itemsOf(held(doc, key)), items) {
+		return doc, nil
+	}
+	return apply(a.collection, doc, listPatch(key, held(doc, key), items))
+}
+
+// keepingRedirects returns a text from the past with the former URLs that the entry has now.
+func (a addresser) keepingRedirects(past *codec.Document) (*codec.Document, error) {
+	now := a.working()
+	if now == nil {
+		return past, nil
+	}
+	formers := namesIn(held(past, redirectKeyIn(a.tx.Snapshot, a.collection, past)))
+	for _, former := range namesIn(held(now, redirectKeyIn(a.tx.Snapshot, a.collection, now))) {
+		if !slices.Contains(formers, former) {
+			formers = append(formers, former)
+		}
+	}
+	doc, err := a.listing(past, formers)
+	return doc, a.explain(err)
+}
+
+func withRedirect(formers []string, add, drop string) (kept []string) {
+	for _, former := range formers {
+		if drop == "" || !generator.SameURL(former, drop) {
+			kept = append(kept, former)
+		}
+	}
+	if add != "" && !slices.ContainsFunc(kept, func(former string) bool { return generator.SameURL(former, add) }) {
+		kept = append(kept, add)
+	}
+	return kept
+}
+
+// checkURLIsFree refuses a URL at which the generator builds another page, since one of the two would vanish.
+func (a addresser) checkURLIsFree(url string) error {
+	if url == "" || a.tx.Generator.Name == "" {
+		return nil
+	}
+	for _, other := range Claimants(a.tx.Snapshot, url, a.place.Locale) {
+		isBuilt := other.Live() != nil && a.tx.Generator.Standing(a.tx.Page(other)).Never == ""
+		if other.ID != a.id && isBuilt && generator.SameURL(PlainURL(a.tx.Snapshot, other), url) {
+			return fault.New(fault.SlugConflict, "%s would be at %s, where %s is. Give it another slug, title or URL.",
+				a.path, generator.Escaped(url), other.Path)
+		}
+	}
+	return nil
+}
+
+// claim takes a URL from the entries that still redirect from it. Zola refuses
+// to build such a site, and Jekyll would hide the new page.
+func (a addresser) claim(url string) error {
+	if err := a.checkURLIsFree(url); err != nil {
+		return err
+	}
+	for _, other := range Claimants(a.tx.Snapshot, url, a.place.Locale) {
+		if other.ID == a.id || other.Problem != nil {
+			continue
+		}
+		former := begin(a.tx, other)
+		if err := (addresser{former}).editRedirects("", url); err != nil {
+			return err
+		}
+		if err := (storer{former}).write(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
