@@ -16,6 +16,7 @@ import (
 )
 
 type checkReport struct {
+	// Commit is "" where there is none, as in a plain folder.
 	Commit string `json:"commit"`
 	// Uncommitted counts the files that were read from the working tree instead.
 	Uncommitted int `json:"uncommitted"`
@@ -75,7 +76,7 @@ func checkCommand(g *globals) *cobra.Command {
 }
 
 func (c checking) run(ctx context.Context, site *offline.Site) (checkReport, error) {
-	report := checkReport{Commit: site.State.Head().String(), Uncommitted: len(site.State.HandEdited()), Entries: site.Count(), RootKeyGiven: c.rootKey != nil}
+	report := checkReport{Commit: site.Commit, Uncommitted: len(site.State.HandEdited()), Entries: site.Count(), RootKeyGiven: c.rootKey != nil}
 	checker := check.New()
 	checker.Progress = c.progress.counting(fmt.Sprintf("Checking %d entries", report.Entries))
 	for _, rule := range app.PageRules() {
@@ -92,9 +93,9 @@ func (c checking) run(ctx context.Context, site *offline.Site) (checkReport, err
 		report.Summary = check.Summarise(checker.Site(site.Snapshot))
 		return report, nil
 	}
-	before, err := site.Before(ctx, c.base)
+	before, base, err := site.Before(ctx, c.base)
 	if err == nil {
-		report.Base, report.Summary = before.State.Head().String(), check.Summarise(checker.Introduced(before, site.Snapshot))
+		report.Base, report.Summary = base, check.Summarise(checker.Introduced(before, site.Snapshot))
 	}
 	return report, err
 }

@@ -23,7 +23,9 @@ func printFindings(to io.Writer, r checkReport) error {
 
 func (r checkReport) verdict() string {
 	text := fmt.Sprintf("%d entries at %.12s", r.Entries, r.Commit)
-	if r.Uncommitted > 0 {
+	if r.Commit == "" {
+		text = fmt.Sprintf("%d entries, in no commit", r.Entries)
+	} else if r.Uncommitted > 0 {
 		text += " with uncommitted edits"
 	}
 	if r.Base != "" {

@@ -33,20 +33,33 @@ func (d *Dir) Private() string { return filepath.Join(d.Common, "galley") }
 // Find returns the repository that holds dir. One that Galley cannot write
 // safely gives an error that says why.
 func Find(dir string) (*Dir, error) {
-	start, err := filepath.Abs(dir)
+	found, err := Locate(dir)
 	if err != nil {
 		return nil, err
 	}
-	start, err = filepath.EvalSymlinks(start)
+	return found, found.Config.CheckWritable()
+}
+
+// Locate is Find for a repository of any format.
+func Locate(dir string) (*Dir, error) {
+	given, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	start, err := filepath.EvalSymlinks(given)
 	if err != nil {
 		return nil, err
 	}
 	for at := start; ; at = filepath.Dir(at) {
-		if own := followLink(filepath.Join(at, ".git"), "gitdir:"); isGitDir(own) {
-			return open(at, own)
+		own := followLink(filepath.Join(at, ".git"), "gitdir:")
+		if own == filepath.Join(start, ".git") && isGitDir(own) {
+			return open(at, own, filepath.Join(given, ".git"))
+		}
+		if isGitDir(own) {
+			return open(at, own, own)
 		}
 		if isGitDir(at) && filepath.Base(at) != ".git" {
-			return open("", at)
+			return open("", at, at)
 		}
 		if at == filepath.Dir(at) {
 			return nil, fmt.Errorf("%s: %w", start, ErrNotFound)
@@ -76,20 +89,20 @@ func isGitDir(dir string) bool {
 	return exists(dir, "HEAD") && (exists(dir, "objects") || exists(dir, "commondir"))
 }
 
-func open(work, own string) (*Dir, error) {
+func open(work, own, ownAsGiven string) (*Dir, error) {
 	d := &Dir{Work: work, Own: own, Common: own}
 	if exists(own, "commondir") {
 		d.Common = followLink(filepath.Join(own, "commondir"), "")
 	}
 	var err error
-	d.Config, err = readConfig(d)
+	d.Config, err = readConfig(d, ownAsGiven)
 	if err != nil {
 		return nil, err
 	}
 	if d.Config.Bool("core.bare", false) && d.Own == d.Common {
 		d.Work = ""
 	}
-	return d, d.Config.checkWritable()
+	return d, nil
 }
 
 // Create makes dir a new repository with a working tree, on the given branch.

@@ -9,11 +9,25 @@ func (l *Library) Flat(head odb.Hash) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, c := l.Empty(), &Commit{Hash: head, Tree: stored.TreeHash, described: true}
-	s.tree, err = l.store.Tree(c.Tree, odb.EmptyTree)
+	tree, err := l.store.Tree(stored.TreeHash, odb.EmptyTree)
 	if err != nil {
 		return nil, err
 	}
+	return l.flat(head, tree)
+}
+
+// FlatOf is Flat for files that are in no stored tree. The id of their tree stands in for a commit's.
+func (l *Library) FlatOf(files []odb.Edit) (*State, error) {
+	tree, _, err := odb.EmptyTree.Patch(files)
+	if err != nil {
+		return nil, err
+	}
+	return l.flat(tree.Hash(), tree)
+}
+
+func (l *Library) flat(head odb.Hash, tree *odb.Tree) (s *State, err error) {
+	s, c := l.Empty(), &Commit{Hash: head, Tree: tree.Hash(), described: true}
+	s.tree = tree
 	c.changes, err = describe(odb.Diff(odb.EmptyTree, s.tree), l.store.Open)
 	if err != nil {
 		return nil, err

@@ -22,6 +22,8 @@ type Store struct {
 	dirs  []string // the repository's own, then its alternates
 	held  string   // see HoldIn
 	bases baseCache[content]
+	// elsewhere is nil but after AskElsewhere.
+	elsewhere func(Hash) (Object, error)
 
 	mu     sync.RWMutex
 	packs  []*packFile // largest first
@@ -108,7 +110,7 @@ func (s *Store) DropCache() { s.bases.clear() }
 // Read returns the content of an object, which the caller must not change.
 // A missing one gives [plumbing.ErrObjectNotFound].
 func (s *Store) Read(h Hash, kind plumbing.ObjectType) ([]byte, error) {
-	c, err := s.read(h)
+	c, err := s.readAnywhere(h)
 	// Git may move an object from loose to packed, or between packs, as we look.
 	for tries := 0; errors.Is(err, plumbing.ErrObjectNotFound) && tries < 3; tries++ {
 		unreadable := s.Rescan()

@@ -93,7 +93,7 @@ func (r *Remote) URLs(ctx context.Context) (fetch string, push []string, err err
 
 // Clone makes dir a clone of the remote.
 func (r *Remote) Clone(ctx context.Context, dir string) error {
-	_, err := r.git(ctx, "clone", "--quiet", "--", r.Address, dir)
+	_, err := r.git(ctx, "clone", "--quiet", "--origin=origin", "--config=core.splitIndex=false", "--", r.Address, dir)
 	return err
 }
 

@@ -20,7 +20,10 @@ import (
 // Site is a site's files at one commit, or as its working tree has them. The snapshot is good until Close.
 type Site struct {
 	*snapshot.Snapshot
+	// Commit is the one that was read, or "" if there is none.
+	Commit string
 	Dir    *gitdir.Dir
+	// reader is nil for a folder that is in no repository.
 	reader *repo.Reader
 }
 
@@ -33,16 +36,11 @@ type Options struct {
 	Everywhere bool
 }
 
-// Open reads the site that holds dir.
+// Open reads the site that holds dir, in any kind of clone or in a plain folder.
 func Open(ctx context.Context, dir string, options Options) (*Site, error) {
-	found, err := gitdir.Find(dir)
-	if errors.Is(err, gitdir.ErrNotFound) {
-		return nil, fmt.Errorf("%s: %w", dir, core.ErrNoSite)
-	} else if err != nil {
-		return nil, err
-	}
-	s := &Site{Dir: found, reader: repo.NewReader(found)}
-	if err = s.read(ctx, options); err == nil && !s.State.Latest(config.Path).Exists() {
+	s := &Site{}
+	err := s.read(ctx, dir, options)
+	if err == nil && !s.State.Latest(config.Path).Exists() {
 		err = fmt.Errorf("%s has no %s: %w", cmp.Or(options.Rev, "the working tree"), config.Path, core.ErrNoSite)
 	} else if err == nil {
 		err = core.RequireFormat(s.Snapshot)
@@ -54,21 +52,50 @@ func Open(ctx context.Context, dir string, options Options) (*Site, error) {
 	return s, nil
 }
 
-func (s *Site) read(ctx context.Context, options Options) (err error) {
-	if options.Rev == "" && s.Dir.Work != "" {
-		return s.readCheckout(ctx, options.Everywhere)
+func (s *Site) read(ctx context.Context, dir string, options Options) (err error) {
+	s.Dir, err = gitdir.Locate(dir)
+	if err != nil && !errors.Is(err, gitdir.ErrNotFound) {
+		return err
 	}
-	if options.Rev == "" {
-		options.Rev, err = core.LiveBranch(s.Dir, "")
-		if err != nil {
-			return err
-		}
+	if folder := plainFolder(dir, s.Dir); folder != "" {
+		return s.readFolder(folder, options.Rev)
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", dir, core.ErrNoSite)
 	}
-	state, err := s.stateAt(ctx, options.Rev)
+	s.reader = repo.NewReader(s.Dir)
+	switch {
+	case options.Rev != "":
+		return s.readCommit(ctx, options.Rev)
+	case s.Dir.Work == "":
+		return s.readLiveBranch(ctx)
+	}
+	err = s.readCheckout(ctx, options.Everywhere)
+	if errors.Is(err, repo.ErrNeedsGit) && !s.Dir.Config.Bool("core.sparsecheckout", false) { // so every file is there
+		return s.readFolder(s.Dir.Work, "")
+	}
+	return err
+}
+
+func (s *Site) readCommit(ctx context.Context, rev string) error {
+	state, err := s.stateAt(ctx, rev)
 	if err == nil {
 		s.Snapshot = snapshot.New(state)
 	}
 	return err
+}
+
+func (s *Site) readLiveBranch(ctx context.Context) error {
+	if s.Dir.Config.CheckWritable() == nil {
+		branch, err := core.LiveBranch(s.Dir, "")
+		if err != nil {
+			return err
+		}
+		return s.readCommit(ctx, branch)
+	}
+	if err := s.readCommit(ctx, "HEAD"); err != nil || s.Config.Branch == "" {
+		return err
+	}
+	return s.readCommit(ctx, s.Config.Branch)
 }
 
 func (s *Site) readCheckout(ctx context.Context, everywhere bool) error {
@@ -80,7 +107,7 @@ func (s *Site) readCheckout(ctx context.Context, everywhere bool) error {
 	if everywhere {
 		first = ""
 	}
-	state, err := s.reader.WithEdits(head, []string{first})
+	state, err := s.reader.WithEdits(ctx, head, []string{first})
 	if err != nil {
 		return err
 	}
@@ -88,33 +115,41 @@ func (s *Site) readCheckout(ctx context.Context, everywhere bool) error {
 	if everywhere {
 		return nil
 	}
-	state, err = s.reader.WithEdits(head, s.Folders)
+	state, err = s.reader.WithEdits(ctx, head, s.Folders)
 	if err == nil {
 		s.Snapshot = s.Advance(state)
 	}
 	return err
 }
 
-func (s *Site) stateAt(ctx context.Context, rev string) (*history.State, error) {
-	commit, err := s.reader.Resolve(ctx, rev)
+func (s *Site) stateAt(ctx context.Context, rev string) (_ *history.State, err error) {
+	s.Commit, err = s.reader.Resolve(ctx, rev)
 	if err != nil {
 		return nil, err
 	}
-	return s.reader.At(commit)
+	return s.reader.At(ctx, s.Commit)
 }
 
-// Before returns the site as it was when its commit's branch left the revision base.
-func (s *Site) Before(ctx context.Context, base string) (*snapshot.Snapshot, error) {
+// Before returns the site as it was when its commit's branch left the revision base, and that commit.
+func (s *Site) Before(ctx context.Context, base string) (*snapshot.Snapshot, string, error) {
+	if s.reader == nil {
+		return nil, "", hasNoCommit(s.Dir.Work, base)
+	}
 	commit, err := s.reader.Resolve(ctx, base)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	state, err := s.reader.At(s.reader.Fork(ctx, commit, s.State.Head()))
+	commit = s.reader.Fork(ctx, commit, s.Commit)
+	state, err := s.reader.At(ctx, commit)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	return s.Advance(state), nil
+	return s.Advance(state), commit, nil
 }
 
 // Close lets go of the repository.
-func (s *Site) Close() { s.reader.Close() }
+func (s *Site) Close() {
+	if s.reader != nil {
+		s.reader.Close()
+	}
+}

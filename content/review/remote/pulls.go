@@ -157,6 +157,6 @@ func (s *Syncer) Feedback(ctx context.Context, r ledger.Record) (feedback *forge
 // kind is that of the forge, as given or as its address says.
 func (s *Syncer) kind() forge.Kind {
 	options := s.options.Forge
-	options.Remote = s.memo.Remote
+	options.Remote = s.address
 	return options.ResolvedKind()
 }

@@ -96,7 +96,7 @@ func (r *round) mayGoOnUnread(ctx context.Context) bool {
 	if r.options.AllowPublic || r.memo.Visibility == public {
 		return r.options.AllowPublic
 	}
-	for _, address := range append([]string{r.memo.Remote}, r.unvouched...) {
+	for _, address := range append([]string{r.address}, r.unvouched...) {
 		if isPublic, err := anyoneCanRead(ctx, address); isPublic || err != nil {
 			return false
 		}

@@ -56,6 +56,8 @@ type Syncer struct {
 	forge           forge.Forge // nil without credentials
 	forkPath        string
 	watchlist       watchlist
+	// address is the origin's, as Git rewrites it.
+	address string
 	// unvouched are the addresses pushed to whose readers the forge does not tell.
 	unvouched    []string
 	requests     chan request
@@ -168,6 +170,7 @@ func (s *Syncer) setUpWriter(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	s.address = address
 	s.forge, err = signIn(s.options.Forge, address, s.origin)
 	if err == nil && s.options.Fork != "" {
 		pushedTo, err = s.setUpFork(ctx, address)
