@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"github.com/galley-cms/galley/content/format/codec"
 )
 
 // Kind says what happened to a span.
@@ -49,25 +51,64 @@ func Compare(before, after string) (spans []Span) {
 	if before == "" || after == "" {
 		return replaced(before, after)
 	}
-	var words vocabulary
-	a, b := words.encode(before), words.encode(after)
-	if firstCode+len(words.list) > unicode.MaxRune {
-		return replaced(before, after)
+	// Lines go first, since most of a page is as it was.
+	old, now := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
+	deadline, done := time.Now().Add(patience), 0
+	var runs []Span
+	for _, h := range joinAcrossBlankLines(codec.Hunks(old, now), old) {
+		runs = append(runs, Span{Same, strings.Join(old[done:h.Start], "")})
+		runs, done = append(runs, compareWords(passageOf(h, old, now), deadline)...), h.End
 	}
-	differ := diffmatchpatch.New()
-	differ.DiffTimeout = patience
-	diffs := differ.DiffCleanupSemantic(differ.DiffMainRunes(a, b, false))
-	for i, d := range diffs {
-		switch text := words.decode(d.Text); d.Type {
-		case diffmatchpatch.DiffDelete:
-			spans = append(spans, Span{Removed, text})
-		case diffmatchpatch.DiffInsert:
-			spans = append(spans, Span{Added, text})
-		case diffmatchpatch.DiffEqual:
-			spans = append(spans, shortened(text, i > 0, i < len(diffs)-1)...)
+	runs = joinAlike(append(runs, Span{Same, strings.Join(old[done:], "")}))
+	for i, run := range runs {
+		if run.Kind == Same {
+			spans = append(spans, shortened(run.Text, i > 0, i < len(runs)-1)...)
+		} else {
+			spans = append(spans, run)
 		}
 	}
 	return slices.DeleteFunc(spans, isEmpty)
+}
+
+// joinAcrossBlankLines keeps a blank line from pairing a paragraph with the wrong one.
+func joinAcrossBlankLines(hunks []codec.Hunk, old []string) (joined []codec.Hunk) {
+	for _, h := range hunks {
+		last := len(joined) - 1
+		if last >= 0 && strings.TrimSpace(strings.Join(old[joined[last].End:h.Start], "")) == "" {
+			joined[last].End, joined[last].NewEnd = h.End, h.NewEnd
+		} else {
+			joined = append(joined, h)
+		}
+	}
+	return joined
+}
+
+func compareWords(p Passage, deadline time.Time) (spans []Span) {
+	var words vocabulary
+	a, b := words.encode(p.Before), words.encode(p.After)
+	if firstCode+len(words.list) > unicode.MaxRune {
+		return replaced(p.Before, p.After)
+	}
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = max(time.Until(deadline), time.Millisecond)
+	kinds := map[diffmatchpatch.Operation]Kind{
+		diffmatchpatch.DiffDelete: Removed, diffmatchpatch.DiffInsert: Added, diffmatchpatch.DiffEqual: Same,
+	}
+	for _, d := range differ.DiffCleanupSemantic(differ.DiffMainRunes(a, b, false)) {
+		spans = append(spans, Span{kinds[d.Type], words.decode(d.Text)})
+	}
+	return spans
+}
+
+func joinAlike(spans []Span) (joined []Span) {
+	for _, span := range slices.DeleteFunc(spans, isEmpty) {
+		if last := len(joined) - 1; last >= 0 && joined[last].Kind == span.Kind {
+			joined[last].Text += span.Text
+		} else {
+			joined = append(joined, span)
+		}
+	}
+	return joined
 }
 
 func isEmpty(s Span) bool { return s.Text == "" }

@@ -10,11 +10,14 @@ type Change struct {
 	Title, Summary string
 	// Author is the principal who made the change, and For the person it works for, if any.
 	Author, For string
+	// App is the OAuth app that the author worked through, if any.
+	App string
 	// Submitted is false while the author has not asked for review.
 	Submitted bool
 	// MergeAt is when the change is to be merged once approved, or zero.
 	MergeAt time.Time
 	Items   []Item
+	Groups  []Group
 	// Checked says that `galley check` ran, and Findings is what it reported.
 	Checked  bool
 	Findings []Finding
@@ -46,14 +49,43 @@ type Item struct {
 	From   string
 	Action Action
 	// Live says that the merge changes what the site's visitors see of this item.
-	Live   bool
-	Fields []Field
+	Live bool
+	// Grouped says that the change's groups tell all that there is to the item.
+	Grouped bool
+	Fields  []Field
 }
 
 // Field is a value before and after, empty where there is none. Short values
 // are shown side by side, and others as a diff. A whole file's text has no Name.
 type Field struct {
 	Name, Before, After string
+	Part                Part
+}
+
+// Part is where an item keeps a value.
+type Part string
+
+// The parts.
+const (
+	InFile  Part = ""
+	InDraft Part = "draft"
+	// InSchedule is a draft that will be published without another review.
+	InSchedule Part = "scheduled"
+	InTrash    Part = "trash"
+	// InRecord is Galley's own record of an entry or a media file. Bookkeeping is
+	// what that holds only because of something else that the item does.
+	InRecord    Part = "record"
+	Bookkeeping Part = "bookkeeping"
+	// AsWritten is a whole file, whose path is the field's Name.
+	AsWritten Part = "file"
+)
+
+// IsOfRecord reports whether the part is in one of Galley's own records.
+func (p Part) IsOfRecord() bool { return p == InRecord || p == Bookkeeping }
+
+// Label names a part that is not on the site, and is "" for any other.
+func (p Part) Label() string {
+	return map[Part]string{InDraft: "in its draft", InSchedule: "in its scheduled draft", InTrash: "in the trash"}[p]
 }
 
 // Finding is one thing that `galley check` reports.

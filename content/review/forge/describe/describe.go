@@ -41,7 +41,8 @@ func Title(c Change) string {
 // gives the same text, so it can be compared to spare a call.
 func Body(c Change, kind forge.Kind) string {
 	size := kind.MaxBody()
-	opening := byline(c) + summary(c.Summary, size/sectionShare) + goesLive(c.Items, size/sectionShare) + findings(c, size/sectionShare)
+	opening := byline(c) + summary(c.Summary, size/sectionShare) + overview(c, size/sectionShare) +
+		goesLive(c.Items, size/sectionShare) + findings(c, size/sectionShare)
 	return strings.TrimSpace(opening + changes(c.Items, size-len(opening)))
 }
 
@@ -49,6 +50,9 @@ func byline(c Change) string {
 	text := "Proposed by " + code(cmp.Or(c.Author, "unknown"))
 	if c.For != "" {
 		text += " for " + code(c.For)
+	}
+	if c.App != "" {
+		text += " with the app " + code(c.App)
 	}
 	text += " through Galley."
 	if !c.Submitted {
@@ -107,7 +111,7 @@ func findings(c Change, size int) string {
 	}
 	result := "nothing wrong.\n"
 	if len(c.Findings) > 0 {
-		result = count(len(errors), "error") + " and " + count(len(warnings), "warning") + ".\n\n" + list(append(errors, warnings...), size)
+		result = Count(len(errors), "error") + " and " + Count(len(warnings), "warning") + ".\n\n" + list(append(errors, warnings...), size)
 	}
 	return "## Checks\n\n`galley check` finds " + result + "\n"
 }

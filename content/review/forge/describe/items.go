@@ -23,6 +23,10 @@ func changes(items []Item, size int) string {
 	if len(items) == 0 {
 		return ""
 	}
+	// What fits no group is what a cut must spare.
+	items = slices.Concat(
+		slices.DeleteFunc(slices.Clone(items), func(item Item) bool { return item.Grouped }),
+		slices.DeleteFunc(slices.Clone(items), func(item Item) bool { return !item.Grouped }))
 	var headings []string
 	for _, item := range items {
 		headings = append(headings, "### "+headline(item)+"\n\n")
@@ -76,9 +80,9 @@ func detail(item Item, size int) string {
 	var long []Field
 	for _, f := range item.Fields {
 		switch {
-		case f.Before == f.After:
+		case f.Before == f.After, f.Part == Bookkeeping:
 		case f.Name != "" && isShort(f.Before) && isShort(f.After):
-			values = append(values, "- "+code(f.Name)+": "+value(f.Before)+" → "+value(f.After)+"\n")
+			values = append(values, "- "+fieldName(f)+": "+value(f.Before)+" → "+value(f.After)+"\n")
 		default:
 			long = append(long, f)
 		}
@@ -98,6 +102,8 @@ func detail(item Item, size int) string {
 	return text
 }
 
+func fieldName(f Field) string { return strings.TrimSpace(code(f.Name) + " " + f.Part.Label()) }
+
 func isShort(text string) bool {
 	return utf8.RuneCountInString(text) <= maxInline && !strings.Contains(text, "\n")
 }
@@ -114,7 +120,7 @@ func value(text string) string {
 func diff(f Field, size int) (block string, complete bool) {
 	name := ""
 	if f.Name != "" {
-		name = code(f.Name) + "\n\n"
+		name = fieldName(f) + "\n\n"
 	}
 	unified := codec.Diff("text", "text", asLines(f.Before), asLines(f.After))
 	start := strings.Index(unified, "\n@@")

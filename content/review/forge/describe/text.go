@@ -100,10 +100,3 @@ func list(lines []string, size int) string {
 	}
 	return strings.Join(shown, "")
 }
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
