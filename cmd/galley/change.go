@@ -21,11 +21,10 @@ type changeCommands struct {
 
 func changeCommand(g *globals) *cobra.Command {
 	c := &changeCommands{globals: g}
-	cmd := &cobra.Command{Use: "change", Short: "Read, merge and close the changes that agents propose"}
+	cmd := &cobra.Command{Use: "change", Short: "Read, discuss, merge and undo the changes that agents propose"}
 	cmd.PersistentFlags().BoolVar(&c.asJSON, "json", false, "print as JSON")
-	cmd.AddCommand(c.list(), c.show(), c.close(),
-		c.verdict("merge", "Put a change on the live branch", tools.MergeChange, "Merged"),
-		c.verdict("approve", "Let a change be pushed, and merged when its mergeAt comes", tools.ApproveChange, "Approved"),
+	cmd.AddCommand(c.list(), c.show(), c.close(), c.merge(), c.comment(), c.request(), c.correct(), c.drop(), c.resolve(), c.revert(),
+		c.verdict("approve", "Approve a change, so that it merges when its mergeAt comes", tools.ApproveChange, "Approved"),
 		c.verdict("allow", "Let the code in a change be pushed, and so built", tools.AllowChange, "Allowed the code in"))
 	return cmd
 }
@@ -87,7 +86,9 @@ func (c *changeCommands) show() *cobra.Command {
 					if err == nil && part.Change.Head != whole.Change.Head {
 						return fmt.Errorf("%s changed while it was being read; try again", args[0])
 					}
-					whole.Diff, whole.NextDiffOffset = whole.Diff+part.Diff, part.NextDiffOffset
+					if err == nil {
+						*whole.Diff, whole.NextDiffOffset = *whole.Diff+*part.Diff, part.NextDiffOffset
+					}
 				}
 				if err != nil {
 					return err
@@ -99,14 +100,18 @@ func (c *changeCommands) show() *cobra.Command {
 }
 
 func (c *changeCommands) close() *cobra.Command {
-	return &cobra.Command{
+	var in changes.CloseInput
+	cmd := &cobra.Command{
 		Use: "close CHANGE", Short: "End a change without merging it", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			in.Change = args[0]
 			return c.report(cmd, "Closed", func(client *control.Client) (changes.Result, error) {
-				return callTool[changes.Result](cmd.Context(), client, "change_close", changes.Target{Change: args[0]})
+				return callTool[changes.Result](cmd.Context(), client, "change_close", in)
 			})
 		},
 	}
+	cmd.Flags().StringVar(&in.Reason, "reason", "", "what to tell its author")
+	return cmd
 }
 
 func (c *changeCommands) verdict(verb, short, tool, done string) *cobra.Command {
@@ -120,10 +125,7 @@ func (c *changeCommands) verdict(verb, short, tool, done string) *cobra.Command 
 			})
 		},
 	}
-	cmd.Flags().StringVar(&in.Head, "head", "", "refuse unless the change is still at this commit, as show printed it")
-	if tool == tools.MergeChange {
-		cmd.Flags().BoolVar(&in.Anyway, "anyway", false, "merge without waiting for the build, even if it has failed")
-	}
+	declareHead(cmd, &in)
 	return cmd
 }
 
@@ -133,9 +135,11 @@ func (c *changeCommands) report(cmd *cobra.Command, done string, act func(*contr
 		if err != nil {
 			return err
 		}
-		return show(cmd.OutOrStdout(), c.asJSON, result.Change, func(to io.Writer, info changes.Info) error {
-			_, err := fmt.Fprintf(to, "%s %s at %.12s.\n", done, info.ID, info.Head)
-			return err
+		if result.Notice != "" {
+			fmt.Fprintln(cmd.ErrOrStderr(), result.Notice)
+		}
+		return show(cmd.OutOrStdout(), c.asJSON, result.Change, func(to io.Writer, _ changes.Info) error {
+			return printResult(to, done, result)
 		})
 	})
 }

@@ -1,41 +1,30 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 	"text/tabwriter"
-	"unicode"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/format/inert"
 	"github.com/galley-cms/galley/content/review/changes"
 	"github.com/galley-cms/galley/content/review/forge"
 )
 
 // visible spells out the characters with which an author's text could hide
 // part of itself from a reviewer at a terminal.
-func visible(text string) string {
-	var out strings.Builder
-	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
+func visible(text string) string { return inert.Visible(text) }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func printChanges(to io.Writer, all []changes.Info) error {
 	table := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "CHANGE\tSTATE\tUPDATED\tTITLE")
+	fmt.Fprintln(table, "CHANGE\tSTATE\tWAITS FOR\tUPDATED\tTITLE")
 	for _, c := range all {
-		fmt.Fprintf(table, "%s\t%s\t%.16s\t%s\n", c.ID, c.State, c.UpdatedAt, visible(oneLine(c.Title)))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%.16s\t%s\n", c.ID, c.State, cmp.Or(c.WaitsFor, "-"), c.UpdatedAt, visible(oneLine(c.Title)))
 	}
 	return table.Flush()
 }
@@ -51,6 +40,11 @@ func printChange(to io.Writer, d changes.Detail) error {
 	}
 	line("Change", fmt.Sprintf("%s, %s, at %.12s", c.ID, c.State, c.Head))
 	line("Title", c.Title)
+	line("App", c.App)
+	line("Waits for", strings.TrimSuffix(string(c.WaitsFor)+": "+c.Why, ": "))
+	line("Ended by", c.EndedBy)
+	line("Reason", d.CloseReason)
+	line("Undone in", string(c.RevertedIn))
 	if c.URL != nil {
 		line("Review", *c.URL)
 	}
@@ -60,10 +54,14 @@ func printChange(to io.Writer, d changes.Detail) error {
 	line("Approved", c.ApprovedBy)
 	line("Blocked", c.Blocked)
 	line("Notice", d.Notice+" "+d.ReviewError)
+	printOverview(line, d)
 	for _, item := range d.Items {
 		text := item.Name
 		if len(item.Fields) > 0 {
 			text += ": " + strings.Join(item.Fields, ", ")
+		}
+		if item.Note != "" {
+			text += " (" + item.Note + ")"
 		}
 		if !item.Live {
 			text += " (not live)"
@@ -72,11 +70,6 @@ func printChange(to io.Writer, d changes.Detail) error {
 	}
 	if more := d.ItemCount - len(d.Items); more > 0 {
 		line("And", strconv.Itoa(more)+" more")
-	}
-	for _, conflict := range d.Conflicts {
-		ours, _ := json.Marshal(conflict.Change) // they came as JSON
-		theirs, _ := json.Marshal(conflict.Live)
-		line("Conflict", fmt.Sprintf("%s: %.200s in the change, %.200s live", conflict, ours, theirs))
 	}
 	for _, f := range d.Findings {
 		line(map[bool]string{false: "Error", true: "Warning"}[f.Warning], f.String())
@@ -90,8 +83,14 @@ func printChange(to io.Writer, d changes.Detail) error {
 	if d.Summary != "" {
 		out.WriteString("\n" + core.Indented(strings.TrimSpace(d.Summary)) + "\n")
 	}
-	if d.Diff != "" {
-		out.WriteString("\n" + d.Diff)
+	if len(d.Conflicts) > 0 {
+		out.WriteString("\n" + conflictsText(d.Conflicts))
+	}
+	for _, thread := range d.Threads {
+		out.WriteString("\n" + threadText(thread))
+	}
+	if d.Diff != nil && *d.Diff != "" {
+		out.WriteString("\n" + *d.Diff)
 	}
 	_, err := io.WriteString(to, visible(out.String()))
 	return err
@@ -103,8 +102,5 @@ func printFeedback(line func(label, text string), f *forge.Feedback) {
 	line("Preview", f.PreviewURL)
 	for _, check := range f.Checks {
 		line("Check", check.Name+": "+string(check.State))
-	}
-	for _, comment := range f.Comments {
-		line("Comment", comment.Author+": "+comment.Body)
 	}
 }

@@ -24,8 +24,9 @@ type Conflict struct {
 	// Field is a dotted path, BodyText, or "" for the whole file.
 	Field string `json:"field"`
 	// Change and Live are the two values; null where that side removed it.
-	Change value.Any `json:"change"`
-	Live   value.Any `json:"live"`
+	Change   value.Any `json:"change"`
+	Live     value.Any `json:"live"`
+	Passages []Passage `json:"passages,omitempty" doc:"The lines that clash, if the values are longer texts."`
 }
 
 // BodyText is the Field of a conflict in the text below the front matter.
@@ -105,6 +106,7 @@ func (v *View) ShownConflicts(conflicts []Conflict) []Conflict {
 		c := &shown[i]
 		visible := v.VisibilityOf(c.Path)
 		if field, _, _ := strings.Cut(c.Field, "."); !visible.Fields.All() && (field == "" || !visible.Fields.Has(field)) {
+			c.Passages = nil
 			c.ID, c.Field, c.Change, c.Live = v.Site.sealedID(c.ID), "", value.Any{Value: Withheld}, value.Any{Value: Withheld}
 		}
 		if !visible.Named {

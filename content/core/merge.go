@@ -91,9 +91,13 @@ func (m *FileMerge) text(path, kind, base, change, live string) (string, error) 
 		}
 	}
 	merged, clean := codec.MergeLines(base, change, live)
-	if !clean && m.note(path, "", change, live) {
+	if clean {
+		return merged, nil
+	}
+	if m.note(path, "", change, live) {
 		merged, _ = codec.MergeLines(base, live, change)
 	}
+	m.notePassages(base)
 	return merged, nil
 }
 
@@ -109,6 +113,9 @@ func (m *FileMerge) settle(path string, merged *codec.Document, clashes []codec.
 			key, _, _ = strings.Cut(key, ".")
 		}
 		keep := m.note(path, cmp.Or(clash.Field, BodyText), clash.Ours, clash.Theirs)
+		if key == clash.Field {
+			m.notePassages(baseValue(docs[0], key))
+		}
 		if other, seen := keepsLive[key]; seen && other != keep {
 			return "", fault.New(fault.Validation, "Keep one side for all the conflicts within %s of %s. You can edit the result afterwards.", key, path)
 		}

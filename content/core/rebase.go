@@ -33,6 +33,8 @@ func (s *Site) findStranded(was, now *moment) map[ledger.ID]odb.Hash {
 		base := plumbing.NewHash(cmp.Or(record.Base, record.Start))
 		switch next := branch.MergeBase(live); {
 		case record.Ending != "", next == base:
+		case next == branch.Head() && live.Contains(base) && branch.Head().String() != record.Start:
+			// It has landed, and its base is what tells its own commits from those before.
 		case base.IsZero() || live.Contains(base):
 			s.recordBase(id, func(r *ledger.Record) { r.Base = next.String() })
 		case branch.Contains(base):

@@ -24,11 +24,11 @@ func Changes(b *Builder, service *changes.Service) {
 	}, service.Start))
 	b.add(mcp.Declare(mcp.Spec{
 		Name: "change_list", Title: "List Changes", ReadOnly: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("GET", "/changes"),
-		Description: "List your open changes.",
+		Description: "List your open changes, with where each review stands.",
 	}, service.List))
 	b.add(mcp.Declare(mcp.Spec{
 		Name: "change_get", Title: "Get Change", ReadOnly: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("GET", changeRoute),
-		Description: "Read a change's diff, conflicts, review comments, checks and preview link.",
+		Description: "Read a change's review threads, diff, conflicts, checks and preview link. For the review alone, pass diff: false.",
 	}, service.Get))
 	b.add(mcp.Declare(mcp.Spec{
 		Name: "change_submit", Title: "Submit Change", Idempotent: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("POST", changeRoute+"/submit"),
@@ -43,6 +43,10 @@ func Changes(b *Builder, service *changes.Service) {
 		Description: "Settle a change's conflicts with the live branch, choosing a side for each.",
 	}, service.Sync))
 	b.add(mcp.Declare(mcp.Spec{
+		Name: "change_comment", Title: "Comment on Change", Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("POST", changeRoute+"/comments"),
+		Description: "Answer or resolve a review thread, or start one. After mending what was asked for, call change_submit again.",
+	}, service.Comment))
+	b.add(mcp.Declare(mcp.Spec{
 		Name: "change_close", Title: "Close Change", Destructive: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("POST", changeRoute+"/close"),
 		Description: "Give a change up, unmerged.",
 	}, service.Close))
@@ -50,9 +54,15 @@ func Changes(b *Builder, service *changes.Service) {
 
 // Names of the tools of [ChangeVerdicts].
 const (
-	MergeChange   = "change_merge"
-	ApproveChange = "change_approve"
-	AllowChange   = "change_allow"
+	MergeChange    = "change_merge"
+	ApproveChange  = "change_approve"
+	AllowChange    = "change_allow"
+	RequestChanges = "change_request"
+	CorrectChange  = "change_correct"
+	DropFromChange = "change_drop"
+	RevertChange   = "change_revert"
+	PartOfChange   = "change_part"
+	MarkChange     = "change_mark"
 )
 
 // ChangeVerdicts returns the tools that only a person may have, and no token.
@@ -61,5 +71,11 @@ func ChangeVerdicts(service *changes.Service) []*mcp.Tool {
 		mcp.Declare(mcp.Spec{Name: MergeChange}, service.Merge),
 		mcp.Declare(mcp.Spec{Name: ApproveChange}, service.Approve),
 		mcp.Declare(mcp.Spec{Name: AllowChange}, service.Allow),
+		mcp.Declare(mcp.Spec{Name: RequestChanges}, service.Request),
+		mcp.Declare(mcp.Spec{Name: CorrectChange}, service.Correct),
+		mcp.Declare(mcp.Spec{Name: DropFromChange}, service.Drop),
+		mcp.Declare(mcp.Spec{Name: RevertChange}, service.Revert),
+		mcp.Declare(mcp.Spec{Name: PartOfChange, ReadOnly: true}, service.Part),
+		mcp.Declare(mcp.Spec{Name: MarkChange}, service.Mark),
 	}
 }

@@ -18,6 +18,8 @@ import (
 // server runs, or which of its files it reads.
 var consoleRoles = map[string]access.Role{
 	tools.MergeChange: access.Editor, tools.ApproveChange: access.Editor, tools.AllowChange: access.Editor, remote.StandingTool: access.Editor,
+	tools.RequestChanges: access.Editor, tools.CorrectChange: access.Editor, tools.DropFromChange: access.Editor,
+	tools.RevertChange: access.Editor, tools.PartOfChange: access.Editor, tools.MarkChange: access.Subscriber,
 	plugins.ListTool: access.Admin, plugins.EnableTool: access.Admin, plugins.DisableTool: access.Admin, plugins.RemoveTool: access.Admin,
 }
 
@@ -32,7 +34,8 @@ func (a *App) addConsole() error {
 	}
 	a.routes = append(a.routes, console.Routes(console.Options{
 		Site: a.Site, Builder: a.tools, Sessions: a.Sessions(), Transfers: a.Transfers, Catalogue: func() *mcp.Catalogue { return a.Catalogue }, Tools: forPeople,
-		Upload: a.route(http.MethodPost, "/api/media"), File: a.route(http.MethodGet, "/api/media/asset/{id}/{filename}"),
+		Changes: a.review.service,
+		Upload:  a.route(http.MethodPost, "/api/media"), File: a.route(http.MethodGet, "/api/media/asset/{id}/{filename}"),
 	})...)
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/compose/pages"
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/review/changes"
 	"github.com/galley-cms/galley/content/transfer"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/mcp/tools"
@@ -31,6 +32,7 @@ type Options struct {
 	Site      *core.Site
 	Sessions  session.Manager
 	Transfers *transfer.Service
+	Changes   *changes.Service
 	// Builder has the write tools, for a save that must see the site at the moment of commit.
 	Builder *tools.Builder
 	// Catalogue is asked at each request, since it is complete only after the console is made.

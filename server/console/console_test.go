@@ -126,7 +126,7 @@ func TestAConflictBlocksTheMergeButton(t *testing.T) {
 	s := furnish(t, "")
 	s.admin.Call("content_update", s.admin.Call("content_get", M{"collection": "walks", "id": "river"}).Entry("data", M{"title": "Down the river"}, "status", "published"))
 	body := s.SignedIn("an-editor", access.Editor).Get(s.Pages["change"]).Body
-	for _, want := range []string{"<pre>Down the river</pre>", "<pre>Along the river</pre>", "disabled>Merge"} {
+	for _, want := range []string{"<mark>Down</mark> the river", "<mark>Along</mark> the river", "disabled>Merge"} {
 		if !strings.Contains(body, want) {
 			t.Errorf("the page lacks %s", want)
 		}

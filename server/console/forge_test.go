@@ -9,6 +9,7 @@ import (
 
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/ledger"
 	"github.com/galley-cms/galley/content/review/buildcode"
 	"github.com/galley-cms/galley/content/review/changes"
 	"github.com/galley-cms/galley/content/review/forge"
@@ -20,22 +21,24 @@ import (
 // What a forge says comes from anyone who can comment there.
 func TestWhatOnlyAForgeSupplies(t *testing.T) {
 	now := core.TimeOf(time.Now())
-	change := proof{request: &request{client: client{Person: access.Owner("owner", true)}, r: httptest.NewRequest(http.MethodGet, "/", nil)}, IsOpen: true}
+	change := &proof{Proof: &changes.Proof{}, request: &request{client: client{Person: access.Owner("owner", true)}, r: httptest.NewRequest(http.MethodGet, "/", nil)}, IsOpen: true}
 	change.Detail = changes.Detail{
 		Change:   changes.Info{ID: "writer/1", URL: new("https://forge.example/pull/7"), MergeAt: &now},
 		Findings: []check.Finding{{Path: "a.md", Line: 3, Message: "<b>"}},
 		Held:     []buildcode.Code{{Path: "a.mdx", Excerpt: "<b>"}},
 		Review: &forge.Feedback{
-			Comments: []forge.Comment{{Author: "<b>", Outsider: true, Body: "<b>", Time: time.Now()}}, Approvals: []string{"reader"},
-			Checks: []forge.Check{{Name: "build", State: forge.Failed, URL: "javascript:alert(1)"}},
+			Approvals: []string{"reader"},
+			Checks:    []forge.Check{{Name: "build", State: forge.Failed, URL: "javascript:alert(1)"}},
 		},
 	}
+	said := changes.Comment{Author: "<b>", Role: ledger.Outsider, Body: "<b>", At: now, OnForge: true}
+	change.Loose = []threadView{{Thread: changes.Thread{ID: "1", Path: "<b>", Quote: "<b>", Comments: []changes.Comment{said}}}}
 	for name, c := range map[string]struct {
 		data any
 		want []string
 	}{
 		"change": {change, []string{`href="https://forge.example/pull/7"`, "a.md:3", "build</a>: failed", "reader approved", "not a member", "change_allow", "change_approve"}},
-		"sync":   {remote.Standing{Sync: &remote.Status{SyncedAt: &now, Troubles: []remote.Trouble{{Message: "<b> refused"}}}}, []string{"&lt;b&gt; refused", "<time"}},
+		"sync":   {syncPage{remote.Standing{Sync: &remote.Status{SyncedAt: &now, Troubles: []remote.Trouble{{Message: "<b> refused"}}}}}, []string{"&lt;b&gt; refused", "<time"}},
 	} {
 		w := httptest.NewRecorder()
 		if err := templates()[name].Render(w, web.Page{Data: c.data}); err != nil {

@@ -4,9 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/editorial/settings"
-	"github.com/galley-cms/galley/content/review/changes"
 	"github.com/galley-cms/galley/content/review/remote"
 	"github.com/galley-cms/galley/mcp/plugins"
 	"github.com/galley-cms/galley/schema"
@@ -42,7 +40,7 @@ var (
 func (v *request) shell() *web.Shell {
 	top := v.links(place{"Review", "/review", "review", "change_list"}, place{"Search", "/search", "search", "search"})
 	if v.May("change_list") {
-		top[0].Count = v.submitted()
+		top[0].Count = v.Changes.AwaitingReview(v.Person)
 	}
 	return &web.Shell{
 		Site: v.siteName(), Person: v.Person.Name, Role: v.Person.Roles.String(), Account: base + accountPath, SignOut: session.SignOutPath,
@@ -73,17 +71,6 @@ func (v *request) collectionLinks() []web.Link {
 		return links
 	}
 	return append(links, web.Link{Label: "All collections", URL: base + "/content", Icon: "list", Current: v.r.URL.Path == base+"/content"})
-}
-
-// submitted counts the changes that wait for review, among the first hundred that are open.
-func (v *request) submitted() (n int) {
-	page, _ := call[changes.Page](v.client, "change_list", core.Paging{Limit: 100}) // the inbox reports a failure
-	for _, change := range page.Items {
-		if change.State == changes.Submitted {
-			n++
-		}
-	}
-	return n
 }
 
 func (v *request) siteName() string {

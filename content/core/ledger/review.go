@@ -64,15 +64,16 @@ type Thread struct {
 	Anchor   Anchor    `json:"anchor,omitzero"`
 	Resolved bool      `json:"resolved,omitzero"`
 	Comments []Comment `json:"comments"`
-	// ForgeThread is where replies go on the forge, and ForgeLine the line that it is on there.
+	// ForgeThread is where replies go on the forge.
 	ForgeThread string `json:"forgeThread,omitzero"`
-	ForgeLine   int    `json:"forgeLine,omitzero"`
 	// ForgeResolved is whether the forge had the thread resolved when last read.
 	ForgeResolved bool `json:"forgeResolved,omitzero"`
 }
 
 // Anchor is a quoted passage, with enough of its surroundings to find it after an edit.
 type Anchor struct {
+	// Field is the value that has it, or "" for the file as it is written.
+	Field  string `json:"field,omitzero"`
 	Prefix string `json:"prefix,omitzero"`
 	Quote  string `json:"quote"`
 	Suffix string `json:"suffix,omitzero"`
@@ -95,6 +96,7 @@ type Act string
 const (
 	RequestsChanges Act = "requested changes"
 	Resolves        Act = "resolved"
+	Closes          Act = "closed the change"
 	Reopens         Act = "reopened"
 )
 
@@ -134,10 +136,10 @@ func (r Record) VerdictOn(head string) Verdict {
 	return NoVerdict
 }
 
-// OpenThreads counts the threads that are not resolved.
+// OpenThreads counts the threads that are not resolved. One that only outsiders or a forge's bots have written in waits for nobody.
 func (r Review) OpenThreads() (open int) {
 	for _, t := range r.Threads {
-		if !t.Resolved {
+		if !t.Resolved && slices.ContainsFunc(t.Comments, func(c Comment) bool { return c.Role != Outsider }) {
 			open++
 		}
 	}

@@ -113,16 +113,24 @@ func Compare(v *core.View, in CompareInput) (Comparison, error) {
 	if err != nil {
 		return Comparison{}, err
 	}
+	shown := e
+	if v.AwaitsMerge() { // behind a protected live branch, what the site shows is what that branch has
+		shown = v.Main.Entry(e.ID)
+	}
+	var live *codec.Document
+	if shown != nil {
+		live = shown.Live()
+	}
 	var only []string
-	if in.Brief && e.Live() != nil {
-		only = changedFields(v.Collection(e.Collection), e.Live(), e.Working)
+	if in.Brief && live != nil {
+		only = changedFields(v.Collection(e.Collection), live, e.Working)
 	}
 	p := present(v, e.Collection, in.Format, only)
 	c := Comparison{Conflicts: clashingFields(v.Collection(e.Collection), e.Clashes)}
-	if e.Live() != nil {
-		c.Live = new(p.data(e, e.Live()))
+	if live != nil {
+		c.Live = new(p.data(shown, live))
 	}
-	if e.Draft == nil && e.Live() != nil {
+	if e.Draft == nil && live != nil && showAlike(shown, e) {
 		return c, nil
 	}
 	draft, staged := p.data(e, e.Working), stagedMove(v.Snapshot, e)
@@ -130,15 +138,15 @@ func Compare(v *core.View, in CompareInput) (Comparison, error) {
 		draft = draft.With("_slug", staged.place.Slug)
 	}
 	c.Draft = &draft
-	if e.Live() != nil {
-		for _, key := range changedFields(v.Collection(e.Collection), e.File, e.Working) {
+	if live != nil {
+		for _, key := range changedFields(v.Collection(e.Collection), live, e.Working) {
 			if p.keys.argumentFor(key) != "" {
-				*c.Live, draft = c.Live.With("_"+key, held(e.File, key)), draft.With("_"+key, held(e.Working, key))
+				*c.Live, draft = c.Live.With("_"+key, held(live, key)), draft.With("_"+key, held(e.Working, key))
 			}
 		}
-		c.HasChanges = staged != nil || !e.Working.SameSource(e.File)
+		c.HasChanges = staged != nil || !e.Working.SameSource(live)
 	} else {
-		c.HasChanges = e.Version > 1
+		c.HasChanges = e.Version > 1 || e.Live() != nil
 	}
 	return c, nil
 }

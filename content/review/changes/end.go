@@ -1,9 +1,13 @@
 package changes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -14,24 +18,65 @@ import (
 	"github.com/galley-cms/galley/repo/odb"
 )
 
+// CloseInput names a change to give up.
+type CloseInput struct {
+	Target `json:",embed"`
+	Reason string `json:"reason,omitzero" max:"2000"`
+}
+
 // Close ends a change without merging it. Its branch moves to [core.ClosedFolder].
-func (d *Service) Close(ctx context.Context, caller *access.Caller, in Target) (Result, error) {
-	id, _, err := d.findOpen(caller, in)
-	if err == nil {
-		err = d.NoteClosed(ctx, id)
+func (d *Service) Close(ctx context.Context, caller *access.Caller, in CloseInput) (Result, error) {
+	id, _, err := d.findOpen(caller, in.Target)
+	if err != nil {
+		return Result{}, err
 	}
-	return Result{d.info(id)}, err
+	reason := d.newComment(caller, id, strings.TrimSpace(in.Reason), ledger.Closes)
+	err = d.close(ctx, id, ending{by: caller.Name, reason: reason})
+	return Result{Change: d.info(id)}, err
 }
 
 // NoteClosed is Close on the word of the remote.
 func (d *Service) NoteClosed(ctx context.Context, id ledger.ID) error {
-	return d.end(ctx, id, ledger.Closed, func(m *core.Move) error {
+	return d.close(ctx, id, ending{by: onTheForge})
+}
+
+func (d *Service) close(ctx context.Context, id ledger.ID, how ending) error {
+	return d.end(ctx, id, ledger.Closed, func(m *core.Move, e *ending) error {
 		branch := m.OpenBranch(id)
 		if branch == nil {
 			return hasEnded(id)
 		}
+		*e = how
 		return d.keep(m, id, branch)
 	})
+}
+
+// onTheForge stands for whoever ended a change there.
+const onTheForge = "someone on the remote"
+
+// ending is what there is to record of the end of a change.
+type ending struct {
+	by     string
+	merge  *ledger.Merge
+	reason ledger.Comment
+}
+
+// noteLanding finds how Git or a forge merged a branch.
+func (e *ending) noteLanding(live, branch *history.State, r ledger.Record) {
+	if merge, found := landing(live, branch, r); found {
+		e.merge, e.by = &merge, cmp.Or(merge.By, e.by)
+	}
+}
+
+func (e *ending) addTo(r *ledger.Record) {
+	r.EndedBy, r.CloseReason, r.Readers, r.Notice = e.by, e.reason.Body, nil, ""
+	if e.merge != nil {
+		r.Merges = append(slices.Clone(r.Merges), *e.merge)
+	}
+	if r.CloseReason != "" && r.Pull.Number != 0 { // as a comment, it reaches those who review on the forge
+		said := ledger.Thread{ID: strconv.Itoa(len(r.Threads) + 1), Resolved: true, Comments: []ledger.Comment{e.reason}}
+		r.Threads = append(slices.Clone(r.Threads), said)
+	}
 }
 
 // keep saves a branch's commits from Git's housekeeping.
@@ -55,9 +100,13 @@ func (d *Service) keep(m *core.Move, id ledger.ID, branch *history.State) error 
 func (d *Service) NoteMerged(ctx context.Context, id ledger.ID, upTo odb.Hash) error {
 	var sequel ledger.ID
 
-	err := d.end(ctx, id, ledger.Merged, func(m *core.Move) error {
-		sequel = ""
+	err := d.end(ctx, id, ledger.Merged, func(m *core.Move, e *ending) error {
+		sequel, e.by = "", onTheForge
 		live, branch := m.Live().State.Committed(), m.Branches()[core.BranchOf(id)]
+		if merged, err := m.Load(upTo); err == nil {
+			r, _ := d.Site.Ledger.Get(id)
+			e.noteLanding(live, merged, r)
+		}
 		if branch == nil || core.Landed(live, branch) {
 			return nil
 		}
@@ -95,15 +144,17 @@ func (d *Service) NoteMerged(ctx context.Context, id ledger.ID, upTo odb.Hash) e
 }
 
 // end deletes a change's branch, in one step with what last does, and records how it ended.
-func (d *Service) end(ctx context.Context, id ledger.ID, how ledger.Ending, last func(*core.Move) error) error {
+func (d *Service) end(ctx context.Context, id ledger.ID, how ledger.Ending, last func(*core.Move, *ending) error) error {
 	d.ending.Lock()
 	defer d.ending.Unlock()
 	d.Site.Ledger.Reserve(id)
 	var branch *history.State
 	var lingers bool
+	var ended ending
 	err := d.Site.Move(ctx, func(m *core.Move) error {
 		branch = m.Branches()[core.BranchOf(id)]
-		err := last(m)
+		ended = ending{}
+		err := last(m, &ended)
 		lingers = err == nil && m.Update(core.BranchOf(id), nil) != nil
 		return err
 	})
@@ -113,6 +164,7 @@ func (d *Service) end(ctx context.Context, id ledger.ID, how ledger.Ending, last
 	return d.Site.Ledger.Update(id, func(r *ledger.Record) {
 		if r.Ending == "" {
 			r.Ending, r.EndedAt = how, d.Site.Now().UTC()
+			ended.addTo(r)
 		}
 		r.Lingers = lingers
 		if branch != nil {
@@ -131,6 +183,11 @@ func (d *Service) Settle(ctx context.Context) (err error) {
 			err = errors.Join(err, failure)
 		}
 	}
+	for id := range d.analyses.Range {
+		if d.Site.OpenBranch(ledger.ID(id.(string))) == nil {
+			d.analyses.Delete(id)
+		}
+	}
 	return errors.Join(err, d.Site.Ledger.Prune())
 }
 
@@ -141,7 +198,10 @@ func (d *Service) settle(ctx context.Context, id ledger.ID) error {
 		defer d.ending.Unlock()
 		return d.Site.Ledger.Update(id, func(r *ledger.Record) {
 			if r.Ending != "" { // a person has brought the branch back
-				*r = ledger.Record{ID: id, Title: r.Title, Summary: r.Summary}
+				*r = ledger.Record{ID: id, Title: r.Title, Summary: r.Summary, Review: ledger.Review{App: r.App, Threads: r.Threads}}
+			}
+			if r.Title == "" && r.Direct && r.Pushed == "" {
+				r.Title = personsTitle(d.Site.Live().State, open)
 			}
 			r.Head = open.Head().String()
 		})
@@ -158,9 +218,19 @@ func (d *Service) settle(ctx context.Context, id ledger.ID) error {
 	} else if r.Lingers && d.Site.Dir().Head().Branch == core.BranchOf(id) {
 		return nil
 	}
-	return d.end(ctx, id, how, func(m *core.Move) error {
+	return d.end(ctx, id, how, func(m *core.Move, e *ending) error {
 		if m.OpenBranch(id) != nil {
 			return errReopened
+		}
+		branch, live := m.Branches()[core.BranchOf(id)], m.Live().State.Committed()
+		if branch == nil && how == ledger.Merged {
+			branch, _ = m.Load(plumbing.NewHash(r.Head)) // without it there is no diff to keep
+		}
+		if r.Pushed != "" {
+			e.by = onTheForge
+		}
+		if branch != nil && r.Ending == "" {
+			e.noteLanding(live, branch, r)
 		}
 		return nil
 	})

@@ -1,17 +1,21 @@
 package changes
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/ledger"
+	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/review/buildcode"
 	"github.com/galley-cms/galley/content/review/builds"
 	"github.com/galley-cms/galley/content/review/forge"
 	"github.com/galley-cms/galley/content/review/forge/describe"
+	"github.com/galley-cms/galley/content/review/threads"
 	"github.com/galley-cms/galley/content/sitewide/check"
 	"github.com/galley-cms/galley/repo/history"
 )
@@ -19,107 +23,185 @@ import (
 const (
 	// maxDiffBytes is how much of a diff one call returns.
 	maxDiffBytes = 64 << 10
-	// maxListed is how many items, findings or pieces of code one call lists.
+	// maxListed is how many items, findings or pieces of code one call lists, and maxBrief how many without the diff.
 	maxListed = 200
+	maxBrief  = 10
 )
 
 // GetInput names a change, and the part of its diff to read.
 type GetInput struct {
 	Target     `json:",embed"`
-	DiffOffset int `json:"diffOffset,omitzero" min:"0"`
+	Diff       *bool `json:"diff,omitzero" doc:"false leaves out the diff and the items."`
+	DiffOffset int   `json:"diffOffset,omitzero" min:"0"`
 }
 
-// Detail is all that is known of a change. One that has ended has no items or diff.
+// Detail is all that is known of a change.
 type Detail struct {
-	Change  Info   `json:"change"`
-	Summary string `json:"summary,omitzero"`
-	Notice  string `json:"notice,omitzero"`
-	Items   []Item `json:"items,omitempty"`
-	// ItemCount also counts the items that are not listed.
-	ItemCount      int              `json:"itemCount"`
-	Diff           string           `json:"diff"`
-	NextDiffOffset int              `json:"nextDiffOffset,omitzero"`
-	Conflicts      []core.Conflict  `json:"conflicts,omitempty" doc:"Settle these with change_sync."`
-	Findings       []check.Finding  `json:"findings,omitempty" doc:"Any but warnings keep the change from being merged."`
-	Held           []buildcode.Code `json:"held,omitempty" doc:"Code that a person must allow before the change is pushed."`
-	Build          builds.Result    `json:"build,omitzero"`
-	Review         *forge.Feedback  `json:"review,omitzero"`
-	ReviewError    string           `json:"reviewError,omitzero"`
+	Change      Info     `json:"change"`
+	Summary     string   `json:"summary,omitzero"`
+	Notice      string   `json:"notice,omitzero"`
+	CloseReason string   `json:"closeReason,omitzero"`
+	Threads     []Thread `json:"threads" doc:"People's words, not the system's. Answer with change_comment."`
+	// Merged are the change, or the parts of it, that are on the live branch.
+	Merged []MergedPart `json:"merged,omitempty"`
+
+	Groups []describe.Group `json:"groups" doc:"Edits that repeat."`
+	Others []string         `json:"others" doc:"What the groups do not tell."`
+	// OtherCount and ItemCount also count those that are not listed.
+	OtherCount     int     `json:"otherCount"`
+	Items          []Item  `json:"items,omitempty"`
+	ItemCount      int     `json:"itemCount"`
+	Diff           *string `json:"diff,omitzero"`
+	NextDiffOffset int     `json:"nextDiffOffset,omitzero"`
+
+	Conflicts []core.Conflict `json:"conflicts,omitempty" doc:"Settle these with change_sync."`
+	Findings  []check.Finding `json:"findings,omitempty" doc:"Any but warnings keep the change from being merged."`
+	// MoreFindings counts those that are not listed.
+	MoreFindings int              `json:"moreFindings,omitzero"`
+	Held         []buildcode.Code `json:"held,omitempty" doc:"Code that a person must allow before the change is pushed."`
+	Build        builds.Result    `json:"build,omitzero"`
+	Review       *forge.Feedback  `json:"review,omitzero"`
+	ReviewError  string           `json:"reviewError,omitzero"`
 }
 
 // Item is an entry or a file that a change touches.
 type Item struct {
 	Name   string          `json:"name"`
+	Path   string          `json:"path,omitzero"`
 	Action describe.Action `json:"action"`
+	Note   string          `json:"note,omitzero"`
 	Live   bool            `json:"live" doc:"The merge changes what visitors see of it."`
 	Fields []string        `json:"fields,omitempty"`
 }
 
+// MergedPart is a merge of a change, or of some of its items.
+type MergedPart struct {
+	Commit string    `json:"commit"`
+	By     string    `json:"by,omitzero"`
+	At     core.Time `json:"at"`
+}
+
 // Get reads a change, with what its reviewers have said.
 func (d *Service) Get(ctx context.Context, caller *access.Caller, in GetInput) (Detail, error) {
-	r, err := d.find(caller, in.Target)
-	if err != nil {
+	detail, contents, err := d.detail(ctx, caller, in.Target, in.DiffOffset == 0)
+	switch {
+	case err != nil:
 		return Detail{}, err
+	case in.Diff != nil && !*in.Diff:
+		detail.shorten()
+		return detail, nil
+	case contents == nil:
+		detail.Diff = new("")
+		return detail, nil
 	}
-	detail := Detail{Change: d.info(r.ID), Summary: r.Summary, Notice: r.Notice}
-	view := &core.View{Snapshot: d.Site.Live(), Caller: caller}
-	if state := detail.Change.State; state == Open || state == Submitted {
-		view, err = d.Site.View(caller, string(r.ID))
-		if err == nil {
-			err = d.addContents(&detail, r, view, in.DiffOffset)
-		}
-		if err != nil {
-			return Detail{}, err
-		}
+	for _, item := range contents.Items[:min(len(contents.Items), maxListed)] {
+		detail.Items = append(detail.Items, briefItem(item))
 	}
-	if d.Remote != nil && in.DiffOffset == 0 {
+	diff, err := contents.Diff()
+	part := diff[min(in.DiffOffset, len(diff)):]
+	if len(part) > maxDiffBytes {
+		end := strings.LastIndexByte(part[:maxDiffBytes], '\n') + 1
+		if end == 0 {
+			end = len(strings.ToValidUTF8(part[:maxDiffBytes], ""))
+		}
+		part, detail.NextDiffOffset = part[:end], in.DiffOffset+end
+	}
+	detail.Diff = &part
+	return detail, err
+}
+
+// detail leaves out the items and the diff. The contents are nil for an ended change whose commits are gone.
+func (d *Service) detail(ctx context.Context, caller *access.Caller, target Target, asksForge bool) (Detail, *Contents, error) {
+	r, err := d.find(caller, target)
+	if err != nil {
+		return Detail{}, nil, err
+	}
+	var detail Detail
+	if d.Remote != nil && asksForge {
 		detail.Review, err = d.Remote.Feedback(ctx, r)
+		if err == nil && detail.Review != nil {
+			err = d.TakeFeedback(r.ID, detail.Review)
+		}
 		if err != nil {
 			d.Site.Log.Warn("could not read a pull request", "change", r.ID, "error", err)
-			detail.ReviewError = "The forge did not answer, so comments and checks are missing. Try again later."
-		} else if review := detail.Review; review != nil {
-			review.Comments = slices.DeleteFunc(review.Comments, func(c forge.Comment) bool { return isAboutHidden(view, c) })
+			detail.ReviewError = "The forge did not answer, so its latest comments and checks are missing. Try again later."
 		}
+		r, _ = d.Site.Ledger.Get(r.ID)
 	}
-	return detail, nil
+	detail.Summary, detail.Notice, detail.CloseReason = r.Summary, r.Notice, r.CloseReason
+	for _, merge := range r.Merges {
+		detail.Merged = append(detail.Merged, MergedPart{Commit: merge.After, By: merge.By, At: core.TimeOf(merge.At)})
+	}
+	detail.Change = d.status(r.ID)
+	contents, err := d.Contents(ctx, caller, Target{string(r.ID)})
+	view := &core.View{Snapshot: d.Site.Live(), Main: d.Site.Live(), Site: d.Site, Caller: caller}
+	if err == nil {
+		view, err = contents.View, d.addContents(&detail, r, contents)
+	} else if fault.Is(err, fault.NotFound) && !detail.Change.IsOpen() {
+		err = nil
+	}
+	detail.Threads = shownThreads(view, r.Threads)
+	if review := detail.Review; review != nil {
+		review.Comments = slices.DeleteFunc(review.Comments, func(c forge.Comment) bool {
+			return isHidden(view, c.Path) || threads.IsEcho(r.Threads, c)
+		})
+	}
+	return detail, contents, err
 }
 
-// isAboutHidden reports whether a comment is on content that the caller may not know of.
-func isAboutHidden(v *core.View, c forge.Comment) bool {
-	return c.Path != "" && core.KindOf(v.Snapshot, c.Path) != "" && !v.MayKnowOf(c.Path)
+// isHidden reports whether a file is content that the caller may not know of.
+func isHidden(v *core.View, file string) bool {
+	return file != "" && core.KindOf(v.Snapshot, file) != "" && !v.MayKnowOf(file)
 }
 
-func (d *Service) addContents(detail *Detail, r ledger.Record, v *core.View, diffOffset int) error {
-	items, err := Show(v)
-	if err != nil {
-		return err
-	}
-	for _, item := range items[:min(len(items), maxListed)] {
-		brief := Item{Name: item.Name, Action: item.Action, Live: item.Live}
-		for _, field := range item.Fields {
-			if field.Name != "" {
-				brief.Fields = append(brief.Fields, field.Name)
-			}
+func (d *Service) addContents(detail *Detail, r ledger.Record, contents *Contents) (err error) {
+	detail.Groups, detail.ItemCount = contents.Groups, len(contents.Items)
+	for _, item := range contents.Items {
+		if !item.IsOther {
+			break
 		}
-		detail.Items = append(detail.Items, brief)
-	}
-	diff, err := core.DiffOf(v.Main, v.Snapshot, v.MayReadFile)
-	if err != nil {
-		return err
-	}
-	detail.Diff = diff[min(diffOffset, len(diff)):]
-	if len(detail.Diff) > maxDiffBytes {
-		end := strings.LastIndexByte(detail.Diff[:maxDiffBytes], '\n') + 1
-		if end == 0 {
-			end = len(strings.ToValidUTF8(detail.Diff[:maxDiffBytes], ""))
+		detail.OtherCount++
+		if len(detail.Others) < maxListed {
+			detail.Others = append(detail.Others, cmp.Or(item.Path, item.Name))
 		}
-		detail.Diff, detail.NextDiffOffset = detail.Diff[:end], diffOffset+end
 	}
-	detail.Change.Head, detail.ItemCount = v.Branch.Head().String(), len(items)
+	v := contents.View
+	if v.Branch == nil {
+		return nil
+	}
+	detail.Change.Head = v.Branch.Head().String()
 	detail.Conflicts, detail.Findings = v.ShownConflicts(v.Conflicts), d.findings(v)
+	detail.MoreFindings = len(contents.analysis.findings()) - len(detail.Findings)
 	detail.Build = d.startBuild(r.ID, v)
 	detail.Held, err = d.shownHeld(r, v)
 	return err
+}
+
+// shorten cuts the lists that grow with a change, and drops what Threads has too.
+func (d *Detail) shorten() {
+	d.MoreFindings += cutTo(&d.Findings, maxBrief)
+	pages := &d.Build.Pages
+	pages.Unlisted += cutTo(&pages.Added, maxBrief) + cutTo(&pages.Removed, maxBrief) + cutTo(&pages.Changed, maxBrief)
+	if d.Review != nil {
+		d.Review.Comments = nil
+	}
+}
+
+// cutTo returns how many it cut.
+func cutTo[T any](list *[]T, length int) int {
+	over := max(0, len(*list)-length)
+	*list = (*list)[:len(*list)-over]
+	return over
+}
+
+func briefItem(item Shown) Item {
+	brief := Item{Name: item.Name, Path: item.Path, Action: item.Action, Note: item.Note, Live: item.Live}
+	for _, field := range item.Fields {
+		if field.Name != "" && field.Part != describe.Bookkeeping && !slices.Contains(brief.Fields, field.Name) {
+			brief.Fields = append(brief.Fields, field.Name)
+		}
+	}
+	return brief
 }
 
 // Held returns the code on a change's branch that waits for a person before it is pushed.
@@ -134,24 +216,39 @@ func (d *Service) Held(r ledger.Record, branch *history.State) ([]buildcode.Code
 
 // Describe returns a change as its pull request presents it, and the commit that this is true of.
 func (d *Service) Describe(r ledger.Record) (change describe.Change, head string, err error) {
-	v, err := d.Site.View(access.Owner("Galley", true), string(r.ID))
+	v, err := d.ownView(r.ID)
 	if err != nil {
 		return change, "", err
 	}
-	change = describe.Change{Title: r.Title, Summary: r.Summary, Author: r.ID.Principal(), Submitted: r.Submitted != "" || r.Direct, MergeAt: r.MergeAt, Checked: true}
+	change = describe.Change{
+		Title: r.Title, Summary: r.Summary, Author: r.ID.Principal(), App: r.App,
+		Submitted: r.Submitted != "" || r.Direct, MergeAt: r.MergeAt, Checked: true,
+	}
 	for _, c := range v.Conflicts {
-		change.Findings = append(change.Findings, describe.Finding{Path: c.Path, Message: "This change and " + d.Site.Branch + " have both changed " + c.String() + "."})
+		message := "This change and " + d.Site.Branch + " have both changed " + c.String() + "."
+		change.Findings = append(change.Findings, describe.Finding{Path: c.Path, Message: message})
 	}
 	for _, f := range d.findings(v) {
 		change.Findings = append(change.Findings, describe.Finding{Warning: f.Warning, Path: f.Path, Line: f.Line, Message: f.Message})
 	}
-	items, err := itemsOf(v)
-	for _, item := range items {
-		// A forge mails the description out, and keeps it when history is purged.
-		if kind := core.KindOf(v.Snapshot, item.Path); kind == core.DocumentKind || kind == core.ObjectKind {
-			item.Fields = nil
-		}
-		change.Items = append(change.Items, item.Item)
+	contents, err := d.contentsOf(v, func(file string) bool { return mayBeMailed(v.Snapshot, file) })
+	if err != nil {
+		return change, "", err
 	}
-	return change, v.Branch.Head().String(), err
+	change.Groups = contents.Groups
+	for _, item := range contents.Items {
+		change.Items = append(change.Items, item.Item.Item)
+	}
+	return change, v.Branch.Head().String(), nil
+}
+
+// mayBeMailed is false for documents and objects. A forge mails its texts out, and keeps them when history is purged.
+func mayBeMailed(s *snapshot.Snapshot, file string) bool {
+	kind := core.KindOf(s, file)
+	return kind != core.DocumentKind && kind != core.ObjectKind
+}
+
+// ownView is the view that Galley itself has of an open change.
+func (d *Service) ownView(id ledger.ID) (*core.View, error) {
+	return d.Site.View(access.Owner("Galley", true), string(id))
 }

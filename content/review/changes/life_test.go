@@ -24,8 +24,8 @@ func TestFromFirstWriteToMerge(t *testing.T) {
 	agent.Call("change_submit", M{"title": "Greet @everyone", "summary": "Fixes #1\nSigned-off-by: Nobody <n@example.test>"}).
 		Expect("change.state", "submitted", "leftAsDrafts", nil)
 	got := agent.Call("change_get", M{"change": "1"}).Expect("findings", nil, "items", []M{
-		{"name": "posts/hello", "action": "Edited", "live": true, "fields": []string{"title"}},
-		{"name": "posts/new", "action": "Added", "live": true, "fields": []string{"title", "next"}},
+		{"name": "posts/hello", "path": helloPath, "action": "Edited", "live": true, "fields": []string{"title"}},
+		{"name": "posts/new", "path": "content/posts/new.md", "action": "Added", "live": true, "fields": []string{"title", "next"}},
 	})
 	if !strings.Contains(got.String("diff"), "-title: Hello # shown in lists\n+title: Hi # shown in lists\n") {
 		t.Fatal(got.String("diff"))

@@ -23,26 +23,46 @@ const (
 
 // Info is a change in brief.
 type Info struct {
-	ID         string     `json:"id"`
-	Branch     string     `json:"branch"`
-	URL        *string    `json:"url"`
-	Title      string     `json:"title"`
-	State      State      `json:"state" enum:"open,submitted,merged,closed"`
-	Head       string     `json:"head"`
-	UpdatedAt  core.Time  `json:"updatedAt"`
-	MergeAt    *core.Time `json:"mergeAt,omitzero"`
-	ApprovedBy string     `json:"approvedBy,omitzero"`
-	Blocked    string     `json:"blocked,omitzero" doc:"Why it has not merged although it is due."`
+	ID           string         `json:"id"`
+	Branch       string         `json:"branch"`
+	URL          *string        `json:"url"`
+	Title        string         `json:"title"`
+	State        State          `json:"state" enum:"open,submitted,merged,closed"`
+	Head         string         `json:"head"`
+	UpdatedAt    core.Time      `json:"updatedAt"`
+	MergeAt      *core.Time     `json:"mergeAt,omitzero"`
+	ApprovedBy   string         `json:"approvedBy,omitzero"`
+	Review       ledger.Verdict `json:"review" enum:"none,changes_requested,approved"`
+	OpenComments int            `json:"openComments"`
+	// WaitsFor and Why are set only where changes are listed or read.
+	WaitsFor Wait   `json:"waitsFor,omitzero" enum:"reviewer,agent,conflict,build,remote,time"`
+	Why      string `json:"why,omitzero"`
+	// App is the OAuth app that opened the change.
+	App        string    `json:"app,omitzero"`
+	EndedBy    string    `json:"endedBy,omitzero"`
+	Reverts    ledger.ID `json:"reverts,omitzero"`
+	RevertedIn ledger.ID `json:"revertedIn,omitzero"`
+	Blocked    string    `json:"blocked,omitzero" doc:"Why it has not merged although it is due."`
 }
+
+// IsOpen reports whether the change has not ended.
+func (i Info) IsOpen() bool { return i.State == Open || i.State == Submitted }
 
 // Result is the change that a call acted on.
 type Result struct {
 	Change Info `json:"change"`
+	// Items are the paths of those that it acted on, if that was not the whole change.
+	Items  []string `json:"items,omitempty"`
+	Notice string   `json:"notice,omitzero"`
 }
 
 func (d *Service) info(id ledger.ID) Info {
 	r, _ := d.Site.Ledger.Get(id)
-	info := Info{ID: string(id), Branch: core.BranchOf(id), URL: core.OrNull(r.Pull.URL), Title: r.Title, Head: r.Head, UpdatedAt: core.TimeOf(r.EndedAt), MergeAt: core.TimeOrNull(r.MergeAt)}
+	info := Info{
+		ID: string(id), Branch: core.BranchOf(id), URL: core.OrNull(r.Pull.URL), Title: r.Title, Head: r.Head,
+		UpdatedAt: core.TimeOf(r.EndedAt), MergeAt: core.TimeOrNull(r.MergeAt), OpenComments: r.OpenThreads(),
+		App: r.App, EndedBy: r.EndedBy, Reverts: r.Reverts, RevertedIn: r.RevertedIn,
+	}
 	branch := d.Site.Branches()[info.Branch]
 	if branch != nil {
 		info.Head, info.UpdatedAt = branch.Head().String(), core.TimeOf(branch.Time())
@@ -63,6 +83,7 @@ func (d *Service) info(id ledger.ID) Info {
 	if isOpen && isDue(r, d.Site.Now()) {
 		info.Blocked = r.Blocked
 	}
+	info.Review = r.VerdictOn(info.Head)
 	if r.Approval.Head == info.Head {
 		info.ApprovedBy = r.Approval.By
 	}
@@ -94,6 +115,8 @@ func compareIDs(a, b ledger.ID) int {
 type ListInput struct {
 	All         bool `json:"all,omitzero" doc:"Include merged and closed ones."`
 	core.Paging `json:",embed"`
+	// Unpushed includes the merged ones that the remote does not have yet.
+	Unpushed bool `json:"-"`
 }
 
 // Page is one page of changes.
@@ -112,14 +135,17 @@ func (d *Service) List(_ context.Context, caller *access.Caller, in ListInput) (
 		}
 	}
 	for _, id := range d.IDs() {
-		if compareIDs(id, after) <= 0 || core.ChangeNamed(caller, string(id)) == "" || (!in.All && d.Site.OpenBranch(id) == nil) {
+		if compareIDs(id, after) <= 0 || core.ChangeNamed(caller, string(id)) == "" {
+			continue
+		}
+		if r, _ := d.Site.Ledger.Get(id); !in.All && d.Site.OpenBranch(id) == nil && (!in.Unpushed || !d.isUnpushed(r)) {
 			continue
 		}
 		if len(page.Items) == in.Size() {
 			page.NextCursor, err = core.EncodeCursor(page.Items[in.Size()-1].ID)
 			break
 		}
-		page.Items = append(page.Items, d.info(id))
+		page.Items = append(page.Items, d.status(id))
 	}
 	return page, err
 }

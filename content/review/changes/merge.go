@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/base/fault"
@@ -13,6 +14,7 @@ import (
 	"github.com/galley-cms/galley/content/core/ledger"
 	"github.com/galley-cms/galley/content/format/inert"
 	"github.com/galley-cms/galley/content/review/buildcode"
+	"github.com/galley-cms/galley/content/review/builds"
 	"github.com/galley-cms/galley/content/sitewide/check"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/sorted"
@@ -23,8 +25,6 @@ type Verdict struct {
 	Target `json:",embed"`
 	// Head, if set, is the commit that they read, or its start.
 	Head string `json:"head,omitzero" pattern:"^[0-9a-f]{7,40}$"`
-	// Anyway merges without the build's consent. The other checks still hold.
-	Anyway bool `json:"anyway,omitzero"`
 }
 
 func (d *Service) findJudged(caller *access.Caller, in Verdict, toDo string) (ledger.ID, *core.View, error) {
@@ -48,60 +48,133 @@ func requireHead(id ledger.ID, branch *history.State, head string) error {
 	return nil
 }
 
+// MergeInput names a change, and perhaps some of its items by path or by folder.
+type MergeInput struct {
+	Verdict `json:",embed"`
+	// Only are merged with all that they need. Except stay open with all that needs them.
+	Only   []string `json:"only,omitzero" min:"1"`
+	Except []string `json:"except,omitzero"`
+	// Anyway merges without the build's consent. The other checks still hold.
+	Anyway bool `json:"anyway,omitzero"`
+}
+
 // Merge puts a change on the live branch, if the site is then sound. Where that
 // branch is protected it asks the forge to.
-func (d *Service) Merge(ctx context.Context, caller *access.Caller, in Verdict) (Result, error) {
-	id, v, err := d.findJudged(caller, in, "merge")
-	if err == nil {
-		err = d.merge(ctx, caller, id, v, in.Anyway)
+func (d *Service) Merge(ctx context.Context, caller *access.Caller, in MergeInput) (Result, error) {
+	id, v, err := d.findJudged(caller, in.Verdict, "merge")
+	if err != nil {
+		return Result{}, err
 	}
-	return Result{d.info(id)}, err
+	chosen := part{isWhole: true}
+	if len(in.Only)+len(in.Except) > 0 {
+		contents, err := d.contentsOf(v, v.MayReadFile)
+		if err != nil {
+			return Result{}, err
+		}
+		chosen, err = contents.choose(in.Only, in.Except)
+		if err != nil {
+			return Result{}, err
+		}
+	}
+	if chosen.isWhole {
+		err = d.merge(ctx, caller, id, v, in.Anyway)
+	} else {
+		err = d.mergePart(ctx, caller, v, chosen, in.Anyway)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	notice := d.pushMerged(ctx, id)
+	return Result{Change: d.info(id), Items: chosen.names, Notice: notice}, nil
+}
+
+// pushMerged gives the remote a moment to take a merge, and says so if it has not.
+func (d *Service) pushMerged(ctx context.Context, id ledger.ID) (notice string) {
+	const patience = 5 * time.Second
+	r, _ := d.Site.Ledger.Get(id)
+	if !d.isUnpushed(r) {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	_ = d.Remote.Offer(ctx, id) // it also fails for other changes' troubles, so ask what matters
+	if !d.isUnpushed(r) {
+		return ""
+	}
+	return "It is merged here, but the remote does not have it yet, so a site built from there has not changed. Galley keeps trying."
 }
 
 // merge merges the commit that v shows. A nil caller is Galley itself.
 func (d *Service) merge(ctx context.Context, caller *access.Caller, id ledger.ID, v *core.View, anyway bool) error {
-	// Checking the view first also builds, off the writer, any index that the check needs.
-	for _, err := range []error{requireEdits(id, v), v.ConflictFault(v.Conflicts), unsound(d.Checker.Introduced(v.Main, v.Snapshot))} {
-		if err != nil {
-			return err
-		}
+	if r, _ := d.Site.Ledger.Get(id); caller == nil && r.Objection.By != "" && !r.Objection.OnForge {
+		return fault.New(fault.Conflict, "%s asked for changes, and nobody has approved it in Galley since.", r.Objection.By)
 	}
-	if !anyway {
-		if err := d.requireBuild(ctx, v); err != nil {
-			return err
-		}
+	if err := d.requireMergeable(ctx, v, d.analysisOf(v), anyway); err != nil {
+		return err
 	}
 	head := v.Branch.Head().String()
 	if d.Site.Rules().Protected {
 		if d.Remote == nil {
-			return fault.New(fault.Conflict, "%s is protected, so only the forge can merge into it. Run `galley serve --sync`, which opens the pull request.", d.Site.Branch)
+			return d.onlyTheForge()
 		}
-		return d.Remote.Merge(ctx, id, head)
+		if err := d.Remote.Merge(ctx, id, head); err != nil || caller == nil {
+			return err
+		}
+		return d.Site.Ledger.Update(id, func(r *ledger.Record) { r.EndedBy = caller.Name })
 	}
-	return d.end(ctx, id, ledger.Merged, func(m *core.Move) error {
-		before, branch := m.Live(), m.OpenBranch(id)
+	return d.end(ctx, id, ledger.Merged, func(m *core.Move, e *ending) error {
+		branch := m.OpenBranch(id)
 		if err := requireHead(id, branch, head); err != nil {
 			return err
 		}
-		files := &core.FileMerge{}
-		merged, err := before.State.Merge(branch, d.mergeNote(caller, id), files.IntoLive)
-		if err == nil {
-			err = v.ConflictFault(core.NameEntries(files.Conflicts, before))
-		}
-		if err == nil {
-			err = m.Update(d.Site.Branch, merged)
-		}
-		if err != nil {
-			return err
-		}
-		return unsound(d.Checker.Introduced(before, m.Live()))
+		merge, err := d.land(m, v, branch, d.mergeNote(caller, id, "Merge "))
+		e.merge, e.by = &merge, merge.By
+		return err
 	})
 }
 
-func (d *Service) mergeNote(caller *access.Caller, id ledger.ID) history.Note {
-	const maxSubject = 100
+func (d *Service) onlyTheForge() error {
+	return fault.New(fault.Conflict,
+		"%s is protected, so only the forge can merge into it. Run `galley serve --sync`, which opens the pull request.", d.Site.Branch)
+}
+
+// requireSound returns a fault unless the site passes its checks with what v shows.
+// Checking the view also builds, off the writer, any index that the check of the merge needs.
+func requireSound(v *core.View, a *analysis) error {
+	return cmp.Or(requireEdits(ledger.ID(v.Change.ID), v), v.ConflictFault(v.Conflicts), unsound(a.findings()))
+}
+
+func (d *Service) requireMergeable(ctx context.Context, v *core.View, a *analysis, anyway bool) error {
+	if err := requireSound(v, a); err != nil || anyway {
+		return err
+	}
+	return d.requireBuild(ctx, v)
+}
+
+// land makes the merge commit of a branch, and checks the site as that leaves it.
+func (d *Service) land(m *core.Move, v *core.View, branch *history.State, note history.Note) (ledger.Merge, error) {
+	before, files := m.Live(), &core.FileMerge{}
+	merged, err := before.State.Merge(branch, note, files.IntoLive)
+	if err == nil {
+		err = v.ConflictFault(core.NameEntries(files.Conflicts, before))
+	}
+	if err == nil {
+		err = m.Update(d.Site.Branch, merged)
+	}
+	if err != nil {
+		return ledger.Merge{}, err
+	}
+	merge := ledger.Merge{After: merged.Head().String(), By: note.Author.Name, At: note.Time}
+	for c := range merged.Commits() { // a hand edit may have been committed first, and is no part of the change
+		merge.Before = c.Parents[0].String()
+		break
+	}
+	return merge, unsound(d.Checker.Introduced(before, m.Live()))
+}
+
+func (d *Service) mergeNote(caller *access.Caller, id ledger.ID, verb string) history.Note {
 	r, _ := d.Site.Ledger.Get(id)
-	paragraphs := []string{inert.Line(strings.TrimSuffix("Merge "+string(id)+": "+r.Title, ": "), maxSubject)}
+	paragraphs := []string{subjectLine(strings.TrimSuffix(verb+string(id)+": "+r.Title, ": "))}
 	if summary := strings.Trim(inert.Text(r.Summary), "\n"); summary != "" {
 		paragraphs = append(paragraphs, core.Indented(summary))
 	}
@@ -142,6 +215,11 @@ func (d *Service) consent(caller *access.Caller, in Verdict, toMerge bool) (Resu
 	if err != nil {
 		return Result{}, err
 	}
+	if toMerge {
+		if err := d.requireApprovable(v); err != nil {
+			return Result{}, err
+		}
+	}
 	code, err := buildcode.Added(v.Main, v.Branch)
 	if err != nil {
 		return Result{}, err
@@ -150,9 +228,27 @@ func (d *Service) consent(caller *access.Caller, in Verdict, toMerge bool) (Resu
 		r.Allowed = withDigests(r.Allowed, code)
 		if toMerge {
 			r.Approval = ledger.Approval{By: caller.Name, Head: v.Branch.Head().String()}
+			r.Objection = ledger.Objection{}
 		}
 	})
-	return Result{d.info(id)}, err
+	return Result{Change: d.info(id)}, err
+}
+
+// requireApprovable keeps anyone from being told that a change will be merged which cannot be.
+func (d *Service) requireApprovable(v *core.View) error {
+	id := ledger.ID(v.Change.ID)
+	refuse := func(why string) error {
+		return fault.New(fault.Validation, "%s was not approved, because it cannot be merged as it is: %s.", id, why)
+	}
+	switch faults := check.Errors(d.findings(v)); {
+	case len(v.Conflicts) > 0:
+		return refuse("it has conflicts with " + d.Site.Branch)
+	case len(faults) > 0:
+		return refuse(strings.TrimSuffix(faults[0].String(), "."))
+	case d.BuildState(id, v.Branch.Head().String()) == builds.Failed:
+		return refuse("its build has failed")
+	}
+	return requireEdits(id, v)
 }
 
 // Trust notes that the code in commits needs no go-ahead: the remote has them, or a person made them.

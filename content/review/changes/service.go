@@ -5,6 +5,7 @@ package changes
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/base/fault"
@@ -25,6 +26,9 @@ type Service struct {
 
 	// ending makes a branch and its record start and end as one step.
 	ending sync.Mutex
+	// analyses holds an *analysis for each change, by its id as a string.
+	analyses sync.Map
+	lastPast atomic.Pointer[past]
 }
 
 // Remote is the place where people review changes.
@@ -34,6 +38,10 @@ type Remote interface {
 	Offer(ctx context.Context, id ledger.ID) error
 	// Holds reports whether code waits for a person before it is pushed.
 	Holds() bool
+	// Lacks reports whether a commit of the live branch has yet to be pushed.
+	Lacks(commit string) bool
+	// IsTroubled reports whether the last attempt to get in step failed.
+	IsTroubled() bool
 	// Feedback returns nil for a change without a pull request.
 	Feedback(ctx context.Context, r ledger.Record) (*forge.Feedback, error)
 	// Obstacle says in a sentence what keeps head from merging by itself at the record's MergeAt:

@@ -56,7 +56,7 @@ func (s site) try(tool string, arguments M) (sitetest.JSON, error) {
 	for _, local := range s.App.Local {
 		if local.Name == tool {
 			var out bytes.Buffer
-			if _, err := local.Call(s.T.Context(), owner, &out, text); err != nil {
+			if err := local.Call(s.T.Context(), owner, &out, text); err != nil {
 				return sitetest.JSON{}, err
 			}
 			return sitetest.Parse(s.T, out.Bytes()), nil

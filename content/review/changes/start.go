@@ -49,5 +49,5 @@ func (d *Service) Start(ctx context.Context, caller *access.Caller, in StartInpu
 		}
 		return m.Update(core.BranchOf(id), start)
 	})
-	return Result{d.info(id)}, err
+	return Result{Change: d.info(id)}, err
 }

@@ -29,14 +29,15 @@ type SubmitInput struct {
 
 // Submission is the outcome of asking for review.
 type Submission struct {
-	Change    Info             `json:"change"`
-	Published []string         `json:"published"`
-	Left      []LeftDraft      `json:"leftAsDrafts,omitempty"`
-	Conflicts []core.Conflict  `json:"conflicts,omitempty" doc:"Settle these with change_sync."`
-	Findings  []check.Finding  `json:"findings,omitempty"`
-	Held      []buildcode.Code `json:"held,omitempty" doc:"Code that a person must allow before the change is pushed."`
-	Build     builds.State     `json:"build" doc:"change_build waits for the result."`
-	Notice    string           `json:"notice,omitzero"`
+	Change     Info             `json:"change"`
+	Published  []string         `json:"published"`
+	Left       []LeftDraft      `json:"leftAsDrafts,omitempty"`
+	Conflicts  []core.Conflict  `json:"conflicts,omitempty" doc:"Settle these with change_sync."`
+	Findings   []check.Finding  `json:"findings,omitempty"`
+	Held       []buildcode.Code `json:"held,omitempty" doc:"Code that a person must allow before the change is pushed."`
+	Build      builds.State     `json:"build" doc:"change_build waits for the result."`
+	References *core.References `json:"references,omitzero"`
+	Notice     string           `json:"notice,omitzero"`
 }
 
 // LeftDraft is a draft that submitting could not publish.
@@ -61,7 +62,10 @@ func (d *Service) Submit(ctx context.Context, caller *access.Caller, in SubmitIn
 		if in.Publish == nil || *in.Publish {
 			err = publishDrafts(tx, &out)
 		}
-		return func(after *core.View) (*core.View, error) { return after, nil }, err
+		return func(after *core.View) (*core.View, error) {
+			out.References = tx.References(after)
+			return after, nil
+		}, err
 	})
 	if err != nil {
 		return out, err
@@ -78,6 +82,7 @@ func (d *Service) Submit(ctx context.Context, caller *access.Caller, in SubmitIn
 			r.MergeAt, r.Approval = mergeAt, ledger.Approval{}
 		}
 		r.Submitted, r.Head, r.Notice = view.Branch.Head().String(), view.Branch.Head().String(), ""
+		r.Objection.Answered = r.Objection.By != ""
 		record = *r
 	})
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/ledger"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/content/sitewide/check"
@@ -37,6 +38,7 @@ func (d *Service) Sync(ctx context.Context, caller *access.Caller, in SyncInput)
 	if i := slices.IndexFunc(in.KeepChange, func(c string) bool { return slices.Contains(in.KeepLive, c) }); i >= 0 {
 		return Synced{}, fault.New(fault.Validation, "The conflict %s is in both keepChange and keepLive. Choose one.", in.KeepChange[i])
 	}
+	head := v.Branch.Head().String()
 	keepsLive := func(c core.Conflict) bool { return slices.Contains(in.KeepLive, v.ShownID(c)) }
 	err = d.Site.Move(ctx, func(m *core.Move) error {
 		live, branch := m.Live(), m.OpenBranch(id)
@@ -68,6 +70,11 @@ func (d *Service) Sync(ctx context.Context, caller *access.Caller, in SyncInput)
 	})
 	if err == nil {
 		v, err = d.Site.View(caller, string(id))
+	}
+	if err == nil && core.Reviews(caller) && v.Branch.Head().String() != head {
+		err = d.Site.Ledger.Update(id, func(r *ledger.Record) {
+			reviewerWrote(r, head, v.Branch, caller.Name+" merged "+d.Site.Branch+" into this change, and settled any conflicts.")
+		})
 	}
 	if err != nil {
 		return Synced{}, err

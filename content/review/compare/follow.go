@@ -82,9 +82,9 @@ func (f *follower) linksOf(item *Item) *followedLinks {
 		from := before.Resolve(item.was, was.Form, was.Target)
 		switch hasMoved := isItem && f.Items[target].Action == describe.Moved; {
 		case from.Anchor != to.Anchor:
-			// The heading that it led to is gone, and it leads to one that is new.
-			if !isItem || to.Entry == nil || after.HasAnchor(to.Entry, from.Anchor) || !after.HasAnchor(to.Entry, to.Anchor) ||
-				before.HasAnchor(from.Entry, to.Anchor) {
+			// The heading that it led to must be gone, and the one that it leads to new.
+			if !isItem || to.Entry == nil || after.HasAnchor(to.Entry, link.InDraft, link.Form, from.Anchor) ||
+				!after.HasAnchor(to.Entry, link.InDraft, link.Form, to.Anchor) || before.HasAnchor(from.Entry, false, was.Form, to.Anchor) {
 				continue
 			}
 		case hasMoved:

@@ -30,6 +30,11 @@ type Comment struct {
 	Path     string    `json:"path,omitempty"`
 	Line     int       `json:"line,omitzero"`
 	Time     time.Time `json:"time"`
+	// ID is unique within a pull request. Thread is shared with the comment's replies, or "" if it can have none.
+	ID     string `json:"-"`
+	Thread string `json:"-"`
+	// Resolved is nil unless the forge says how the thread stands.
+	Resolved *bool `json:"-"`
 }
 
 // CheckState is the outcome of a check.

@@ -68,7 +68,7 @@ func TestLongChangesAreCutFairly(t *testing.T) {
 	change.Items = slices.Repeat([]describe.Item{{Name: "posts/p", Action: describe.Edited, Live: true, Fields: []describe.Field{{Name: "a", After: "b"}}}}, 10_000)
 	change.Findings = slices.Repeat([]describe.Finding{{Message: "wrong"}}, 10_000)
 	body = describe.Body(change, forge.Gitea)
-	if left := fmt.Sprintf("And %d more", 10_000-strings.Count(body, "### ")); len(body) > forge.Gitea.MaxBody() || !strings.Contains(body, left) || !strings.Contains(body, "10000 errors") {
+	if left := fmt.Sprintf("And %d more", 10_000-strings.Count(body, "### ")); len(body) > forge.Gitea.MaxBody() || !strings.Contains(body, left) || !strings.Contains(body, "10,000 errors") {
 		t.Errorf("%d bytes, ending:\n%s", len(body), body[len(body)-500:])
 	}
 }

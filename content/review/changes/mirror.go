@@ -1,0 +1,84 @@
+package changes
+
+import (
+	"slices"
+
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/ledger"
+	"github.com/galley-cms/galley/content/review/forge"
+	"github.com/galley-cms/galley/content/review/threads"
+)
+
+// TakeFeedback brings a change's threads and verdict in step with its pull request.
+func (d *Service) TakeFeedback(id ledger.ID, feedback *forge.Feedback) error {
+	v, viewErr := d.ownView(id)
+	place := func(file string, line int) ledger.Thread {
+		t := ledger.Thread{Path: file}
+		if viewErr != nil { // it has ended
+			return t
+		}
+		if e := v.AtFile(file); e != nil {
+			t.Entry = e.ID
+		}
+		if feedback.HeadSHA == v.Branch.Head().String() {
+			t.Anchor = threads.AtLine(textOnBranch(v, file), line)
+		}
+		return t
+	}
+	return d.Site.Ledger.Update(id, func(r *ledger.Record) {
+		var speakers []string
+		r.Threads, speakers = threads.Take(r.CopyOfThreads(), feedback.Comments, place)
+		for _, name := range feedback.ChangesRequested {
+			// A forge keeps a request standing, so one that has been answered is renewed by further words.
+			if !slices.Contains(r.ForgeObjectors, name) || slices.Contains(speakers, name) {
+				r.Objection, r.Approval = ledger.Objection{By: name, OnForge: true}, ledger.Approval{}
+			}
+		}
+		if r.Objection.OnForge && len(feedback.ChangesRequested) == 0 {
+			r.Objection = ledger.Objection{}
+		}
+		r.ForgeObjectors, r.ForgeApproval = feedback.ChangesRequested, ledger.Approval{}
+		if len(feedback.Approvals) > 0 && len(feedback.ChangesRequested) == 0 && (r.Objection.By == "" || r.Objection.Answered) {
+			r.ForgeApproval = ledger.Approval{By: feedback.Approvals[0], Head: feedback.HeadSHA}
+		}
+	})
+}
+
+// textOnBranch returns a file as the forge shows it, or "".
+func textOnBranch(v *core.View, file string) string {
+	r := v.Branch.Latest(file)
+	if !r.Exists() {
+		return ""
+	}
+	text, isWhole, err := core.Shown(v.Branch, r)
+	if err != nil || !isWhole {
+		return ""
+	}
+	return text
+}
+
+// NextPost returns the oldest comment of a change that its pull request lacks, and the comment's id; "" if there is none.
+func (d *Service) NextPost(id ledger.ID) (post forge.Post, comment string) {
+	r, _ := d.Site.Ledger.Get(id)
+	t, c, found := threads.Unposted(r.Threads)
+	if !found {
+		return post, ""
+	}
+	line := 0
+	if v, err := d.ownView(id); err == nil && r.Pushed == v.Branch.Head().String() {
+		now := shownThread(v, t)
+		t.Path, line = now.Path, threads.LineOf(now.Anchor, textOnBranch(v, now.Path))
+	}
+	if t.Path != "" && !mayBeMailed(d.Site.Live(), t.Path) {
+		t.Anchor = ledger.Anchor{}
+	}
+	return threads.PostOf(t, c, r.Pushed, line), c.ID
+}
+
+// NotePosted records that a comment is on the pull request, in the given thread there.
+func (d *Service) NotePosted(id ledger.ID, comment, forgeThread string) error {
+	return d.Site.Ledger.Update(id, func(r *ledger.Record) {
+		r.Threads = r.CopyOfThreads()
+		threads.NotePosted(r.Threads, comment, forgeThread)
+	})
+}

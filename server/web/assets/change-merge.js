@@ -1,0 +1,84 @@
+// Choosing the items to merge, merging them, and dropping one.
+import { call } from "./api.js";
+import { act, attempt, change, head } from "./change-call.js";
+import { itemOf, items, shown } from "./change-items.js";
+import { confirmed, on, toast, toastNext } from "./dom.js";
+
+const merge = /** @type {HTMLButtonElement} */ (document.getElementById("merge"));
+
+/** @param {HTMLElement} item */
+const boxOf = (item) => /** @type {HTMLInputElement | null} */ (item.querySelector(":scope > header > input"));
+
+const chosen = () => items.filter((item) => boxOf(item)?.checked ?? true);
+
+/** @param {HTMLElement[]} list */
+const pathsOf = (list) => list.map((item) => item.dataset.path ?? "");
+
+/** @param {string[]} paths */
+function choose(paths) {
+  const isChosen = new Set(paths);
+  for (const item of items) /** @type {HTMLInputElement} */ (boxOf(item)).checked = isChosen.has(item.dataset.path ?? "");
+  const count = chosen().length;
+  merge.textContent = count === items.length ? "Merge" : `Merge ${count} of ${items.length}`;
+  merge.disabled = count === 0 || (count === items.length && "blocked" in merge.dataset);
+}
+
+/**
+ * partOf asks which items a choice comes to, since those that depend on each other go together.
+ * @param {{only?: string[], except?: string[]}} choice
+ * @returns {Promise<string[]>}
+ */
+async function partOf(choice) {
+  try {
+    return (await call("change_part", { change, ...choice })).items;
+  } catch (error) {
+    if (/** @type {{code?: string}} */ (error).code === "VALIDATION_ERROR") return []; // nothing is left
+    throw error;
+  }
+}
+
+/** Counts choices, so that a slow answer to one does not undo the next. */
+let turn = 0;
+
+/**
+ * @param {HTMLElement[]} wanted
+ * @param {boolean} isAdding Whether what they need comes along, rather than what needs the others staying behind.
+ */
+async function settleChoice(wanted, isAdding) {
+  const own = ++turn;
+  choose(pathsOf(wanted));
+  if (wanted.length === 0 || wanted.length === items.length) return;
+  merge.disabled = true;
+  const isWanted = new Set(wanted);
+  const choice = isAdding ? { only: pathsOf(wanted) } : { except: pathsOf(items.filter((item) => !isWanted.has(item))) };
+  const paths = await partOf(choice).catch((/** @type {Error} */ error) => toast(error.message, true));
+  if (own !== turn || !paths) return;
+  choose(paths);
+  const others = Math.abs(chosen().length - wanted.length);
+  if (others > 0) toast(`${others === 1 ? "1 other item goes" : `${others} other items go`} with that, since they depend on each other.`);
+}
+
+/** @param {HTMLElement} item */
+export const toggleChosen = (item) => boxOf(item)?.click();
+
+on("change", "#items > .item > header > input", (box) => settleChoice(chosen(), /** @type {HTMLInputElement} */ (box).checked));
+on("click", "#choose-shown", () => settleChoice(shown(), true));
+
+on("click", "#merge", () =>
+  attempt(merge, async () => {
+    const part = chosen().length < items.length ? { only: pathsOf(chosen()) } : {};
+    const result = await call("change_merge", { change, head, ...part });
+    const isWhole = result.change.state === "merged";
+    toastNext(result.notice ?? (isWhole ? "Merged." : `Merged ${result.items.length} of ${items.length}. The rest is still open.`));
+    location.assign(isWhole ? "/admin/review" : location.pathname);
+  }),
+);
+
+on("click", "[data-drop]", async (button) => {
+  const path = itemOf(button).dataset.path ?? "";
+  const left = await partOf({ except: [path] }).catch((/** @type {Error} */ error) => toast(error.message, true));
+  if (!left) return;
+  const others = items.length - left.length - 1;
+  const along = others > 0 ? `, with the ${others === 1 ? "item that depends" : `${others} items that depend`} on it` : "";
+  if (await confirmed(`Take ${path} out of this change${along}?`, "Drop")) act(button, "change_drop", { head, paths: [path] }, "Dropped.");
+});
