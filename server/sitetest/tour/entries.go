@@ -60,6 +60,7 @@ var entryChapters = []Chapter{
 		call("change_build", `"change": "$change"`).shows("state", "unset"),
 		call("change_submit", `"change": "$change"`).shows("change.id", "$change"),
 		call("change_get", `"change": "$change"`).shows("diff", "$mark-proposed"),
+		call("change_comment", `"change": "$change", "body": "Ready, $mark"`).shows("thread.comments", "Ready, $mark"),
 		call("change_list", "").shows("items", "$change"),
 	}, Clearing: []Step{
 		call("change_close", `"change": "$change"`).shows("change.state", "closed"),
