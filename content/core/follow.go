@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/galley-cms/galley/content/base/fault"
@@ -102,11 +103,12 @@ type following struct {
 // NoteShift says that the write is changing how an entry is referred to. Call
 // it before a [Tx.Refresh] shows that.
 func (tx *Tx) NoteShift(id string) {
-	if tx.following.before == nil {
-		tx.following.before = tx.Snapshot
-	}
+	tx.following.before = tx.Unshifted()
 	tx.following.ids = append(tx.following.ids, id)
 }
+
+// Unshifted returns the site as it was before all that references have yet to follow.
+func (tx *Tx) Unshifted() *snapshot.Snapshot { return cmp.Or(tx.following.before, tx.Snapshot) }
 
 // NoteRestored says that an entry has got a text back which was written for the
 // file at path, when other pages may have been elsewhere too.
@@ -161,9 +163,11 @@ func mapOf(pairs [][2]string) map[string]string {
 	return m
 }
 
-// References returns the report of [Tx.Follow] for a reply, or nil if it has nothing to say.
-func (tx *Tx) References(after *View) *References {
-	r := tx.following.report.Complete(after)
+// References returns the whole report of [Tx.Follow].
+func (tx *Tx) References(after *View) References { return tx.following.report.Complete(after) }
+
+// ForReply is Cut, or nil if the report has nothing to say.
+func (r References) ForReply() *References {
 	if r.Links+len(r.Files)+len(r.Broken)+len(r.Mentions) == 0 {
 		return nil
 	}

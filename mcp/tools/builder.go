@@ -6,6 +6,7 @@ import (
 
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/sitewide/links"
 	"github.com/galley-cms/galley/mcp"
 )
 
@@ -99,7 +100,9 @@ func withReferences[Out any](plan planning[Out]) planning[written[Out]] {
 		reply, err := plan(tx)
 		return func(after *core.View) (written[Out], error) {
 			out, err := reply(after)
-			return written[Out]{Result: out, References: tx.References(after)}, err
+			report := tx.References(after)
+			links.ReportNewRules(tx.Start, after, &report)
+			return written[Out]{Result: out, References: report.ForReply()}, err
 		}, err
 	}
 }

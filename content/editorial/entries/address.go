@@ -2,12 +2,13 @@ package entries
 
 import (
 	"cmp"
-	"slices"
+	"path"
 	"strings"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/content/generator"
+	"github.com/galley-cms/galley/repo/sorted"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -78,18 +79,33 @@ func claimKey(url, locale string) string {
 	return strings.Trim(strings.TrimSuffix(url, "/index.html"), "/") + "\x00" + locale
 }
 
-// Claimants returns the entries of a locale that are at a plain URL, or redirect from it.
-func Claimants(s *snapshot.Snapshot, url, locale string) (found []*snapshot.Entry) {
-	claims := snapshot.Holders(s, claimsName{}, "", func(e *snapshot.Entry) (keys []string) {
+// shortNameKey is that of the last part of a logical path, which Hugo's ref takes while only one page has it.
+func shortNameKey(names generator.Names, locale string) string {
+	if names.Logical == "" {
+		return ""
+	}
+	return "\x00" + claimKey(path.Base(names.Logical), locale)
+}
+
+// claims finds entries by the URLs that they have or redirect from, and live ones by their short name.
+func claims(s *snapshot.Snapshot) sorted.Pairs {
+	return snapshot.Holders(s, claimsName{}, "", func(e *snapshot.Entry) (keys []string) {
 		for _, url := range append(PlainRedirects(s, e), PlainURL(s, e)) {
 			if url != "" && e.Trashed == nil {
 				keys = append(keys, claimKey(url, e.Locale))
 			}
 		}
+		if e.Live() != nil && s.Generator.Links.ByLogicalPath {
+			keys = append(keys, shortNameKey(s.Generator.Names(s.Page(e)), e.Locale))
+		}
 		return keys
 	})
-	for id := range claims.With(claimKey(url, locale)) {
+}
+
+// Claimants returns the entries of a locale that are at a plain URL, or redirect from it.
+func Claimants(s *snapshot.Snapshot, url, locale string) (found []*snapshot.Entry) {
+	for id := range claims(s).With(claimKey(url, locale)) {
 		found = append(found, s.Entry(id))
 	}
-	return slices.Compact(found)
+	return found
 }

@@ -21,8 +21,6 @@ type editing struct {
 	tx         *core.Tx
 	collection *schema.Collection
 	old        *snapshot.Entry // nil for a new entry
-	// before is the site that has old.
-	before *snapshot.Snapshot
 
 	id string
 	location
@@ -51,7 +49,7 @@ type location struct {
 
 func begin(tx *core.Tx, old *snapshot.Entry) *editing {
 	e := &editing{
-		tx: tx, collection: tx.Collection(old.Collection), old: old, before: tx.Snapshot, id: old.ID,
+		tx: tx, collection: tx.Collection(old.Collection), old: old, id: old.ID,
 		location: location{old.Path, old.Place}, record: *old.Record, file: old.File,
 	}
 	tx.RelyOn(old.Path)

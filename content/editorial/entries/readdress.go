@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/content/generator"
@@ -21,6 +22,14 @@ func (a addresser) text() *codec.Document { return cmp.Or(a.file, a.draft) }
 
 func (a addresser) url() string { return urlOf(a.tx.Snapshot, a.page(a.text()), a.text()) }
 
+// before returns the entry and its site as visitors know them. The earlier steps of a move may have changed either.
+func (a addresser) before() (*snapshot.Snapshot, *snapshot.Entry) {
+	if site := a.tx.Unshifted(); site.Entry(a.id) != nil {
+		return site, site.Entry(a.id)
+	}
+	return a.tx.Snapshot, a.old
+}
+
 // settle keeps the old URL working, takes the new one, and tells the write if references have to follow.
 func (a addresser) settle() error {
 	old := a.was()
@@ -31,7 +40,7 @@ func (a addresser) settle() error {
 	}
 	was, now := "", a.url()
 	if a.old != nil {
-		was = PlainURL(a.before, old)
+		was = PlainURL(a.before())
 	}
 	if a.old != nil && (hasMoved || !isAsLive || was != now || a.withholds() || a.unsettlesText()) {
 		a.tx.NoteShift(a.id)
@@ -45,12 +54,37 @@ func (a addresser) settle() error {
 	if now == "" || !a.isLive() || old.Live() != nil && !isElsewhere {
 		return nil
 	}
+	a.noteNamesake()
 	return a.claim(now)
+}
+
+// noteNamesake lets the links to another page follow, if they call it by a short name that is now this one's too.
+func (a addresser) noteNamesake() {
+	key := shortNameKey(a.tx.Generator.Names(a.page(a.file)), a.place.Locale)
+	if key == "" {
+		return
+	}
+	var namesakes []string
+	for id := range claims(a.tx.Snapshot).With(key) {
+		if id != a.id {
+			namesakes = append(namesakes, id)
+		}
+		if len(namesakes) > 1 { // so the name has been of no use before
+			return
+		}
+	}
+	for _, id := range namesakes {
+		a.tx.NoteShift(id)
+	}
 }
 
 // withholds reports whether the write makes the generator leave out a page that it has built.
 func (a addresser) withholds() bool {
-	return a.isLive() && a.tx.Generator.Standing(a.page(a.file)).Withheld(a.tx.Now) != "" && a.before.Withheld(a.old, a.tx.Now) == ""
+	if !a.isLive() || a.tx.Generator.Standing(a.page(a.file)).Withheld(a.tx.Now) == "" {
+		return false
+	}
+	site, old := a.before()
+	return site.Withheld(old, a.tx.Now) == ""
 }
 
 // unsettlesText reports whether the write may take away an anchor, or part a link from its definition.
@@ -65,7 +99,8 @@ func (a addresser) unsettlesText() bool {
 }
 
 func (a addresser) hasBeenPublic() bool {
-	isEmbargoed := a.before.Generator.Standing(a.before.Page(a.old)).From.After(a.tx.Now)
+	site, old := a.before()
+	isEmbargoed := site.Generator.Standing(site.Page(old)).From.After(a.tx.Now)
 	return !isEmbargoed && (a.old.Live() != nil || !a.old.Record.PublishedAt.IsZero())
 }
 

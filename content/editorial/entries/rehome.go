@@ -37,7 +37,6 @@ func rehome(tx *core.Tx, before *snapshot.Snapshot, old *snapshot.Entry) (err er
 		return old.Problem.Fault()
 	}
 	e := begin(tx, old)
-	e.before = before
 	e.location, err = e.placer().locate(old.Slug)
 	if err != nil {
 		return err

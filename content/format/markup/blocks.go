@@ -133,7 +133,14 @@ func (b *blockReader) leaf(line string, start, end int) (next int, isLeaf bool) 
 	case (c == 'i' || c == 'e') && !b.inParagraph() && b.isModule(line):
 		return b.module(start), true
 	case b.isAdmonition(line):
+		if c == '=' {
+			b.Tabs = append(b.Tabs, line[run:])
+		}
 		return b.inline(start, end), true
+	case b.Syntax == PythonMarkdown && strings.HasPrefix(line, "::: "): // mkdocstrings writes a reference here
+		b.mark(Tag, start, end)
+		b.Includes = true
+		return end, true
 	case b.Snippets && (c == '-' || c == '<') && snippetLine.MatchString(line):
 		b.snippet(start, start+len(line))
 		return end, true

@@ -135,7 +135,7 @@ func (d definitions) Reference(label string) (parser.Reference, bool) {
 	if d.page.definedLabels == nil {
 		d.page.definedLabels = d.page.defined()
 	}
-	return parser.NewReference([]byte(label), nil, nil), d.page.definedLabels[labelKey(label)]
+	return parser.NewReference([]byte(label), nil, nil), d.page.definedLabels[LabelKey(label)]
 }
 
 func (o *Outline) shownText(markdown string) (_ string, code []Span) {

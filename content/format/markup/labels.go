@@ -33,8 +33,8 @@ type Label struct {
 // maxLabel is CommonMark's limit.
 const maxLabel = 999
 
-// labelKey is what two labels share if they match.
-func labelKey(label string) string {
+// LabelKey is what two labels share if they match.
+func LabelKey(label string) string {
 	return strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(label, "\n>", "\n")), " "))
 }
 
@@ -120,18 +120,47 @@ func (s *scanner) markDefinedImages() {
 			if shown == nil {
 				shown = map[string]bool{}
 			}
-			shown[labelKey(l.In(s.text))] = true
+			shown[LabelKey(l.In(s.text))] = true
 		}
 	}
 	for _, l := range s.Labels {
-		if shown == nil || l.Role != Definition || !shown[labelKey(l.In(s.text))] {
+		if shown == nil || l.Role != Definition || !shown[LabelKey(l.In(s.text))] {
 			continue
 		}
-		i := sort.Search(len(s.Links), func(i int) bool { return s.Links[i].Start > l.End })
-		if i < len(s.Links) && s.Links[i].Form == Plain && s.text[l.Start] != '^' {
-			s.Links[i].Form = Embedded
+		if link := s.definedBy(l); link != nil && link.Form == Plain {
+			link.Form = Embedded
 		}
 	}
+}
+
+// definedBy returns the link that a definition holds, or nil.
+func (o *Outline) definedBy(l Label) *Link {
+	i := sort.Search(len(o.Links), func(i int) bool { return o.Links[i].Start > l.End })
+	if i == len(o.Links) || o.text[l.Start] == '^' {
+		return nil
+	}
+	if between := o.text[l.End+len("]:") : o.Links[i].Start]; strings.Contains(between, "[") {
+		return nil
+	}
+	return &o.Links[i]
+}
+
+// Unused returns the links in definitions that nothing in the text uses, and that so are in no built page.
+func (o *Outline) Unused() map[Link]bool {
+	var used map[string]bool
+	unused := map[Link]bool{}
+	for _, l := range o.Labels {
+		if l.Role != Definition {
+			continue
+		}
+		if used == nil {
+			used = o.used()
+		}
+		if link := o.definedBy(l); link != nil && link.Form == Plain && !used[LabelKey(l.In(o.text))] {
+			unused[*link] = true
+		}
+	}
+	return unused
 }
 
 // labelsIn returns the keys of the labels for whose role wanted holds.
@@ -139,7 +168,7 @@ func (o *Outline) labelsIn(wanted func(Role) bool) map[string]bool {
 	keys := map[string]bool{}
 	for _, l := range o.Labels {
 		if wanted(l.Role) {
-			keys[labelKey(l.In(o.text))] = true
+			keys[LabelKey(l.In(o.text))] = true
 		}
 	}
 	return keys
@@ -160,7 +189,7 @@ func (o *Outline) Undefined() (labels []Label) {
 	}
 	defined := o.defined()
 	for _, l := range o.Labels {
-		if o.isMeant(l) && !defined[labelKey(l.In(o.text))] {
+		if o.isMeant(l) && !defined[LabelKey(l.In(o.text))] {
 			labels = append(labels, l)
 		}
 	}
@@ -200,7 +229,7 @@ func (o *Outline) Parted(before *Outline) (labels []Label) {
 		hasOrphan = hasOrphan || wasUsed[key] && !used[key]
 	}
 	for _, l := range o.Labels {
-		key := labelKey(l.In(o.text))
+		key := LabelKey(l.In(o.text))
 		isRespelled := hasOrphan && !wasUsed[key] && len(key) > 1 // and no task's box
 		if l.Role != Definition && !defined[key] && (wasDefined[key] || isRespelled) {
 			labels = append(labels, l)
@@ -216,7 +245,7 @@ func (o *Outline) KeepLabels(edits []Edit) []Edit {
 	groups := map[string][]editedLabel{}
 	var keys []string
 	for _, l := range o.Labels {
-		if key := labelKey(l.In(o.text)); defined[key] {
+		if key := LabelKey(l.In(o.text)); defined[key] {
 			if groups[key] == nil {
 				keys = append(keys, key)
 			}
@@ -230,10 +259,10 @@ func (o *Outline) KeepLabels(edits []Edit) []Edit {
 		if !changes {
 			continue
 		}
-		taken[labelKey(name)] = true
+		taken[LabelKey(name)] = true
 		for _, l := range groups[key] {
 			switch isFootnote := name[0] == '^'; {
-			case labelKey(l.text) == labelKey(name):
+			case LabelKey(l.text) == LabelKey(name):
 			case l.Role == Shortcut && !isFootnote:
 				added = append(added, Edit{Span{l.End + 1, l.End + 1}, "[" + name + "]"})
 			case l.Role == Collapsed:
@@ -295,11 +324,11 @@ func nameFor(group []editedLabel, key string, taken map[string]bool) (name strin
 		if l.Role == Definition {
 			old = l.was
 		}
-		if labelKey(l.text) != key && (!changes || l.Role == Definition) {
+		if LabelKey(l.text) != key && (!changes || l.Role == Definition) {
 			name, changes = strings.Join(strings.Fields(l.text), " "), true
 		}
 	}
-	if !isLabel(name) || taken[labelKey(name)] || (name[0] == '^') != (old[0] == '^') {
+	if !isLabel(name) || taken[LabelKey(name)] || (name[0] == '^') != (old[0] == '^') {
 		name = old
 	}
 	return name, changes

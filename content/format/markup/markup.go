@@ -44,7 +44,9 @@ type Outline struct {
 	IDs []string
 	// Calls are the names of the shortcodes, template tags and components that the text uses.
 	Calls []string
-	// Includes is set if the text pulls in another, whose headings and labels are not known.
+	// Tabs are the titles of MkDocs's tabs, from which a setting may make ids.
+	Tabs []string
+	// Includes is set if the text pulls in another or calls on a plugin, whose headings and labels are not known.
 	Includes bool
 
 	text     string

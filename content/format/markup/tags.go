@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -102,6 +103,9 @@ func (s *scanner) tagLength(text string) int {
 // blockComments hold, as JSON, the rich text that Markdown cannot say.
 var blockComments = []string{"<!--galley ", "<!--ec:block "}
 
+// directive starts a comment that is meant for a hook of MkDocs, as md:setting does.
+var directive = regexp.MustCompile(`^[a-z]+:[a-z]`)
+
 func (s *scanner) comment(start, end int) {
 	text := s.text[start:end]
 	inside := strings.TrimLeft(text[len("<!--"):], " ")
@@ -113,6 +117,8 @@ func (s *scanner) comment(start, end int) {
 		s.Includes = true
 	case slices.ContainsFunc(blockComments, func(opener string) bool { return strings.HasPrefix(text, opener) }):
 		s.blockJSON(start, end)
+	case s.Syntax == PythonMarkdown && directive.MatchString(inside):
+		s.Includes = true
 	}
 	s.code(start, end)
 }

@@ -63,7 +63,7 @@ func (d *Service) Submit(ctx context.Context, caller *access.Caller, in SubmitIn
 			err = publishDrafts(tx, &out)
 		}
 		return func(after *core.View) (*core.View, error) {
-			out.References = tx.References(after)
+			out.References = tx.References(after).ForReply()
 			return after, nil
 		}, err
 	})

@@ -51,11 +51,13 @@ func (r *round) readRules(ctx context.Context) error {
 			visibility = public
 		}
 	}
-	if !found.Public && !r.options.AllowPublic {
-		var err error
-		found.Public, err = anyIsPublic(ctx, r.unvouched)
-		if err != nil {
-			return troubled(Unreachable, "Cannot tell whether anyone can read the remote: %v", err)
+	for _, address := range r.unvouched {
+		if !found.Public && !r.options.AllowPublic {
+			var err error
+			found.Public, err = anyoneCanRead(ctx, address)
+			if err != nil {
+				return troubled(Unreachable, "Cannot tell whether anyone can read the remote: %v", err)
+			}
 		}
 	}
 	r.isPublic, r.unsigned = found.Public, found.RequiresSignatures && !r.site.Signs()
@@ -94,17 +96,12 @@ func (r *round) mayGoOnUnread(ctx context.Context) bool {
 	if r.options.AllowPublic || r.memo.Visibility == public {
 		return r.options.AllowPublic
 	}
-	isPublic, err := anyIsPublic(ctx, append([]string{r.address}, r.unvouched...))
-	return !isPublic && err == nil
-}
-
-func anyIsPublic(ctx context.Context, addresses []string) (bool, error) {
-	for _, address := range addresses {
+	for _, address := range append([]string{r.address}, r.unvouched...) {
 		if isPublic, err := anyoneCanRead(ctx, address); isPublic || err != nil {
-			return isPublic, err
+			return false
 		}
 	}
-	return false, nil
+	return true
 }
 
 // anyoneCanRead asks for a repository over HTTP without credentials. A folder

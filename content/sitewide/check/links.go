@@ -1,8 +1,10 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -38,11 +40,17 @@ func BrokenLinks(s *snapshot.Snapshot, in Scope) []Finding {
 				found = append(found, Finding{Warning: true, Path: e.Path, Line: line, Subject: e.ID, Message: message})
 			}
 		}
+		// A text that is never built by itself is there to be included, and may count on the page that does so.
+		isFragment := s.Generator.Standing(s.Page(e)).Never != ""
 		for _, link := range suspects[e] {
-			warn(link.Line, c.faultOf(e, link))
+			if !link.IsUnused && (!isFragment || strings.HasPrefix(link.Target, "/")) {
+				warn(link.Line, c.faultOf(e, link))
+			}
 		}
 		for _, label := range c.Undefined(e) {
-			warn(label.Line, undefined(label.Target))
+			if !isFragment {
+				warn(label.Line, undefined(label.Target))
+			}
 		}
 		return found
 	})...)
@@ -77,7 +85,7 @@ func (c linkCheck) faultOf(from *snapshot.Entry, link links.Link) string {
 		}
 		return fmt.Sprintf("The link to %.200q leads to a page that is not published. Publish that, or remove the link.", link.Target)
 	case !c.hasAnchor(from, link, to):
-		title := c.Collection(to.Entry.Collection).Title(to.Entry.Working.Fields)
+		title := cmp.Or(c.Collection(to.Entry.Collection).Title(to.Entry.Working.Fields), path.Base(to.Entry.Slug))
 		return fmt.Sprintf("The page %.100q has no heading or id for the link to #%.100s. Correct the anchor, or remove it.", title, to.Anchor)
 	}
 	return ""

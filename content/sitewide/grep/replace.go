@@ -131,7 +131,7 @@ func Replace(tx *core.Tx, p *Plan) (core.Reply[Replaced], error) {
 			out.Samples = append(out.Samples, entries.Sample(codec.Diff(e.entry.Path, e.entry.Path, e.before.Source(), e.after.Source())))
 		}
 		if previewed != nil {
-			out.Preview = previewed.References(&previewed.View)
+			out.Preview = previewed.References(&previewed.View).ForReply()
 		}
 		return out, nil
 	}, err

@@ -24,6 +24,8 @@ type anchors struct {
 	isOpen bool
 	// calls are the shortcodes and components that the text uses.
 	calls []string
+	// tabs are the letters and digits of each tab's title.
+	tabs []string
 	// places gives the index in ids by [anchors.key].
 	places map[string]int
 }
@@ -36,6 +38,9 @@ func (s *Site) anchorsIn(e *snapshot.Entry, doc *codec.Document) *anchors {
 		a.ids, a.isLoose = usualIDs(a.headings), true
 	}
 	a.ids = append(a.ids, outline.IDs...)
+	for _, title := range outline.Tabs {
+		a.tabs = append(a.tabs, keepLetters(title, ""))
+	}
 	for i, id := range slices.Backward(a.ids) {
 		a.places[a.key(id)] = i
 	}
@@ -97,12 +102,16 @@ func (s *Site) HasAnchor(e *snapshot.Entry, inDraft bool, form markup.Form, anch
 		return true
 	}
 	slot.Do(func() { slot.anchors = s.anchorsIn(e, doc).detached() })
-	return slot.place(form, anchor) >= 0 || slot.isOpen || implied.MatchString(anchor) || s.templatesMayGive(anchor, slot.calls)
+	if slot.place(form, anchor) >= 0 || slot.isOpen || implied.MatchString(anchor) {
+		return true
+	}
+	namesTab := func(title string) bool { return strings.Contains(keepLetters(anchor, ""), title) }
+	return slices.ContainsFunc(slot.tabs, namesTab) || s.templatesMayGive(anchor, slot.calls)
 }
 
 // detached returns anchors that keep no part of their text in memory.
 func (a *anchors) detached() *anchors {
-	kept := &anchors{isLoose: a.isLoose, isOpen: a.isOpen, places: make(map[string]int, len(a.places))}
+	kept := &anchors{isLoose: a.isLoose, isOpen: a.isOpen, tabs: a.tabs, places: make(map[string]int, len(a.places))}
 	for key, i := range a.places {
 		kept.places[strings.Clone(key)] = i
 	}

@@ -72,6 +72,12 @@ func (s *shifted) isRenamed(was, now *snapshot.Entry) bool {
 	return s.before.generatorNames(was) != s.after.generatorNames(now)
 }
 
+// hasGainedNamesake reports whether an entry's short name has come to be another's too.
+func (s *shifted) hasGainedNamesake(e *snapshot.Entry) bool {
+	name, has := s.after.nameIn(byBase, e)
+	return has && s.before.named(byBase, name, e) != nil && s.after.named(byBase, name, e) == nil
+}
+
 // tails returns all that a link may end in if the write bears on it.
 func (s *shifted) tails() Tails {
 	tails := Tails{}
@@ -91,7 +97,7 @@ func (s *shifted) tails() Tails {
 					tails.AddPath(r.Path)
 				}
 			}
-		case s.edited[was.ID] != nil:
+		case s.edited[was.ID] != nil || s.hasGainedNamesake(now):
 			tails.AddEntry(s.before, was)
 		}
 	}
@@ -183,8 +189,10 @@ func (s *shifted) anchorFate(to *editedText, link Link, anchor string, isNew boo
 	if old >= 0 && old < len(to.became) {
 		next = to.became[old]
 	}
+	// Where ids are compared loosely, one that was spelled exactly is kept so.
+	isSame := next >= 0 && next == found && (anchor != to.was.ids[old] || anchor == to.now.ids[next])
 	switch {
-	case old < 0, found >= 0 && (isNew || next < 0 || next == found || found >= len(to.now.headings)):
+	case old < 0, isSame, found >= 0 && (isNew || next < 0 || found >= len(to.now.headings)):
 		return fate{target: link.Target}
 	case next < 0 || to.now.ids[next] == "" || to.now.headings[next].Computed && to.now.headings[next].ID == "":
 		return fate{link.Target, headingIsGone}

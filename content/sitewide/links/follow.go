@@ -17,7 +17,7 @@ import (
 // Follow is the [core.Follower] of the links in entries. Each is rewritten in the
 // style that it has, in the entry's file and in its draft, or else is reported.
 func Follow(tx *core.Tx, shift *core.Shift, report *core.References) error {
-	f := follower{shifted: newShifted(tx, shift), tx: tx, report: report, written: map[string]bool{}}
+	f := follower{shifted: newShifted(tx, shift), tx: tx, report: report}
 	for _, from := range f.referrers() {
 		if err := f.relink(from); err != nil {
 			return err
@@ -42,9 +42,7 @@ type follower struct {
 	*shifted
 	tx     *core.Tx
 	report *core.References
-	// written are the ids of the entries that the write has changed itself.
-	written map[string]bool
-	broken  []brokenLinks
+	broken []brokenLinks
 }
 
 // brokenLinks are those of one entry, with the reason for each target.
@@ -59,8 +57,8 @@ func (f *follower) referrers() []*snapshot.Entry {
 	found := map[*snapshot.Entry]bool{}
 	for _, change := range f.Entries {
 		id := change.Old.ID
-		f.written[id] = true
-		if now := change.New; now != nil && now.Trashed == nil && (f.edited[id] != nil || f.Restored[id] != "" || f.isRenamed(change.Old, now)) {
+		now := change.New
+		if now != nil && now.Trashed == nil && (f.edited[id] != nil || f.Restored[id] != "" || f.isRenamed(change.Old, now)) {
 			found[now] = true
 		}
 	}
@@ -135,7 +133,7 @@ func (f *follower) store(e *snapshot.Entry, file, working *codec.Document) error
 	if e.Problem != nil {
 		return e.Problem.Fault()
 	}
-	if was := f.tx.Start.Entry(e.ID); !f.written[e.ID] && was != nil && was.Rev() == e.Rev() {
+	if was := f.tx.Start.Entry(e.ID); was != nil && was.Rev() == e.Rev() {
 		if !f.tx.Main.State.HandEdit(e.Path).IsZero() {
 			return fault.New(fault.Conflict, "A person has edits to %s that they have not committed.", e.Path)
 		}

@@ -20,6 +20,8 @@ type Link struct {
 	Line   int
 	// InDraft is set for a link that only the entry's pending draft has.
 	InDraft bool
+	// IsUnused is set for the definition of a label that no link has.
+	IsUnused bool
 }
 
 // page is what the index keeps of an entry. It does not depend on other entries.
@@ -60,7 +62,13 @@ func (s *Site) pages() sorted.Map[*page] {
 func (s *Site) In(e *snapshot.Entry) []Link { return s.pages().Get(e.ID).links }
 
 // Undefined returns the labels in an entry that have no definition, each as a link's Target.
-func (s *Site) Undefined(e *snapshot.Entry) []Link { return s.pages().Get(e.ID).undefined }
+func (s *Site) Undefined(e *snapshot.Entry) []Link {
+	labels, dialect := s.pages().Get(e.ID).undefined, s.Generator.Dialect(e.Path)
+	return slices.DeleteFunc(slices.Clone(labels), func(label Link) bool {
+		isSymbol := dialect.Syntax == markup.PythonMarkdown && strings.ContainsAny(label.Target, ".`") // for autorefs to look up
+		return isSymbol || dialect.Snippets && s.snippetsDefine(label.Target)
+	})
+}
 
 func (s *Site) read(e *snapshot.Entry) *page {
 	p := &page{}
@@ -101,10 +109,10 @@ func (s *Site) readText(e *snapshot.Entry, doc *codec.Document) (links, undefine
 	locator := markup.NewLocator(doc)
 	markup.EachText(doc, func(key, text string) {
 		outline := s.outline(e, key, text)
-		lines := locator.In(key, text)
+		lines, unused := locator.In(key, text), outline.Unused()
 		for _, l := range outline.Links {
 			// A clone, or the index would keep the whole text in memory.
-			links = append(links, Link{Target: strings.Clone(l.In(text)), Form: l.Form, Line: lines.Of(l.Span)})
+			links = append(links, Link{Target: strings.Clone(l.In(text)), Form: l.Form, Line: lines.Of(l.Span), IsUnused: unused[l]})
 		}
 		if key != "" {
 			return

@@ -6,7 +6,9 @@ import (
 	"testing"
 
 	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/content/sitewide/check"
+	"github.com/galley-cms/galley/content/sitewide/links"
 	"github.com/galley-cms/galley/server/sitetest"
 )
 
@@ -36,8 +38,8 @@ func TestBrokenLinksAndAnchors(t *testing.T) {
 		"/docs/none/", "none.md", "../none/", "/docs/target/#code", "/docs/target/#setext-1", "#none", "/docs/hidden/", "https://example.org/none",
 		`{{< ref "none" >}}`, "/none.pdf",
 	}
-	links := slices.Concat(good, bad)
-	for _, link := range links {
+	targets := slices.Concat(good, bad)
+	for _, link := range targets {
 		body += "[a](" + link + ")\n"
 	}
 	for _, f := range linkChecker().Site(newSite(t, body).App.Site.Live()) {
@@ -45,7 +47,7 @@ func TestBrokenLinksAndAnchors(t *testing.T) {
 			t.Error(f)
 		}
 	}
-	for i, link := range links {
+	for i, link := range targets {
 		if isBroken[i] != (i >= len(good)) {
 			t.Errorf("%s: broken is %v", link, isBroken[i])
 		}
@@ -83,4 +85,47 @@ func TestBacklinksShowOnlyWhatTheCallerMayRead(t *testing.T) {
 	c.Call("content_get", arguments).Expect("backlinks.*.target", []string{"/was/", "../target/#setext", "/docs/target/"}, "backlinks.0.draft", true)
 	s.Direct("reader", access.Subscriber).Call("content_get", arguments).
 		Expect("backlinks", []M{{"path": "content/docs/from.md", "line": 5, "target": "../target/#setext"}})
+}
+
+func TestALinkLeadsToThePageOfItsOwnLocale(t *testing.T) {
+	e := hugoEditor(t, "[languages.en]\nweight = 1\n[languages.de]\nweight = 2\n[languages.fr]\nweight = 3\n",
+		"content/docs/a.md", page("A", ""), "content/docs/a.de.md", page("A", ""), "content/docs/b.de.md", page("B", ""), "content/docs/b.fr.md", page("B", ""))
+	live := e.App.Site.Live()
+	for from, want := range map[string]string{"content/docs/b.de.md": "content/docs/a.de.md", "content/docs/b.fr.md": "content/docs/a.md"} {
+		if to := links.Of(live).Resolve(live.AtFile(from), markup.HugoRef, "/docs/a"); to.Entry != live.AtFile(want) {
+			t.Errorf("from %s the link leads to %+v", from, to.Entry)
+		}
+	}
+}
+
+// The time for each link must not grow with the locales that share its target's name.
+func BenchmarkResolveAmongLocales(b *testing.B) {
+	for _, count := range []int{20, 200} {
+		settings, files := "[languages.en]\nweight = 1\n", []string{"content/docs/a.md", page("A", "")}
+		for i := range count {
+			locale := string([]byte{'f' + byte(i/20), 'a' + byte(i%20)})
+			settings += "[languages." + locale + "]\nweight = 2\n"
+			files = append(files, "content/docs/a."+locale+".md", page("A", ""))
+		}
+		live := sitetest.New(b, append(files, "hugo.toml", settings)...).App.Site.Live()
+		site, from := links.Of(live), live.AtFile(files[len(files)-2])
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				site.Resolve(from, markup.HugoRef, "/docs/a")
+			}
+		})
+	}
+}
+
+func TestANewLinkIsSpelledForTheGenerator(t *testing.T) {
+	for settings, want := range map[[2]string]string{
+		{"hugo.toml", "baseURL = '/'"}:                      "/docs/b-c/",
+		{"config.toml", "base_url = 'https://example.org'"}: "@/docs/b%20c.md",
+		{"notes.txt", ""}:                                   "./b%20c.md",
+	} {
+		live := sitetest.New(t, settings[0], settings[1], "content/docs/a.md", page("A", ""), "content/docs/b c.md", page("B", "")).App.Site.Live()
+		if got := links.Of(live).Spell(live.AtFile("content/docs/a.md"), live.AtFile("content/docs/b c.md")); got != want {
+			t.Errorf("with %s: got %s, want %s", settings[0], got, want)
+		}
+	}
 }

@@ -138,6 +138,9 @@ func (s *Site) relativeReadings(name string) []reading {
 	if generator.ByLogicalPath {
 		ways = append(ways, reading{space: byLogical, start: fromContainer}, reading{space: byLogical, start: fromPage})
 	}
+	if generator.ByLogicalPath && name[0] != '.' && strings.Contains(strings.TrimSuffix(name, "/"), "/") {
+		ways = append(ways, reading{space: byLogical})
+	}
 	return append(ways, reading{space: byFormerURL, start: fromPage})
 }
 

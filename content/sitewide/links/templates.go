@@ -7,6 +7,7 @@ import (
 
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -15,7 +16,7 @@ const computedID = ""
 
 var (
 	spelledID = regexp.MustCompile(`\sid=["']?([\w.:-]+)["'\s>]`)
-	makesIDs  = regexp.MustCompile(`\sid=["']?[\w-]*\{|<h[1-6]\b|<Heading\b|(?m:^\s*#{1,6} )|RenderShortcodes|\.Content\b`)
+	makesIDs  = regexp.MustCompile(`\sid=["']?[\w-]*\{|<h[1-6]\b|<Heading\b|(?m:^(\s*#{1,6}|:) )|RenderShortcodes|\.Content\b`)
 )
 
 type templateIDsIndex struct{}
@@ -42,6 +43,31 @@ func idsInTemplate(s *snapshot.Snapshot, file string) (ids []string) {
 func (s *Site) templatesMayGive(id string, calls []string) bool {
 	for file, ids := range core.FromSources(s.Snapshot, templateIDsIndex{}, idsInTemplate) {
 		if slices.Contains(ids, id) || slices.Contains(ids, computedID) && slices.Contains(calls, stemOf(file)) {
+			return true
+		}
+	}
+	return false
+}
+
+type snippetLabelsIndex struct{}
+
+func labelsInSnippet(s *snapshot.Snapshot, file string) (keys []string) {
+	if !schema.IsMarkdown(file) {
+		return nil
+	}
+	text, _ := snapshot.Text(s.State, s.State.Latest(file)) // what cannot be read defines nothing
+	for _, label := range markup.Scan(s.Generator.Dialect(file), text).Labels {
+		if label.Role == markup.Definition {
+			keys = append(keys, strings.Clone(markup.LabelKey(label.In(text))))
+		}
+	}
+	return keys
+}
+
+// snippetsDefine reports whether a Markdown file that is no page defines a label. A setting may append it to every page.
+func (s *Site) snippetsDefine(label string) bool {
+	for _, keys := range core.FromSources(s.Snapshot, snippetLabelsIndex{}, labelsInSnippet) {
+		if slices.Contains(keys, markup.LabelKey(label)) {
 			return true
 		}
 	}

@@ -43,3 +43,32 @@ func TestMissingStaleAndCurrent(t *testing.T) {
 	status(M{}).Expect("stale", 1) // the draft was written before that edit
 	c.Refused("VALIDATION_ERROR", "content_translation_status", M{"locale": "en"})
 }
+
+func TestAReplacementTranslatesNothing(t *testing.T) {
+	page := func(body string) string { return "---\ntitle: T\n---\n" + body + "\n" }
+	s := sitetest.New(t, "hugo.toml", "[languages.en]\nweight = 1\n[languages.de]\nweight = 2\n",
+		"content/docs/old.md", page("Acme is blue."), "content/docs/old.de.md", page("Acme ist blau."),
+		"content/docs/fresh.md", page("Acme is here."), "content/docs/fresh.de.md", page("Acme ist hier."))
+	c := s.Admin()
+	expectOnlyOldIsStale := func() {
+		t.Helper()
+		c.Call("content_translation_status", M{"locale": "de"}).Expect("items.*.path", []string{"content/docs/old.de.md"})
+	}
+	s.Commit("Repaint", "content/docs/old.md", page("Acme is red."))
+	s.Settle()
+	for _, arguments := range []M{
+		{"pattern": "Acme", "replacement": "Zenith"},
+		{"pattern": "Acme", "replacement": "Zenith", "status": "published"},
+		{"pattern": " ist ", "replacement": " sei ", "status": "published", "message": "Use the subjunctive"},
+	} {
+		c.Call("content_replace", arguments)
+		expectOnlyOldIsStale()
+	}
+	s.Commit("Rename with a script", "content/docs/old.md", page("Apex is red."), "content/docs/old.de.md", page("Apex sei blau."),
+		"content/docs/fresh.md", page("Apex is here."), "content/docs/fresh.de.md", page("Apex sei hier."))
+	s.Settle()
+	expectOnlyOldIsStale()
+	s.Commit("Translate", "content/docs/old.de.md", page("Apex sei rot."))
+	s.Settle()
+	c.Call("content_translation_status", M{"locale": "de"}).Expect("current", 2)
+}

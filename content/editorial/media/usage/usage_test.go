@@ -35,6 +35,8 @@ func TestWhatCountsAsAUse(t *testing.T) {
 		{"data/settings.yaml", "logo: /media/NAME\n", "logo"},
 		{"data/bylines/a.yaml", "avatar: /media/NAME\n", "avatar"},
 		{"data/list.yaml", "- /media/NAME\n", "unreadable"},
+		{"", post("", `<object data="/media/NAME"></object>`), "body"},
+		{"", post("", `<p style="background: url(/media/NAME)">`), "body"},
 		{"", post("", "The file NAME and `![a](/media/NAME)` are only spoken of."), ""},
 		{"", post("cover: /elsewhere/NAME", ""), ""},
 		{"", post("cover: /media/sub/NAME", ""), ""},
@@ -101,6 +103,39 @@ func TestUseThroughAnEntrysLife(t *testing.T) {
 		{"tool": "media_delete", "arguments": M{"id": id}},
 	}})
 	admin.Refused("NOT_FOUND", "media_get", M{"id": id})
+}
+
+func TestTemplatesStylesSettingsAndIndentedMarkupUseMedia(t *testing.T) {
+	uses := []string{
+		"hugo.toml", "[params]\r\nlogo = '/images/0.png'\r\n",
+		"layouts/_default/baseof.html", `<img src="{{ "images/1.png" | relURL }}">`,
+		"static/css/site.css", "body{background:url(../images/2.png?v=1)}",
+		"content/posts/html.html", post("", "<div>\n\n    <img src=\"/images/3.png\">\n</div>"),
+		"content/posts/tabs.mdx", post("", "<Tabs>\n  <Tab>\n\n    ![a](/images/4.png)\n\n  </Tab>\n</Tabs>"),
+		"assets/app.ts", "const icon = `/images/5.png`",
+	}
+	files := append(uses, "content/posts/p.md", post("", "![a](/images/shown.png)"), "static/images/shown.png", "x",
+		"static/images/unused.png", "x", "layouts/404.html", `<img src="/other/unused.png">`, "package-lock.json", `{"a": "/images/unused.png"}`)
+	for i := range len(uses) / 2 {
+		files = append(files, fmt.Sprintf("static/images/%d.png", i), fmt.Sprint(i))
+	}
+	admin := sitetest.New(t, files...).Admin()
+	for i := range len(uses) / 2 {
+		admin.Refused("MEDIA_IN_USE", "media_delete", M{"id": fmt.Sprintf("/images/%d.png", i)}).Meta.Expect("details.items.*.path", uses[2*i:2*i+1])
+	}
+	admin.Call("media_delete", M{"id": "/images/unused.png"})
+}
+
+func TestAnOpenChangeUsesMedia(t *testing.T) {
+	site := sitetest.Starter(t)
+	site.Commit("Add a picture", "media/a.png", "x")
+	site.Settle()
+	agent, picture := site.Reviewed("agent", access.Editor), M{"id": "/media/a.png"}
+	change := agent.Call("content_create", M{"collection": "posts", "data": M{"title": "New", "body": "![a](/media/a.png)"}}).String("change.id")
+	site.Admin().Refused("MEDIA_IN_USE", "media_delete", picture)
+	site.Reviewed("other", access.Editor).Refused("MEDIA_IN_USE", "media_delete", picture).Meta.Expect("details.total", 0, "details.elsewhere", true)
+	agent.Call("change_close", M{"change": change})
+	site.Admin().Call("media_delete", picture)
 }
 
 func TestForceDeletesAFileInUse(t *testing.T) {
