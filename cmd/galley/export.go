@@ -41,6 +41,7 @@ func (g *globals) withFiles(cmd *cobra.Command, options offline.Options, use fun
 func exportCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{Use: "export DIR", Short: "Write the published site to DIR as JSON and media", Args: cobra.ExactArgs(1)}
 	asJSON := cmd.Flags().Bool("json", false, "print the report as JSON")
+	basePath := cmd.Flags().String("base-path", "", "put this before the links and images in HTML, as in /docs")
 	return g.withFiles(cmd, offline.Options{}, func(site *offline.Site, args []string, progress *meter) error {
 		dir := args[0]
 		if !filepath.IsAbs(dir) {
@@ -49,7 +50,7 @@ func exportCommand(g *globals) *cobra.Command {
 		if err := site.RequireOutside(dir); err != nil {
 			return err
 		}
-		report, err := export.Write(cmd.Context(), site.Snapshot, dir, export.Options{Renderer: version(), Progress: progress.counting("Exporting")})
+		report, err := export.Write(cmd.Context(), site.Snapshot, dir, export.Options{Renderer: version(), BasePath: *basePath, Progress: progress.counting("Exporting")})
 		progress.clear()
 		switch {
 		case err != nil:

@@ -63,14 +63,14 @@ func (s *site) linkTo(e *snapshot.Entry, file string) Link {
 }
 
 // entryOutput leaves rendering, which is most of the work, until the entry is known to have changed.
-func (s *site) entryOutput(e *snapshot.Entry, assets []Asset) output {
+func (s *site) entryOutput(e *snapshot.Entry, found referred) output {
 	return output{s.links[e].File, e.Path, func() ([]byte, func(io.Writer) error, error) {
 		entry, texts := s.entry(e)
-		entry.Assets = assets
-		inputs, err := encode(entry)
+		entry.Assets = found.assets
+		inputs, err := encode([]any{entry, found.settings})
 		return inputs, func(to io.Writer) (err error) {
-			for _, text := range texts {
-				text.HTML, err = richtext.ToHTML(text.Markdown)
+			for place, text := range texts {
+				text.HTML, err = found.settings[place].render(text.Markdown)
 				if err != nil {
 					return unreadable{err}
 				}
@@ -84,22 +84,23 @@ func (s *site) entryOutput(e *snapshot.Entry, assets []Asset) output {
 	}}
 }
 
-// entry also returns the texts in its data, which have no HTML yet.
-func (s *site) entry(e *snapshot.Entry) (entry Entry, texts []*RichText) {
+// entry also returns the texts in its data by their place, which have no HTML yet.
+func (s *site) entry(e *snapshot.Entry) (entry Entry, texts map[string]*RichText) {
+	texts = map[string]*RichText{}
 	published := entries.PublishedOf(s.Snapshot, e)
 	entry = Entry{Link: s.links[e], Path: e.Path, Redirects: entries.Redirects(s.Snapshot, e), SEO: published.SEO, Taxonomies: map[string][]Term{}}
 	if e.HasRecord {
 		entry.ID = e.ID
 	}
-	entry.Data, _ = s.Collection(e.Collection).MapValues(published.Stored, s.BlockType, func(_ string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
+	entry.Data, _ = s.Collection(e.Collection).MapValues(published.Stored, s.BlockType, func(place string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
 		switch f.Type {
 		case schema.TypeReference:
 			return s.references(f, v, e.Locale), nil
 		case schema.TypeImage, schema.TypeFile:
 			return s.mediaValue(e, v), nil
 		}
-		texts = append(texts, &RichText{Markdown: markdownIn(v)})
-		return texts[len(texts)-1], nil
+		texts[place] = &RichText{Markdown: markdownIn(v)}
+		return texts[place], nil
 	}, schema.TypeReference, schema.TypeImage, schema.TypeFile, schema.TypeMarkdown, schema.TypePortableText)
 	for taxonomy, names := range published.Taxonomies {
 		terms := vocabulary.Of(s.Snapshot).Named(taxonomy).Terms(s.Snapshot)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/repo/history"
 )
 
@@ -24,6 +26,8 @@ const Format = 1
 type Options struct {
 	// Renderer names the build of Galley. HTML that another made is made again.
 	Renderer string
+	// BasePath is put before the links and images in HTML, for a site that is not at the top of its host.
+	BasePath string
 	// Progress, if set, is called after each file, on any goroutine.
 	Progress func(done, total int)
 }
@@ -55,6 +59,7 @@ func Write(ctx context.Context, s *snapshot.Snapshot, dir string, options Option
 		return Report{}, err
 	}
 	site := newSite(s)
+	site.basePath = generator.Escaped(strings.TrimSuffix(path.Join("/", options.BasePath), "/"))
 	outputs := site.outputs()
 	to, err := openFolder(dir, options)
 	if err != nil {

@@ -135,7 +135,7 @@ func TestExportHoldsWhatIsLiveAndNoMore(t *testing.T) {
 		"url", "/2026/moss/", "publishedAt", "2026-03-01T00:00:00.000Z", "id", nil, "data.own", 1, "data.next", nil, "data.related.*.file", []string{"entries/posts/en/fern.json"},
 		"data.cover.file", "media/moss.svg", "data.cover.alt", "Green", "data.layout.0.text.html", "<p><em>So</em> soft</p>\n", "taxonomies.tag.*.label", []string{"Plants", "Loose"},
 		"bylines.0.displayName", "Ada", "translations.*.title", []string{"Mousse"}, "assets.*.src", []string{"moss/map.svg"})
-	if html := moss.String("data.body.html"); !strings.Contains(html, "<h1>Hi</h1>") || strings.Contains(html, "alert") {
+	if html := moss.String("data.body.html"); !strings.Contains(html, `<h1 id="hi">Hi</h1>`) || strings.Contains(html, "alert") {
 		t.Errorf("the HTML is %s", html)
 	}
 	read("entries/posts/en/fern.json").Expect("title", "Fern", "url", nil, "publishedAt", nil, "data.next.url", "/2026/moss/")

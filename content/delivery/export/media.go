@@ -2,14 +2,11 @@ package export
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/editorial/media"
-	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/repo/history"
-	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )
 
@@ -22,7 +19,7 @@ type Media struct {
 	media.Details `json:",embed"`
 }
 
-// Asset is a file that an entry keeps beside itself.
+// Asset is a file that an entry uses and the library does not hold, as in a page bundle.
 type Asset struct {
 	// Src is as the entry writes it.
 	Src      string `json:"src"`
@@ -57,22 +54,4 @@ func (s *site) mediaValue(e *snapshot.Entry, stored any) *Media {
 	own, _ := stored.(value.Object)
 	m.Alt, m.Caption = cmp.Or(own.String("alt"), m.Alt), cmp.Or(own.String("caption"), m.Caption)
 	return &m
-}
-
-// assetsOf returns the files beside an entry that its fields name or its texts show.
-func (s *site) assetsOf(e *snapshot.Entry) (assets []Asset) {
-	c := s.Collection(e.Collection)
-	_, _ = c.MapValues(entries.Stored(c, e.Live()), s.BlockType, func(_ string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
-		addresses := []string{entries.MediaAddress(v)}
-		if f.Type == schema.TypeMarkdown || f.Type == schema.TypePortableText {
-			addresses = markup.Images(s.Generator.Dialect(e.Path), markdownIn(v))
-		}
-		for _, address := range addresses {
-			if r := media.Beside(s.Snapshot, e, address); r != nil && !slices.ContainsFunc(assets, func(a Asset) bool { return a.Src == address }) {
-				assets = append(assets, Asset{address, assetFile(r), r})
-			}
-		}
-		return v, nil
-	}, schema.TypeImage, schema.TypeFile, schema.TypeMarkdown, schema.TypePortableText)
-	return assets
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/galley-cms/galley/content/compose/publishing"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/media"
+	"github.com/galley-cms/galley/content/sitewide/links"
+	"github.com/galley-cms/galley/repo/parallel"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -23,10 +25,14 @@ type site struct {
 	// links has a key for each live entry, and for no other.
 	links    map[*snapshot.Entry]Link
 	problems []*snapshot.Problem
+	resolver *links.Site
+	// basePath has no slash at its end.
+	basePath string
 }
 
 func newSite(from *snapshot.Snapshot) *site {
 	s := &site{Snapshot: from, live: map[string][]*snapshot.Entry{}, links: map[*snapshot.Entry]Link{}}
+	s.resolver = links.Of(from)
 	taken := map[string]bool{}
 	for _, e := range slices.SortedFunc(s.Entries(), func(a, b *snapshot.Entry) int { return strings.Compare(a.Path, b.Path) }) {
 		if e.Live() != nil {
@@ -68,12 +74,12 @@ func (s *site) outputs() []output {
 	assets := map[string]output{}
 	for _, c := range s.Collections {
 		var index []Link
-		for _, e := range s.live[c.Slug] {
-			beside := s.assetsOf(e)
-			for _, a := range beside {
+		for i, found := range parallel.Map(s.live[c.Slug], s.referredBy) {
+			e := s.live[c.Slug][i]
+			for _, a := range found.assets {
 				assets[a.File] = s.copyOf(a.File, a.revision)
 			}
-			index, all = append(index, s.links[e]), append(all, s.entryOutput(e, beside))
+			index, all = append(index, s.links[e]), append(all, s.entryOutput(e, found))
 		}
 		all = append(all, jsonOutput(indexOf(c), index))
 	}

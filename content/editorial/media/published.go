@@ -49,11 +49,22 @@ func IsLibraryAddress(s *snapshot.Snapshot, address string) bool {
 // Beside returns the media file that an entry names in or below its own folder,
 // as in a page bundle, or nil. No address leads it to an entry or to private data.
 func Beside(s *snapshot.Snapshot, e *snapshot.Entry, address string) *history.Revision {
-	f, folder := s.Config.Folders, path.Dir(e.Path)
+	folder := path.Dir(e.Path)
 	file := path.Join(folder, PathIn(address))
-	r := s.State.Latest(file)
-	if !r.Exists() || path.IsAbs(address) || !snapshot.Inside(folder, file) || strings.Contains("/"+file, "/.") || typeOfName(file) == unknownType || s.AtFile(file) != nil ||
-		slices.ContainsFunc([]string{f.Data, f.Documents, f.Storage, f.Components, f.Pages}, func(private string) bool { return snapshot.Inside(private, file) }) {
+	if path.IsAbs(address) || !snapshot.Inside(folder, file) {
+		return nil
+	}
+	return Publishable(s, file)
+}
+
+// Publishable returns the media file at a path, or nil if that is hidden, an entry, or private data.
+func Publishable(s *snapshot.Snapshot, file string) *history.Revision {
+	r, f := s.State.Latest(file), s.Config.Folders
+	if !r.Exists() || strings.Contains("/"+file, "/.") || typeOfName(file) == unknownType || s.AtFile(file) != nil {
+		return nil
+	}
+	private := []string{f.Data, f.Documents, f.Storage, f.Components, f.Pages}
+	if slices.ContainsFunc(private, func(folder string) bool { return snapshot.Inside(folder, file) }) {
 		return nil
 	}
 	return r

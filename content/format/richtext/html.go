@@ -37,14 +37,18 @@ func (sourceWriter) RegisterFuncs(r output.NodeRendererFuncRegisterer) {
 	})
 }
 
-var sanitiser = bluemonday.UGCPolicy().AllowURLSchemes("tel").RequireNoFollowOnLinks(false)
+var sanitiser = newSanitiser()
+
+func newSanitiser() *bluemonday.Policy {
+	return bluemonday.UGCPolicy().AllowURLSchemes("tel").RequireNoFollowOnLinks(false)
+}
 
 // Sanitise returns HTML without anything that can run code or restyle its page.
 func Sanitise(markup string) string { return sanitiser.Sanitize(markup) }
 
 // ToHTML renders Markdown as sanitised HTML. It fails only if reference links repeat too much.
 func ToHTML(markdown string) (string, error) {
-	out := &boundedBuffer{limit: minExpansion + maxExpansion*len(markdown)}
+	out := newBoundedBuffer(markdown)
 	if err := htmlWriter.Convert([]byte(markdown), out); err != nil {
 		return "", err
 	}
@@ -54,6 +58,10 @@ func ToHTML(markdown string) (string, error) {
 type boundedBuffer struct {
 	text  bytes.Buffer
 	limit int
+}
+
+func newBoundedBuffer(markdown string) *boundedBuffer {
+	return &boundedBuffer{limit: minExpansion + maxExpansion*len(markdown)}
 }
 
 func (b *boundedBuffer) Write(data []byte) (int, error) {

@@ -1,0 +1,90 @@
+package export_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/galley-cms/galley/content/delivery/export"
+	"github.com/galley-cms/galley/repo/gittest"
+	"github.com/galley-cms/galley/server/sitetest"
+)
+
+// hugoSite has a post whose body is given, and things to link to.
+func hugoSite(t *testing.T, body string) gittest.Dir {
+	return sitetest.Init(gittest.New(t,
+		"hugo.toml", "title = 'Garden'\n",
+		"content/posts/moss/index.md", "---\ntitle: Moss\n---\n"+body,
+		"content/posts/moss/a map.svg", "<svg/>", "content/posts/moss/notes.pdf", "%PDF",
+		"content/posts/fougère.md", "---\ntitle: Fern\n---\n", "content/posts/later.md", "---\ntitle: Later\ndraft: true\n---\n",
+		"content/posts/unseen/index.md", "---\ntitle: Unseen\ndraft: true\n---\n", "content/posts/unseen/plan.svg", "<svg/>",
+		"content/shared/leaf.svg", "<svg/>", "static/images/logo.svg", "<svg/>", "private/plan.svg", "<svg/>",
+	), nil)
+}
+
+func mossHTML(t *testing.T, files map[string]string) string {
+	t.Helper()
+	return sitetest.Parse(t, []byte(files["entries/posts/en/moss.json"])).String("data.body.html")
+}
+
+func TestHTMLThatAFrontEndCanShow(t *testing.T) {
+	t.Parallel()
+	const fern = "/posts/foug%C3%A8re/"
+	cases := [][2]string{
+		{"[a](../fougère.md)", `<a href="` + fern + `">a</a>`},
+		{"[b](../foug%C3%A8re.md?x=1#Part 'Title')", `<a href="` + fern + `?x=1#Part" title="Title">b</a>`},
+		{"[c][fern]\n\n[fern]: <../fougère.md>", `<a href="` + fern + `">c</a>`},
+		{`[d]({{< ref "fougère.md#part" >}})`, `<a href="` + fern + `#part">d</a>`},
+		{`<a href="../fougère.md">e</a>`, `<a href="` + fern + `">e</a>`},
+		{`<a href="{{< relref "fougère" >}}">f</a>`, `<a href="` + fern + `">f</a>`},
+		{"[g](#care) [h](https://example.org/a.md) [i](../later.md)", `<a href="#care">g</a> <a href="https://example.org/a.md">h</a> <a href="../later.md">i</a>`},
+		{"`[j](../fougère.md)`", "<code>[j](../fougère.md)</code>"},
+		{"![k](a%20map.svg)", `<img src="/assets/content/posts/moss/a%20map.svg" alt="k">`},
+		{"[l](notes.pdf)", `<a href="/assets/content/posts/moss/notes.pdf">l</a>`},
+		{"![m](../../shared/leaf.svg)", `<img src="/assets/content/shared/leaf.svg" alt="m">`},
+		{"![n](../../../private/plan.svg)", `<img src="../../../private/plan.svg" alt="n">`},
+		{"![q](../unseen/plan.svg)", `<img src="../unseen/plan.svg" alt="q">`},
+		{"## Care", `<h2 id="care">Care</h2>`},
+		{"## Care", `<h2 id="care-1">Care</h2>`},
+		{"## [Ferns](../fougère.md) too {#own}", `<h2 id="own"><a href="` + fern + `">Ferns</a> too</h2>`},
+		{"苔\n---", `<h2 id="苔">苔</h2>`},
+		{"> ### In `code`", `<h3 id="in-code">In <code>code</code></h3>`},
+		{"```go {linenos=true}\n# no heading\n```", `<code class="language-go"># no heading`},
+		{"```c++,ignore\n```", `<code class="language-c++">`},
+		{`<code class="alert">o</code> <p class="language-go" onclick="x">p</p>`, `<code>o</code> <p>p</p>`},
+	}
+	body := "![logo](/images/logo.svg)\n\n"
+	for _, c := range cases {
+		body += c[0] + "\n\n"
+	}
+	for name, text := range map[string]string{"as it is": body, "with CRLF": strings.ReplaceAll(body, "\n", "\r\n")} {
+		files := exported(t, hugoSite(t, text), "")
+		html := mossHTML(t, files)
+		for _, c := range cases {
+			if !strings.Contains(html, c[1]) {
+				t.Errorf("%s: %q does not give %s in\n%s", name, c[0], c[1], html)
+			}
+		}
+		logo, _, _ := strings.Cut(strings.TrimPrefix(html, `<p><img src="/`), `"`)
+		for _, file := range []string{logo, "assets/content/posts/moss/a map.svg", "assets/content/posts/moss/notes.pdf", "assets/content/shared/leaf.svg"} {
+			if files[file] == "" {
+				t.Errorf("%s: the export lacks %s", name, file)
+			}
+		}
+		if files["assets/private/plan.svg"]+files["assets/content/posts/unseen/plan.svg"] != "" {
+			t.Errorf("%s: a file that the generator would not publish got out", name)
+		}
+	}
+}
+
+func TestALinkFollowsItsTargetInASecondExport(t *testing.T) {
+	t.Parallel()
+	repo, dir := hugoSite(t, "[Later](../later.md) ![](a%20map.svg)\n"), t.TempDir()
+	write(t, repo, "", dir)
+	repo.Write("content/posts/later.md", "---\ntitle: Later\nurl: /now/\n---\n")
+	if _, err := export.Write(t.Context(), open(t, repo, "").Snapshot, dir, export.Options{BasePath: "/garden/"}); err != nil {
+		t.Fatal(err)
+	}
+	if html := mossHTML(t, filesIn(t, dir)); !strings.Contains(html, `href="/garden/now/"`) || !strings.Contains(html, `src="/garden/assets/`) {
+		t.Error(html)
+	}
+}
