@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -30,8 +31,8 @@ type batch struct {
 	refusedBranches, blockedPaths map[string]error
 }
 
-func (r *Repo) newBatch(start Branches) *batch {
-	return &batch{start: start, branches: start, head: r.head.Branch, refusedBranches: map[string]error{}, blockedPaths: map[string]error{}}
+func (w *writer) newBatch(start Branches) *batch {
+	return &batch{start: start, branches: start, head: w.tracker.head.Branch, refusedBranches: map[string]error{}, blockedPaths: map[string]error{}}
 }
 
 var always = func() chan struct{} {
@@ -41,124 +42,126 @@ var always = func() chan struct{} {
 }()
 
 // anyTaken returns a channel that is ready if runTaken has work.
-func (r *Repo) anyTaken() <-chan struct{} {
-	if len(r.taken) == 0 {
+func (w *writer) anyTaken() <-chan struct{} {
+	if len(w.taken) == 0 {
 		return nil
 	}
 	return always
 }
 
-// runBatch runs first, ahead of all others, and those that fit in its batch.
-func (r *Repo) runBatch(first *write) {
-	r.taken, r.ahead = slices.Insert(r.taken, 0, first), nil
-	r.runTaken()
-}
-
 // runTaken runs one batch and answers its writes.
-func (r *Repo) runTaken() {
-	size, err := r.commit()
+func (w *writer) runTaken() {
+	size, err := w.commit()
 	batchWrites.Update(float64(size))
-	for _, w := range r.taken[:size] {
+	for _, next := range w.taken[:size] {
 		if err != nil { // even a refusal may rest on a write that was not saved
-			w.err = err
+			next.err = err
 		}
-		close(w.done)
+		close(next.done)
 	}
-	r.taken = slices.Delete(r.taken, 0, size)
+	w.taken = slices.Delete(w.taken, 0, size)
+	if !w.broken {
+		w.checkpoints.startIfDue(w.tracker.live())
+	}
 }
 
 // commit plans and saves a batch, and returns its size.
-func (r *Repo) commit() (int, error) {
-	b := r.ahead
-	r.ahead = nil
-	if err := r.mend(); err != nil {
-		return len(r.taken), &StorageError{Err: err}
+func (w *writer) commit() (int, error) {
+	b := w.ahead
+	w.ahead = nil
+	if err := w.mend(); err != nil {
+		return len(w.taken), &StorageError{Err: err}
 	}
-	if head, err := r.dir.Branch(r.follow.Live); err == nil && head != r.branches[r.follow.Live].Head() {
-		r.refresh()
+	if head, err := w.dir.Branch(w.tracker.follow.Live); err == nil && (head != w.tracker.live().Head() || w.tracker.err() != nil) {
+		w.tracker.refresh()
 	}
-	if b == nil || b.head != r.head.Branch || !maps.Equal(b.start, r.branches) {
-		b = r.newBatch(r.branches)
+	if err := w.tracker.err(); err != nil {
+		return len(w.taken), err
+	}
+	w.tracker.repairIndex()
+	if b == nil || b.head != w.tracker.head.Branch || !maps.Equal(b.start, w.tracker.branches) {
+		b = w.newBatch(w.tracker.branches)
 	}
 	for range maxReplans {
-		for r.hasMoreFor(b) {
-			r.plan(b, r.taken[b.size])
+		for w.hasMoreFor(b) {
+			w.plan(b, w.taken[b.size])
 		}
-		if err := r.save(b); !errors.Is(err, errReplan) {
+		if err := w.save(b); !errors.Is(err, errReplan) {
 			return b.size, err
 		}
-		r.refresh()
-		b.size, b.work, b.branches, b.basis = 0, 0, r.branches, nil
+		w.tracker.refresh()
+		b.size, b.work, b.branches, b.basis = 0, 0, w.tracker.branches, nil
 	}
-	return len(r.taken), &BusyError{"the repository keeps changing under this write; try again in a moment"}
+	return len(w.taken), &BusyError{Reason: "the repository keeps changing under this write; try again in a moment"}
 }
 
 // hasMoreFor reports whether another write has been taken for b. Slow writes
 // leave half of their number to the next batch, to be planned while b is saved.
-func (r *Repo) hasMoreFor(b *batch) bool {
-	if b.size == maxBatch || (b.work > ampleWork && b.size >= len(r.taken)-b.size+len(r.queue)) {
+func (w *writer) hasMoreFor(b *batch) bool {
+	if b.size == maxBatch || (b.work > ampleWork && b.size >= len(w.taken)-b.size+len(w.queue)) {
 		return false
 	}
-	if b.size == len(r.taken) {
+	if b.size == len(w.taken) {
 		select {
-		case w, open := <-r.queue:
+		case next, open := <-w.queue:
 			if open {
-				r.taken = append(r.taken, w)
+				w.taken = append(w.taken, next)
 			}
 		default:
 		}
 	}
-	return b.size < len(r.taken)
+	return b.size < len(w.taken)
 }
 
 // save saves b and meanwhile, unless its write is alone, plans the next batch on top of it.
-func (r *Repo) save(b *batch) (err error) {
-	s := r.newSaving(b)
+func (w *writer) save(b *batch) (err error) {
+	s := w.newSaving(b)
 	defer s.finish()
-	if len(r.taken)+len(r.queue) == 1 {
+	if len(w.taken)+len(w.queue) == 1 {
 		return s.write()
 	}
 	saved := make(chan error, 1)
 	go func() { saved <- s.write() }()
-	next, queue := r.newBatch(b.branches), r.queue
-	for len(saved) == 0 && next.size < maxBatch && queue != nil {
-		if at := b.size + next.size; at < len(r.taken) {
-			r.plan(next, r.taken[at])
+	ahead, queue := w.newBatch(b.branches), w.queue
+	for len(saved) == 0 && ahead.size < maxBatch && queue != nil {
+		if at := b.size + ahead.size; at < len(w.taken) {
+			w.plan(ahead, w.taken[at])
 			continue
 		}
 		select {
 		case err := <-saved:
 			saved <- err
-		case w, open := <-queue:
+		case next, open := <-queue:
 			if open {
-				r.taken = append(r.taken, w)
+				w.taken = append(w.taken, next)
 			} else {
 				queue = nil
 			}
 		}
 	}
 	if err = <-saved; err == nil {
-		r.ahead = next
+		w.ahead = ahead
 	}
 	return err
 }
 
-func (r *Repo) plan(b *batch, w *write) {
+func (w *writer) plan(b *batch, next *write) {
 	start := time.Now()
 	defer func() {
 		if cause := recover(); cause != nil {
-			w.err = fmt.Errorf("a write panicked: %v\n%s", cause, debug.Stack())
+			next.err = fmt.Errorf("a write panicked: %v\n%s", cause, debug.Stack())
 		}
 		b.size, b.work = b.size+1, b.work+time.Since(start)
 	}()
-	w.err = w.ctx.Err()
-	if w.err != nil {
+	next.err = next.ctx.Err()
+	if next.err != nil {
 		return
 	}
-	tx := &Tx{repo: r, batch: b, branches: b.branches}
-	w.err = w.plan(tx)
+	tx := &Tx{tracker: w.tracker, batch: b, branches: b.branches}
+	err := next.plan(tx)
+	next.err = cmp.Or(tx.passing, err)
 	b.basis = append(b.basis, tx.basis...)
-	if w.err == nil {
+	if next.err == nil {
 		b.branches = tx.branches
 	}
 }

@@ -1,12 +1,11 @@
 package repo
 
 import (
-	"context"
-	"errors"
 	"maps"
 	"slices"
 	"time"
 
+	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/odb"
 )
 
@@ -56,137 +55,121 @@ func (s *segment) touch(paths []string) {
 	}
 }
 
-// checkpoints makes Git's own files durable in the background, so that the
-// journal stays short and the repository needs no Galley to be whole.
-type checkpoints struct {
+// checkpointer makes Git's own files durable in the background, so that the
+// journal stays short, and replaces the packs of single batches with one.
+type checkpointer struct {
+	*storage
+	repacker repacker
 	unsynced segment
 	// sealed is being flushed, or waits for another try.
-	sealed       *segment
-	checkpointed chan error // nil unless one is running
-	idle         *time.Timer
-
-	repacked   chan struct{} // closed when the last repack has ended
-	stopRepack context.CancelFunc
+	sealed  *segment
+	running chan error // nil unless one is
+	idle    *time.Timer
 }
 
-func (r *Repo) checkpointIfDue() {
-	load, packLoad := max(r.unsynced.batches/checkpointBatches, int(r.journal.Size()/checkpointBytes)), r.unsynced.packBytes/passingBytes
+func newCheckpointer(s *storage) *checkpointer {
+	return &checkpointer{storage: s, repacker: repacker{storage: s}, idle: time.NewTimer(0)}
+}
+
+func (c *checkpointer) isDone() bool { return c.sealed == nil && c.unsynced.batches == 0 }
+
+func (c *checkpointer) startIfDue(live *history.State) {
+	load := max(c.unsynced.batches/checkpointBatches, int(c.journal.Size()/checkpointBytes))
+	packLoad := c.unsynced.packBytes / passingBytes
 	if max(load, packLoad) >= backlogFactor {
-		r.awaitCheckpoint()
+		c.await()
 	}
 	switch {
-	case r.sealed != nil || r.broken:
-	case load > 1, load == 1 && (r.checkout == nil || !r.checkout.Behind()): // a burst is soon to write the index anyway
-		r.startCheckpoint()
+	case c.sealed != nil:
+	case load > 0:
+		c.start(live)
 	case packLoad > 0:
-		r.sealed, r.unsynced.passingPacks = &segment{passingPacks: r.unsynced.passingPacks}, passingPacks{}
-		r.startCheckpoint()
+		c.sealed, c.unsynced.passingPacks = &segment{passingPacks: c.unsynced.passingPacks}, passingPacks{}
+		c.start(live)
 	}
-	if r.unsynced.batches > 0 {
-		r.idle.Reset(checkpointIdle)
+	if c.unsynced.batches > 0 {
+		c.idle.Reset(checkpointIdle)
 	}
 }
 
-func (r *Repo) startCheckpoint() {
-	if r.checkpointed != nil || r.broken {
+// start flushes the sealed segment, or else the current one. The text cache keeps the files of live.
+func (c *checkpointer) start(live *history.State) {
+	if c.running != nil || c.isDone() {
 		return
 	}
-	if r.sealed == nil {
-		r.warn("update the Git index", r.seal())
-		if r.sealed == nil {
-			return
+	if c.sealed == nil {
+		c.sealed, c.unsynced = new(c.unsynced), segment{}
+		if c.journal.Size() > 0 { // in a checkout each record is dropped at once
+			c.sealed.retire = c.journal.Rotate()
 		}
+		c.warn("save the history cache", c.library.SaveCache(c.scratch))
 	}
-	done, sealed, live := make(chan error, 1), r.sealed, r.branches[r.follow.Live]
-	r.checkpointed = done
+	done, sealed := make(chan error, 1), c.sealed
+	c.running = done
 	go func() {
-		err := r.flush(sealed)
-		r.texts.Flush()
+		err := c.flush(sealed)
+		c.texts.Flush()
 		if err == nil {
-			r.warn("compact the text cache", r.texts.CompactIfDue(live.Blobs()))
+			c.warn("compact the text cache", c.texts.CompactIfDue(live.Blobs()))
 		}
 		done <- err
 	}()
 }
 
-// seal closes the current segment, if it has anything.
-func (r *Repo) seal() error {
-	if r.unsynced.batches == 0 {
-		return nil
+func (c *checkpointer) end(err error) {
+	c.running = nil
+	c.warn("flush the repository; its writes stay in the journal", err)
+	if err != nil {
+		return
 	}
-	if r.checkout != nil { // once the journal is gone, nothing could repair a stale index
-		if err := r.checkout.Flush(); err != nil {
-			r.idle.Reset(checkpointIdle)
-			return err
-		}
+	c.sealed = nil
+	c.repacker.startIfDue(c.unsynced.packs)
+	if c.unsynced.batches > 0 {
+		c.idle.Reset(checkpointIdle)
 	}
-	sealed := r.unsynced
-	sealed.retire = r.journal.Rotate()
-	r.sealed, r.unsynced = &sealed, segment{}
-	r.warn("save the history cache", r.library.SaveCache(r.scratch))
-	return nil
+}
+
+func (c *checkpointer) await() {
+	if c.running != nil {
+		c.end(<-c.running)
+	}
+}
+
+// finish flushes everything, and returns when it is done.
+func (c *checkpointer) finish(live *history.State) (err error) {
+	c.await()
+	for err == nil && !c.isDone() {
+		c.start(live)
+		err = <-c.running
+		c.end(err)
+	}
+	return err
 }
 
 // flush replaces a segment's packs with one, compressed and synced, and syncs
 // its other files. It runs beside the writer, and may be repeated after a failure.
-func (r *Repo) flush(s *segment) error {
-	if len(s.objects) > 0 {
-		merged, err := r.store.InstallDurably(r.scratch, s.objects)
+func (s *storage) flush(from *segment) error {
+	if len(from.objects) > 0 {
+		merged, err := s.store.InstallDurably(s.scratch, from.objects)
 		if err != nil {
 			return err
 		}
-		for _, name := range s.packs {
+		for _, name := range from.packs {
 			if name == merged {
 				continue
 			}
-			if err := r.store.RemovePack(r.scratch, name); err != nil {
+			if err := s.store.RemovePack(s.scratch, name); err != nil {
 				return err
 			}
 		}
 	}
-	if err := r.scratch.Sync(append(slices.Collect(maps.Keys(s.paths)), r.store.PackDir())...); err != nil {
+	if err := s.scratch.Sync(append(slices.Collect(maps.Keys(from.paths)), s.store.PackDir())...); err != nil {
 		return err
 	}
-	r.warn("open a pack", r.store.Rescan()) // and close those just removed
-	r.store.Forget(s.objects)
-	if s.retire == nil {
+	s.warn("open a pack", s.store.Rescan()) // and close those just removed
+	s.store.Forget(from.objects)
+	if from.retire == nil {
 		return nil
 	}
-	return s.retire()
-}
-
-func (r *Repo) endCheckpoint(err error) {
-	r.checkpointed = nil
-	r.warn("flush the repository; its writes stay in the journal", err)
-	if err != nil {
-		return
-	}
-	r.sealed = nil
-	r.repackIfDue()
-	if r.unsynced.batches > 0 {
-		r.idle.Reset(checkpointIdle)
-	}
-}
-
-func (r *Repo) awaitCheckpoint() {
-	if r.checkpointed != nil {
-		r.endCheckpoint(<-r.checkpointed)
-	}
-}
-
-// checkpointNow flushes everything, and returns when it is done.
-func (r *Repo) checkpointNow() error {
-	r.awaitCheckpoint()
-	for r.sealed != nil || r.unsynced.batches > 0 {
-		r.startCheckpoint()
-		if r.checkpointed == nil {
-			return errors.New("the repository could not be flushed; its writes stay in the journal")
-		}
-		err := <-r.checkpointed
-		r.endCheckpoint(err)
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return from.retire()
 }

@@ -33,4 +33,4 @@ func (r *Repo) CopyIn(from, name string) error {
 func (r *Repo) Disk() disk.Disk { return r.scratch.Disk }
 
 // Learn is as [history.Library.Learn], for commits that have been copied in.
-func (tx *Tx) Learn(cache string) { tx.repo.library.Learn(cache) }
+func (tx *Tx) Learn(cache string) { tx.tracker.library.Learn(cache) }

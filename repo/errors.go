@@ -3,7 +3,16 @@ package repo
 import "errors"
 
 // BusyError means that nothing was written, and that the same write may work later.
-type BusyError struct{ Reason string }
+type BusyError struct {
+	Reason string
+	// passing is set if the cause is likely to end in moments, and so worth waiting for.
+	passing bool
+}
+
+func passes(err error) bool {
+	busy, is := errors.AsType[*BusyError](err)
+	return is && busy.passing
+}
 
 func (e *BusyError) Error() string { return e.Reason }
 

@@ -17,8 +17,8 @@ func (r *Repo) Git(ctx context.Context, input string, args ...string) (string, e
 	return r.git(ctx, func(*os.Process) {}, input, args...)
 }
 
-func (r *Repo) git(ctx context.Context, started func(*os.Process), input string, args ...string) (string, error) {
-	cmd := gitcommand.New(ctx, append([]string{"--git-dir", r.dir.Own}, args...)...)
+func (s *storage) git(ctx context.Context, started func(*os.Process), input string, args ...string) (string, error) {
+	cmd := gitcommand.New(ctx, append([]string{"--git-dir", s.dir.Own}, args...)...)
 	var out, complaints bytes.Buffer
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &out, &complaints
 	err := cmd.Start()

@@ -7,6 +7,3 @@ var (
 	batchWrites  = metrics.NewPrometheusHistogramExt("galley_batch_writes", []float64{1, 2, 4, 8, 16, 32, 64, 128})
 	savedCommits = metrics.NewCounter("galley_commits_total")
 )
-
-// Waiting counts the writes in the queue.
-func (r *Repo) Waiting() int { return len(r.queue) }

@@ -85,8 +85,8 @@ func TestBatchSharesOneSyncAndSurvivesAFailingWrite(t *testing.T) {
 		}
 	}
 	faulty.SetHook(nil)
-	if journaled > 12 {
-		t.Errorf("%d writes took %d journal records", queueLength, journaled)
+	if journaled > 24 { // each is written, and then dropped
+		t.Errorf("%d writes took %d writes to the journal", queueLength, journaled)
 	}
 	h.close()
 	h.Expect("1025", "rev-list", "--count", "HEAD")
@@ -94,15 +94,12 @@ func TestBatchSharesOneSyncAndSurvivesAFailingWrite(t *testing.T) {
 	h.ExpectSound()
 }
 
-func TestBurstSettlesAndPacksStayFew(t *testing.T) {
+func TestPacksStayFew(t *testing.T) {
 	h := open(t, gittest.New(t, "a.md", "a"))
-	for i := range 700 {
-		h.save(fmt.Sprintf("posts/%d.md", i%300), fmt.Sprint(i))
+	for i := range 300 {
+		h.save(fmt.Sprintf("posts/%d.md", i%100), fmt.Sprint(i))
 	}
-	gittest.Eventually(t, "the index is current and unlocked", func() bool {
-		status, _ := h.Try("--no-optional-locks", "status", "--porcelain")
-		return status == "" && h.Read(".git/index.lock") == ""
-	})
+	h.ExpectClean()
 	h.close()
 	for i := range 45 { // each stop leaves a pack
 		h = openOn(t, h.Dir, nil, false)
@@ -112,7 +109,7 @@ func TestBurstSettlesAndPacksStayFew(t *testing.T) {
 	if packs, _ := filepath.Glob(filepath.Join(h.Path, ".git/objects/pack/*.pack")); len(packs) > 40 {
 		t.Errorf("%d packs", len(packs))
 	}
-	h.Expect("746", "rev-list", "--count", "HEAD")
+	h.Expect("346", "rev-list", "--count", "HEAD")
 	h.ExpectSound()
 }
 

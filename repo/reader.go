@@ -121,7 +121,7 @@ func (r *Reader) At(ctx context.Context, commit string) (*history.State, error) 
 // WithEdits returns the State of HEAD with the working tree's edits at and below paths; "" is all of it.
 func (r *Reader) WithEdits(ctx context.Context, head *history.State, paths []string) (*history.State, error) {
 	if !r.needsGit {
-		working, err := checkout.Open(&gitdir.Writer{Dir: r.dir}, nil) // a scan writes nothing
+		working, err := checkout.Open(&gitdir.Writer{Dir: r.dir}, nil, nil) // a scan writes nothing
 		if err == nil {
 			return scanFlat(working, head, paths)
 		}

@@ -55,7 +55,6 @@ func TestWritesResumeAfterAFailureAtAnyStep(t *testing.T) {
 				h.save(version(n)...)
 				h.save("a.md", "so that locks which could not be removed are taken over")
 				h.save(version(n)...)
-				gittest.Eventually(t, "the index is let go", func() bool { return h.Read(".git/index.lock") == "" })
 				h.ExpectClean()
 			}
 			h.close()
@@ -64,13 +63,13 @@ func TestWritesResumeAfterAFailureAtAnyStep(t *testing.T) {
 	}
 }
 
-// crash stops a repository as kill -9 would, just before the rename onto target.
+// crash stops a repository as kill -9 would, just before target is replaced.
 func crash(t *testing.T, dir gittest.Dir, target string, files ...string) {
 	t.Helper()
 	faulty, dead := disktest.NewFaulty(disk.OS{}), false
 	h := openOn(t, dir, faulty, false)
 	faulty.SetHook(func(call disktest.Call) error {
-		if dead = dead || (call.Op == "rename" && strings.HasSuffix(call.Path, target)); dead {
+		if dead = dead || ((call.Op == "rename" || call.Op == "exchange") && strings.HasSuffix(call.Path, target)); dead {
 			return syscall.EIO
 		}
 		return nil
@@ -98,7 +97,89 @@ func TestRecoveryKeepsWritesThatABranchMovedAwayFrom(t *testing.T) {
 	dir.Write(".git/refs/heads/main", dir.Git("commit-tree", "HEAD^{tree}", "-p", "HEAD", "-m", "Theirs")+"\n")
 	openOn(t, dir, nil, false).close()
 	dir.Expect("Theirs", "log", "-1", "--format=%s")
-	dir.Expect("2", "show", dir.Git("branch", "--list", "galley-recovered-*", "--format=%(refname)")+":a.md")
+	dir.Expect("2", "show", dir.Git("branch", "--list", "galley-kept/main-*", "--format=%(refname)")+":a.md")
+}
+
+// killed returns a copy of a repository as kill -9 would leave it, just after a write.
+func killed(t *testing.T, dir gittest.Dir, files ...string) gittest.Dir {
+	t.Helper()
+	recorder := disktest.Record(dir.Path, nil)
+	openOn(t, dir, recorder, false).save(files...)
+	after := gittest.Dir{T: t, Path: t.TempDir()}
+	if _, err := recorder.Kill(recorder.Now(), after.Path); err != nil {
+		t.Fatal(err)
+	}
+	return after
+}
+
+func TestRecoveryUndoesNoGitCommand(t *testing.T) {
+	for name, c := range map[string]struct {
+		isBare  bool
+		command []string
+	}{
+		"a reset":               {command: []string{"reset", "-q", "--hard", "HEAD~"}},
+		"a rebase":              {command: []string{"rebase", "-q", "--onto", "HEAD~", "HEAD"}},
+		"a checkout of a file":  {command: []string{"checkout", "-q", "HEAD~", "--", "a.md"}},
+		"a renamed branch":      {command: []string{"branch", "-m", "main", "trunk"}},
+		"a rewound bare branch": {isBare: true, command: []string{"update-ref", "refs/heads/main", "main~"}},
+		"a deleted bare branch": {isBare: true, command: []string{"update-ref", "-d", "refs/heads/main"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := gittest.New(t, "a.md", "1")
+			if c.isBare {
+				dir = dir.Clone("--bare")
+			}
+			dir = killed(t, dir, "a.md", "2")
+			dir.Git(c.command...)
+			look := func() string {
+				return dir.Git("for-each-ref", "refs/heads/main") + dir.Git("ls-files", "--stage") + dir.Read("a.md")
+			}
+			want := look()
+			openOn(t, dir, nil, false).close()
+			if got := look(); got != want {
+				t.Errorf("it was\n%s\nand is\n%s", want, got)
+			}
+			if c.isBare {
+				dir.Expect("2", "show", dir.Git("branch", "--list", "galley-kept/*", "--format=%(refname)")+":a.md")
+			}
+		})
+	}
+}
+
+func TestPlainGitFindsEveryAcknowledgedWriteAfterAPowerCut(t *testing.T) {
+	t.Parallel()
+	dir := gittest.New(t, version(0)[:4]...)
+	recorder := disktest.Record(dir.Path, nil)
+	h := openOn(t, dir, recorder, false)
+	for n := 1; n <= 12; n++ {
+		h.save(version(n)...)
+		after := gittest.Dir{T: t, Path: t.TempDir()}
+		if err := recorder.Cut(disktest.Cut{At: recorder.Now(), Seed: uint64(n)}, after.Path); err != nil {
+			t.Fatal(err)
+		}
+		after.Expect(dir.Git("rev-parse", "main"), "rev-parse", "main")
+		after.ExpectClean()
+		after.ExpectSound()
+	}
+}
+
+func TestAFullDiskLetsARepositoryOpenAndRead(t *testing.T) {
+	t.Parallel()
+	dir, faulty := killed(t, gittest.New(t, "a.md", "1").Clone("--bare"), "a.md", "2"), disktest.NewFaulty(disk.OS{})
+	faulty.SetHook(func(call disktest.Call) error {
+		if call.Op == "write" {
+			return syscall.ENOSPC
+		}
+		return nil
+	})
+	h := openOn(t, dir, faulty, false)
+	expectError(t, h.try("a.md", "3"), "no space left")
+	if h.seen("a.md") != "2" {
+		t.Errorf("readers see %q", h.seen("a.md"))
+	}
+	faulty.SetHook(nil)
+	h.save("a.md", "3")
 }
 
 // The packs of a large folder are merged ahead of the checkpoint, while the journal still has their records.

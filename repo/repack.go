@@ -19,23 +19,30 @@ const repackGrace = 3 * time.Second
 // manyPacks have gathered only if writes leave a repack no processor time. The next one then takes its share.
 const manyPacks = 64
 
-// repackIfDue merges small packs in the background once many have gathered.
+// repacker merges small packs in the background once many have gathered.
 // Every checkpoint leaves one, and each slows Git down a little.
-func (r *Repo) repackIfDue() {
-	if r.repacked != nil {
+type repacker struct {
+	*storage
+	done   chan struct{} // closed when the last repack has ended
+	cancel context.CancelFunc
+}
+
+// startIfDue leaves out the packs that a checkpoint is yet to replace.
+func (r *repacker) startIfDue(passing []string) {
+	if r.done != nil {
 		select {
-		case <-r.repacked:
+		case <-r.done:
 		default:
 			return
 		}
 	}
-	names := r.store.PacksToMerge(func(name string) bool { return slices.Contains(r.unsynced.packs, name) })
+	names := r.store.PacksToMerge(func(name string) bool { return slices.Contains(passing, name) })
 	if len(names) == 0 {
 		return
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan struct{})
-	r.repacked, r.stopRepack = done, cancel
+	r.done, r.cancel = done, cancel
 	go func() {
 		defer close(done)
 		defer cancel()
@@ -48,7 +55,7 @@ func (r *Repo) repackIfDue() {
 
 // repack has Git write the objects of the named packs as one, since it finds
 // deltas between trees that were written far apart.
-func (r *Repo) repack(ctx context.Context, names []string) error {
+func (r *repacker) repack(ctx context.Context, names []string) error {
 	started := func(git *os.Process) {
 		if len(names) < manyPacks {
 			gitcommand.Yield(git)
@@ -70,23 +77,14 @@ func (r *Repo) repack(ctx context.Context, names []string) error {
 	return errors.Join(err, r.store.Rescan())
 }
 
-// holdTime is longer than a prune takes, and than an added file waits for the write that names it.
-const holdTime = 10 * time.Minute
-
-func (r *Repo) restorePruned(holdFor time.Duration) {
-	r.warn("put back files that Git has pruned", r.store.RestorePruned(r.scratch, time.Now().Add(-holdFor)))
-}
-
-func (r *Repo) stopHousekeeping() {
-	r.restorePruned(0)
-	r.awaitCheckpoint()
-	if r.repacked == nil {
+func (r *repacker) stop() {
+	if r.done == nil {
 		return
 	}
 	select {
-	case <-r.repacked:
+	case <-r.done:
 	case <-time.After(repackGrace):
-		r.stopRepack()
-		<-r.repacked
+		r.cancel()
+		<-r.done
 	}
 }

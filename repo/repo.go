@@ -1,5 +1,5 @@
 // Package repo is Galley's Git repository: one goroutine turns writes into
-// commits, makes each batch durable with one sync, and keeps branches, working
+// commits, makes each batch durable, and keeps branches, working
 // tree and index in step with what people do in Git meanwhile. It knows nothing
 // of content.
 package repo
@@ -14,17 +14,15 @@ import (
 	"os/user"
 	"path/filepath"
 	"sync"
+	"syscall"
 
 	"github.com/gofrs/flock"
 
 	"github.com/galley-cms/galley/repo/checkout"
 	"github.com/galley-cms/galley/repo/disk"
-	"github.com/galley-cms/galley/repo/filter"
 	"github.com/galley-cms/galley/repo/gitdir"
 	"github.com/galley-cms/galley/repo/history"
-	"github.com/galley-cms/galley/repo/journal"
 	"github.com/galley-cms/galley/repo/odb"
-	"github.com/galley-cms/galley/repo/textcache"
 )
 
 // Options are optional settings of Open.
@@ -35,22 +33,31 @@ type Options struct {
 	Log *slog.Logger
 }
 
+// Follow says which branches and files a Repo keeps in memory.
+type Follow struct {
+	// Live is the main branch. It may have no commit yet.
+	Live string
+	// Folder holds further branches, such as "galley/".
+	Folder string
+	// Publish is called on the writer's goroutine with each new set of branches,
+	// before any write in it is acknowledged. It returns the folders in which hand
+	// edits matter; "" is the whole working tree.
+	Publish func(Branches) (folders []string)
+	// Watch makes hand edits and people's commits show without waiting for a write.
+	Watch bool
+	// Merge is for a save that came during a write. Without it, such a save is kept apart.
+	Merge checkout.Merger
+}
+
 // Repo is an open repository. At most one process has it open.
 type Repo struct {
-	dir     *gitdir.Writer
-	scratch *disk.Scratch
-	store   *odb.Store
-	library *history.Library
-	texts   *textcache.Cache // nil until open has got that far
-	log     *slog.Logger
-	owner   *flock.Flock
+	*storage
+	owner  *flock.Flock
+	writer *writer
 
-	queueMu sync.RWMutex // guards sends on queue against its closing
-	queue   chan *write
+	queueMu sync.RWMutex // guards sends on the writer's queue against its closing
 	closed  bool
 	stopped chan error // nil until Start
-
-	writer
 }
 
 // Open opens the repository that holds dir, and finishes any writes that a
@@ -67,43 +74,42 @@ func Open(dir string, options Options) (*Repo, error) {
 	if err := to.MkdirAll(found.Private(), 0o700); err != nil {
 		return nil, err
 	}
-	r := &Repo{log: cmp.Or(options.Log, slog.Default()), owner: flock.New(filepath.Join(found.Private(), "writer.lock"))}
-	if locked, err := r.owner.TryLock(); err != nil || !locked {
+	r := &Repo{owner: flock.New(filepath.Join(found.Private(), "writer.lock"))}
+	locked, err := r.owner.TryLock()
+	if err != nil || !locked {
 		return nil, cmp.Or(err, fmt.Errorf("another Galley process is writing to %s", found.Common))
 	}
-	r.store = odb.Open(filepath.Join(found.Common, "objects"))
-	r.store.HoldIn(filepath.Join(found.Private(), "held"))
-	if err := r.open(found, to); err != nil {
+	r.storage, err = openStorage(found, to, cmp.Or(options.Log, slog.Default()))
+	if err != nil {
+		return nil, errors.Join(err, r.owner.Close())
+	}
+	r.writer = &writer{storage: r.storage, packer: odb.NewPacker(false), checkpoints: newCheckpointer(r.storage)}
+	err = recovery{r.storage}.run()
+	r.writer.broken = errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) // reads need no room
+	if err != nil && !r.writer.broken {
 		return nil, errors.Join(err, r.Close())
 	}
 	return r, nil
 }
 
-func (r *Repo) open(found *gitdir.Dir, to disk.Disk) (err error) {
-	r.scratch, err = disk.NewScratch(to, filepath.Join(found.Private(), "tmp"))
-	if err != nil {
+// Start loads the branches, publishes them and starts the writer.
+func (r *Repo) Start(follow Follow) error {
+	if err := gitdir.CheckBranchName(follow.Live); err != nil {
 		return err
 	}
-	r.dir, err = gitdir.NewWriter(found, r.scratch)
-	if err != nil {
-		return err
+	t := &tracker{storage: r.storage, follow: follow, branches: Branches{follow.Live: r.library.Empty()}}
+	t.watcher = newWatcher(r.dir.Dir, follow.Watch, r.log)
+	if err := t.readBranches(); err != nil {
+		return errors.Join(err, t.watcher.close())
 	}
-	lfs := filter.LFS{Dir: filepath.Join(found.Common, filter.StoreFolder), Scratch: r.scratch}
-	r.library = history.NewLibrary(r.store, filter.Load(found, lfs), Person(found), found.Shallow)
-	var loading sync.WaitGroup
-	loading.Go(func() { r.library.LoadCache(filepath.Join(found.Private(), "history.1.cache")) })
-	r.texts = textcache.Open(r.scratch, filepath.Join(found.Private(), "texts.1.cache"))
-	r.library.UseTexts(r.texts)
-	r.journal, r.packer = journal.Open(to, found.Private()), odb.NewPacker(false)
-	if found.Work != "" {
-		r.checkout, err = checkout.Open(r.dir, r.scratch)
-	}
-	loading.Wait()
-	if err != nil {
-		return err
-	}
-	return r.replay()
+	t.keepSaves(true)
+	r.writer.tracker, r.writer.queue, r.stopped = t, make(chan *write, queueLength), make(chan error, 1)
+	go func() { r.stopped <- r.writer.run() }()
+	return nil
 }
+
+// Err returns an error while the live branch is gone. Reads then get its last state, and writes are refused.
+func (r *Repo) Err() error { return r.writer.tracker.err() }
 
 // Person is the Git identity of whoever uses the checkout.
 func Person(dir *gitdir.Dir) history.Identity {
@@ -140,12 +146,9 @@ func (r *Repo) Close() (err error) {
 		return nil
 	}
 	if r.stopped != nil {
-		close(r.queue)
+		close(r.writer.queue)
 		err = <-r.stopped
 	}
-	r.store.Close()
-	if r.texts != nil {
-		r.texts.Close()
-	}
+	r.close()
 	return errors.Join(err, r.owner.Close())
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"sync"
 	"syscall"
@@ -14,12 +15,13 @@ import (
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/journal"
 	"github.com/galley-cms/galley/repo/odb"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // saving is a batch on its way to disk. Once all that can run out of room is
 // staged and the journal has its record, there is no return; only renames follow.
 type saving struct {
-	*Repo
+	*writer
 	batch *batch
 	moves []move
 
@@ -30,12 +32,16 @@ type saving struct {
 	objects []odb.Object
 	record  journal.Record
 
+	// isDurable is set in a checkout. People use Git there after a crash, so the
+	// batch is synced in Git's own files, and not only in the journal.
+	isDurable bool
+
 	lockedIndex, movedCheckout, applied bool
 }
 
 // newSaving begins to save a batch, which write goes on with and finish ends.
-func (r *Repo) newSaving(b *batch) *saving {
-	return &saving{Repo: r, batch: b, moves: b.movesFrom(r.branches)}
+func (w *writer) newSaving(b *batch) *saving {
+	return &saving{writer: w, batch: b, moves: b.movesFrom(w.tracker.branches), isDurable: w.checkout != nil}
 }
 
 // write makes the batch durable and visible to Git. It returns errReplan, with
@@ -63,10 +69,11 @@ func (s *saving) finish() {
 		for _, c := range s.commits {
 			s.library.Saved(c)
 		}
+		s.tracker.keepSaves(false)
 		savedCommits.Add(len(s.commits))
-		s.publish(s.batch.branches)
+		s.tracker.publish(s.batch.branches)
 	} else if s.files != nil && len(s.files.Unnoticed) > 0 {
-		s.publishCheckout(s.sharedBranch().WithHandEdits(s.files.Unnoticed))
+		s.tracker.publishCheckout(s.tracker.sharedBranch().WithHandEdits(s.files.Unnoticed))
 	}
 }
 
@@ -101,7 +108,7 @@ func (s *saving) check() error {
 
 // refuse makes the writes to a branch fail when the batch is planned again.
 func (s *saving) refuse(branch, reason string) error {
-	s.batch.refusedBranches[branch] = &BusyError{reason}
+	s.batch.refusedBranches[branch] = &BusyError{Reason: reason}
 	return errReplan
 }
 
@@ -111,23 +118,22 @@ func (s *saving) checkHead() error {
 	if s.checkout == nil || len(s.moves) == 0 {
 		return nil
 	}
-	if i := slices.IndexFunc(s.moves, func(m move) bool { return m.branch == s.head.Branch || m.branch == s.follow.Live }); i >= 0 {
-		if err := s.checkout.Lock(); err != nil {
-			if _, onDisk := errors.AsType[syscall.Errno](err); onDisk {
+	for _, m := range s.moves {
+		if m.branch == s.tracker.head.Branch || m.branch == s.tracker.follow.Live {
+			if err := s.lockIndex(m.branch); err != nil {
 				return err
 			}
-			return s.refuse(s.moves[i].branch, err.Error())
+			break
 		}
-		s.lockedIndex = true
 	}
-	if s.dir.Head() != s.head {
+	if s.dir.Head() != s.tracker.head {
 		return errReplan
 	}
 	for _, m := range s.moves {
 		switch {
-		case m.branch != s.head.Branch:
-		case s.head.Operation != "":
-			return s.refuse(m.branch, fmt.Sprintf("a %s of %s is under way in the checkout; finish or abort it, then try again", s.head.Operation, m.branch))
+		case m.branch != s.tracker.head.Branch:
+		case s.tracker.head.Operation != "":
+			return s.refuse(m.branch, fmt.Sprintf("a %s of %s is under way in the checkout; finish or abort it, then try again", s.tracker.head.Operation, m.branch))
 		case m.from == nil || m.to == nil:
 			return s.refuse(m.branch, m.branch+" is checked out; switch to another branch, then try again")
 		default:
@@ -137,6 +143,20 @@ func (s *saving) checkHead() error {
 	return nil
 }
 
+func (s *saving) lockIndex(branch string) error {
+	var tree odb.Hash
+	if shared := s.tracker.sharedBranch(); shared != nil {
+		tree = shared.Tree().Hash()
+	}
+	err := s.checkout.Lock(tree)
+	s.lockedIndex = err == nil
+	if _, onDisk := errors.AsType[syscall.Errno](err); onDisk || err == nil {
+		return err
+	}
+	s.batch.refusedBranches[branch] = &BusyError{Reason: err.Error(), passing: errors.Is(err, checkout.ErrPersonsTurn)}
+	return errReplan
+}
+
 // collect notes the commits that a move has yet to store, and returns its reflog lines.
 func (s *saving) collect(m move) []gitdir.Step {
 	if m.to == nil {
@@ -144,7 +164,7 @@ func (s *saving) collect(m move) []gitdir.Step {
 	}
 	from := m.from
 	if from == nil {
-		from = s.branches[s.follow.Live]
+		from = s.tracker.live()
 	}
 	const usualObjects = 8
 	commits := m.to.Since(from)
@@ -166,7 +186,7 @@ func (s *saving) collect(m move) []gitdir.Step {
 }
 
 func (s *saving) checkFiles() (err error) {
-	from, to := s.sharedBranch(), s.batch.branches[s.head.Branch]
+	from, to := s.tracker.sharedBranch(), s.batch.branches[s.tracker.head.Branch]
 	if from == nil || to == nil {
 		return nil
 	}
@@ -174,10 +194,13 @@ func (s *saving) checkFiles() (err error) {
 	if err != nil {
 		return err
 	}
-	if len(s.files.Unnoticed) == 0 && len(s.files.Blocked) == 0 {
+	if len(s.files.Unnoticed)+len(s.files.Blocked)+len(s.files.Open) == 0 {
 		return nil
 	}
 	maps.Copy(s.batch.blockedPaths, s.files.Blocked)
+	for _, path := range s.files.Open {
+		s.batch.blockedPaths[path] = &BusyError{Reason: "another program is writing " + path + "; try again when it is done", passing: true}
+	}
 	return errReplan
 }
 
@@ -193,7 +216,7 @@ func (s *saving) stageAndLog() error {
 	}
 	for _, m := range s.moves {
 		logged := journal.Move{Branch: m.branch, Old: headOf(m.from), New: headOf(m.to)}
-		if m.branch == s.head.Branch && s.movedCheckout {
+		if m.branch == s.tracker.head.Branch && s.movedCheckout {
 			logged.Files = s.files.Files()
 		}
 		s.record.Moves = append(s.record.Moves, logged)
@@ -206,12 +229,17 @@ func (s *saving) stageAndLog() error {
 	var packErr, filesErr error
 	if len(s.objects) > 0 {
 		s.record.Pack = odb.PassingName(s.objects)
-		work.Go(func() { s.pack, packErr = s.packer.Stage(s.scratch, s.objects) })
+		work.Go(func() {
+			s.pack, packErr = s.packer.Stage(s.scratch, s.objects)
+			if packErr == nil && s.isDurable {
+				packErr = s.pack.Sync()
+			}
+		})
 	}
 	work.Go(func() {
 		filesErr = s.stageFiles(func(blob odb.Hash) bool { return own[blob] })
 		for _, ref := range s.refs {
-			filesErr = errors.Join(filesErr, ref.Stage())
+			filesErr = errors.Join(filesErr, ref.Stage(s.isDurable))
 		}
 	})
 	err := s.journal.Append(&s.record)
@@ -226,38 +254,54 @@ func (s *saving) stageFiles(wanted func(blob odb.Hash) bool) error {
 	if !s.movedCheckout {
 		return nil
 	}
-	return s.files.StageOnly(wanted)
+	return s.files.Stage(wanted)
 }
 
 // apply makes the batch visible: objects, files, index, and last the branches.
-func (s *saving) apply() error {
-	s.unsynced.add(s.objects, s.record.Pack)
-	s.objects = nil
-	if s.pack != nil {
-		s.pack.Name, s.unsynced.packBytes = s.record.Pack, s.unsynced.packBytes+min(s.pack.Size, passingBytes/leastPacks)
-		if err := s.store.Install(s.pack); err != nil {
-			return err
-		}
-		s.pack = nil
+func (s *saving) apply() (err error) {
+	if err := s.installPack(); err != nil {
+		return err
 	}
+	var unsynced []string
 	if s.movedCheckout {
-		paths, err := s.files.Apply()
-		if err != nil {
-			return err
-		}
-		s.unsynced.touch(paths)
-		if err := s.checkout.BeforeMove(s.batch.size); err != nil {
-			return err
-		}
+		unsynced, err = s.files.Apply()
 	}
 	for i, ref := range s.refs {
-		paths, err := ref.Apply(s.moves[i].branch == s.head.Branch)
 		if err != nil {
 			return err
 		}
-		s.unsynced.touch(paths)
+		var paths []string
+		paths, err = ref.Apply(s.moves[i].branch == s.tracker.head.Branch)
+		unsynced = append(unsynced, paths...)
 	}
+	if err != nil || !s.isDurable {
+		s.checkpoints.unsynced.touch(unsynced)
+		return err
+	}
+	if err := s.scratch.Sync(sorted.Distinct(unsynced)...); err != nil {
+		return err
+	}
+	s.journal.Drop()
 	return nil
+}
+
+func (s *saving) installPack() error {
+	segment := &s.checkpoints.unsynced
+	segment.add(s.objects, s.record.Pack)
+	s.objects = nil
+	if s.pack == nil {
+		return nil
+	}
+	s.pack.Name = s.record.Pack
+	segment.packBytes += min(s.pack.Size, passingBytes/leastPacks)
+	if err := s.store.Install(s.pack); err != nil {
+		return err
+	}
+	s.pack = nil
+	if !s.isDurable {
+		return nil
+	}
+	return s.scratch.Sync(s.store.PackDir(), filepath.Dir(s.store.PackDir())) // no branch may come to name what a cut can take
 }
 
 // release lets go of locks and of whatever was staged and not used.
@@ -272,7 +316,7 @@ func (s *saving) release() {
 	for _, ref := range s.refs {
 		s.warn("unlock a branch", ref.Release())
 	}
-	if s.lockedIndex && !s.broken { // after a failure the lock guards a stale index until mend
-		s.settleAfter(s.checkout.Done(s.movedCheckout && s.applied))
+	if s.lockedIndex && !s.broken { // after a failure the lock keeps Git off a half-done write until mend
+		s.warn("unlock the Git index", s.checkout.Unlock())
 	}
 }

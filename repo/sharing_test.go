@@ -143,7 +143,7 @@ func TestLinkedWorktrees(t *testing.T) {
 	linked.Expect("b", "show", "HEAD:a.md")
 }
 
-// `git commit` may write back, and even commit, an index that it read before our write.
+// `git commit` may write back an index that it read before our write.
 func TestStaleIndexFromGitIsRepaired(t *testing.T) {
 	h := open(t, gittest.New(t, "a.md", "old"))
 	stale := h.Read(".git/index")
@@ -153,12 +153,6 @@ func TestStaleIndexFromGitIsRepaired(t *testing.T) {
 		t.Fatal(err)
 	}
 	gittest.Eventually(t, "the index is repaired", func() bool { return h.Git("--no-optional-locks", "status", "--porcelain") == "" })
-
-	undoing := h.Git("commit-tree", "HEAD^{tree}", "-p", h.Git("rev-parse", "HEAD"), "-m", "unused")
-	h.save("a.md", "newer")
-	undoing = h.Git("commit-tree", undoing+"^{tree}", "-p", "HEAD", "-m", "Made from a stale index")
-	h.Git("update-ref", "refs/heads/main", undoing)
-	gittest.Eventually(t, "the write is back", func() bool { return h.Git("show", "HEAD:a.md") == "newer" })
 }
 
 func TestStaleIndexFromAMergeIsRepaired(t *testing.T) {
@@ -236,13 +230,86 @@ func TestMovingToAStoredCommitKeepsHandEdits(t *testing.T) {
 	}
 }
 
-func TestResetThatRacedAWriteDropsNothing(t *testing.T) {
-	h := openOn(t, gittest.New(t, "a.md", "old"), nil, false)
-	h.save("a.md", "new", "b.md", "new")
-	// What `git stash` does if it has read HEAD just before that write.
-	h.Git("read-tree", "--reset", "-u", "HEAD~")
-	h.Git("update-ref", "-m", "reset: moving to HEAD", "HEAD", "HEAD~")
-	h.save("c.md", "later")
-	h.Expect("Write c.md\nWrite a.md\nFirst", "log", "--format=%s")
+func TestAFinishedCommandStands(t *testing.T) {
+	for name, commands := range map[string][][]string{
+		"checkout of a file":    {{"checkout", "HEAD~", "--", "a.md"}},
+		"reset of a file":       {{"reset", "-q", "HEAD~", "--", "a.md"}},
+		"rm --cached":           {{"rm", "-q", "--cached", "b.md"}},
+		"rm --cached of all":    {{"rm", "-qr", "--cached", "."}},
+		"revert":                {{"revert", "--no-edit", "HEAD"}},
+		"revert after a stash":  {{"stash", "-q"}, {"revert", "--no-edit", "HEAD"}},
+		"revert after a switch": {{"switch", "-qc", "topic"}, {"switch", "-q", "main"}, {"revert", "--no-edit", "HEAD"}},
+		"hard reset":            {{"reset", "-q", "--hard", "HEAD~"}},
+		"mixed reset":           {{"reset", "-q", "HEAD~"}},
+		"a reset that raced":    {{"read-tree", "--reset", "-u", "HEAD~"}, {"update-ref", "-m", "reset: moving to HEAD", "HEAD", "HEAD~"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := open(t, gittest.New(t, "a.md", "1", "mine.md", "1"))
+			h.save("a.md", "2", "b.md", "2")
+			h.Write("mine.md", "2")
+			for _, command := range commands {
+				h.Git(command...)
+			}
+			look := func() string {
+				return h.Git("ls-tree", "HEAD", "a.md", "b.md") + h.Git("ls-files", "--stage", "a.md", "b.md") + h.Read("a.md") + h.Read("b.md")
+			}
+			want := look()
+			h.save("other.md", "1")
+			h.close()
+			if got := look(); got != want {
+				t.Errorf("it was\n%s\nand is\n%s", want, got)
+			}
+		})
+	}
+}
+
+func TestASlowHookGetsItsCommitIn(t *testing.T) {
+	t.Parallel()
+	h := open(t, gittest.New(t, "a.md", "a"))
+	// The hook lasts until a write has landed, or for as long as it took before and a little more.
+	h.Write("mine.md", "mine", ".git/hooks/pre-commit", `#!/bin/sh
+was=$(git rev-parse HEAD) n=0
+while [ "$(git rev-parse HEAD)" = "$was" ] && [ $n -lt "$(cat .git/rounds 2>/dev/null || echo 500)" ]; do sleep 0.1; n=$((n+1)); done
+echo $((n+3)) > .git/rounds
+`)
+	if err := os.Chmod(filepath.Join(h.Path, ".git/hooks/pre-commit"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	h.Git("add", "mine.md")
+	var stop atomic.Bool
+	var writing sync.WaitGroup
+	defer writing.Wait()
+	defer stop.Store(true)
+	writing.Go(func() {
+		for i := 0; !stop.Load(); i++ {
+			_ = h.try("a.md", fmt.Sprint(i)) // it may be told to wait
+			time.Sleep(50 * time.Millisecond)
+		}
+	})
+	var err error
+	for range 8 {
+		if _, err = h.Try("commit", "-qm", "Mine"); err == nil {
+			return
+		}
+	}
+	t.Fatal(err)
+}
+
+func TestWritesAreRefusedWhileTheLiveBranchIsGone(t *testing.T) {
+	t.Parallel()
+	h := open(t, gittest.New(t, "a.md", "a"))
+	h.Git("branch", "-m", "main", "trunk")
+	expectError(t, h.try("b.md", "b"), "renamed or deleted")
+	expectError(t, h.tryOn("galley/agent/1", "b.md", "b"), "renamed or deleted")
+	expectError(t, h.repo.Err(), "main")
+	if h.seen("a.md") != "a" {
+		t.Errorf("readers see %q", h.seen("a.md"))
+	}
+	h.Git("branch", "-m", "trunk", "main")
+	h.save("b.md", "b")
+	if err := h.repo.Err(); err != nil {
+		t.Error(err)
+	}
 	h.ExpectClean()
 }

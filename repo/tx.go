@@ -16,10 +16,12 @@ type Branches map[string]*history.State
 // Tx is one write's view of the repository: all earlier writes are in it,
 // whether or not they are durable yet.
 type Tx struct {
-	repo     *Repo
+	tracker  *tracker
 	batch    *batch
 	branches Branches
 	basis    []string
+	// passing is a refusal for which the whole write waits, whatever its plan makes of it.
+	passing error
 }
 
 // Branches returns the branches as this write has left them so far.
@@ -33,16 +35,16 @@ func (tx *Tx) Update(name string, next *history.State) error {
 		return nil
 	}
 	if err := tx.batch.refusedBranches[name]; err != nil {
-		return err
+		return tx.refuse(err)
 	}
 	if old == nil {
 		if err := gitdir.CheckBranchName(name); err != nil {
 			return err
 		}
-	} else if next != nil && len(tx.batch.blockedPaths) > 0 && name == tx.repo.head.Branch {
+	} else if next != nil && len(tx.batch.blockedPaths) > 0 && name == tx.tracker.head.Branch {
 		for _, d := range odb.Diff(old.Tree(), next.Tree()) {
 			if err := tx.batch.blockedPaths[d.Path]; err != nil {
-				return err
+				return tx.refuse(err)
 			}
 		}
 	}
@@ -50,12 +52,19 @@ func (tx *Tx) Update(name string, next *history.State) error {
 	switch {
 	case next == nil:
 		delete(tx.branches, name)
-	case name == tx.repo.head.Branch && old != nil:
+	case name == tx.tracker.head.Branch && old != nil:
 		tx.branches[name] = next.KeepingHandEditsOf(old)
 	default:
 		tx.branches[name] = next.Committed() // hand edits belong to the branch that is checked out
 	}
 	return nil
+}
+
+func (tx *Tx) refuse(err error) error {
+	if passes(err) {
+		tx.passing = err
+	}
+	return err
 }
 
 // RelyOn names files that the write read but may not change. If one has a
@@ -64,8 +73,8 @@ func (tx *Tx) RelyOn(paths ...string) { tx.basis = append(tx.basis, paths...) }
 
 // Load returns the State of any stored commit.
 func (tx *Tx) Load(commit odb.Hash) (*history.State, error) {
-	tx.repo.library.Refresh()
-	return tx.branches[tx.repo.follow.Live].At(commit)
+	tx.tracker.library.Refresh()
+	return tx.branches[tx.tracker.follow.Live].At(commit)
 }
 
 // move is what a batch does to one branch; from or to is nil if it does not exist.

@@ -19,8 +19,6 @@ import (
 )
 
 const (
-	// gatherTime lets the events of one save, or one Git command, arrive together.
-	gatherTime = 20 * time.Millisecond
 	// maxGatherings bounds the wait for a Git command that holds the index.
 	maxGatherings = 6
 
@@ -32,9 +30,6 @@ const (
 	sweepPatience = 10
 )
 
-// firstSigns are files that a pull, merge or commit writes before it moves the branch.
-var firstSigns = []string{"FETCH_HEAD", "ORIG_HEAD", "COMMIT_EDITMSG"}
-
 // watcher tells the writer that files or branches may have changed. If the
 // system has no watches to give, the writer's poll rescans everything.
 type watcher struct {
@@ -42,7 +37,6 @@ type watcher struct {
 	log                   *slog.Logger
 	events                *fsnotify.Watcher // nil if not watching
 	changed, indexChanged chan struct{}
-	personBusy            chan struct{} // a command has begun that needs the branch to stand still
 	done                  chan struct{}
 	failed                atomic.Bool
 
@@ -54,7 +48,7 @@ type watcher struct {
 }
 
 func newWatcher(dir *gitdir.Dir, enabled bool, log *slog.Logger) *watcher {
-	w := &watcher{dir: dir, log: log, changed: make(chan struct{}, 1), indexChanged: make(chan struct{}, 1), personBusy: make(chan struct{}, 1), paths: map[string]bool{}}
+	w := &watcher{dir: dir, log: log, changed: make(chan struct{}, 1), indexChanged: make(chan struct{}, 1), paths: map[string]bool{}}
 	if !enabled {
 		return w
 	}
@@ -157,7 +151,7 @@ func (w *watcher) run() {
 			}
 		}
 		if gathered == nil {
-			gathered = time.After(gatherTime)
+			gathered = time.After(gitdir.SettleTime)
 		}
 	}
 }
@@ -174,10 +168,7 @@ func (w *watcher) note(event fsnotify.Event) bool {
 	switch name := event.Name; {
 	case name == w.dir.IndexFile():
 		signal(w.indexChanged)
-		return false
-	case filepath.Dir(name) == w.dir.Own && slices.Contains(firstSigns, filepath.Base(name)), strings.HasPrefix(name, w.dir.IndexFile()+".stash."):
-		signal(w.personBusy)
-		return false
+		return true
 	case w.isGits(name):
 		if strings.HasSuffix(name, ".lock") {
 			return false

@@ -4,9 +4,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/galley-cms/galley/repo/checkout"
-	"github.com/galley-cms/galley/repo/gitdir"
-	"github.com/galley-cms/galley/repo/journal"
 	"github.com/galley-cms/galley/repo/odb"
 )
 
@@ -14,130 +11,109 @@ import (
 // failed housekeeping is tried again.
 const pollTime = time.Second
 
-// Follow says which branches and files a Repo keeps in memory.
-type Follow struct {
-	// Live is the main branch. It may have no commit yet.
-	Live string
-	// Folder holds further branches, such as "galley/".
-	Folder string
-	// Publish is called on the writer's goroutine with each new set of branches,
-	// before any write in it is acknowledged. It returns the folders in which hand
-	// edits matter; "" is the whole working tree.
-	Publish func(Branches) (folders []string)
-	// Watch makes hand edits and people's commits show without waiting for a write.
-	Watch bool
-}
-
-// writer is the state that only the writer's goroutine touches, and a
-// save that it is waiting for.
+// writer is the one goroutine that changes the repository. It takes turns at
+// batches of writes, at what people have done, and at housekeeping.
 type writer struct {
-	follow   Follow
-	branches Branches
-	head     gitdir.Head
-	folders  []string
-	undone   []string // recent writes that a person's commit undid by accident
-
+	*storage
+	tracker     *tracker
+	checkpoints *checkpointer
+	packer      *odb.Packer
+	queue       chan *write
 	// taken are the writes that have left the queue and have no answer yet.
 	taken []*write
 	// ahead, unless nil, has the first of them planned.
 	ahead *batch
-
-	checkout *checkout.Checkout // nil in a bare repository
-	journal  *journal.Journal
-	packer   *odb.Packer
-	watcher  *watcher
-	settle   *time.Timer
 	// broken is set while a journaled batch is only partly applied.
 	broken bool
-
-	checkpoints
 }
 
-// Start loads the branches, publishes them and starts the writer.
-func (r *Repo) Start(follow Follow) error {
-	if err := gitdir.CheckBranchName(follow.Live); err != nil {
-		return err
-	}
-	r.follow, r.branches = follow, Branches{follow.Live: r.library.Empty()}
-	r.settle, r.idle = time.NewTimer(0), time.NewTimer(0)
-	r.watcher = newWatcher(r.dir.Dir, follow.Watch, r.log)
-	if err := r.readBranches(); err != nil {
-		return errors.Join(err, r.watcher.close())
-	}
-	r.queue, r.stopped = make(chan *write, queueLength), make(chan error, 1)
-	go func() { r.stopped <- r.run() }()
-	return nil
-}
-
-func (r *Repo) run() error {
+func (w *writer) run() error {
 	poll := time.NewTicker(pollTime)
 	defer poll.Stop()
 	for {
 		select {
-		case w, open := <-r.queue:
+		case next, open := <-w.queue:
 			if !open {
-				return r.stop()
+				return w.stop()
 			}
-			r.taken = append(r.taken, w)
-			r.runTaken()
-			r.checkpointIfDue()
-		case <-r.anyTaken():
-			r.runTaken()
-			r.checkpointIfDue()
-		case <-r.watcher.indexChanged:
-			r.repairIndex()
-		case <-r.watcher.personBusy:
-			if r.checkout != nil && !r.broken {
-				r.warn("update the Git index", r.checkout.GiveWay())
+			w.taken = append(w.taken, next)
+			w.runTaken()
+		case <-w.anyTaken():
+			w.runTaken()
+		case <-w.tracker.watcher.indexChanged:
+			if !w.broken {
+				w.tracker.repairIndex()
 			}
-		case <-r.watcher.changed:
-			r.catchUp()
+		case <-w.tracker.watcher.changed:
+			if !w.broken { // mend scans everything
+				w.tracker.catchUp()
+			}
 		case <-poll.C:
-			r.poll()
-		case <-r.settle.C:
-			if r.checkout != nil && !r.broken {
-				r.settleAfter(r.checkout.Settle())
+			w.poll()
+		case <-w.checkpoints.idle.C:
+			if !w.broken {
+				w.checkpoints.start(w.tracker.live())
 			}
-		case <-r.idle.C:
-			r.startCheckpoint()
-		case err := <-r.checkpointed:
-			r.endCheckpoint(err)
+		case err := <-w.checkpoints.running:
+			w.checkpoints.end(err)
 		}
-		r.redoUndone()
 	}
 }
 
-func (r *Repo) settleAfter(delay time.Duration, err error) {
-	r.warn("update the Git index", err)
-	if err != nil {
-		delay = pollTime
+func (w *writer) poll() {
+	w.restorePruned(holdTime)
+	w.store.Rest()
+	if w.checkpoints.isDone() { // let go of the memory that only recent work has needed
+		w.packer = odb.NewPacker(false)
 	}
-	if delay > 0 {
-		r.settle.Reset(delay)
+	w.warn("finish a write", w.mend())
+	if w.broken {
+		return
+	}
+	w.tracker.keepSaves(true)
+	if w.tracker.follow.Watch {
+		w.tracker.catchUp()
+	}
+	if w.checkpoints.sealed != nil {
+		w.checkpoints.start(w.tracker.live())
 	}
 }
 
-func (r *Repo) stop() error {
-	for len(r.taken) > 0 {
-		r.runTaken()
+// mend finishes a batch that the disk failed after it was journaled.
+func (w *writer) mend() error {
+	if !w.broken {
+		return nil
 	}
-	err := errors.Join(r.watcher.close(), r.mend())
-	if err == nil && r.checkout != nil {
-		err = r.checkout.Close()
+	w.checkpoints.await()
+	if err := (recovery{w.storage}).run(); err != nil {
+		return err
 	}
+	w.broken, w.checkpoints.sealed, w.checkpoints.unsynced, w.tracker.folders = false, nil, segment{}, nil
+	return w.tracker.readBranches()
+}
+
+func (w *writer) stop() error {
+	for len(w.taken) > 0 {
+		w.runTaken()
+	}
+	err := errors.Join(w.tracker.watcher.close(), w.mend())
 	if err == nil {
-		err = r.checkpointNow()
+		w.tracker.repairIndex()
+		w.tracker.keepSaves(true)
+		err = w.checkpoints.finish(w.tracker.live())
 	}
-	r.stopHousekeeping()
-	if err == nil {
-		err = r.journal.Clear()
+	w.restorePruned(0)
+	w.checkpoints.await()
+	w.checkpoints.repacker.stop()
+	if err != nil {
+		return err
 	}
-	return err
+	return w.journal.Clear()
 }
 
-// warn logs a failure of work that no caller is waiting for.
-func (r *Repo) warn(doing string, err error) {
-	if err != nil {
-		r.log.Warn("could not "+doing, "error", err)
-	}
+// holdTime is longer than a prune takes, and than an added file waits for the write that names it.
+const holdTime = 10 * time.Minute
+
+func (w *writer) restorePruned(holdFor time.Duration) {
+	w.warn("put back files that Git has pruned", w.store.RestorePruned(w.scratch, time.Now().Add(-holdFor)))
 }

@@ -34,9 +34,9 @@ type mediaEndpoints struct {
 	uploads *media.Uploads
 }
 
-// servePublic serves the live branch only, so that nothing is public before it is reviewed.
+// servePublic serves only what is committed on the live branch.
 func (m mediaEndpoints) servePublic(w http.ResponseWriter, r *http.Request, _ *access.Caller) error {
-	f := media.WithKey(m.site.Live(), r.PathValue("key"))
+	f := media.WithKey(m.site.Committed(), r.PathValue("key"))
 	if f == nil {
 		return fault.New(fault.NotFound, "There is no such file on the live site.")
 	}

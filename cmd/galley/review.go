@@ -13,7 +13,7 @@ import (
 )
 
 func reviewCommands(g *globals) []*cobra.Command {
-	return []*cobra.Command{changeCommand(g), statusCommand(g)}
+	return []*cobra.Command{changeCommand(g), statusCommand(g), restoreCommand(g)}
 }
 
 // reviewFlags are the flags of serve that concern the remote. Secrets come from

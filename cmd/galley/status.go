@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/review/remote"
 	"github.com/galley-cms/galley/server/control"
 )
@@ -16,7 +18,7 @@ import (
 func statusCommand(g *globals) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use: "status", Short: "Say how the site stands with its remote; fails if that needs attention", Args: cobra.NoArgs,
+		Use: "status", Short: "Say how the site stands with its remote and its checkout; fails if that needs attention", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return g.withSite(connection{}, func(client *control.Client) error {
 				status, err := control.CallLocal[remote.Standing](cmd.Context(), client, remote.StandingTool, struct{}{})
@@ -26,6 +28,9 @@ func statusCommand(g *globals) *cobra.Command {
 				if err == nil && status.Sync != nil && len(status.Sync.Troubles) > 0 {
 					return errors.New("the site is out of step with its remote")
 				}
+				if err == nil && slices.ContainsFunc(status.Displaced, needsAttention) {
+					return errors.New("writes or saves have been displaced; restore or dismiss them")
+				}
 				return err
 			})
 		},
@@ -33,6 +38,9 @@ func statusCommand(g *globals) *cobra.Command {
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print as JSON")
 	return cmd
 }
+
+// needsAttention is false for an uncommitted edit, which is most often meant.
+func needsAttention(d core.Displaced) bool { return d.Kind != core.UndoneInFiles }
 
 func printStatus(to io.Writer, s remote.Standing) error {
 	table := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
@@ -57,6 +65,12 @@ func printStatus(to io.Writer, s remote.Standing) error {
 	if s.Sync != nil {
 		for _, trouble := range s.Sync.Troubles {
 			fmt.Fprintf(table, "Trouble\t%s: %s\n", trouble.Kind, trouble.Message)
+		}
+	}
+	for _, d := range s.Displaced {
+		fmt.Fprintf(table, "Displaced\t%s\n\tTo restore: %s\n", d.Message, d.Restore)
+		if d.Dismiss != "" {
+			fmt.Fprintf(table, "\tTo dismiss: %s\n", d.Dismiss)
 		}
 	}
 	return table.Flush()

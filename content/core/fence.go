@@ -29,12 +29,14 @@ func (s *Site) RequireUnfenced() error {
 
 // fenced asks on the writer's goroutine, so that a write which was queued before the fence went up cannot pass it.
 func (s *Site) fenced(ctx context.Context, plan func(*repo.Tx) error) error {
-	return s.repo.Write(ctx, func(tx *repo.Tx) error {
+	err := s.repo.Write(ctx, func(tx *repo.Tx) error {
 		if err := cmp.Or(s.RequireUnfenced(), RequireFormat(s.Live())); err != nil {
 			return err
 		}
 		return plan(tx)
 	})
+	s.probe.note(err)
+	return err
 }
 
 // MoveThroughFence is Move for the import itself.

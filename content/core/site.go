@@ -65,6 +65,7 @@ type Site struct {
 	working []*snapshot.Snapshot
 	views   changeViews
 	keys    sealKeys
+	probe   diskProbe
 
 	followers []Follower
 }
@@ -100,7 +101,7 @@ func Open(dir string, options Options) (*Site, error) {
 		err = s.reserveNumbers()
 	}
 	if err == nil {
-		err = r.Start(repo.Follow{Live: s.Branch, Folder: ChangesFolder, Publish: s.publish, Watch: options.Watch})
+		err = r.Start(repo.Follow{Live: s.Branch, Folder: ChangesFolder, Publish: s.publish, Watch: options.Watch, Merge: mergeSave})
 	}
 	if err != nil {
 		return nil, errors.Join(err, r.Close())
@@ -170,6 +171,7 @@ func (s *Site) Add(file io.Reader, size int64) (odb.Hash, error) { return s.repo
 func (s *Site) publish(branches repo.Branches) []string {
 	now := s.momentOf(branches)
 	now.over, s.working = make(chan struct{}), slices.Delete(s.working, 0, slices.Index(s.working, now.live))
+	s.noticeDisplaced(s.published.Load(), now.live.State)
 	now.stranded = s.findStranded(s.published.Load(), now)
 	was := s.published.Swap(now)
 	if was != nil {

@@ -33,7 +33,11 @@ type View struct {
 // View returns what caller sees. change names one of the caller's changes; ""
 // is the live branch for a caller who writes to it, and the current change of any other.
 func (s *Site) View(caller *access.Caller, change string) (*View, error) {
-	return s.viewAt(s.published.Load(), caller, change)
+	v, err := s.viewAt(s.published.Load(), caller, change)
+	if err == nil && !v.SeesDrafts() { // nor hand edits
+		v.Snapshot, v.Main = v.Snapshot.Committed(), v.Main.Committed()
+	}
+	return v, err
 }
 
 func (s *Site) viewAt(at *moment, caller *access.Caller, name string) (*View, error) {

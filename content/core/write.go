@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/galley-cms/galley/content/base/access"
-	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core/ledger"
 	"github.com/galley-cms/galley/repo"
 	"github.com/galley-cms/galley/repo/history"
@@ -84,15 +83,19 @@ func (s *Site) commit(branches *repo.Tx, at *moment, tx *Tx, request Request) (*
 	if id == "" && !s.WritesDirectly(tx.Caller) {
 		id = s.nextChange(at, tx.Caller.Name)
 	}
-	if id != "" && len(tx.edits) > 0 {
-		var err error
-		state, err = s.branchFor(at, tx, id)
-		if err != nil {
-			return nil, err
-		}
+	edits, err := tx.edits, error(nil)
+	switch {
+	case len(edits) == 0:
+	case id == "":
+		edits, err = tx.withoutHandEdits(state)
+	default:
 		name = BranchOf(id)
+		state, err = s.branchFor(at, tx, id)
 	}
-	next, err := state.Commit(tx.note(request), tx.edits)
+	if err != nil {
+		return nil, err
+	}
+	next, err := state.Commit(tx.note(request), edits)
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +118,7 @@ func (s *Site) branchFor(at *moment, tx *Tx, id ledger.ID) (*history.State, erro
 	}
 	for _, file := range tx.basis {
 		if !live.HandEdit(file).IsZero() || !branch.HandEdit(file).IsZero() {
-			return nil, fault.New(fault.Conflict, "A person has uncommitted edits to %s, which a change must not carry. Try again once they have committed or discarded them.", file)
+			return nil, wouldCarry(file, "a change")
 		}
 	}
 	if !slices.ContainsFunc(tx.edits, func(e history.Edit) bool { return branch.Visible(e.Path) != tx.Start.State.Visible(e.Path) }) &&

@@ -68,7 +68,7 @@ type ExportInput struct {
 // committed returns the live branch without hand edits.
 func (d *Service) committed() *snapshot.Snapshot {
 	live := d.site.Live()
-	return live.Advance(live.State.Committed())
+	return live.Committed()
 }
 
 // StartExport begins an export of the live branch's present commit.

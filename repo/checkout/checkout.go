@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -31,24 +32,25 @@ const (
 
 // Checkout is a working tree. It is for the repository's writer alone.
 type Checkout struct {
-	dir     *gitdir.Writer
-	scratch *disk.Scratch
-	index   *gitindex.Index
-	lock    indexLock
-	recent  recentWrites
+	dir       *gitdir.Writer
+	scratch   *disk.Scratch
+	index     *gitindex.Index
+	log       *slog.Logger
+	turns     turns
+	own       ownEntries
+	displaced []*displaced
 }
 
 // Open reads the index of a repository that has a working tree.
-func Open(dir *gitdir.Writer, scratch *disk.Scratch) (*Checkout, error) {
+func Open(dir *gitdir.Writer, scratch *disk.Scratch, log *slog.Logger) (*Checkout, error) {
 	index, err := gitindex.Read(dir.IndexFile())
 	if errors.Is(err, gitindex.ErrDamaged) {
 		err = fmt.Errorf("%w; remove %s and run `git reset`", err, dir.IndexFile())
 	}
-	return &Checkout{dir: dir, scratch: scratch, index: index, lock: indexLock{held: dir.HoldsIndex()}}, err
+	c := &Checkout{dir: dir, scratch: scratch, index: index, log: log}
+	c.displaced = c.findDisplaced()
+	return c, err
 }
-
-// Rest lets go of the memory that only a burst of writes needs.
-func (c *Checkout) Rest() { c.recent.sweep() }
 
 // Locate returns the place on disk of a path in the repository.
 func (c *Checkout) Locate(path string) string {
@@ -69,6 +71,11 @@ func stampOf(info fs.FileInfo) gitindex.Stamp {
 		return gitindex.Stamp{}
 	}
 	return gitindex.StampOf(info)
+}
+
+// isSameFile reports whether a file is unchanged but for its name. Either may be nil.
+func isSameFile(a, b fs.FileInfo) bool {
+	return a != nil && b != nil && os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 }
 
 // sighting is what one look at a path found.
@@ -111,7 +118,7 @@ func (c *Checkout) inspect(path string, info fs.FileInfo, state *history.State, 
 		return s, nil
 	default:
 		var err error
-		edit, err = c.readEdit(path, info, state)
+		edit, err = c.readEdit(path, c.Locate(path), info, state)
 		if err != nil {
 			return s, err
 		}
@@ -125,9 +132,9 @@ func (c *Checkout) inspect(path string, info fs.FileInfo, state *history.State, 
 	return s, nil
 }
 
-// readEdit works out what Git would store for the file at path.
-func (c *Checkout) readEdit(path string, info fs.FileInfo, state *history.State) (history.HandEdit, error) {
-	file, rule, committed := c.Locate(path), state.Rule(path), state.Tree().File(path)
+// readEdit works out what Git would store at path for a file on disk.
+func (c *Checkout) readEdit(path, file string, info fs.FileInfo, state *history.State) (history.HandEdit, error) {
+	rule, committed := state.Rule(path), state.Tree().File(path)
 	edit := history.HandEdit{File: odb.File{Mode: c.modeOf(info, committed)}, Time: info.ModTime()}
 	if info.Size() <= filter.MaxPointerBytes || (!rule.ExpandLFS && (info.Size() <= maxHeldBytes || rule.ChangesOnCheckout())) {
 		data, err := os.ReadFile(file)

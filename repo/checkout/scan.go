@@ -82,7 +82,7 @@ func (s *scan) doubtful(listed []string, prefix string) (paths []string) {
 // file looks at one path, and returns what is there.
 func (s *scan) file(at string) fs.FileInfo {
 	info, err := s.checkout.lstat(at)
-	if err == nil && at != "" && !s.checkout.justWrote(at, info, s.state) {
+	if err == nil && at != "" {
 		err = s.compare(at, info)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) { // one that is removed as we read it gives another event

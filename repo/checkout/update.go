@@ -22,13 +22,15 @@ import (
 // Update takes the working tree from one State to another.
 type Update struct {
 	checkout *Checkout
-	to       *history.State
+	from, to *history.State
 	files    []fileUpdate
 	// Unnoticed holds hand edits that the first State did not know. If there
 	// are any, the writes must be planned again with them.
 	Unnoticed map[string]history.HandEdit
 	// Blocked holds the paths that may not be written.
 	Blocked map[string]error
+	// Open lists those that a program is still writing.
+	Open []string
 }
 
 type fileUpdate struct {
@@ -42,7 +44,7 @@ type fileUpdate struct {
 // Plan looks at each file that differs between two States, and at the files in
 // basis, on which the writes relied without changing them.
 func (c *Checkout) Plan(from, to *history.State, basis []string) (*Update, error) {
-	u := &Update{checkout: c, to: to, Unnoticed: map[string]history.HandEdit{}, Blocked: map[string]error{}}
+	u := &Update{checkout: c, from: from, to: to, Unnoticed: map[string]history.HandEdit{}, Blocked: map[string]error{}}
 	written := touched(from, to)
 	around := c.newSurvey()
 	u.files = make([]fileUpdate, 0, len(written))
@@ -53,6 +55,10 @@ func (c *Checkout) Plan(from, to *history.State, basis []string) (*Update, error
 		}
 		if _, err := filepath.Localize(strings.ToValidUTF8(at, "_")); err != nil || history.IsUnderGit(at) { // only a fetched commit can have such a path
 			u.Blocked[at] = &odb.PathError{Path: at, Reason: "it cannot be checked out safely on this system"}
+			continue
+		}
+		if isWritten && disk.BeingWritten(c.Locate(at)) {
+			u.Open = append(u.Open, at)
 			continue
 		}
 		info, err := c.lstat(at)
@@ -104,12 +110,11 @@ func (u *Update) Files() []journal.File {
 	return files
 }
 
-// Stage writes the new files out of sight, so that a full disk shows before
-// anything has changed.
-func (u *Update) Stage() error { return u.StageOnly(func(odb.Hash) bool { return true }) }
-
-// StageOnly is Stage for some of the files.
-func (u *Update) StageOnly(wanted func(blob odb.Hash) bool) error {
+// Stage writes some of the new files out of sight, durably, so that a full disk
+// shows before anything has changed. It makes index.lock durable too: after a
+// crash, that says that Git has not been used since.
+func (u *Update) Stage(wanted func(blob odb.Hash) bool) error {
+	var staged []string
 	for i := range u.files {
 		f := &u.files[i]
 		if f.now == f.was || f.now.Hash.IsZero() || f.now.Mode == filemode.Submodule || !wanted(f.now.Hash) {
@@ -122,8 +127,11 @@ func (u *Update) StageOnly(wanted func(blob odb.Hash) bool) error {
 		if err != nil {
 			return err
 		}
+		if f.written.Mode().IsRegular() {
+			staged = append(staged, f.staged)
+		}
 	}
-	return nil
+	return u.checkout.scratch.Sync(append(staged, u.checkout.dir.Own)...)
 }
 
 func (f *fileUpdate) stage(scratch *disk.Scratch, to *history.State, makesLinks bool) error {
@@ -166,65 +174,65 @@ func (u *Update) Discard() {
 	}
 }
 
-// Apply puts the files in place and notes them for the index. It returns the
-// files and folders that it left unsynced.
+// Apply puts the files in place and writes the index. It returns the folders that it left unsynced.
 func (u *Update) Apply() (unsynced []string, err error) {
-	c, listed := u.checkout, make(map[string]bool, 3*len(u.files))
+	c, entries := u.checkout, make(map[string]gitindex.Entry, len(u.files))
 	for _, removing := range []bool{true, false} { // a file may give way to a folder
 		for i := range u.files {
 			f := &u.files[i]
 			if f.now.Hash.IsZero() != removing {
 				continue
 			}
-			entry, err := c.put(f)
+			stamp, err := u.put(f)
 			if err != nil {
 				return nil, err
 			}
-			c.index.Set(f.path, entry)
-			c.recent.note(f.path, f.seen.indexed.Hash, entry)
-			for at := f.path; at != "." && !listed[at]; at = path.Dir(at) {
-				listed[at], unsynced = true, append(unsynced, c.Locate(at))
-			}
+			entries[f.path] = gitindex.Entry{File: f.now, Stamp: stamp}
+			unsynced = append(unsynced, disk.Upwards(filepath.Dir(c.Locate(f.path)), c.dir.Work)...)
 		}
 	}
-	return append(unsynced, c.dir.Work, c.dir.Own), nil
+	return append(sorted.Distinct(unsynced), c.dir.Own), c.writeIndex(entries)
 }
 
-// put changes one file and returns its entry for the index. A file that a
-// person saved since Plan is left alone, and shows as their edit.
-func (c *Checkout) put(f *fileUpdate) (gitindex.Entry, error) {
-	entry := gitindex.Entry{File: f.now}
+// put changes one file, and returns its stamp if that vouches for the new content.
+func (u *Update) put(f *fileUpdate) (stamp gitindex.Stamp, err error) {
+	c, expected := u.checkout, f.seen.info
 	info, err := c.lstat(f.path)
-	if err != nil || stampOf(info) != stampOf(f.seen.info) || f.was.Mode == filemode.Submodule || f.now.Mode == filemode.Submodule {
-		return entry, err
+	isTakenAway := (info == nil && f.seen.info != nil) || (info != nil && info.IsDir()) // by a person, since Plan
+	if err != nil || isTakenAway || f.was.Mode == filemode.Submodule || f.now.Mode == filemode.Submodule {
+		return stamp, err
 	}
-	if f.now.Hash.IsZero() {
-		if info == nil {
-			return entry, nil
-		}
-		return entry, c.remove(f.path)
+	old := &displaced{path: f.path, was: f.was.Hash, now: f.now.Hash, state: u.from}
+	if f.seen.indexed.File == f.was && c.index.Vouches(f.seen.indexed, stampOf(f.seen.info)) {
+		old.trusted = f.seen.info
 	}
-	if f.staged != "" {
-		if err := c.scratch.Place(f.staged, c.Locate(f.path)); err != nil {
-			return entry, err
-		}
-		f.staged = ""
-		// Its stamp vouches for the content, so it must be the file just written.
-		info, err = c.lstat(f.path)
-		if info != nil && (info.Size() != f.written.Size() || !info.ModTime().Equal(f.written.ModTime())) {
-			return entry, nil
-		}
+	switch {
+	case f.now == f.was:
+	case f.now.Hash.IsZero():
+		err = c.swap("", old)
+		c.removeIfEmpty(path.Dir(f.path))
+		return stamp, err
+	case f.now.Mode == filemode.Symlink && info == nil: // macOS would link what it points to
+		err, expected = c.scratch.Place(f.staged, c.Locate(f.path)), f.written
+	default:
+		err, expected = c.swap(f.staged, old), f.written
 	}
-	entry.Stamp = stampOf(info)
-	return entry, err
+	if err != nil {
+		return stamp, err
+	}
+	f.staged = ""
+	info, err = c.lstat(f.path)
+	if isSameFile(info, expected) {
+		stamp = stampOf(info)
+	}
+	return stamp, err
 }
 
-// remove deletes a file and, as Git does, the folders that this leaves empty.
-func (c *Checkout) remove(at string) error {
-	if err := disk.RemoveIfThere(c.scratch, c.Locate(at)); err != nil {
-		return err
+// removeIfEmpty removes a folder and those above it while they are empty, as Git does.
+func (c *Checkout) removeIfEmpty(folder string) {
+	for ; folder != "."; folder = path.Dir(folder) {
+		if err := c.scratch.Remove(c.Locate(folder)); err != nil {
+			return
+		}
 	}
-	for at = path.Dir(at); at != "." && c.scratch.Remove(c.Locate(at)) == nil; at = path.Dir(at) {
-	}
-	return nil
 }

@@ -21,6 +21,8 @@ type Disk interface {
 	Link(from, to string) error
 	Symlink(target, path string) error
 	Rename(from, to string) error
+	// Exchange gives each of two files the other's name, in one step where the system can.
+	Exchange(a, b string) error
 	// Remove deletes a file or an empty folder.
 	Remove(path string) error
 	MkdirAll(path string, perm fs.FileMode) error
@@ -68,6 +70,20 @@ func (OS) Symlink(target, path string) error { return os.Symlink(target, path) }
 
 // Rename implements [Disk].
 func (OS) Rename(from, to string) error { return rename(from, to) }
+
+// Exchange implements [Disk]. Without the system's help, a file that is renamed to b meanwhile is lost.
+func (OS) Exchange(a, b string) error {
+	if err := swap(a, b); err == nil || errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.Link(b, a+"~"); err != nil {
+		return err
+	}
+	if err := rename(a, b); err != nil {
+		return errors.Join(err, remove(a+"~"))
+	}
+	return rename(a+"~", a)
+}
 
 // Remove implements [Disk].
 func (OS) Remove(path string) error { return remove(path) }

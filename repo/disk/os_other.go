@@ -24,5 +24,5 @@ func syncPaths(paths []string) error {
 	})
 }
 
-// exchange is a quicker rename that only Linux needs.
-func exchange(_, _ string) bool { return false }
+// quickRename is needed only on Linux.
+func quickRename(_, _ string) bool { return false }

@@ -19,7 +19,7 @@ func Open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|
 
 // rename spares os.Rename its look at the target.
 func rename(from, to string) error {
-	if exchange(from, to) {
+	if quickRename(from, to) {
 		return nil
 	}
 	if err := unix.Rename(from, to); err != nil {

@@ -15,6 +15,8 @@ const (
 	lockMark = "Galley holds this lock. If it is not running, start it once: it finishes its writes and lets go.\n"
 	// lockPatience is how old another program's lock may get before waiting is given up.
 	lockPatience = 2 * time.Second
+	// SettleTime lets the events of one save, or the steps of one Git command, arrive together.
+	SettleTime = 20 * time.Millisecond
 )
 
 // LockedError means that another program holds one of Git's locks.
@@ -81,9 +83,9 @@ func (d *Dir) IndexInUse() bool {
 // HoldsIndex reports whether the lock of the index is ours, as after a crash.
 func (w *Writer) HoldsIndex() bool { return isMark(w.IndexFile() + ".lock") }
 
-// UnlockBranches lets go of the locks on branches that a crash left.
-func (w *Writer) UnlockBranches() error {
-	files := []string{w.packedFile()}
+// UnlockAll lets go of the locks that a crash left.
+func (w *Writer) UnlockAll() error {
+	files := []string{w.IndexFile(), w.packedFile()}
 	for _, name := range w.looseNames("") {
 		if branch, isLock := strings.CutSuffix(name, ".lock"); isLock {
 			files = append(files, w.BranchFile(branch))

@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"github.com/galley-cms/galley/repo/disk"
+	"github.com/galley-cms/galley/repo/odb"
 )
 
-// Index is the index file as last read or written, with changes not yet
-// written. It is for one goroutine.
+// Index is the index file as last read or written. It is for one goroutine.
 type Index struct {
 	path       string
 	stamp      Stamp    // of the file; zero if there is none
@@ -23,12 +23,13 @@ type Index struct {
 	starts     []uint32 // of each entry in data
 	extended   bool
 	extensions []byte
-	pending    map[string]Entry
+	tree       odb.Hash
+	isOwn      bool
 }
 
 // Empty returns an index without entries, to be written to path.
 func Empty(path string) *Index {
-	return &Index{path: path, data: make([]byte, headerSize), pending: map[string]Entry{}}
+	return &Index{path: path, data: make([]byte, headerSize)}
 }
 
 // Read loads the index at path. A missing file is an empty index.
@@ -56,10 +57,16 @@ func Read(path string) (*Index, error) {
 // Outdated reports whether someone else has replaced the file.
 func (x *Index) Outdated() bool { return stampAt(x.path) != x.stamp }
 
-// Age is how long ago the file was written.
-func (x *Index) Age() time.Duration {
-	return time.Since(time.Unix(int64(x.stamp.modified), int64(x.stamp.modifiedNanos)))
+// Time is when the file was written.
+func (x *Index) Time() time.Time {
+	return time.Unix(int64(x.stamp.modified), int64(x.stamp.modifiedNanos))
 }
+
+// Foreign reports whether the file is as it was read, and not as written here.
+func (x *Index) Foreign() bool { return !x.isOwn }
+
+// Tree returns the tree that Git has made of the entries, as it does for a commit, or the zero hash.
+func (x *Index) Tree() odb.Hash { return x.tree }
 
 func stampAt(path string) Stamp {
 	info, err := os.Lstat(path)
@@ -89,9 +96,6 @@ func (x *Index) span(path string) (from, to int) {
 
 // Get returns the entry for path.
 func (x *Index) Get(path string) Entry {
-	if e, changed := x.pending[path]; changed {
-		return e
-	}
 	if from, to := x.span(path); from < to {
 		return x.at(from).decode()
 	}
@@ -105,43 +109,23 @@ func (x *Index) Vouches(e Entry, stamp Stamp) bool {
 	return e.Stamp == stamp && !e.Unmerged && stamp.modifiedBefore(x.stamp)
 }
 
-// Set changes the entry for path; the zero Entry removes it.
-func (x *Index) Set(path string, e Entry) { x.pending[path] = e }
-
-// Unset takes back a Set that has not been written.
-func (x *Index) Unset(path string) { delete(x.pending, path) }
-
-// Behind reports whether there are changes to write.
-func (x *Index) Behind() bool { return len(x.pending) > 0 }
-
 // Len counts the entries in the file.
 func (x *Index) Len() int { return len(x.starts) }
 
-// SameContent reports whether two index files stage the same files, whatever their stamps.
-func (x *Index) SameContent(other *Index) bool {
-	if len(x.starts) != len(other.starts) {
-		return false
-	}
-	for i := range x.starts {
-		if string(x.at(i)[hashAt:]) != string(other.at(i)[hashAt:]) {
-			return false
-		}
-	}
-	return true
-}
-
-// Write replaces the file, whose lock the caller holds. The new file is synced
-// first, since it alone knows what a person has staged. locate gives the place
-// of a path in the working tree. After a failure, keep the lock and call it again.
-func (x *Index) Write(scratch *disk.Scratch, locate func(path string) string) error {
+// Write changes entries, of which the zero Entry removes one, and replaces the
+// file, whose lock the caller holds. The new file is synced first, since it alone
+// knows what a person has staged. locate gives the place of a path in the
+// working tree. After a failure the Index is Outdated.
+func (x *Index) Write(changes map[string]Entry, scratch *disk.Scratch, locate func(path string) string) error {
 	x.distrustRacyEntries(locate)
-	x.merge()
+	x.merge(changes)
 	file := append(x.data, x.extensions...) // in the room that merge has left
 	checksum := sha1.Sum(file)
+	x.stamp, x.tree, x.isOwn = Stamp{size: 1}, odb.Hash{}, true // no file's stamp
 	if err := scratch.Replace(x.path, append(file, checksum[:]...), true); err != nil {
 		return err
 	}
-	x.stamp, x.pending = stampAt(x.path), map[string]Entry{}
+	x.stamp = stampAt(x.path)
 	return nil
 }
 

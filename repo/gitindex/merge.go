@@ -13,15 +13,15 @@ type splice struct {
 	entry    encoded
 }
 
-// merge makes the pending changes in data, where they may be made again. It
-// works in place, because a large index is much of a server's memory.
-func (x *Index) merge() {
+// merge makes changes in data. It works in place,
+// because a large index is much of a server's memory.
+func (x *Index) merge(changes map[string]Entry) {
 	var splices []splice
-	for _, path := range slices.Sorted(maps.Keys(x.pending)) {
+	for _, path := range slices.Sorted(maps.Keys(changes)) {
 		var s splice
 		s.from, s.to = x.span(path)
-		if !x.pending[path].Hash.IsZero() {
-			s.entry = appendEntry(nil, path, x.pending[path])
+		if !changes[path].Hash.IsZero() {
+			s.entry = appendEntry(nil, path, changes[path])
 		}
 		if s.to == s.from+1 && len(s.entry) == len(x.at(s.from)) {
 			copy(x.at(s.from), s.entry)

@@ -15,14 +15,13 @@ func TestMergingInPlaceGivesWhatEncodingAnewDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
 	x, model := Empty(""), map[string]Entry{}
 	for round := range 2000 {
+		changes := map[string]Entry{}
 		for range random.IntN(12) {
 			path := strings.Repeat(string(rune('a'+random.IntN(6))), 1+5*random.IntN(4))
 			model[path] = Entry{File: odb.File{Hash: odb.Hash{byte(random.IntN(3))}}} // the zero hash removes it
-			x.Set(path, model[path])
+			changes[path] = model[path]
 		}
-		if x.merge(); random.IntN(4) > 0 { // otherwise as after a failed write
-			clear(x.pending)
-		}
+		x.merge(changes)
 		var want []byte
 		var starts []uint32
 		for _, path := range slices.Sorted(maps.Keys(model)) {

@@ -79,6 +79,11 @@ func (x *Index) parseExtensions(rest []byte) error {
 		switch {
 		case name == "REUC":
 			x.extensions = append(x.extensions, rest[:end]...)
+		case name == "TREE": // it starts with the root: a count of entries, or -1 if those have changed, and its id
+			counts, id, _ := bytes.Cut(rest[8:end], []byte("\n"))
+			if !bytes.Contains(counts, []byte("-")) {
+				copy(x.tree[:], id)
+			}
 		case name == "link":
 			return errors.New("the Git index is split, which Galley cannot write safely; run `git config core.splitIndex false` and `git update-index --no-split-index`")
 		case name[0] < 'A' || name[0] > 'Z':

@@ -52,9 +52,6 @@ func (d Dir) Try(args ...string) (string, error) {
 // Git is Try for a command that must succeed, once Galley has let go of the index.
 func (d Dir) Git(args ...string) string {
 	d.T.Helper()
-	if slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(indexReaders, arg) }) {
-		d.AwaitIndex()
-	}
 	for deadline := time.Now().Add(patience); ; time.Sleep(5 * time.Millisecond) {
 		out, err := d.Try(args...)
 		if err == nil {
@@ -63,16 +60,6 @@ func (d Dir) Git(args ...string) string {
 		if !strings.Contains(out, "index.lock") || time.Now().After(deadline) {
 			d.T.Fatal(err)
 		}
-	}
-}
-
-// indexReaders read the index without its lock, and so would see it lag just after a burst of writes.
-var indexReaders = []string{"status", "ls-files", "diff", "grep"}
-
-// AwaitIndex gives Galley a moment to let go of the index.
-func (d Dir) AwaitIndex() {
-	for deadline := time.Now().Add(2 * time.Second); d.Read(".git/index.lock") != "" && time.Now().Before(deadline); {
-		time.Sleep(2 * time.Millisecond)
 	}
 }
 

@@ -128,6 +128,13 @@ func (j *Journal) Retract() {
 	_ = j.erase(j.paths[j.turn%2], j.offset)
 }
 
+// Drop retires the only record, whose batch is durable in Git's own files. A
+// power cut may bring it back, and so may a disk that fails just now.
+func (j *Journal) Drop() {
+	j.offset = 0
+	_ = j.disk.WriteAt(j.paths[j.turn%2], 0, make([]byte, wire.HeaderSize))
+}
+
 // erase ends a file's records at an offset.
 func (j *Journal) erase(path string, offset int64) error {
 	if err := j.disk.WriteAt(path, offset, make([]byte, wire.HeaderSize)); err != nil {

@@ -39,6 +39,9 @@ func (p *Packer) Stage(scratch *disk.Scratch, objects []Object) (*StagedPack, er
 	return staged, nil
 }
 
+// Sync makes the pack's content durable.
+func (p *StagedPack) Sync() error { return p.scratch.Sync(p.data, p.index) }
+
 // Discard removes a pack that was not installed.
 func (p *StagedPack) Discard() { p.scratch.Discard(p.data, p.index) }
 
@@ -57,7 +60,7 @@ func (s *Store) InstallDurably(scratch *disk.Scratch, objects []Object) (string,
 	if err != nil {
 		return "", err
 	}
-	if err = scratch.Sync(staged.data, staged.index); err == nil {
+	if err = staged.Sync(); err == nil {
 		err = s.Install(staged)
 	}
 	if err != nil {

@@ -139,6 +139,9 @@ func (r *review) status(context.Context, *access.Caller, struct{}) (remote.Stand
 	if r.syncer != nil {
 		status.Sync = new(r.syncer.Status())
 	}
+	if err == nil {
+		status.Displaced, err = site.Displaced()
+	}
 	return status, err
 }
 

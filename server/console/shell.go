@@ -42,12 +42,17 @@ func (v *request) shell() *web.Shell {
 	if v.May("change_list") {
 		top[0].Count = v.Changes.AwaitingReview(v.Person)
 	}
+	site := v.links(sitePlaces...)
+	if i := slices.IndexFunc(site, func(link web.Link) bool { return link.URL == base+"/sync" }); i >= 0 {
+		displaced, _ := v.View.Site.Displaced() // that page reports a failure
+		site[i].Count = len(displaced)
+	}
 	return &web.Shell{
 		Site: v.siteName(), Person: v.Person.Name, Role: v.Person.Roles.String(), Account: base + accountPath, SignOut: session.SignOutPath,
 		Sections: []web.Section{
 			{Links: top},
 			{Label: "Content", Links: append(v.collectionLinks(), v.links(contentPlaces...)...)},
-			{Label: "Site", Links: v.links(sitePlaces...)},
+			{Label: "Site", Links: site},
 		},
 	}
 }

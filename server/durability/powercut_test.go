@@ -1,6 +1,7 @@
 package durability_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -65,7 +66,13 @@ func (r *recording) survives(t *testing.T, cut disktest.Cut, how ordeal) error {
 	must(t, from.Cut(last, folder))
 	s := siteIn(t, folder, disktest.Hasty{})
 	defer s.close() // only after a failure is it still open
-	err := r.reopen(s, was, coming)
+	var err error
+	if !s.isBare() {
+		err = r.servesPlainGit(s, was, coming)
+	}
+	if err == nil {
+		err = r.reopen(s, was, coming)
+	}
 	if err == nil {
 		err = r.goOn(s, was.next)
 	}
@@ -73,6 +80,18 @@ func (r *recording) survives(t *testing.T, cut disktest.Cut, how ordeal) error {
 		return fmt.Errorf("after %v in %s: %w", how, r.stepName(was.next), err)
 	}
 	return nil
+}
+
+// servesPlainGit checks that Git can use a checkout before Galley has run again, and finds the acknowledged writes.
+func (r *recording) servesPlainGit(s *site, was, coming state) error {
+	if complaints, err := s.Try("rev-list", "--objects", "--quiet", "--branches", "main"); err != nil || complaints != "" {
+		return errors.Join(fmt.Errorf("plain Git cannot read it: %s", complaints), err)
+	}
+	branches, err := s.branches()
+	if at := branches["main"]; at != was.branches["main"] && at != coming.branches["main"] && !r.passedThrough(state{branches: branches}, was, coming) {
+		return fmt.Errorf("plain Git finds main at %s, and it was at %s", at, was.branches["main"])
+	}
+	return err
 }
 
 func TestPowerCuts(t *testing.T) {

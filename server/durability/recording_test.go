@@ -87,7 +87,6 @@ func (s *site) state() (now state, err error) {
 	if err != nil {
 		return now, err
 	}
-	s.AwaitIndex()
 	now.uncommitted, err = s.uncommitted()
 	return now, err
 }

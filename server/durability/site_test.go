@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -117,8 +118,13 @@ func (s *site) answers() (map[string]string, error) {
 	return all, failed
 }
 
+func (s *site) isBare() bool { return strings.Contains(s.Read(".git/config"), "bare = true") }
+
 // uncommitted describes all that a person has staged or edited.
 func (s *site) uncommitted() (string, error) {
+	if s.isBare() {
+		return "", nil
+	}
 	status, err := s.Try("--no-optional-locks", "status", "--porcelain=v2", "--untracked-files=all")
 	if status == "" || err != nil {
 		return "", err

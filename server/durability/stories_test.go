@@ -38,6 +38,7 @@ type step struct {
 var stories = []story{
 	{name: "commits", prepare: commits},
 	{name: "burst", prepare: burst},
+	{name: "bare", prepare: bare},
 	{name: "changes", prepare: changes},
 	{name: "media", prepare: largeMedia},
 	{name: "repack", prepare: repack},
@@ -114,28 +115,44 @@ func commits(dir gittest.Dir) []step {
 	}
 }
 
-// burst has writes share batches, leave the index behind, and go on beside a checkpoint.
-func burst(dir gittest.Dir) []step {
-	slugs := []string{"a", "b", "c", "d"}
-	newBlog(dir, slugs...)
-	writing := func(slugs []string, each int) step {
-		return step{name: "many writes", several: true, do: func(s *site) error {
-			failed := make([]error, len(slugs))
-			var writers sync.WaitGroup
-			for i, slug := range slugs {
-				writers.Go(func() {
-					for n := 0; n < each && failed[i] == nil; n++ {
-						if failed[i] = rewriting(direct, slug, fmt.Sprint(slug, n, "of", each)).do(s); failed[i] == nil {
-							s.acknowledged()
-						}
+var burstSlugs = []string{"a", "b", "c", "d"}
+
+// writingAtOnce has a writer for each post rewrite it so many times.
+func writingAtOnce(slugs []string, each int) step {
+	return step{name: "many writes", several: true, do: func(s *site) error {
+		failed := make([]error, len(slugs))
+		var writers sync.WaitGroup
+		for i, slug := range slugs {
+			writers.Go(func() {
+				for n := 0; n < each && failed[i] == nil; n++ {
+					if failed[i] = rewriting(direct, slug, fmt.Sprint(slug, n, "of", each)).do(s); failed[i] == nil {
+						s.acknowledged()
 					}
-				})
-			}
-			writers.Wait()
-			return errors.Join(failed...)
-		}}
+				}
+			})
+		}
+		writers.Wait()
+		return errors.Join(failed...)
+	}}
+}
+
+// burst has writes share batches.
+func burst(dir gittest.Dir) []step {
+	newBlog(dir, burstSlugs...)
+	return []step{writingAtOnce(burstSlugs, 10), stopping}
+}
+
+// bare has writes that only the journal makes durable, and that go on beside a checkpoint.
+func bare(dir gittest.Dir) []step {
+	newBlog(dir, burstSlugs...)
+	dir.Git("config", "core.bare", "true")
+	return []step{
+		rewriting(reviewed, "b", "proposed"),
+		calling(direct, "change_merge", M{"change": "1"}),
+		stopping, starting,
+		writingAtOnce(burstSlugs, 10), writingAtOnce(burstSlugs[:1], 300),
+		stopping,
 	}
-	return []step{writing(slugs, 10), writing(slugs[:1], 300), stopping}
 }
 
 func changes(dir gittest.Dir) []step {

@@ -72,6 +72,7 @@ func (u *URLs) Fetch(in Ref, query url.Values) (*odb.Blob, error) {
 			s = v.Snapshot
 		}
 	}
+	s = s.Committed()
 	b, err := in.open(s)
 	if err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ type digestName struct{}
 // Digest names the committed live content of a snapshot. It is the same for any
 // two that differ only in drafts, trash, private data, hand edits or history.
 func Digest(live *snapshot.Snapshot) string {
-	s := live.Advance(live.State.Committed())
+	s := live.Committed()
 	sum := snapshot.Derive(s, digestName{}, func(from *snapshot.Snapshot, sum digest) digest {
 		if from == nil || from.Schema != s.Schema {
 			return digestOfAll(s)

@@ -12,6 +12,8 @@ type Standing struct {
 	core.Rules  `json:",embed"`
 	Signed      bool `json:"signed"`
 	OpenChanges int  `json:"openChanges"`
+	// Displaced is what people and tools have done over each other in the repository.
+	Displaced []core.Displaced `json:"displaced"`
 	// Remote is an address, and Sync nil unless a server keeps the site in step with it.
 	Remote string  `json:"remote"`
 	Sync   *Status `json:"sync"`

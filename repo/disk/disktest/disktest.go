@@ -81,6 +81,11 @@ func (f *Faulty) Rename(from, to string) error {
 	return f.do("rename", to, func() error { return f.inner.Rename(from, to) })
 }
 
+// Exchange implements [disk.Disk].
+func (f *Faulty) Exchange(a, b string) error {
+	return f.do("exchange", b, func() error { return f.inner.Exchange(a, b) })
+}
+
 // Remove implements [disk.Disk].
 func (f *Faulty) Remove(path string) error {
 	return f.do("remove", path, func() error { return f.inner.Remove(path) })

@@ -195,6 +195,18 @@ func (r *Recorder) Link(from, to string) error { return r.name(from, to, disk.OS
 // Rename implements [disk.Disk].
 func (r *Recorder) Rename(from, to string) error { return r.name(from, to, disk.OS{}.Rename) }
 
+// Exchange implements [disk.Disk]. A cut may keep either name's change without the other's.
+func (r *Recorder) Exchange(a, b string) error {
+	return r.name(a, b, func(a, b string) error {
+		was := r.find(b)
+		err := disk.OS{}.Exchange(a, b)
+		if err == nil && was != none {
+			r.add(event{kind: named, node: r.find(filepath.Dir(a)), name: filepath.Base(a), child: was})
+		}
+		return err
+	})
+}
+
 // change runs a call whose effect a look at path shows.
 func (r *Recorder) change(path string, call func() error) error {
 	r.mu.Lock()

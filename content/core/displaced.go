@@ -1,0 +1,227 @@
+package core
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/repo"
+	"github.com/galley-cms/galley/repo/checkout"
+	"github.com/galley-cms/galley/repo/gitdir"
+	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/repo/odb"
+)
+
+// Galley cannot tell whether a person meant a Git command to displace its
+// writes. So the command stands, both versions are kept, and the person is told.
+
+// DisplacedKind is what has been displaced, and how.
+type DisplacedKind string
+
+// The kinds of Displaced.
+const (
+	// DroppedWrites were taken off a branch, as by a reset.
+	DroppedWrites DisplacedKind = "dropped-writes"
+	// UnmergedSave came during a write, and could not be merged with it.
+	UnmergedSave DisplacedKind = "unmerged-save"
+	// UndoneInCommit is a write that a commit took back, while its file still has it.
+	UndoneInCommit DisplacedKind = "undone-in-commit"
+	// UndoneInFiles is a write that the branch has, while its file is as before.
+	UndoneInFiles DisplacedKind = "undone-in-files"
+)
+
+// Displaced is something that a person and a tool have done over each other.
+type Displaced struct {
+	Kind    DisplacedKind `json:"kind"`
+	Message string        `json:"message"`
+	// Restore is the shell command that brings it back, and Dismiss, if there is one, that which gives it up.
+	Restore string `json:"restore"`
+	Dismiss string `json:"dismiss,omitzero"`
+}
+
+// keptFile names, in the state directory, the last commit that was given a
+// branch. Without it, one that a person has deleted would come back.
+const keptFile = "kept"
+
+// noticeDisplaced is for the writer, when the live branch is about to be published. was may be nil.
+func (s *Site) noticeDisplaced(was *moment, live *history.State) {
+	if was == nil || !live.Includes(was.live.State) {
+		if err := s.keepDropped(live.Committed()); err != nil {
+			s.Log.Error("could not keep the writes that a Git command dropped; the reflog has them", "error", err)
+		}
+	}
+	if was != nil && live != live.Committed() {
+		for _, undone := range undoneWrites(live, history.Changed(was.live.State, live)) {
+			s.Log.Warn(undone.Message, "restore", undone.Restore)
+		}
+	}
+}
+
+// keepDropped gives Galley's last write a branch, if the live one has lost it and what it did.
+func (s *Site) keepDropped(live *history.State) error {
+	moves := s.Dir().Reflog(s.Branch)
+	i := slices.IndexFunc(moves, func(move gitdir.Logged) bool { return move.ByGalley })
+	if i <= 0 || live.Contains(moves[i].To) {
+		return nil
+	}
+	last := moves[i].To
+	if kept, _ := os.ReadFile(s.State().Path(keptFile)); string(kept) == last.String() { // most sites have no such file
+		return nil
+	}
+	dropped, err := live.At(last)
+	if err != nil {
+		return err
+	}
+	edits, err := dropped.ChangesSince(live)
+	if err != nil || len(edits) == 0 || Landed(live, dropped) { // as after `git pull --rebase`
+		return err
+	}
+	if err := s.repo.Keep(s.Branch, last); err != nil {
+		return err
+	}
+	told := s.droppedWrites(repo.KeptBranch(s.Branch, last))
+	s.Log.Warn(told.Message, "restore", told.Restore)
+	return s.State().Save(keptFile, []byte(last.String()))
+}
+
+// keptFrom returns the branch whose writes another keeps.
+func keptFrom(kept string) string {
+	return strings.TrimPrefix(kept[:max(0, strings.LastIndexByte(kept, '-'))], repo.KeptFolder)
+}
+
+func (s *Site) droppedWrites(kept string) Displaced {
+	branch := keptFrom(kept)
+	d := Displaced{Kind: DroppedWrites, Restore: "galley restore " + quoted(kept), Dismiss: "git branch -D " + quoted(kept)}
+	d.Message = fmt.Sprintf("A Git command took writes off %s. They are kept on the branch %s.", branch, kept)
+	if branch != s.Branch {
+		d.Restore = "git branch --force " + quoted(branch, kept)
+	}
+	return d
+}
+
+// undoneWrites tells of the hand edits among paths that are a write's undoing,
+// or the write itself after its undoing. A Git command leaves those behind if
+// it read the branch or the index just before that write.
+func undoneWrites(live *history.State, paths []string) (found []Displaced) {
+	var inFiles, inCommit []string
+	for _, path := range paths {
+		edit, latest := live.HandEdit(path), live.Committed().Latest(path)
+		switch {
+		case edit.IsZero() || latest == nil || edit.File.Hash != latest.Before.Hash():
+		case isToolWrite(latest):
+			inFiles = append(inFiles, path)
+		case isToolWrite(latest.Before) && latest.Blob == latest.Before.Before.Hash():
+			inCommit = append(inCommit, path)
+		}
+	}
+	if len(inCommit) > 0 {
+		found = append(found, Displaced{
+			Kind:    UndoneInCommit,
+			Message: fmt.Sprintf("A commit took back the last write to %s, which the checkout still has.", some(inCommit)),
+			Restore: fmt.Sprintf("git add -- %s && git commit -m 'Restore a write' -- %[1]s", pathspecs(inCommit)),
+		})
+	}
+	if len(inFiles) > 0 {
+		found = append(found, Displaced{
+			Kind:    UndoneInFiles,
+			Message: fmt.Sprintf("Uncommitted edits take back the last write to %s.", some(inFiles)),
+			Restore: "git restore --source=HEAD --staged --worktree -- " + pathspecs(inFiles),
+		})
+	}
+	return found
+}
+
+func isToolWrite(r *history.Revision) bool {
+	return r != nil && r.Commit.Author.Email == AuthorID(r.Commit.Author)+noReply
+}
+
+func some(paths []string) string {
+	if len(paths) == 1 {
+		return paths[0]
+	}
+	return fmt.Sprintf("%s and %d more", paths[0], len(paths)-1)
+}
+
+// pathspecs spells paths so that Git takes them as they are, from any folder.
+func pathspecs(paths []string) string {
+	specs := make([]string, len(paths))
+	for i, path := range paths {
+		specs[i] = ":(top,literal)" + path
+	}
+	return quoted(specs...)
+}
+
+// quoted spells words for a POSIX shell.
+func quoted(words ...string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./"
+	words = slices.Clone(words)
+	for i, word := range words {
+		if strings.Trim(word, plain) != "" {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// Displaced lists what waits for a person to restore or dismiss it.
+func (s *Site) Displaced() ([]Displaced, error) {
+	found, branches := []Displaced{}, s.Branches()
+	kept, err := s.Dir().Branches(repo.KeptFolder)
+	for _, name := range slices.Sorted(maps.Keys(kept)) {
+		if branch := branches[keptFrom(name)]; branch == nil || !branch.Contains(kept[name]) {
+			found = append(found, s.droppedWrites(name))
+		}
+	}
+	saves := filepath.Join(s.Dir().Private(), checkout.SavesFolder)
+	_ = fs.WalkDir(os.DirFS(saves), ".", func(name string, entry fs.DirEntry, err error) error {
+		if _, path, isInside := strings.Cut(name, "/"); err == nil && isInside && !entry.IsDir() {
+			file := filepath.Join(saves, name)
+			found = append(found, Displaced{
+				Kind:    UnmergedSave,
+				Message: fmt.Sprintf("A save of %s came during a write, and could not be merged. It is kept as %s.", path, file),
+				Restore: "mv " + quoted(file, filepath.Join(s.Dir().Work, path)),
+				Dismiss: "rm " + quoted(file),
+			})
+		}
+		return nil // most sites have no such folder
+	})
+	live := branches[s.Branch]
+	return append(found, undoneWrites(live, live.HandEdited())...), err
+}
+
+// Restore brings the writes on a kept branch back to the live one.
+func (s *Site) Restore(ctx context.Context, caller *access.Caller, kept string) error {
+	if err := s.RequireWriter(); err != nil {
+		return err
+	}
+	var commit odb.Hash
+	if strings.HasPrefix(kept, repo.KeptFolder) && gitdir.CheckBranchName(kept) == nil && keptFrom(kept) == s.Branch {
+		commit, _ = s.Dir().Branch(kept) // one that cannot be read is not found
+	}
+	if commit.IsZero() {
+		return fault.New(fault.NotFound, "No branch %q keeps writes of %s. `galley status` lists those that do.", kept, s.Branch)
+	}
+	return s.Move(ctx, func(m *Move) error {
+		live := m.Live().State
+		next, err := m.Load(commit)
+		merge := &FileMerge{}
+		if err == nil && !next.Includes(live) {
+			next, err = live.Merge(next, s.Note(caller, "restore", "Restore the writes kept on "+kept), merge.IntoLive)
+		}
+		if err != nil {
+			return err
+		}
+		if len(merge.Conflicts) > 0 {
+			return fault.New(fault.Conflict, "%s has been changed since (%d conflicts in all). Run `git merge %s` in a checkout, and settle them there.",
+				merge.Conflicts[0], len(merge.Conflicts), kept)
+		}
+		return m.Update(s.Branch, next)
+	})
+}

@@ -1,0 +1,63 @@
+package disk
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	"golang.org/x/sys/unix"
+)
+
+// swap names b first, so that a watcher sees its old file go and the new one come, and not the reverse.
+func swap(a, b string) error {
+	return unix.Renameat2(unix.AT_FDCWD, b, unix.AT_FDCWD, a, unix.RENAME_EXCHANGE)
+}
+
+// BeingWritten reports whether a program has a file open for writing, which
+// makes the kernel refuse a lease on it. It cannot tell of another user's file.
+func BeingWritten(path string) bool {
+	file, err := unix.Open(path, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	_, err = unix.FcntlInt(uintptr(file), unix.F_SETLEASE, unix.F_RDLCK)
+	_, _ = unix.FcntlInt(uintptr(file), unix.F_SETLEASE, unix.F_UNLCK) // a child process may share the descriptor
+	_ = unix.Close(file)
+	var system unix.Statfs_t // a network share refuses every lease that its server has not delegated
+	return errors.Is(err, unix.EAGAIN) && unix.Statfs(path, &system) == nil && !slices.Contains(shares, uint32(system.Type))
+}
+
+var shares = []uint32{unix.NFS_SUPER_MAGIC, unix.CIFS_SUPER_MAGIC, unix.SMB2_SUPER_MAGIC}
+
+// quickRename renames a file over another without the two waits that a rename can
+// bring: ext4 starts to write the new file out, and freeing the old one's blocks
+// waits for the drive where those are discarded. It reports false, with nothing
+// changed, if there is no file to replace or the file system cannot do this.
+func quickRename(from, to string) bool {
+	old, err := unix.Open(to, unix.O_PATH|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	var info unix.Stat_t
+	if unix.Fstat(old, &info) != nil || info.Mode&unix.S_IFMT != unix.S_IFREG || swap(from, to) != nil {
+		_ = unix.Close(old)
+		return false
+	}
+	_ = unix.Unlink(from) // a staged file that stays is removed at the next start
+	replaced() <- old
+	return true
+}
+
+// replaced takes the last descriptors of files, whose closing is what frees them.
+var replaced = sync.OnceValue(func() chan<- int {
+	const backlog, closers = 128, 3
+	files := make(chan int, backlog)
+	for range closers {
+		go func() {
+			for file := range files {
+				_ = unix.Close(file)
+			}
+		}()
+	}
+	return files
+})
