@@ -20,6 +20,8 @@ func TestHardTextsAreReadOnce(t *testing.T) {
 	for name, text := range map[string]string{
 		"tags of many names":  names.String(),
 		"a far closer":        strings.Repeat("{{< code >}}{{< /code >}}", n) + "{% endcode %}",
+		"deep lists":          strings.Repeat("- > ", n) + "a" + strings.Repeat("\n", n),
+		"open brackets":       strings.Repeat("[a][[^b]:", n),
 		"base tags":           "[a](" + strings.Repeat("{{site.url}}", n) + ")",
 		"tags that overlap":   strings.Repeat(`{% a "{{< b" %} "{% c" >}} `, n),
 		"code in an argument": strings.Repeat(`<a b="{% raw %}">`, n) + "{% endraw %}",

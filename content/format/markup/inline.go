@@ -71,7 +71,7 @@ func (s *scanner) codeSpan(at int) int {
 
 // endsParagraph reports whether the line that a text starts with cannot go on from the one above.
 func endsParagraph(text string) bool {
-	line := strings.TrimLeft(text, spaces)
+	line := strings.TrimLeft(text, spaces+">")
 	return strings.HasPrefix(line, "\n") || strings.HasPrefix(line, "```") || markerWidth(line) > 0
 }
 
@@ -120,8 +120,8 @@ func (s *scanner) pastSpace(at int) int {
 	if !strings.HasPrefix(s.text[at:], "\n") || endsParagraph(s.reach(at+1)) {
 		return at
 	}
-	start, _ := margin(s.text, at+1, at+1+len(s.reach(at+1)))
-	return start
+	rest = s.reach(at + 1)
+	return at + 1 + len(rest) - len(strings.TrimLeft(rest, spaces+">"))
 }
 
 // baseTags stand for the site's own address at the start of a link.
