@@ -1,0 +1,63 @@
+package sandbox
+
+import (
+	"os"
+	"runtime"
+
+	"github.com/landlock-lsm/go-landlock/landlock"
+	kernel "github.com/landlock-lsm/go-landlock/landlock/syscall"
+	"golang.org/x/sys/unix"
+)
+
+// Confines reports whether this system can keep a command from files.
+func Confines() bool { return landlockVersion() > 0 }
+
+func landlockVersion() int {
+	version, err := kernel.LandlockGetABIVersion()
+	if err != nil {
+		return 0
+	}
+	return version
+}
+
+// executable names the running program even after an upgrade has replaced its file.
+func executable() (string, error) { return "/proc/self/exe", nil }
+
+// confine limits what the program that this thread executes next can reach.
+func confine(readable, writable []string) error {
+	runtime.LockOSThread()
+	// When memory runs out the kernel is to end the build, and not the server. A container may forbid saying so.
+	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0)
+	if !Confines() {
+		return nil
+	}
+	own := landlock.RWDirs(writable...).WithResolveUnix()
+	if landlockVersion() > 1 { // asking the first version for it would turn all of the rules off
+		own = own.WithRefer()
+	}
+	rules := []landlock.Rule{own, landlock.RWFiles("/dev/null", "/dev/zero", "/dev/full").IgnoreIfMissing()}
+	for _, name := range readable {
+		if info, err := os.Stat(name); err == nil && info.IsDir() {
+			rules = append(rules, landlock.RODirs(name).IgnoreIfMissing())
+		} else if err == nil {
+			rules = append(rules, landlock.ROFiles(name).IgnoreIfMissing())
+		}
+	}
+	// Files, local sockets and signals. The network stays open, since generators fetch modules and fonts.
+	config := landlock.MustConfig(landlock.V9.HandledAccessFS, landlock.V9.Scoped)
+	if err := config.BestEffort().Restrict(rules...); err != nil {
+		return err
+	}
+	return dropCapabilities()
+}
+
+// dropCapabilities leaves root only its access to files, which Landlock limits. Others would read the server's memory.
+func dropCapabilities() error {
+	header := unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}
+	var held [2]unix.CapUserData
+	if err := unix.Capget(&header, &held[0]); err != nil {
+		return err
+	}
+	kept := held[0].Permitted & (1 << unix.CAP_DAC_OVERRIDE)
+	return unix.Capset(&header, &[]unix.CapUserData{{Effective: kept, Permitted: kept}, {}}[0])
+}
