@@ -93,9 +93,6 @@ func (s Store) Read(files Files, earlier *Site) (*Site, error) {
 	return site, nil
 }
 
-// HasPages reports whether the site has any HTML.
-func (s *Site) HasPages() bool { return len(s.order) > 0 }
-
 // Pages lists in order the files of the pages that do not merely redirect.
 func (s *Site) Pages() []string {
 	return slices.DeleteFunc(slices.Clone(s.order), func(file string) bool { return !s.isRead(file) })

@@ -33,22 +33,29 @@ type Command struct {
 	MaxLogBytes, MaxDiskBytes int64
 }
 
-// Failure says why a command did not succeed, as the end of a sentence about it.
-type Failure string
+// Failure says why a command did not succeed.
+type Failure struct {
+	// Reason ends a sentence that begins "The command".
+	Reason string
+	// Status is 0 unless it ended by itself.
+	Status int
+	// FilledDisk is set if it was stopped for the size of its folders.
+	FilledDisk bool
+}
 
-func (f Failure) Error() string { return "the command " + string(f) }
+func (f *Failure) Error() string { return "the command " + f.Reason }
 
 // Run returns what the command printed, without the middle if that was much. Once it returns, no process of the command
 // is left. The error is a [Failure] unless ctx ended or the command could not be started.
 func Run(ctx context.Context, c Command) (log string, err error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	deadline := time.AfterFunc(c.Timeout, func() { stop(Failure(fmt.Sprintf("was stopped after %s", c.Timeout))) })
+	deadline := time.AfterFunc(c.Timeout, func() { stop(&Failure{Reason: fmt.Sprintf("was stopped after %s", c.Timeout)}) })
 	defer deadline.Stop()
 	go watchDisk(ctx, c, stop)
 
 	output := &boundedLog{limit: c.MaxLogBytes, overflow: func() {
-		stop(Failure(fmt.Sprintf("was stopped for printing more than %d MB", c.MaxLogBytes>>20)))
+		stop(&Failure{Reason: fmt.Sprintf("was stopped for printing more than %d MB", c.MaxLogBytes>>20)})
 	}}
 	cmd, err := supervised(ctx, c)
 	if err != nil {
@@ -61,7 +68,7 @@ func Run(ctx context.Context, c Command) (log string, err error) {
 		return output.String(), context.Cause(ctx)
 	}
 	if exit, is := errors.AsType[*exec.ExitError](err); is {
-		err = Failure(fmt.Sprintf("ended with status %d", exit.ExitCode()))
+		err = &Failure{Reason: fmt.Sprintf("ended with status %d", exit.ExitCode()), Status: exit.ExitCode()}
 	}
 	return output.String(), err
 }
@@ -76,7 +83,7 @@ func watchDisk(ctx context.Context, c Command, stop context.CancelCauseFunc) {
 		}
 		start := time.Now()
 		if sizeOf(ctx, c.Writable) > c.MaxDiskBytes {
-			stop(Failure(fmt.Sprintf("was stopped for using more than %d MB of disk", c.MaxDiskBytes>>20)))
+			stop(&Failure{Reason: fmt.Sprintf("was stopped for using more than %d MB of disk", c.MaxDiskBytes>>20), FilledDisk: true})
 		}
 		pause = max(time.Second, 20*time.Since(start))
 	}

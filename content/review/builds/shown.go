@@ -1,0 +1,118 @@
+package builds
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/format/inert"
+	"github.com/galley-cms/galley/content/generator"
+)
+
+// How much of each list a result holds.
+const (
+	maxPages       = 200
+	maxFindings    = 50
+	maxSharedEdits = 10
+	maxSharedTexts = 8
+)
+
+// shown returns a record as far as the subject's caller may know it. A nil record means that no command is set.
+func (s *Service) shown(subject Subject, r *record) Result {
+	if r == nil {
+		return Result{State: Unset}
+	}
+	if !seesSite(subject.View) {
+		return Result{State: r.Result.State, Commit: r.Result.Commit}
+	}
+	result := r.Result
+	result.Pages = result.Pages.shortened()
+	result.Findings = slices.Clone(result.Findings[:min(len(result.Findings), maxFindings)])
+	if more := len(r.Result.Findings) - maxFindings; more > 0 {
+		result.Notice = joined(result.Notice, fmt.Sprintf("There are %d more findings.", more))
+	}
+	for i, f := range result.Findings {
+		if result.State == Held && f.Path != "" && !subject.View.MayReadFile(f.Path) {
+			result.Findings[i] = Finding{Path: core.Withheld, Message: "There is code in a file that you may not read."}
+		}
+	}
+	result.PreviewURL = s.previewURL(r.Slot, After, r.After)
+	return result
+}
+
+// seesSite reports whether a caller may read what a build shows, which is any entry.
+func seesSite(v *core.View) bool { return v.ReadsEntries() && v.SeesDrafts() }
+
+func (p Pages) shortened() Pages {
+	cut := func(urls []string) []string {
+		p.Unlisted += max(len(urls)-maxPages, 0)
+		return urls[:min(len(urls), maxPages)]
+	}
+	added, removed, changed := cut(p.Added), cut(p.Removed), cut(p.Changed)
+	p.Added, p.Removed, p.Changed = added, removed, changed
+	p.Shared = slices.Clone(p.Shared[:min(len(p.Shared), maxSharedEdits)])
+	for i := range p.Shared {
+		p.Shared[i].Added, p.Shared[i].Removed = excerpts(p.Shared[i].Added), excerpts(p.Shared[i].Removed)
+	}
+	return p
+}
+
+func excerpts(texts []string) (short []string) {
+	const maxLength = 120
+	for _, text := range texts[:min(len(texts), maxSharedTexts)] {
+		short = append(short, inert.Line(text, maxLength))
+	}
+	if len(texts) > maxSharedTexts {
+		short = append(short, fmt.Sprintf("and %d more", len(texts)-maxSharedTexts))
+	}
+	return short
+}
+
+// PageLink is a page that differs, with where it can be seen.
+type PageLink struct {
+	URL string
+	// Source is the page's file, or "" if that is not known.
+	Source string
+	// Before and After are "" on the side that lacks the page, and if previews are not served.
+	Before, After string
+}
+
+// Links returns the pages of the last build of a subject: those added, changed and removed, and one for each shared edit.
+func (s *Service) Links(subject Subject) (pages, shared []PageLink) {
+	s.mu.Lock()
+	var r *record
+	if s.settings != nil {
+		r = cmp.Or(s.results.answering(subject.slot(), subject.request(s.settings)), s.results.at(subject.slot()))
+	}
+	s.mu.Unlock()
+	if r == nil || !seesSite(subject.View) {
+		return nil, nil
+	}
+	before, after := s.previewURL(r.Slot, Before, r.Before), s.previewURL(r.Slot, After, r.After)
+	link := func(url, before, after string) PageLink {
+		return PageLink{URL: url, Source: r.Sources[url], Before: below(before, url), After: below(after, url)}
+	}
+	for _, url := range r.Result.Pages.Added {
+		pages = append(pages, link(url, "", after))
+	}
+	for _, url := range r.Result.Pages.Changed {
+		pages = append(pages, link(url, before, after))
+	}
+	for _, url := range r.Result.Pages.Removed {
+		pages = append(pages, link(url, before, ""))
+	}
+	for _, edit := range r.Result.Pages.shortened().Shared {
+		shared = append(shared, link(edit.URL, before, after))
+	}
+	return pages, shared
+}
+
+// below returns the address of a page in a preview, or "" without one.
+func below(preview, url string) string {
+	if preview == "" {
+		return ""
+	}
+	return strings.TrimSuffix(preview, "/") + generator.Escaped(url)
+}
