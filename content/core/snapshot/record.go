@@ -46,6 +46,9 @@ var (
 // shardLength is how many of an id's last characters name its folder.
 const shardLength = 2
 
+// Folder returns where the files of this kind are, with a final slash.
+func (k Sidecar) Folder() string { return k.dir }
+
 // Path returns the file for an entry.
 func (k Sidecar) Path(id string) string {
 	return k.dir + id[max(0, len(id)-shardLength):] + "/" + id + k.extension

@@ -155,4 +155,6 @@ func latest(a, b time.Time) time.Time {
 }
 
 // joined puts the sentences that there are on one line.
-func joined(sentences ...string) string { return strings.Join(strings.Fields(strings.Join(sentences, " ")), " ") }
+func joined(sentences ...string) string {
+	return strings.Join(strings.Fields(strings.Join(sentences, " ")), " ")
+}

@@ -34,7 +34,9 @@ type output struct {
 	failure *sandbox.Failure
 }
 
-func (b *builder) outputFile(key string) string { return filepath.Join(b.folder, "outputs", key+".json") }
+func (b *builder) outputFile(key string) string {
+	return filepath.Join(b.folder, "outputs", key+".json")
+}
 
 // output returns a kept output, or nil. It is safe on any goroutine.
 func (b *builder) output(key string) *output {

@@ -1,5 +1,10 @@
 package builds
 
+import (
+	"fmt"
+	"strings"
+)
+
 // State is how far the build of a change has come.
 type State string
 
@@ -47,6 +52,20 @@ type SharedEdit struct {
 	Count   int      `json:"count"`
 	// URL is one of the pages.
 	URL string `json:"url"`
+}
+
+func (e SharedEdit) String() string {
+	var parts []string
+	if len(e.Removed) > 0 {
+		parts = append(parts, "removed “"+strings.Join(e.Removed, "”, “")+"”")
+	}
+	if len(e.Added) > 0 {
+		parts = append(parts, "added “"+strings.Join(e.Added, "”, “")+"”")
+	}
+	if e.Count == 1 {
+		return fmt.Sprintf("on %s: %s", e.URL, strings.Join(parts, "; "))
+	}
+	return fmt.Sprintf("on %d pages: %s", e.Count, strings.Join(parts, "; "))
 }
 
 // Finding is a fault that the built site has with the change, and not without it.

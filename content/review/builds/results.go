@@ -38,7 +38,9 @@ type results struct {
 	bySlot map[slot]*record
 }
 
-func (rs *results) file(at slot) string { return filepath.Join(rs.dir, "results", digestOf(at)+".json") }
+func (rs *results) file(at slot) string {
+	return filepath.Join(rs.dir, "results", digestOf(at)+".json")
+}
 
 func (rs *results) loaded() map[slot]*record {
 	if rs.bySlot != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/ledger"
+	"github.com/galley-cms/galley/content/review/builds/sandbox"
 )
 
 // Options are optional settings of Open.
@@ -74,6 +75,21 @@ func (s *Service) Settings() *Settings {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.settings
+}
+
+// Setup is how a site is built.
+type Setup struct {
+	// Settings is nil if no command is set. Suggested is the usual one for the site's generator, if that is known.
+	Settings  *Settings `json:"settings"`
+	Suggested *Settings `json:"suggested,omitzero"`
+	// Folder is where builds run, and Confined whether this system keeps them from other files.
+	Folder   string `json:"folder"`
+	Confined bool   `json:"confined"`
+}
+
+// Setup describes the service to the site's owner.
+func (s *Service) Setup() Setup {
+	return Setup{Settings: s.Settings(), Suggested: Suggest(s.site.Live().Generator), Folder: s.builder.folder, Confined: sandbox.Confines()}
 }
 
 // Set saves how the site is built. Results under other settings no longer count.

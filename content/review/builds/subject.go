@@ -139,7 +139,7 @@ func (s Subject) published(live, proposed *snapshot.Snapshot) (result *snapshot.
 // plan says what a build of one snapshot gets.
 func plan(site *core.Site, settings *Settings, live, built *snapshot.Snapshot) workspace.Plan {
 	folders := live.Config.Folders
-	private := []string{snapshot.Drafts.Dir, snapshot.Trash.Dir, folders.Documents + "/", folders.Storage + "/"}
+	private := []string{snapshot.Drafts.Folder(), snapshot.Trash.Folder(), folders.Documents + "/", folders.Storage + "/"}
 	unpublished := map[string]bool{} // their records name them
 	for e := range built.Entries() {
 		if e.File == nil && e.HasRecord {

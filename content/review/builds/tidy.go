@@ -39,9 +39,6 @@ func stateOf(site *core.Site) string {
 	return state
 }
 
-// Folder returns where the site is built.
-func (s *Service) Folder() string { return s.builder.folder }
-
 // claimFolder marks the folder as this site's, and removes those of sites that are gone or no longer built.
 func (b *builder) claimFolder() error {
 	if err := os.MkdirAll(b.folder, 0o700); err != nil {

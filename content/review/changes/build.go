@@ -73,7 +73,7 @@ func (d *Service) requireBuild(ctx context.Context, v *core.View) error {
 	}
 	const maxListed = 10
 	const overrule = "An editor can overrule this with --anyway."
-	result := d.Builds.Wait(ctx, builds.Subject{View: v})
+	result := d.Builds.Wait(ctx, builds.Subject{View: v, ForMerge: true})
 	switch result.State {
 	case builds.Passed, builds.Unset:
 		return nil
