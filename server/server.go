@@ -40,6 +40,8 @@ type Options struct {
 	Quota quota.Limits
 	// Routes are served beside the tools.
 	Routes []Route
+	// Elsewhere, if set, returns the handler of a request that is for another origin on the same port, or nil.
+	Elsewhere func(*http.Request) http.Handler
 }
 
 // Server is an http.Handler.
@@ -75,7 +77,15 @@ func New(options Options) (*Server, error) {
 	return s, nil
 }
 
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.echo.ServeHTTP(w, r) }
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if s.options.Elsewhere != nil {
+		if other := s.options.Elsewhere(r); other != nil {
+			other.ServeHTTP(w, r)
+			return
+		}
+	}
+	s.echo.ServeHTTP(w, r)
+}
 
 // shutdownGrace is within the 30 seconds that service managers commonly allow.
 const shutdownGrace = 20 * time.Second

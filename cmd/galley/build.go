@@ -99,6 +99,16 @@ func printBuildSetup(to io.Writer, setup builds.Setup) error {
 	return err
 }
 
+// adviseBuilds shows the usual command when a server starts without one.
+func (s *serving) adviseBuilds() error {
+	setup := s.site.Builds().Setup()
+	if setup.Settings != nil || s.review.Remote.Follow != "" {
+		return nil
+	}
+	_, err := io.WriteString(s.out, buildAdvice(setup.Suggested))
+	return err
+}
+
 // buildAdvice returns a paragraph that shows the usual command, or "" without one.
 func buildAdvice(suggested *builds.Settings) string {
 	if suggested == nil {

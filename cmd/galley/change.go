@@ -23,7 +23,7 @@ func changeCommand(g *globals) *cobra.Command {
 	c := &changeCommands{globals: g}
 	cmd := &cobra.Command{Use: "change", Short: "Read, discuss, merge and undo the changes that agents propose"}
 	cmd.PersistentFlags().BoolVar(&c.asJSON, "json", false, "print as JSON")
-	cmd.AddCommand(c.list(), c.show(), c.close(), c.merge(), c.comment(), c.request(), c.correct(), c.drop(), c.resolve(), c.revert(),
+	cmd.AddCommand(c.list(), c.show(), c.build(), c.close(), c.merge(), c.comment(), c.request(), c.correct(), c.drop(), c.resolve(), c.revert(),
 		c.verdict("approve", "Approve a change, so that it merges when its mergeAt comes", tools.ApproveChange, "Approved"),
 		c.verdict("allow", "Let the code in a change be pushed, and so built", tools.AllowChange, "Allowed the code in"))
 	return cmd

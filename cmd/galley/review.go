@@ -13,7 +13,7 @@ import (
 )
 
 func reviewCommands(g *globals) []*cobra.Command {
-	return []*cobra.Command{changeCommand(g), statusCommand(g), restoreCommand(g)}
+	return []*cobra.Command{changeCommand(g), buildCommand(g), statusCommand(g), restoreCommand(g)}
 }
 
 // reviewFlags are the flags of serve that concern the remote. Secrets come from
@@ -37,6 +37,8 @@ func (f *reviewFlags) declare(cmd *cobra.Command) {
 	flags.StringVar(&f.appKeyFile, "github-app-key", "", "the file of that app's private key")
 	flags.StringVar(&r.Follow, "follow", "", "be a read-only replica of the Git repository at this address")
 	flags.StringVar(&r.Writer, "writer", "", "where a replica tells clients to write (default: the followed address)")
+	flags.StringVar(&f.Builds.Preview.URL, "preview-url", "", "where browsers reach previews, if through a proxy, as in https://*.preview.example.com")
+	flags.StringVar(&f.Builds.Preview.Listen, "preview-listen", "", "an address for previews alone (default: a free port, or that of --listen with --preview-url)")
 	cmd.MarkFlagsMutuallyExclusive("sync", "follow")
 	cmd.MarkFlagsRequiredTogether("github-app", "github-app-key")
 }
@@ -54,6 +56,7 @@ func (f *reviewFlags) options() (options app.ReviewOptions, err error) {
 	}
 	options.Serving, options.WebhookSecret, r.Forge.Token = true, os.Getenv("GALLEY_WEBHOOK_SECRET"), os.Getenv("GALLEY_FORGE_TOKEN")
 	if f.appKeyFile != "" {
+		options.Builds.Secrets = []string{f.appKeyFile}
 		r.Forge.AppKey, err = os.ReadFile(f.appKeyFile)
 		if err != nil {
 			return options, fmt.Errorf("--github-app-key: %w", err)

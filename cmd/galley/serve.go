@@ -98,7 +98,7 @@ func (s *serving) url() string {
 func (s *serving) serve(ctx context.Context) error {
 	handler, err := s.site.Server(app.Address{URL: s.url(), Proxied: s.publicURL != ""}, version())
 	if err == nil {
-		err = errors.Join(s.inviteOwner(s.site.Accounts), s.welcome(s.site.Accounts))
+		err = errors.Join(s.inviteOwner(s.site.Accounts), s.welcome(s.site.Accounts), s.adviseBuilds())
 	}
 	if err != nil {
 		return errors.Join(err, s.listener.Close())

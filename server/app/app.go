@@ -45,11 +45,12 @@ type App struct {
 	// Local are the tools of the command line, which no token can reach.
 	Local []*mcp.Tool
 
-	options Options
-	tools   *tools.Builder
-	plugins *plugins.Registry
-	review  *review
-	routes  []server.Route
+	options  Options
+	tools    *tools.Builder
+	plugins  *plugins.Registry
+	review   *review
+	building building
+	routes   []server.Route
 	// jobs run until their context is done.
 	jobs []func(context.Context)
 	// checks say why the site cannot do its work.
@@ -67,7 +68,7 @@ func Open(dir string, options Options) (*App, error) {
 	}
 	a := &App{Site: site, options: options, tools: tools.NewBuilder(site), closers: []func() error{site.Close}}
 	for _, add := range []func() error{
-		a.addFormat, a.addCheckout, a.addAccounts, a.openTransfers, a.addEntries, a.addJobs, a.addSearch, a.addMedia, a.addPages, a.addReview, a.addDelivery, a.addTransfer, a.addSignIn, a.addPlugins, a.addConsole, a.addMetrics,
+		a.addFormat, a.addCheckout, a.addAccounts, a.openTransfers, a.addEntries, a.addJobs, a.addSearch, a.addMedia, a.addPages, a.addReview, a.addBuilds, a.addDelivery, a.addTransfer, a.addSignIn, a.addPlugins, a.addConsole, a.addMetrics,
 	} {
 		if err := add(); err != nil {
 			return nil, errors.Join(err, a.Close())
@@ -139,9 +140,13 @@ type Address struct {
 // Server returns the site's HTTP server.
 func (a *App) Server(at Address, version string) (*server.Server, error) {
 	a.url.Store(&at.URL)
+	previews, err := a.servePreviews(at)
+	if err != nil {
+		return nil, err
+	}
 	options := server.Options{
 		Catalogue: a.Catalogue, Authenticate: a.Accounts.Authenticate, Routes: a.routes, Health: a.health, Logger: a.Site.Log, Version: version,
-		Quota: a.options.Quota,
+		Quota: a.options.Quota, Elsewhere: previews,
 	}
 	if at.Proxied {
 		options.PublicURL = at.URL

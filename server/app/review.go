@@ -31,6 +31,7 @@ type ReviewOptions struct {
 	// WebhookSecret opens WebhookPath.
 	WebhookSecret     string
 	SigningPassphrase string
+	Builds            BuildOptions
 	// Checks are further rules that a merge must satisfy. Each subject's add function appends its own.
 	Checks []check.Rule
 }

@@ -72,6 +72,9 @@ func (w *Workspace) record(ctx context.Context, p Plan, files []odb.Difference) 
 			continue
 		}
 		data, err := p.Files.ReadBlob(d.New.Hash)
+		if err != nil { // it was merged or published in memory alone
+			data, err = p.Files.Read(p.Files.Latest(d.Path))
+		}
 		if err != nil {
 			return "", err
 		}

@@ -1,0 +1,2 @@
+// Package buildtest holds the tests of builds and previews that need a whole server.
+package buildtest
