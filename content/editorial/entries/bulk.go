@@ -1,6 +1,7 @@
 package entries
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -98,17 +99,19 @@ func Retext(tx *core.Tx, entry *snapshot.Entry, doc *codec.Document, live bool, 
 	if err := e.checkTexts(was, doc); err != nil {
 		return false, err
 	}
-	if !live {
-		if err = e.checkNoClashes(); err == nil {
-			err = e.setText(doc)
+	if live {
+		e.file, err = doc, e.checkUnique(was, doc)
+		if e.draft != nil && (!e.draft.SameSource(doc) || e.staged != nil || e.othersDraft() != nil) {
+			e.keptDraft = entry.Draft
 		}
-	} else if e.file, err = doc, e.checkUnique(was, doc); e.draft != nil && (!e.draft.SameSource(doc) || e.staged != nil || e.othersDraft() != nil) {
-		e.keptDraft = entry.Draft
+	} else {
+		err = cmp.Or(e.checkNoClashes(), e.setText(doc))
 	}
 	if err != nil {
 		return false, err
 	}
-	return e.draft == doc && entry.Live() != nil, e.storeAlone()
+	staged = e.draft == doc && entry.Live() != nil
+	return staged, e.storeAlone()
 }
 
 // checkTexts validates the fields that differ between two texts.
@@ -123,7 +126,8 @@ func (e *editing) checkTexts(before, after *codec.Document) error {
 		if isShared(e.tx.Snapshot, c, *f) && len(e.tx.Translations(e.old.Group)) > 1 {
 			return fault.New(fault.Validation, "%s is shared with the entry's translations. Set it with content_update.", key)
 		}
-		if f.Type.IsPlainText() || slices.Contains([]schema.FieldType{schema.TypeSelect, schema.TypeMultiSelect, schema.TypeDatetime, schema.TypeURL}, f.Type) {
+		constrained := []schema.FieldType{schema.TypeSelect, schema.TypeMultiSelect, schema.TypeDatetime, schema.TypeURL}
+		if f.Type.IsPlainText() || slices.Contains(constrained, f.Type) {
 			data = append(data, value.Member{Key: key, Value: storedValue(c, after, key)})
 		}
 	}

@@ -158,7 +158,9 @@ func moveFile(tx *core.Tx, r *history.Revision, places ...string) (err error) {
 			continue
 		}
 		if !there.IsZero() && snapshot.Unshelved(edit.Path) == "" {
-			return fault.New(fault.SlugConflict, "%s would replace %s. Choose another slug, or have a person remove one of the two.", r.Path, edit.Path)
+			return fault.New(fault.SlugConflict,
+				"%s would replace %s. Choose another slug, or have a person remove one of the two.",
+				r.Path, edit.Path)
 		}
 		if err := tx.Edit(edit); err != nil {
 			return err

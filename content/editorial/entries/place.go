@@ -45,7 +45,8 @@ func (p placer) locateSent(slug string) (location, error) {
 	}
 	moved := p
 	folder, name := path.Split(slug)
-	if day, rest := schema.CutDate(name); day != "" && len(rest) > 1 && rest[0] == '-' && strings.Contains(p.collection.Path, "{date}-{slug}") {
+	day, rest := schema.CutDate(name)
+	if day != "" && len(rest) > 1 && rest[0] == '-' && strings.Contains(p.collection.Path, "{date}-{slug}") {
 		moved.place.Date, slug = day, folder+rest[1:]
 	}
 	at, err := moved.locate(slug)
@@ -63,8 +64,8 @@ func (p placer) locateDerived(slug string) (location, error) {
 	}
 	highest := 0
 	for other := range p.tx.WithSlugPrefix(p.collection.Slug, slug+"-") {
-		if n, err := strconv.Atoi(other.Slug[strings.LastIndexByte(other.Slug, '-')+1:]); err == nil && other.Locale == p.place.Locale &&
-			schema.FoldName(other.Slug) == schema.FoldName(slug+"-"+strconv.Itoa(n)) {
+		n, err := strconv.Atoi(other.Slug[strings.LastIndexByte(other.Slug, '-')+1:])
+		if err == nil && other.Locale == p.place.Locale && schema.FoldName(other.Slug) == schema.FoldName(slug+"-"+strconv.Itoa(n)) {
 			highest = max(highest, n)
 		}
 	}
@@ -80,7 +81,9 @@ func (p placer) checkFree(at location) error {
 		}
 		return fault.New(fault.SlugConflict, "The slug %q is taken by %s%s. Choose another.", at.place.Slug, by.Path, where)
 	}
-	if old := p.old; at.place.Slug != "" && (at.place.Slug != old.Slug || p.collection.Slug != old.Collection || !p.isDated()) { // dated files may share a slug already
+	// Dated files may share a slug already.
+	keepsDatedSlug := at.place.Slug == p.old.Slug && p.collection.Slug == p.old.Collection && p.isDated()
+	if at.place.Slug != "" && !keepsDatedSlug {
 		for other := range p.tx.WithSlug(p.collection.Slug, at.place.Slug) {
 			if other.ID != p.id && other.Locale == at.place.Locale {
 				return taken(other)
@@ -95,7 +98,9 @@ func (p placer) checkFree(at location) error {
 	for folder := path.Dir(at.path); strings.Contains(at.place.Slug, "/") && folder != "."; folder = path.Dir(folder) {
 		for other := range p.tx.Below(folder) {
 			if !snapshot.Inside(folder, other.Path) && other.ID != p.id {
-				return fault.New(fault.SlugConflict, "%s differs only in case or Unicode form from the folder of %s. Spell it the same way.", folder, other.Path)
+				return fault.New(fault.SlugConflict,
+					"%s differs only in case or Unicode form from the folder of %s. Spell it the same way.",
+					folder, other.Path)
 			}
 			break
 		}
@@ -109,13 +114,11 @@ func (p placer) checkFree(at location) error {
 
 // checkHidesNothing refuses a new name that means something else to the generator.
 func (p placer) checkHidesNothing(at location) error {
-	if p.old.File != nil && p.old.Path == at.path {
-		return nil
+	reason := p.tx.Generator.Hides(at.path)
+	if reason == "" || p.old.File != nil && (p.old.Path == at.path || p.tx.Unshifted().Generator.Hides(p.old.Path) == reason) {
+		return nil // a text that is only included in others may move and stay so
 	}
-	if reason := p.tx.Generator.Hides(at.path); reason != "" {
-		return fault.New(fault.SlugConflict, "A page cannot be at %s: %s. Choose another slug.", at.path, strings.TrimSuffix(reason, "."))
-	}
-	return nil
+	return fault.New(fault.SlugConflict, "A page cannot be at %s: %s. Choose another slug.", at.path, reason)
 }
 
 func (p placer) isDated() bool {

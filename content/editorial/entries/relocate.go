@@ -65,15 +65,20 @@ func (r relocation) enter(collection string) error {
 		return err
 	}
 	if schema.FileKind(c.Path) != schema.FileKind(r.path) {
-		return fault.New(fault.Validation, "%s cannot move to %s, whose files are of another kind. Create an entry there instead.", r.path, c.Path)
+		return fault.New(fault.Validation,
+			"%s cannot move to %s, whose files are of another kind. Create an entry there instead.",
+			r.path, c.Path)
 	}
 	entered := *r.editing
 	entered.collection = c
 	if entered.isLive() != r.isLive() {
-		return fault.New(fault.Conflict, "%s marks its drafts in another way, so moving %s would change whether it is live. Publish it first.", c.Slug, r.name())
+		return fault.New(fault.Conflict,
+			"%s marks its drafts in another way, so moving %s would change whether it is live. Publish it first.",
+			c.Slug, r.name())
 	}
 	if referrer := r.referrer(); referrer != nil {
-		return fault.New(fault.Conflict, "%s refers to %s with a field that takes only %s. Change that reference first.", referrer.Name(), r.name(), r.collection.Slug)
+		return fault.New(fault.Conflict, "%s refers to %s with a field that takes only %s. Change that reference first.",
+			referrer.Name(), r.name(), r.collection.Slug)
 	}
 	r.collection = c
 	if len(r.place.Date) < len(time.DateOnly) {
@@ -99,7 +104,8 @@ func (r relocation) referrer() (found *snapshot.Entry) {
 				if doc == nil || other.Trashed != nil {
 					continue
 				}
-				_, _ = c.MapValues(Stored(c, doc), r.tx.BlockType, func(_ string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
+				// This mapper cannot fail.
+				_, _ = c.MapValues(Stored(c, doc), r.tx.BlockType, func(_ string, f *schema.Field, v any) (any, error) {
 					return eachReference(v, func(ref string) (string, error) {
 						if f.Target() != "" && Referent(r.tx.Snapshot, f, ref, other.Locale) == r.old {
 							found = other
@@ -120,7 +126,9 @@ func (r relocation) setDate(day string) error {
 		return fault.New(fault.Validation, "date must be a day, such as 2030-01-02.")
 	}
 	if !r.placer().isDated() {
-		return fault.New(fault.Validation, "The paths of %s hold no date. Change the entry's date field with content_update.", r.collection.Slug)
+		return fault.New(fault.Validation,
+			"The paths of %s hold no date. Change the entry's date field with content_update.",
+			r.collection.Slug)
 	}
 	r.place.Date = day
 	key := cmp.Or(r.collection.DateField, "date")

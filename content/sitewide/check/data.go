@@ -37,7 +37,9 @@ func danglingMenuItems(s *snapshot.Snapshot, _ Scope) (found []Finding) {
 			if e, term := menus.Linked(s, menu, item); e == nil && term == nil && item.Entry+item.Term != "" {
 				found = append(found, Finding{
 					Warning: true, Path: menu.Revision.Path, Line: lines()(at),
-					Message: fmt.Sprintf("The item %q links to %q, which does not exist or is in the trash. Link it to something else, or remove it.", item.Label, item.Entry+item.Term),
+					Message: fmt.Sprintf(
+						"The item %q links to %q, which does not exist or is in the trash. Link it to something else, or remove it.",
+						item.Label, item.Entry+item.Term),
 				})
 			}
 			visit(menu, item.Children, at+".children")

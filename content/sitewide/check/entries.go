@@ -6,6 +6,7 @@ import (
 	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
+	"github.com/galley-cms/galley/content/sitewide/links"
 	"github.com/galley-cms/galley/repo/parallel"
 )
 
@@ -13,6 +14,7 @@ import (
 type suspect struct {
 	*snapshot.Entry
 	site        *snapshot.Snapshot
+	links       *links.Site
 	isBystander bool
 	found       *[]Finding
 	placed      *placed
@@ -26,9 +28,10 @@ func (e suspect) report(isWarning bool, format string, args ...any) {
 func eachEntry(examine func(suspect)) Rule {
 	return func(s *snapshot.Snapshot, in Scope) (found []Finding) {
 		var suspects []suspect
+		resolver := links.Of(s)
 		in.Each(s, func(e *snapshot.Entry, isBystander bool) {
 			if e.Problem == nil {
-				suspects = append(suspects, suspect{e, s, isBystander, new([]Finding), new(placed)})
+				suspects = append(suspects, suspect{e, s, resolver, isBystander, new([]Finding), new(placed)})
 			}
 		})
 		parallel.Each(suspects, examine)
@@ -54,9 +57,12 @@ func sharedSlug(e suspect) {
 func strandedEdits(e suspect) {
 	switch {
 	case e.Trashed != nil && e.Draft != nil:
-		e.report(false, "%s is in the trash, where the edits in its draft would be lost. Restore it, then make them again.", e.Name())
+		e.report(false, "%s is in the trash, where the edits in its draft would be lost. Restore it, then make them again.",
+			e.Name())
 	case len(e.Clashes) > 0:
-		e.report(true, "The pending draft of %s has changed values that have also changed live. Set each again with content_update, or discard the draft.", e.Name())
+		e.report(true,
+			"The pending draft of %s has changed values that have also changed live. Set each again with content_update, or discard the draft.",
+			e.Name())
 	}
 }
 
@@ -98,7 +104,9 @@ func sharedValues(e suspect) {
 		}
 		for id := range entries.UniqueHolders(e.site, c, f.Slug, e.Locale, own) {
 			if other := e.site.Entry(id); id != e.ID && entries.UniqueValue(c, other.Live(), f.Slug) == own {
-				e.reportAt(e.File, place{field: f.Slug}, false, "%s must be unique, and %s has the same value. Change one of them.", f.Slug, other.Name())
+				e.reportAt(e.File, place{field: f.Slug}, false,
+					"%s must be unique, and %s has the same value. Change one of them.",
+					f.Slug, other.Name())
 				break
 			}
 		}

@@ -47,8 +47,9 @@ func isDataFile(s *snapshot.Snapshot, file string) bool {
 	if path.Ext(file) != ".yaml" {
 		return snapshot.Inside(f.Data, file) && file == settings.Path(s)
 	}
-	return !snapshot.Inside(f.Storage, file) && s.AtFile(file) == nil &&
-		slices.ContainsFunc([]string{config.Dir, f.Data, f.Documents, f.Components, f.Pages}, func(folder string) bool { return snapshot.Inside(folder, file) })
+	holdsFile := func(folder string) bool { return snapshot.Inside(folder, file) }
+	return !holdsFile(f.Storage) && s.AtFile(file) == nil &&
+		slices.ContainsFunc([]string{config.Dir, f.Data, f.Documents, f.Components, f.Pages}, holdsFile)
 }
 
 func dataFaults(s *snapshot.Snapshot, r *history.Revision) (found []Finding) {
@@ -57,7 +58,8 @@ func dataFaults(s *snapshot.Snapshot, r *history.Revision) (found []Finding) {
 	if err == nil {
 		repeats, err = codec.CheckData(r.Path, text)
 	}
-	if err == nil && (!snapshot.Inside(s.Config.Folders.Data, r.Path) || r.Path == settings.Path(s)) { // only the site's own data may be a list
+	mayBeList := snapshot.Inside(s.Config.Folders.Data, r.Path) && r.Path != settings.Path(s)
+	if err == nil && !mayBeList {
 		_, err = codec.Parse(r.Path, text)
 	}
 	for _, repeat := range repeats {
@@ -78,7 +80,9 @@ func lostFiles(s *snapshot.Snapshot, in Scope) (found []Finding) {
 			continue
 		}
 		if holder := s.AtFile(record.Path); holder != nil {
-			found = append(found, Finding{Path: record.Path, Message: fmt.Sprintf("Two entries, %s and %s, were published to this one file. One needs another slug.", id, holder.ID)})
+			found = append(found, Finding{Path: record.Path, Message: fmt.Sprintf(
+				"Two entries, %s and %s, were published to this one file. One needs another slug.",
+				id, holder.ID)})
 		}
 	}
 	return found

@@ -63,7 +63,8 @@ type linkCheck struct {
 
 func undefined(label string) string {
 	if strings.HasPrefix(label, "^") {
-		return fmt.Sprintf("The footnote [%.100s] has no text. Add a line that starts with [%.100s]:, or remove it.", label, label)
+		return fmt.Sprintf("The footnote [%.100s] has no text. Add a line that starts with [%.100s]:, or remove it.",
+			label, label)
 	}
 	return fmt.Sprintf("The label %.100q has no definition, so its link shows as plain text. Define it, or correct it.", label)
 }
@@ -81,12 +82,15 @@ func (c linkCheck) faultOf(from *snapshot.Entry, link links.Link) string {
 	case to.Entry == nil || to.Entry.Working == nil:
 	case !c.IsBuilt(to.Entry, c.now) && c.IsBuilt(from, c.now) && !link.InDraft:
 		if reason := c.Withheld(to.Entry, c.now); reason != "" {
-			return fmt.Sprintf("The link to %.200q leads to a page that is not built: %s. Change that, or remove the link.", link.Target, reason)
+			return fmt.Sprintf("The link to %.200q leads to a page that is not built: %s. Change that, or remove the link.",
+				link.Target, reason)
 		}
-		return fmt.Sprintf("The link to %.200q leads to a page that is not published. Publish that, or remove the link.", link.Target)
+		return fmt.Sprintf("The link to %.200q leads to a page that is not published. Publish that, or remove the link.",
+			link.Target)
 	case !c.hasAnchor(from, link, to):
 		title := cmp.Or(c.Collection(to.Entry.Collection).Title(to.Entry.Working.Fields), path.Base(to.Entry.Slug))
-		return fmt.Sprintf("The page %.100q has no heading or id for the link to #%.100s. Correct the anchor, or remove it.", title, to.Anchor)
+		return fmt.Sprintf("The page %.100q has no heading or id for the link to #%.100s. Correct the anchor, or remove it.",
+			title, to.Anchor)
 	}
 	return ""
 }
@@ -109,7 +113,9 @@ func sharedURL(e suspect) {
 	for _, other := range entries.Claimants(e.site, url, e.Locale) {
 		sharesSlug := other.Collection == e.Collection && other.Slug == e.Slug // as the entry itself does
 		if !sharesSlug && isBuilt(other) && isBuilt(e.Entry) && generator.SameURL(entries.PlainURL(e.site, other), url) {
-			e.report(true, "Another page is also at %s, and the site can have only one. Give one of them another slug or URL.", generator.Escaped(url))
+			e.report(true,
+				"Another page is also at %s, and the site can have only one. Give one of them another slug or URL.",
+				generator.Escaped(url))
 			return
 		}
 	}

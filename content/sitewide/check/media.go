@@ -18,11 +18,14 @@ import (
 func missingMedia(e suspect) {
 	c := e.site.Collection(e.Collection)
 	for _, doc := range textsOf(e.Entry) {
-		_, _ = c.MapValues(entries.Stored(c, doc), e.site.BlockType, func(field string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
+		// This mapper cannot fail.
+		_, _ = c.MapValues(entries.Stored(c, doc), e.site.BlockType, func(field string, f *schema.Field, v any) (any, error) {
 			isField := f.Type == schema.TypeImage || f.Type == schema.TypeFile
 			for _, address := range e.missingIn(v, isField) {
 				isError := doc == e.Live() && !e.isBystander && (isField || media.IsLibraryAddress(e.site, address))
-				e.reportAt(doc, place{field, address}, !isError, "%s names the file %q, which is not in the repository. Add the file, or correct the address.", field, address)
+				e.reportAt(doc, place{field, address}, !isError,
+					"%s names the file %q, which is not in the repository. Add the file, or correct the address.",
+					field, address)
 			}
 			return v, nil
 		}, schema.TypeImage, schema.TypeFile, schema.TypeMarkdown, schema.TypePortableText)
@@ -43,7 +46,12 @@ func (e suspect) missingIn(stored any, isField bool) []string {
 // lacks reports whether an address is of the site's own, and no generator would find a file for it.
 func (e suspect) lacks(address string) bool {
 	name := media.PathIn(address)
-	if u, err := url.Parse(address); name == "" || strings.ContainsAny(address, "{}$") || (err == nil && u.Scheme+u.Host != "") || media.Find(e.site, address) != nil {
+	u, err := url.Parse(address)
+	isElsewhere, isComputed := err == nil && u.Scheme+u.Host != "", strings.ContainsAny(address, "{}$")
+	if name == "" || isElsewhere || isComputed || media.Find(e.site, address) != nil {
+		return false
+	}
+	if e.links.Resolve(e.Entry, markup.Embedded, address).Found {
 		return false
 	}
 	name = media.WithoutAlias(name)

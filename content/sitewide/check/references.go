@@ -10,17 +10,18 @@ import (
 )
 
 // eachReference visits the references in an entry's file and in its draft.
-func eachReference(s *snapshot.Snapshot, e *snapshot.Entry, visit func(doc *codec.Document, path string, f *schema.Field, ref string)) {
+func eachReference(s *snapshot.Snapshot, e *snapshot.Entry, found func(doc *codec.Document, path string, f *schema.Field, ref string)) {
 	c := s.Collection(e.Collection)
 	for _, doc := range textsOf(e) {
-		_, _ = c.MapValues(entries.Stored(c, doc), s.BlockType, func(path string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
+		// This mapper cannot fail.
+		_, _ = c.MapValues(entries.Stored(c, doc), s.BlockType, func(path string, f *schema.Field, v any) (any, error) {
 			list, isList := v.([]any)
 			if !isList {
 				list = []any{v}
 			}
 			for _, item := range list {
 				if ref, _ := item.(string); ref != "" {
-					visit(doc, path, f, ref)
+					found(doc, path, f, ref)
 				}
 			}
 			return v, nil
@@ -32,9 +33,13 @@ func danglingReferences(e suspect) {
 	eachReference(e.site, e.Entry, func(doc *codec.Document, path string, f *schema.Field, ref string) {
 		switch target := entries.Referent(e.site, f, ref, e.Locale); {
 		case target == nil:
-			e.reportAt(doc, place{field: path}, false, "%s refers to %q, which does not exist or is in the trash. Name another entry, or remove the reference.", path, ref)
+			e.reportAt(doc, place{field: path}, false,
+				"%s refers to %q, which does not exist or is in the trash. Name another entry, or remove the reference.",
+				path, ref)
 		case doc == e.Live() && target.Live() == nil && target.Problem == nil:
-			e.reportAt(doc, place{field: path}, true, "%s refers to %q, which is not published. Publish that, or remove the reference.", path, ref)
+			e.reportAt(doc, place{field: path}, true,
+				"%s refers to %q, which is not published. Publish that, or remove the reference.",
+				path, ref)
 		}
 	})
 }

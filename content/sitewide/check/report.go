@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
@@ -31,13 +32,29 @@ func Summarise(found []Finding) Summary {
 	return Summary{errors, len(found) - errors, found}
 }
 
+// recent is Site, kept for a caller who narrows the path. It is not kept for long, since time alone withholds and releases pages.
+func (c *Checker) recent(v *core.View) []Finding {
+	type checked struct {
+		at    time.Time
+		found []Finding
+	}
+	kept := snapshot.Derive(v.Snapshot, c, func(*snapshot.Snapshot, checked) checked {
+		found := c.Site(v.Snapshot)
+		return checked{v.Site.Now(), found}
+	})
+	if v.Site.Now().Sub(kept.at) > time.Minute {
+		return c.Site(v.Snapshot)
+	}
+	return slices.Clone(kept.found)
+}
+
 // Report returns what is wrong with the files that the caller may read.
 func (c *Checker) Report(v *core.View, in Input) (Summary, error) {
 	var found []Finding
 	if in.Introduced {
 		found = c.Introduced(v.Main, v.Snapshot)
 	} else {
-		found = slices.Clone(snapshot.Derive(v.Snapshot, c, func(*snapshot.Snapshot, []Finding) []Finding { return c.Site(v.Snapshot) }))
+		found = c.recent(v)
 	}
 	found = slices.DeleteFunc(found, func(f Finding) bool { return !strings.HasPrefix(f.Path, in.Path) || !v.MayReadFile(f.Path) })
 	summary := Summarise(found)

@@ -126,7 +126,8 @@ type fieldText struct{ key, text string }
 func proseIn(v *core.View, c *schema.Collection, doc *codec.Document) map[fieldText]bool {
 	prose := map[fieldText]bool{}
 	for _, m := range doc.Fields {
-		_, _ = c.MapValues(value.Object{m}, v.BlockType, func(_ string, f *schema.Field, held any) (any, error) { // this mapper cannot fail
+		// This mapper cannot fail.
+		_, _ = c.MapValues(value.Object{m}, v.BlockType, func(_ string, f *schema.Field, held any) (any, error) {
 			if text, isText := held.(string); isText && !slices.Contains(machineKeys, strings.ToLower(f.Slug)) && !markup.IsPath(text) {
 				prose[fieldText{m.Key, text}] = true
 			}
@@ -143,7 +144,9 @@ func (p *pattern) checkGroups(replacement string) error {
 	for _, ref := range groupReference.FindAllStringSubmatch(replacement, -1) {
 		name := ref[1] + ref[2]
 		if n, err := strconv.Atoi(name); name != "" && p.re.SubexpIndex(name) < 0 && (err != nil || n > p.re.NumSubexp()) {
-			return fault.New(fault.Validation, "replacement names the group %q, which the pattern does not have. Write ${1} before a letter or digit, and $$ for a dollar sign.", name)
+			return fault.New(fault.Validation,
+				"replacement names the group %q, which the pattern does not have. Write ${1} before a letter or digit, and $$ for a dollar sign.",
+				name)
 		}
 	}
 	return nil

@@ -108,17 +108,22 @@ func Replace(tx *core.Tx, p *Plan) (core.Reply[Replaced], error) {
 	var previewed *core.Tx
 	err = entries.RunOrPreview(tx, p.in.DryRun, func() error {
 		for _, e := range edits {
-			if done, err := p.apply(tx, e, &out); err != nil {
+			done, err := p.apply(tx, e, &out)
+			if err != nil {
 				return err
-			} else if done {
+			}
+			if done {
 				made = append(made, e)
 			}
 		}
 		if p.in.Expect != nil && *p.in.Expect != out.Count {
-			return fault.New(fault.Conflict, "%d matches would be replaced, not %d, so nothing was. Look at them with dryRun: true.", out.Count, *p.in.Expect).With(out)
+			return fault.New(fault.Conflict,
+				"%d matches would be replaced, not %d, so nothing was. Look at them with dryRun: true.",
+				out.Count, *p.in.Expect).With(out)
 		}
 		if out.Entries > 0 {
-			tx.Describe(fmt.Sprintf(entries.ReplaceStep+"%.30q with %.30q in %s", p.in.Pattern, p.in.Replacement, entries.Counted(out.Entries)))
+			words := fmt.Sprintf("%.30q with %.30q", p.in.Pattern, p.in.Replacement)
+			tx.Describe(entries.ReplaceStep + words + " in " + entries.Counted(out.Entries))
 		}
 		err := tx.Follow()
 		if p.in.DryRun {

@@ -191,7 +191,9 @@ func locate(v *core.View, broken []brokenLinks) (found []core.Reference) {
 		}
 		for _, link := range site.read(e).links {
 			if reason := in.reasons[link.Target]; reason != "" {
-				found = append(found, core.Reference{Path: e.Path, Line: link.Line, Target: link.Target, Reason: reason, Refusal: in.refusal})
+				found = append(found, core.Reference{
+					Path: e.Path, Line: link.Line, Target: link.Target, Reason: reason, Refusal: in.refusal,
+				})
 			}
 		}
 	}

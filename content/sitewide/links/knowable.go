@@ -33,7 +33,8 @@ func (s *Site) IsKnowable(from *snapshot.Entry, link Link) bool {
 		return true
 	case !strings.ContainsAny(target, "/."): // a word that a link hook gives a meaning
 		return false
-	case extension == ".xml" || extension == ".json" || first == "" || first == "tags" || first == "categories": // made by the generator
+	case extension == ".xml", extension == ".json", first == "", first == "tags", first == "categories":
+		// The generator makes these.
 		return false
 	}
 	return entries.PlainURL(s.Snapshot, from) != "" && vocabulary.Of(s.Snapshot).Named(first) == nil

@@ -44,7 +44,9 @@ func ReportNewRules(before *snapshot.Snapshot, after *core.View, report *core.Re
 		}
 		led, leads := was.Resolve(old, link.Form, link.Target).Entry, now.Resolve(from, link.Form, link.Target).Entry
 		if led != nil && affected[led.ID] && (!now.IsBuilt(leads, at) || leads.ID != led.ID) {
-			report.Broken = append(report.Broken, core.Reference{Path: from.Path, Line: link.Line, Target: link.Target, Reason: rulesChange})
+			report.Broken = append(report.Broken, core.Reference{
+				Path: from.Path, Line: link.Line, Target: link.Target, Reason: rulesChange,
+			})
 		}
 	})
 }

@@ -16,7 +16,8 @@ func (s *Site) Spell(from, to *snapshot.Entry) string {
 	escaped := func(target string) string { return escapedLike(Link{Form: markup.Plain}, target) }
 	url, ways := entries.PlainURL(s.Snapshot, to), s.Generator.Links
 	for alias, folder := range ways.Aliases {
-		if rest, isBelow := strings.CutPrefix(to.Path, folder+"/"); isBelow && !ways.ByFile && slices.Contains(s.Generator.Content, folder) {
+		rest, isBelow := strings.CutPrefix(to.Path, folder+"/")
+		if isBelow && !ways.ByFile && slices.Contains(s.Generator.Content, folder) {
 			return escaped(alias + "/" + rest)
 		}
 	}

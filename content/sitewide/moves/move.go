@@ -115,7 +115,9 @@ func (p *plan) moveEntries(tx *core.Tx, lock entries.LockOverride) (rehomed []st
 			}
 		}
 		if now := tx.Entry(s.entry.ID); now == nil || s.model == s.entry.Path && now.Path != s.wanted {
-			return nil, fault.New(fault.Validation, "%s cannot go to %s: its collection's path template gives it another place. See schema_get_collection.", s.entry.Path, s.wanted)
+			return nil, fault.New(fault.Validation,
+				"%s cannot go to %s: its collection's path template gives it another place. See schema_get_collection.",
+				s.entry.Path, s.wanted)
 		}
 	}
 	return rehomed, nil
@@ -130,7 +132,8 @@ func (s step) take(tx *core.Tx, lock entries.LockOverride) error {
 	if place.Date != s.entry.Place.Date && len(place.Date) == len(time.DateOnly) {
 		to.Date = place.Date
 	}
-	_, err := entries.Relocate(tx, entries.Target{Collection: s.entry.Collection, ID: s.entry.ID}, entries.Guard{LockOverride: lock}, to)
+	target := entries.Target{Collection: s.entry.Collection, ID: s.entry.ID}
+	_, err := entries.Relocate(tx, target, entries.Guard{LockOverride: lock}, to)
 	return err
 }
 

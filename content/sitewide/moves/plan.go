@@ -38,12 +38,15 @@ func newPlan(v *core.View, in Input) (*plan, error) {
 		return nil, fault.New(fault.Validation, "to: %v. Give a path in the repository, such as content/docs/new-name.", err)
 	}
 	if snapshot.Inside(p.from, p.to) {
-		return nil, fault.New(fault.Validation, "%s cannot move into itself. Move it to another name first, and from there.", p.from)
+		return nil, fault.New(fault.Validation, "%s cannot move into itself. Move it to another name first, and from there.",
+			p.from)
 	}
 	all := entries.ByPath(v.Snapshot)
 	at := slices.IndexFunc(all, func(e *snapshot.Entry) bool { return e.Trashed == nil && p.renamed(e.Path) != "" })
 	if at < 0 {
-		return nil, fault.New(fault.NotFound, "No entry is at or below %.200q. Give an entry's path, as content_list shows it, or a folder of entries.", in.From)
+		return nil, fault.New(fault.NotFound,
+			"No entry is at or below %.200q. Give an entry's path, as content_list shows it, or a folder of entries.",
+			in.From)
 	}
 	for _, e := range all {
 		model := e.Path
@@ -57,7 +60,8 @@ func newPlan(v *core.View, in Input) (*plan, error) {
 	}
 	p.addTranslations(v)
 	if len(p.steps) > maxEntries {
-		return nil, fault.New(fault.TooLarge, "That is %d entries, and one move takes %d. Move its subfolders one by one.", len(p.steps), maxEntries)
+		return nil, fault.New(fault.TooLarge, "That is %d entries, and one move takes %d. Move its subfolders one by one.",
+			len(p.steps), maxEntries)
 	}
 	return p, nil
 }

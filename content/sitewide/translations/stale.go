@@ -163,7 +163,8 @@ func (h *textHistory) wording(source string) string {
 		}
 		var targets []markup.Edit
 		for _, link := range markup.Scan(dialect, text).Links {
-			if !strings.Contains(link.In(text), "://") || h.Generator.Origin != "" && strings.HasPrefix(link.In(text), h.Generator.Origin+"/") {
+			target, origin := link.In(text), h.Generator.Origin
+			if !strings.Contains(target, "://") || origin != "" && strings.HasPrefix(target, origin+"/") {
 				targets = append(targets, markup.Edit{Span: link.Span})
 			}
 		}

@@ -99,7 +99,8 @@ func pairsOf(v *core.View, in Input) ([]pair, error) {
 	if err != nil {
 		return nil, err
 	} else if source == target {
-		return nil, fault.New(fault.Validation, "%s is the locale that is translated from. Name another, of: %s.", source, strings.Join(locales.All(), ", "))
+		return nil, fault.New(fault.Validation, "%s is the locale that is translated from. Name another, of: %s.",
+			source, strings.Join(locales.All(), ", "))
 	}
 	selects, err := in.Filter(v, "")
 	if err != nil {

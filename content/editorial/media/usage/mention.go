@@ -93,7 +93,8 @@ func (f *finder) add(field, written string) {
 		return
 	}
 	for _, target := range slices.Compact([]string{written, media.PathIn(written)}) {
-		if len(target) == ulid.EncodedSize || len(path.Ext(target)) > 1 || strings.Contains(target, "/") && !strings.HasSuffix(target, "/") {
+		isPath := strings.Contains(target, "/") && !strings.HasSuffix(target, "/")
+		if isPath || len(target) == ulid.EncodedSize || len(path.Ext(target)) > 1 {
 			target = strings.Clone(target) // or the index would keep the whole text in memory
 			f.found = append(f.found, mention{nameIn(target), f.source, f.state, field, target})
 		}

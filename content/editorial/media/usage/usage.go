@@ -160,7 +160,8 @@ func means(s *snapshot.Snapshot, target, source string, f *media.File) bool {
 	}
 	// A template may add the folder, or the text may add an origin or a base path.
 	written, key := schema.FoldName(path.Clean("/"+target)), schema.FoldName("/"+f.StorageKey)
-	return strings.HasSuffix(written, schema.FoldName("/"+path.Base(s.Config.Folders.Media))+key) || written == key || !path.IsAbs(target) && strings.HasSuffix(key, written)
+	inFolder := schema.FoldName("/"+path.Base(s.Config.Folders.Media)) + key
+	return strings.HasSuffix(written, inFolder) || written == key || !path.IsAbs(target) && strings.HasSuffix(key, written)
 }
 
 // spells searches a file that does not parse. One that cannot even be read may hold anything.
