@@ -15,6 +15,10 @@ type Generator struct {
 	Name, Title string
 	// Found reports whether a folder holds this generator's settings.
 	Found func(r *Repository, dir string) bool
+	// Resembles, if set, reports whether a folder without settings is laid out for it all the same.
+	Resembles func(l *Layout) bool
+	// Exposures, if set, looks for them in one file of the repository.
+	Exposures func(file string, read func(file string) string) []Exposure
 	// Open reads the settings of the site in the folder root.
 	Open func(r *Repository, root string) Model
 }
@@ -23,9 +27,11 @@ type Generator struct {
 // [Site] documents the methods. Embed [Defaults] for those that do not apply.
 type Model interface {
 	Traits() Traits
+	// Survey says where the site's pages are, for its adoption.
+	Survey(l *Layout)
 	Address(r *Repository, p Page) Address
 	Standing(r *Repository, p Page) Standing
-	Names(p Page) Names
+	Names(r *Repository, p Page) Names
 	Dialect(file string) markup.Dialect
 	Anchors(p Page, headings []markup.Heading) []string
 	Hides(r *Repository, file string) string
@@ -46,11 +52,15 @@ func (Defaults) Address(*Repository, Page) Address { return Unknown("Galley know
 
 // Standing goes by the collection's draft key.
 func (Defaults) Standing(_ *Repository, p Page) Standing {
-	return Standing{Draft: p.Collection != nil && p.Collection.IsDraft(p.Fields)}
+	c := p.Collection
+	if c == nil {
+		return Standing{}
+	}
+	return Standing{Draft: c.IsDraft(p.Fields), Switch: Switch{string(c.DraftKey), c.DraftKey.Value(true)}}
 }
 
 // Names gives none.
-func (Defaults) Names(Page) Names { return Names{} }
+func (Defaults) Names(*Repository, Page) Names { return Names{} }
 
 // Dialect goes by the file's extension.
 func (Defaults) Dialect(file string) markup.Dialect { return markup.DialectOf(file) }

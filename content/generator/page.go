@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )
@@ -17,6 +18,8 @@ type Page struct {
 	Fields value.Object
 	// Bare is set if the file has no front matter.
 	Bare bool
+	// Document is the whole file, for the few rules that need more than Fields. It may be nil.
+	Document *codec.Document
 
 	// Collection, Place and Time fill in the collection's URL pattern, where the generator's rules give no URL.
 	Collection *schema.Collection
@@ -30,6 +33,11 @@ type Address struct {
 	URL string
 	// Unknown says why it is not known.
 	Unknown string
+
+	// Slug, if set, is what {slug} stands for in the collection's URL pattern.
+	Slug *string
+	// Own is set if the page itself decides, so that no pattern can stand in.
+	Own bool
 }
 
 // Unknown returns the address of a page whose URL is out of reach.
@@ -43,10 +51,19 @@ type Standing struct {
 	Draft bool
 	// DraftBy is that other file, or "".
 	DraftBy string
+	// Switch is the key that makes this page a draft, or publishes it. Its name is "" if no key can.
+	Switch Switch
 	// Never is why a page that is no draft is not built at any time, or "".
 	Never string
 	// From and Until bound the time in which it is built, where they are not zero.
 	From, Until time.Time
+}
+
+// Switch is a front matter key that tells drafts from published pages.
+type Switch struct {
+	Name string
+	// ForDraft is what the key holds in a draft.
+	ForDraft bool
 }
 
 // Withheld returns why a build at that time leaves out a page that is no draft, or "".

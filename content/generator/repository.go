@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/content/generator/script"
 )
 
 // Files are those of one state of a repository, by their paths from its top.
@@ -55,6 +56,9 @@ func (r *Repository) Table(file string) Table {
 	}
 	return Table(document.Fields)
 }
+
+// Script reads a JavaScript or TypeScript file.
+func (r *Repository) Script(file string) *script.Module { return script.Load(r.Text, file) }
 
 // First returns the first of the named files that is in dir, or "".
 func (r *Repository) First(dir string, names ...string) string {

@@ -2,13 +2,14 @@ package generator
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/content/format/markup"
-	"github.com/galley-cms/galley/content/generator/address"
 	"github.com/galley-cms/galley/schema"
+	"github.com/galley-cms/galley/schema/value"
 )
 
 // Site is a generator at work on one state of a repository. It is safe on any goroutine.
@@ -78,19 +79,84 @@ func (s *Site) Address(p Page) Address {
 		return Address{}
 	}
 	found := s.model.Address(s.repository, p)
-	if found.Unknown != "" && p.Collection != nil {
-		if url := address.Of(s.config, p.Collection, address.Page{Place: p.Place, Fields: p.Fields, Time: p.Time}); url != "" {
-			return Address{URL: url}
-		}
+	if found.Unknown == "" || found.Own || p.Collection == nil {
+		return found
+	}
+	if url := s.fillPattern(p, found.Slug); url != "" {
+		return Address{URL: url}
 	}
 	return found
+}
+
+// fillPattern returns the URL that the collection's own pattern gives a page, or "".
+func (s *Setup) fillPattern(p Page, slug *string) string {
+	c, locales := p.Collection, s.config.Locales
+	parts := schema.URLParts{
+		Slug: p.Place.Slug, ID: p.Place.ID, Day: p.Place.Date, Time: p.Time,
+		Locale: cmp.Or(locales.Folders[p.Place.Locale], p.Place.Locale), IsDefault: p.Place.Locale == locales.Default,
+	}
+	if slug != nil {
+		parts.Slug = *slug
+	}
+	if strings.Contains(c.URLPattern, "{titleSlug}") {
+		parts.TitleSlug = schema.Slugify(c.Title(p.Fields))
+	}
+	if strings.Contains(c.URLPattern, "{categories}") {
+		parts.Categories = strings.ToLower(path.Join(append(s.Terms(p.Fields, "category"), s.Terms(p.Fields, "categories")...)...))
+	}
+	if s.Name != "" { // a generator goes by the file's own date
+		for _, text := range []string{p.Place.Date, p.Fields.String("date"), p.Fields.String(c.DateField)} {
+			if date, isDate := schema.ParseTime(text); isDate {
+				parts.Time = date
+			}
+		}
+	}
+	return schema.ExpandURL(c.URLPattern, parts)
+}
+
+// Terms returns the terms that front matter lists under a key.
+func (s *Setup) Terms(fields value.Object, key string) (terms []string) {
+	v, _ := fields.Get(key)
+	if v == nil && s.FoldsKeys {
+		v = Table(fields).Get(key)
+	}
+	if text, isText := v.(string); isText && slices.Contains(s.SpacedTerms, key) {
+		return strings.Fields(text)
+	}
+	for _, item := range ItemsOf(v) {
+		if term := TextOf(item); term != "" {
+			terms = append(terms, term)
+		}
+	}
+	return terms
+}
+
+// MediaPrefix returns what content writes before a media file's name. It ends in a slash.
+func (s *Setup) MediaPrefix() string {
+	prefix := cmp.Or(s.config.Media.Prefix, MediaAddress(s.Static, s.config.Folders))
+	return strings.TrimSuffix(prefix, "/") + "/"
+}
+
+// MediaAddress returns where the media folder is on the built site.
+func MediaAddress(static []string, f config.Folders) string {
+	for _, dir := range static {
+		if Within(dir, f.Media) {
+			return "/" + Relative(dir, f.Media)
+		}
+	}
+	for _, usual := range []string{"/static/", "/public/"} {
+		if _, inside, found := strings.Cut("/"+f.Media+"/", usual); found {
+			return "/" + inside
+		}
+	}
+	return "/" + strings.TrimPrefix(f.Media, f.Content+"/")
 }
 
 // Standing says whether a page is a draft, and when it is built.
 func (s *Site) Standing(p Page) Standing { return s.model.Standing(s.repository, p) }
 
 // Names returns what a page is called besides its URL.
-func (s *Site) Names(p Page) Names { return s.model.Names(p) }
+func (s *Site) Names(p Page) Names { return s.model.Names(s.repository, p) }
 
 // Dialect returns how the generator reads a file's text.
 func (s *Site) Dialect(file string) markup.Dialect { return s.model.Dialect(file) }

@@ -3,6 +3,7 @@ package generator
 import (
 	"strings"
 
+	"github.com/galley-cms/galley/content/generator/script"
 	"github.com/galley-cms/galley/schema/value"
 )
 
@@ -22,6 +23,37 @@ func (t Table) Get(key string) any {
 
 // Text returns a key's string, or the digits of its number.
 func (t Table) Text(key string) string { return TextOf(t.Get(key)) }
+
+// Computed returns the first of the keys whose value only running a script would give, or "".
+func (t Table) Computed(keys ...string) string {
+	for _, key := range keys {
+		v := t.Get(key)
+		if v == nil {
+			v = t.Get(script.Spread)
+		}
+		if script.IsComputed(v) {
+			return key
+		}
+	}
+	return ""
+}
+
+// Over returns the table with what it lacks, at any depth, taken from under.
+func (t Table) Over(under Table) Table {
+	merged := make(Table, 0, len(t)+len(under))
+	for _, m := range t {
+		if inner := TableOf(m.Value); inner != nil {
+			m.Value = value.Object(inner.Over(under.Table(m.Key)))
+		}
+		merged = append(merged, m)
+	}
+	for _, m := range under {
+		if t.Get(m.Key) == nil {
+			merged = append(merged, m)
+		}
+	}
+	return merged
+}
 
 // Table returns the table under a path of keys.
 func (t Table) Table(keys ...string) Table {

@@ -44,7 +44,7 @@ func (s *Snapshot) Page(e *Entry) generator.Page {
 // WithText returns a page with the front matter of doc, which may be nil.
 func WithText(p generator.Page, doc *codec.Document) generator.Page {
 	if doc != nil {
-		p.Fields, p.Bare = doc.Fields, doc.Syntax == ""
+		p.Fields, p.Bare, p.Document = doc.Fields, doc.Syntax == "", doc
 	}
 	return p
 }

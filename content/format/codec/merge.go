@@ -62,6 +62,9 @@ func (d *Document) become(fields value.Object, e Edit) (*Document, error) {
 	return d.Apply(e)
 }
 
+// IsBareDate reports whether a top-level key holds a date without quotes. It reads the front matter again.
+func (d *Document) IsBareDate(key string) bool { return slices.Contains(d.bareDates(), key) }
+
 // bareDates returns the top-level keys whose dates are written without quotes.
 func (d *Document) bareDates() (keys []string) {
 	_, file, _ := d.read() // it was read before

@@ -3,11 +3,14 @@
 package adopt
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/generator"
+	"github.com/galley-cms/galley/content/generator/known"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -17,13 +20,15 @@ type Plan struct {
 	Config config.Config
 	// Collections are sorted by slug. [schema.Router] gives each page to one of them.
 	Collections []schema.Collection
-	// Counts holds the number of readable entries, by collection slug.
-	Counts map[string]int
+	// Summaries are by collection slug.
+	Summaries map[string]Summary
+	// Site is the generator as Galley will see it.
+	Site *generator.Site
 	// Skipped is sorted by path.
 	Skipped []Skip
 	Ignores []Ignore
 	// Exposures are to be mended before any private file is written.
-	Exposures []Exposure
+	Exposures []generator.Exposure
 	// ServedAsIs says that no generator stands between the repository and its visitors.
 	ServedAsIs bool
 	// Notes are sentences for the site's owner.
@@ -39,11 +44,11 @@ type Skip struct {
 	Reason string `json:"reason"`
 }
 
-// Survey plans the adoption of a site. Paths lists its files, slash-separated
-// and without those that Git ignores. A file that cannot be read or parsed is
-// listed in the plan and stops nothing.
-func Survey(read func(path string) ([]byte, error), paths []string) (*Plan, error) {
-	s := newSite(read, paths)
+// Survey plans the adoption of the site in a folder, where "" is the top. Paths
+// lists the repository's files, slash-separated and without those that Git ignores.
+// A file that cannot be read or parsed is listed in the plan and stops nothing.
+func Survey(read func(path string) ([]byte, error), paths []string, folder string) (*Plan, error) {
+	s := newSite(read, paths, cmp.Or(folder, "."))
 	s.recognise()
 	groups, err := s.group()
 	if err != nil {
@@ -52,27 +57,25 @@ func Survey(read func(path string) ([]byte, error), paths []string) (*Plan, erro
 	s.skipUnclaimed(groups)
 	s.parse(groups)
 	s.learnMediaHabit(groups)
-	plan := &Plan{Config: s.config(), Counts: map[string]int{}, Ignores: s.ignores()}
+	plan := &Plan{Config: s.config(), Summaries: map[string]Summary{}, Ignores: s.ignores()}
 	if err := plan.Config.Check(); err != nil {
 		return nil, fmt.Errorf("cannot use this site's layout: %w", err)
 	}
-	plan.ServedAsIs = s.generator == "" && s.paths.has(".nojekyll") && s.paths.has("index.html")
-	for _, file := range s.paths {
-		plan.Exposures = append(plan.Exposures, Exposures(file, s.text)...)
+	plan.Site = known.Open(s.files, &plan.Config)
+	plan.ServedAsIs = s.generator.Name == "" && s.Has(".nojekyll") && s.Has("index.html")
+	for _, file := range s.Paths {
+		plan.Exposures = append(plan.Exposures, known.Exposures(file, s.Text)...)
 	}
 	for _, g := range groups {
 		if len(g.documents) == 0 && g.declared == nil && !g.hasBody() { // such files hold lists, and no entries
 			continue
 		}
 		s.infer(g)
-		if g.collection.URLPattern == schema.UnknownURL {
-			s.note("The addresses of %s cannot be worked out, so a move there leaves no redirect. Set its urlPattern.", g.collection.Slug)
-		}
 		plan.Collections = append(plan.Collections, g.collection)
-		plan.Counts[g.collection.Slug] = len(g.documents)
+		plan.Summaries[g.collection.Slug] = s.summarise(g, plan.Site)
 	}
 	slices.SortFunc(plan.Collections, func(a, b schema.Collection) int { return strings.Compare(a.Slug, b.Slug) })
 	plan.Skipped = slices.SortedFunc(slices.Values(s.skipped), func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
-	plan.Skipped, plan.Notes = slices.Compact(plan.Skipped), s.notes
+	plan.Skipped, plan.Notes = slices.Compact(plan.Skipped), s.Notes
 	return plan, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -15,49 +16,49 @@ import (
 
 // readDecap finds the file, and takes the locales and the media folder from it.
 func (s *site) readDecap() {
-	at := slices.IndexFunc(s.paths.under(s.root), func(file string) bool {
+	at := slices.IndexFunc(s.Paths.Under(s.Root), func(file string) bool {
 		built := strings.Contains("/"+file, "/_site/") || strings.Contains("/"+file, "/dist/")
-		return (strings.HasSuffix("/"+file, "/admin/config.yml") || strings.HasSuffix("/"+file, "/admin/config.yaml")) && !built && !isHidden(file) && !isSample(file)
+		return (strings.HasSuffix("/"+file, "/admin/config.yml") || strings.HasSuffix("/"+file, "/admin/config.yaml")) && !built && !isHidden(file) && !generator.IsSample(file)
 	})
 	if at < 0 {
 		return
 	}
-	file := s.paths.under(s.root)[at]
+	file := s.Paths.Under(s.Root)[at]
 	s.decap = s.settings(file)
-	if s.decap.get("collections") == nil {
+	if s.decap.Get("collections") == nil {
 		s.decap = nil
 		return
 	}
-	s.note("Read the collections and media settings of %s.", file)
-	if folder := strings.Trim(path.Clean("/"+s.decap.text("media_folder")), "/"); schema.CheckFolder(folder) == nil && !strings.Contains(folder, "{") {
-		s.media, s.mediaDeclared, s.references = folder, true, config.Media{Prefix: s.decap.text("public_folder")}
-		if strings.HasPrefix(s.references.Prefix, ".") {
-			s.references = config.Media{Relative: true}
+	s.Note("Read the collections and media settings of %s.", file)
+	if folder := strings.Trim(path.Clean("/"+s.decap.Text("media_folder")), "/"); schema.CheckFolder(folder) == nil && !strings.Contains(folder, "{") {
+		s.Media, s.mediaDeclared, s.References = folder, true, config.Media{Prefix: s.decap.Text("public_folder")}
+		if strings.HasPrefix(s.References.Prefix, ".") {
+			s.References = config.Media{Relative: true}
 		}
 	}
-	if locales := s.decap.table("i18n").names("locales"); len(locales) > 0 {
-		s.locales.Default = cmp.Or(s.locales.Default, localeCode(cmp.Or(s.decap.table("i18n").text("default_locale"), locales[0])))
+	if locales := s.decap.Table("i18n").Names("locales"); len(locales) > 0 {
+		s.Locales.Default = cmp.Or(s.Locales.Default, generator.LocaleCode(cmp.Or(s.decap.Table("i18n").Text("default_locale"), locales[0])))
 		for _, locale := range locales {
-			s.addLocale(localeCode(locale))
+			s.AddLocale(generator.LocaleCode(locale))
 		}
 	}
-	for _, c := range s.decap.tables("collections") {
-		if c.get("files") != nil {
-			s.note("The collection %q there is a list of single files, which are entries only if they are pages.", c.text("name"))
+	for _, c := range s.decap.Tables("collections") {
+		if c.Get("files") != nil {
+			s.Note("The collection %q there is a list of single files, which are entries only if they are pages.", c.Text("name"))
 		}
 	}
 }
 
 // declare gives each folder collection to the group that has its files, or to a new one.
 func (s *site) declare(groups []*group) []*group {
-	for _, c := range s.decap.tables("collections") {
-		dir, kind := path.Clean(strings.Trim(c.text("folder"), "/")), decapExtension(c)
-		if c.text("folder") == "" || schema.FileKind(kind) == "" {
+	for _, c := range s.decap.Tables("collections") {
+		dir, kind := path.Clean(strings.Trim(c.Text("folder"), "/")), decapExtension(c)
+		if c.Text("folder") == "" || schema.FileKind(kind) == "" {
 			continue
 		}
 		at := slices.IndexFunc(groups, func(g *group) bool {
-			plain := path.Clean(strings.NewReplacer(requiredLocale, ".", optionalLocale, ".").Replace(g.dir))
-			inDefault := strings.NewReplacer(requiredLocale, s.locales.Default).Replace(g.dir)
+			plain := path.Clean(strings.NewReplacer(generator.RequiredLocale, ".", generator.OptionalLocale, ".").Replace(g.dir))
+			inDefault := strings.NewReplacer(generator.RequiredLocale, s.Locales.Default).Replace(g.dir)
 			return (plain == dir || inDefault == dir) && schema.FileKind(g.collection.Path) == schema.FileKind(kind)
 		})
 		if at < 0 {
@@ -68,46 +69,46 @@ func (s *site) declare(groups []*group) []*group {
 			at, groups = len(groups), append(groups, g)
 		}
 		if g := groups[at]; g.declared == nil { // a second collection of one folder is a filtered view of it
-			g.declared, g.name = c, cmp.Or(c.text("name"), g.name)
+			g.declared, g.name = c, cmp.Or(c.Text("name"), g.name)
 		}
 	}
 	return groups
 }
 
-func decapExtension(c settings) string {
-	if format := c.text("format"); !strings.Contains(format, "frontmatter") {
-		return "." + cmp.Or(c.text("extension"), format, "md")
+func decapExtension(c generator.Table) string {
+	if format := c.Text("format"); !strings.Contains(format, "frontmatter") {
+		return "." + cmp.Or(c.Text("extension"), format, "md")
 	}
-	return "." + cmp.Or(c.text("extension"), "md")
+	return "." + cmp.Or(c.Text("extension"), "md")
 }
 
 // declaredGroup is for a folder that is empty, or is not the whole of a section.
-func (s *site) declaredGroup(c settings, dir, ext string) *group {
-	a, section := area{dir: dir}, ""
-	for _, outer := range s.areas {
-		if within(outer.dir, dir) && !outer.dated {
-			a, section = outer, relative(outer.dir, dir)
+func (s *site) declaredGroup(c generator.Table, dir, ext string) *group {
+	a, section := generator.Area{Dir: dir}, ""
+	for _, outer := range s.Areas {
+		if generator.Within(outer.Dir, dir) && !outer.Dated {
+			a, section = outer, generator.Relative(outer.Dir, dir)
 			break
 		}
 	}
-	if structure := cmp.Or(c.table("i18n").text("structure"), s.decap.table("i18n").text("structure")); c.get("i18n") != nil && structure == "multiple_folders" {
-		section = path.Join(section, requiredLocale)
+	if structure := cmp.Or(c.Table("i18n").Text("structure"), s.decap.Table("i18n").Text("structure")); c.Get("i18n") != nil && structure == "multiple_folders" {
+		section = path.Join(section, generator.RequiredLocale)
 	}
 	form := slugToken
-	if strings.HasPrefix(c.text("slug"), "{{year}}-{{month}}-{{day}}-") {
+	if strings.HasPrefix(c.Text("slug"), "{{year}}-{{month}}-{{day}}-") {
 		form = "{date}-" + form
 	}
-	if strings.HasSuffix(c.text("path"), "/index") {
+	if strings.HasSuffix(c.Text("path"), "/index") {
 		form += "/index"
 	}
 	form += ext
-	if pages := s.pagesIn(path.Join(a.dir, section), ext, nil, s.paths); len(pages) > 0 {
+	if pages := s.pagesIn(path.Join(a.Dir, section), ext, nil, s.Paths); len(pages) > 0 {
 		form = fileForm(pages, false, false)
 	}
 	if !schema.IsMarkdown(ext) {
 		a.url = ""
 	}
-	return s.newGroup(a, c.text("name"), section, form)
+	return s.newGroup(a, c.Text("name"), section, form)
 }
 
 var decapWidgets = map[string]schema.FieldType{
@@ -116,21 +117,21 @@ var decapWidgets = map[string]schema.FieldType{
 	"date": schema.TypeDatetime, "datetime": schema.TypeDatetime, "image": schema.TypeImage, "file": schema.TypeFile, "select": schema.TypeSelect,
 }
 
-func decapField(c settings) schema.Field {
-	f := schema.Field{Slug: c.text("name"), Label: c.text("label"), Type: cmp.Or(decapWidgets[c.text("widget")], schema.TypeJSON)}
-	isList := c.get("multiple") == true || (c.text("widget") == "list" && c.get("field") == nil && c.get("fields") == nil && c.get("types") == nil)
+func decapField(c generator.Table) schema.Field {
+	f := schema.Field{Slug: c.Text("name"), Label: c.Text("label"), Type: cmp.Or(decapWidgets[c.Text("widget")], schema.TypeJSON)}
+	isList := c.Get("multiple") == true || (c.Text("widget") == "list" && c.Get("field") == nil && c.Get("fields") == nil && c.Get("types") == nil)
 	switch {
 	case isList && f.Type != schema.TypeImage && f.Type != schema.TypeFile:
 		f.Type = schema.TypeMultiSelect
 	case isList:
 		f.Type = schema.TypeJSON
-	case c.text("widget") == "relation":
+	case c.Text("widget") == "relation":
 		f.Type = schema.TypeString
 	}
-	if options := c.names("options"); len(options) > 0 && c.text("widget") == "select" {
+	if options := c.Names("options"); len(options) > 0 && c.Text("widget") == "select" {
 		f.Validation = &schema.Validation{Options: options}
 	}
-	f.Required = c.get("required") != false && c.get("default") == nil && f.Type != schema.TypeBoolean && f.Type != schema.TypeJSON
+	f.Required = c.Get("required") != false && c.Get("default") == nil && f.Type != schema.TypeBoolean && f.Type != schema.TypeJSON
 	if f.Label == schema.Humanize(f.Slug) {
 		f.Label = ""
 	}
@@ -140,12 +141,12 @@ func decapField(c settings) schema.Field {
 // applyDeclared lays the declared fields over those inferred, each as far as every file fits it.
 func (s *site) applyDeclared(g *group) {
 	c, fields := &g.collection, []schema.Field{}
-	c.Label, c.LabelSingular, c.Description = cmp.Or(g.declared.text("label"), c.Label), g.declared.text("label_singular"), g.declared.text("description")
-	c.ASCIISlugs = s.decap.table("slug").text("encoding") == "ascii"
-	if syntax, _ := strings.CutSuffix(g.declared.text("format"), "-frontmatter"); len(g.documents) == 0 && g.hasBody() && (syntax == "toml" || syntax == "json") {
+	c.Label, c.LabelSingular, c.Description = cmp.Or(g.declared.Text("label"), c.Label), g.declared.Text("label_singular"), g.declared.Text("description")
+	c.ASCIISlugs = s.decap.Table("slug").Text("encoding") == "ascii"
+	if syntax, _ := strings.CutSuffix(g.declared.Text("format"), "-frontmatter"); len(g.documents) == 0 && g.hasBody() && (syntax == "toml" || syntax == "json") {
 		c.Syntax = schema.Syntax(syntax)
 	}
-	for _, declared := range g.declared.tables("fields") {
+	for _, declared := range g.declared.Tables("fields") {
 		f := decapField(declared)
 		named := func(other schema.Field) bool { return other.Slug == f.Slug }
 		if (f.Slug == "body" && g.hasBody()) || slices.ContainsFunc(fields, named) {

@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-var datePrefix = regexp.MustCompile(`^\d{4}-\d\d-\d\d-(.+)`)
+var datePrefix = regexp.MustCompile(`^\d{4}-\d\d?-\d\d?-(.+)`)
 
 // fileForm returns the end of a path template under which new files look like
 // these pages. A dated or bundle form matches fewer files, so it needs every

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -19,7 +20,7 @@ type group struct {
 	files     []string
 	documents []document
 	// declared is what a Decap configuration says of the collection, or nil.
-	declared settings
+	declared generator.Table
 }
 
 // document is a file that has been read.
@@ -36,17 +37,13 @@ type page struct {
 	schema.Place
 }
 
-func (s *site) hasArea(dir string) bool {
-	return slices.ContainsFunc(s.areas, func(a area) bool { return a.dir == dir })
-}
-
 // proposals returns the groups of each area, made from the files that earlier areas leave.
 func (s *site) proposals() []*group {
 	var groups []*group
-	unclaimed := slices.Clone(s.markdown)
-	for _, a := range s.areas {
-		pages := s.pagesIn(a.dir, ".md", a.exclude, unclaimed)
-		if a.dated {
+	unclaimed := slices.Clone(s.Markdown)
+	for _, a := range s.Areas {
+		pages := s.pagesIn(a.Dir, ".md", a.Exclude, unclaimed)
+		if a.Dated {
 			pages = slices.DeleteFunc(pages, func(p page) bool { return !datePrefix.MatchString(path.Base(p.Slug)) })
 		}
 		if len(pages) == 0 {
@@ -72,11 +69,11 @@ func (s *site) group() ([]*group, error) {
 			byCollection[&g.collection], collections = g, append(collections, &g.collection)
 		}
 	}
-	router, err := schema.NewRouter(collections, s.locales)
+	router, err := schema.NewRouter(collections, s.Locales)
 	if err != nil {
 		return nil, err
 	}
-	for _, file := range s.paths {
+	for _, file := range s.Paths {
 		if c, _ := router.Route(file); c != nil {
 			byCollection[c].files = append(byCollection[c].files, file)
 		}
@@ -87,18 +84,18 @@ func (s *site) group() ([]*group, error) {
 }
 
 // propose returns a group for each section of an area, and last one for the whole area.
-func (s *site) propose(a area, pages []page) []*group {
+func (s *site) propose(a generator.Area, pages []page) []*group {
 	var groups []*group
-	if a.sections {
-		sections := a.split(pages)
+	if a.Sections {
+		sections := split(a, pages)
 		for _, name := range slices.Sorted(maps.Keys(sections)) {
 			// A name that no template can hold leaves its pages to the whole area.
-			if inside := s.pagesIn(path.Join(a.dir, name), ".md", nil, sections[name]); len(inside) > 0 {
-				groups = append(groups, s.newGroup(a, name, name, fileForm(inside, a.dated, true)))
+			if inside := s.pagesIn(path.Join(a.Dir, name), ".md", nil, sections[name]); len(inside) > 0 {
+				groups = append(groups, s.newGroup(a, name, name, fileForm(inside, a.Dated, true)))
 			}
 		}
 	}
-	return append(groups, s.newGroup(a, a.name, "", fileForm(pages, a.dated, false)))
+	return append(groups, s.newGroup(a, a.Name, "", fileForm(pages, a.Dated, false)))
 }
 
 // pagesIn returns the files that a template for all of dir matches.
@@ -109,7 +106,7 @@ func (s *site) pagesIn(dir, ext string, exclude, files []string) []page {
 	}
 	var pages []page
 	for _, file := range files {
-		if place, ok := template.Match(file, s.locales); ok {
+		if place, ok := template.Match(file, s.Locales); ok {
 			pages = append(pages, page{file, place})
 		}
 	}
@@ -117,7 +114,7 @@ func (s *site) pagesIn(dir, ext string, exclude, files []string) []page {
 }
 
 // split returns the files of each section. A folder that holds only its index.md is a page.
-func (a area) split(pages []page) map[string][]string {
+func split(a generator.Area, pages []page) map[string][]string {
 	sections := map[string][]string{}
 	for _, p := range pages {
 		if name, _, nested := strings.Cut(p.Slug, "/"); nested {
@@ -127,7 +124,7 @@ func (a area) split(pages []page) map[string][]string {
 	for _, p := range pages {
 		if _, isSection := sections[p.Slug]; isSection && p.Bundle {
 			sections[p.Slug] = append(sections[p.Slug], p.file)
-			if a.leafBundles {
+			if a.LeafBundles {
 				delete(sections, p.Slug)
 			}
 		}
@@ -136,14 +133,14 @@ func (a area) split(pages []page) map[string][]string {
 }
 
 // newGroup makes the group for a folder of an area; "" is all of it.
-func (s *site) newGroup(a area, name, section, form string) *group {
-	dir, ext := path.Join(a.dir, section), path.Ext(form)
-	c := schema.Collection{Path: path.Join(dir, form), DraftKey: a.draftKey, URLPattern: s.urlPattern(a, section, form)}
-	if a.translations != "" {
-		c.Path += schema.TranslationsMark + path.Join(a.translations, form)
+func (s *site) newGroup(a generator.Area, name, section, form string) *group {
+	dir, ext := path.Join(a.Dir, section), path.Ext(form)
+	c := schema.Collection{Path: path.Join(dir, form), DraftKey: a.DraftKey}
+	if a.Translations != "" {
+		c.Path += schema.TranslationsMark + path.Join(a.Translations, form)
 	}
 	// Keep the exclusions that bear on this folder.
-	for _, exclude := range slices.Compact(slices.Sorted(slices.Values(a.exclude))) {
+	for _, exclude := range slices.Compact(slices.Sorted(slices.Values(a.Exclude))) {
 		inside := s.pagesIn(dir, ext, nil, []string{exclude, exclude + "/page" + ext})
 		if strings.Contains(exclude, "*") || len(inside) > 0 && exclude != dir && (ext != ".html" || !schema.IsMarkdown(exclude)) {
 			c.Exclude = append(c.Exclude, exclude)

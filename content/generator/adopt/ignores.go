@@ -8,6 +8,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
 	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/generator"
 )
 
 // Ignore is what to add to a list of patterns, so that one of the site's tools
@@ -18,30 +19,12 @@ type Ignore struct {
 	Reason string   `json:"reason"`
 }
 
-var (
-	// privateFiles stand for all that Galley will write in its folder and no site may show.
-	privateFiles = []string{
-		"entries/AB/a.yaml", "drafts/AB/a.draft", "drafts/files/a.draft", "trash/AB/a.trash", "documents/a/a.yaml", "storage/default/a.object",
-		"components/a.ts", "pages/a.yaml", "published/pending/pages/a.json",
-	}
-	// ownFiles add the rest.
-	ownFiles = append([]string{"config.yaml", "schema/collections/a.yaml", "media/AB/a.yaml", "published/a.json"}, privateFiles...)
-)
-
-// Patterns reads a file in the syntax of .gitignore that lies in the folder with the given names.
-func Patterns(text string, folder []string) (patterns []gitignore.Pattern) {
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		if line != "" && line[0] != '#' {
-			patterns = append(patterns, gitignore.ParsePattern(line, folder))
-		}
-	}
-	return patterns
-}
+// ownFiles stand for all that Galley will write in its folder.
+var ownFiles = append([]string{"config.yaml", "schema/collections/a.yaml", "media/AB/a.yaml", "published/a.json"}, generator.PrivateFiles...)
 
 // ignoresOwn counts the ownFiles that a file of Git-style patterns ignores.
 func (s *site) ignoresOwn(file string) (ignored int) {
-	matcher := gitignore.NewMatcher(Patterns(s.text(s.paths.first(".", file)), nil))
+	matcher := gitignore.NewMatcher(generator.IgnorePatterns(s.Text(s.First(".", file)), nil))
 	for _, own := range ownFiles {
 		if matcher.Match(strings.Split(path.Join(config.Dir, own), "/"), false) {
 			ignored++
@@ -58,27 +41,27 @@ func (s *site) ignores() (needed []Ignore) {
 		}
 	}
 	hasTop := func(prefixes ...string) bool {
-		return slices.ContainsFunc(s.paths, func(file string) bool {
+		return slices.ContainsFunc(s.Paths, func(file string) bool {
 			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(file, prefix) })
 		})
 	}
 	if s.ignoresOwn(".gitignore") > 0 {
 		needed = append(needed, Ignore{".gitignore", []string{"!/" + config.Dir + "/", "!/" + config.Dir + "/**"}, "Git would ignore some of Galley's files"})
 	}
-	if s.generator == "eleventy" && s.source == "." {
-		keepOut(".eleventyignore", "Eleventy would build stored objects as pages")
+	if s.IgnoreFile != "" {
+		keepOut(s.IgnoreFile, s.generator.Title+" would build stored objects as pages")
 	}
-	if hasTop(".prettier", "prettier.config.") || strings.Contains(s.text(s.paths.first(".", "package.json")), `"prettier"`) {
+	if hasTop(".prettier", "prettier.config.") || strings.Contains(s.Text(s.First(".", "package.json")), `"prettier"`) {
 		keepOut(".prettierignore", "Prettier would reformat signed files")
 	}
 	if hasTop(".markdownlint.", ".markdownlintignore", ".markdownlintrc") {
 		keepOut(".markdownlintignore", "markdownlint would check stored objects")
 	}
 	if hasTop(".yamllint", "biome.json", "dprint.json", "eslint.config.") {
-		s.note("Add %s to what the site's linter or formatter ignores: signed files there must keep their bytes.", config.Dir)
+		s.Note("Add %s to what the site's linter or formatter ignores: signed files there must keep their bytes.", config.Dir)
 	}
-	if s.paths.has(".nojekyll") && s.generator == "" {
-		s.note("If the host serves this repository as it is, it will serve the drafts, trash and documents in %s too.", config.Dir)
+	if s.Paths.Has(".nojekyll") && s.generator.Name == "" {
+		s.Note("If the host serves this repository as it is, it will serve the drafts, trash and documents in %s too.", config.Dir)
 	}
 	return needed
 }

@@ -7,9 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/content/format/codec"
-	"github.com/galley-cms/galley/content/generator/address"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )
@@ -37,13 +36,15 @@ func (s *site) infer(g *group) {
 	}
 	c.TitleField = firstField(c, schema.FieldType.IsPlainText, "title", "Title", "name")
 	c.DateField = firstField(c, is(schema.TypeDatetime), "date", "Date", "pubDate", "publishDate", "publishedAt", "published", "created")
-	used := firstField(c, is(schema.TypeBoolean), string(schema.KeyDraft), string(schema.KeyPublished))
-	c.DraftKey = cmp.Or(c.DraftKey, schema.DraftKey(used))
+	if s.OwnDraftKeys || !g.hasBody() {
+		used := firstField(c, is(schema.TypeBoolean), string(schema.KeyDraft), string(schema.KeyPublished))
+		c.DraftKey = cmp.Or(c.DraftKey, schema.DraftKey(used))
+	}
 	if !g.hasBody() {
 		return
 	}
-	c.DraftKey = cmp.Or(s.draftKey, c.DraftKey)
-	if address.RedirectKey(&config.Config{Generator: s.generator}, c) == "" {
+	c.DraftKey = cmp.Or(s.DraftKey, c.DraftKey)
+	if s.traits.Redirects.Key == "" {
 		c.RedirectKey = redirectKey(g)
 	}
 	c.Bundles = !strings.Contains(c.Path, "/index.") && s.mostlyBundles(g)
@@ -61,9 +62,15 @@ func (s *site) refine(g *group, f *schema.Field) {
 		f.DateForm, f.Quoted = dateHabit(g, f.Slug)
 	case s.isImageField(g, f):
 		f.Type = schema.TypeImage
-	case slices.Contains(s.taxonomies, f.Slug) && (f.Type == schema.TypeMultiSelect || f.Type == schema.TypeJSON) && schema.CheckIdentifier(f.Slug) == nil:
+	case s.holdsTerms(f):
 		g.collection.TermFields = append(g.collection.TermFields, f.Slug)
 	}
+}
+
+func (s *site) holdsTerms(f *schema.Field) bool {
+	isList := f.Type == schema.TypeMultiSelect || f.Type == schema.TypeJSON ||
+		f.Type == schema.TypeString && slices.Contains(s.traits.SpacedTerms, f.Slug)
+	return isList && slices.Contains(s.Taxonomies, f.Slug) && schema.CheckIdentifier(f.Slug) == nil
 }
 
 // dateHabit returns a date in the form that most files have, and whether most put it in quotes.
@@ -87,7 +94,7 @@ func (s *site) mostlyBundles(g *group) bool {
 	template, _ := g.collection.Template() // the router has parsed it
 	bundles := 0
 	for _, file := range g.files {
-		if place, _ := template.Match(file, s.locales); place.Bundle {
+		if place, _ := template.Match(file, s.Locales); place.Bundle {
 			bundles++
 		}
 	}
@@ -117,4 +124,26 @@ func bodyName(c *schema.Collection) string {
 		name = "body_" + strconv.Itoa(n)
 	}
 	return name
+}
+
+// redirectKey returns the key under which pages list former addresses for a
+// plugin or template of the site's own, or "".
+func redirectKey(g *group) string {
+	for _, key := range []string{"redirect_from", "redirectFrom", "redirects", "aliases"} {
+		if len(g.texts(key)) > 0 && !slices.ContainsFunc(g.texts(key), func(text string) bool { return !strings.HasPrefix(text, "/") }) {
+			return key
+		}
+	}
+	return ""
+}
+
+// texts returns the strings that the group's files hold under a key, alone or in a list.
+func (g *group) texts(key string) (texts []string) {
+	for _, document := range g.documents {
+		v, _ := document.Fields.Get(key)
+		if _, isObject := v.(value.Object); !isObject {
+			texts = append(texts, generator.Table{{Key: key, Value: v}}.Names(key)...)
+		}
+	}
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }

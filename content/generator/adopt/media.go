@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -17,20 +18,6 @@ var (
 	imageMention = regexp.MustCompile(imageExtensions + `\b`)
 )
 
-// chooseMedia takes the usual folder for images that the site has in one of
-// dirs. If there is none, media will go in the first.
-func (s *site) chooseMedia(dirs ...string) {
-	s.media = path.Join(dirs[0], "media")
-	most := 0
-	for _, dir := range dirs {
-		for _, name := range []string{"images", "img", "media", "uploads"} {
-			if n := len(s.paths.under(path.Join(dir, name))); n > most {
-				s.media, most = path.Join(dir, name), n
-			}
-		}
-	}
-}
-
 // mediaHabit is a folder of images, and how pages refer to what is in it.
 type mediaHabit struct {
 	folder string
@@ -40,15 +27,15 @@ type mediaHabit struct {
 // habitOf says how a page's reference leads into folder, if it does.
 func (s *site) habitOf(page, reference, folder string) (mediaHabit, bool) {
 	habit := mediaHabit{folder: folder}
-	if beside := path.Join(path.Dir(page), reference); reference[0] != '/' && s.paths.has(beside) {
+	if beside := path.Join(path.Dir(page), reference); reference[0] != '/' && s.Paths.Has(beside) {
 		habit.Relative = true
-		return habit, within(folder, beside)
+		return habit, generator.Within(folder, beside)
 	}
 	if !strings.ContainsRune("/@~", rune(reference[0])) || strings.HasPrefix(reference, "//") {
 		return habit, false
 	}
 	for at, r := range reference {
-		if r == '/' && s.paths.has(folder+reference[at:]) {
+		if r == '/' && s.Paths.Has(folder+reference[at:]) {
 			habit.Prefix = reference[:at+1]
 			return habit, true
 		}
@@ -70,8 +57,8 @@ func (s *site) learnMediaHabit(groups []*group) {
 	if s.mediaDeclared {
 		return
 	}
-	folders := append([]string{s.media}, s.otherMedia...)
-	votes, best := map[mediaHabit]int{}, mediaHabit{folder: s.media}
+	folders := append([]string{s.Media}, s.OtherMedia...)
+	votes, best := map[mediaHabit]int{}, mediaHabit{s.Media, s.References}
 	for _, g := range groups {
 		for i := 0; i < len(g.documents); i += 1 + len(g.documents)/samplePerGroup {
 			for _, reference := range imagesIn(g.documents[i].Source()) {
@@ -87,7 +74,7 @@ func (s *site) learnMediaHabit(groups []*group) {
 			}
 		}
 	}
-	s.media, s.references = best.folder, best.Media
+	s.Media, s.References = best.folder, best.Media
 }
 
 // isImageField reports whether a field holds only images, most of them in the media folder.
@@ -99,7 +86,7 @@ func (s *site) isImageField(g *group, f *schema.Field) bool {
 	inLibrary := 0
 	for _, document := range g.documents {
 		if reference := document.Fields.String(f.Slug); reference != "" {
-			if habit, leads := s.habitOf(document.file, reference, s.media); leads && habit.Relative == s.references.Relative {
+			if habit, leads := s.habitOf(document.file, reference, s.Media); leads && habit.Relative == s.References.Relative {
 				inLibrary++
 			}
 		}

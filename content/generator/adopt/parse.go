@@ -10,7 +10,7 @@ import (
 )
 
 func (s *site) read(file string) (*codec.Document, error) {
-	source, err := s.readFile(file)
+	source, err := s.files.read(file)
 	if err != nil {
 		return nil, err
 	}

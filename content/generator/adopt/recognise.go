@@ -6,74 +6,89 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/galley-cms/galley/content/generator"
+	"github.com/galley-cms/galley/content/generator/known"
+	"github.com/galley-cms/galley/schema"
 )
 
-// generator knows one kind of site.
-type generator struct {
-	name string
-	// found reports whether dir is the root of such a site.
-	found func(s *site, dir string) bool
-	// survey fills in the site's areas, locales and folders.
-	survey func(s *site)
-}
-
-// generators are tried in this order in each folder: those whose marks are unmistakable come first.
-var generators = []generator{
-	{"docusaurus", isDocusaurus, surveyDocusaurus},
-	{"eleventy", isEleventy, surveyEleventy},
-	{"zola", isZola, surveyZola},
-	{"hugo", isHugo, surveyHugo},
-	{"jekyll", isJekyll, surveyJekyll},
-	{"astro", isAstro, surveyAstro},
-}
-
-// sampleFolders hold sites that are not the repository's own.
-var sampleFolders = []string{"themes", "vendor", "_vendor", "example", "examples", "test", "tests", "testdata", "fixtures", "templates"}
-
 func (s *site) recognise() {
-	g, root := s.findGenerator()
-	s.generator, s.root = g.name, root
-	g.survey(s)
+	var model generator.Model = generator.Defaults{}
+	s.generator, s.Root = s.findGenerator()
+	if s.generator.Open != nil {
+		model = s.generator.Open(s.Repository, s.Root)
+	} else if s.Markdown.HasFolder(s.folder) {
+		s.Note("Galley knows no generator here. It will give no URLs until you set a collection's urlPattern.")
+	}
+	s.traits = model.Traits()
+	model.Survey(&s.Layout)
+	for _, file := range s.Paths.Under(s.Root) {
+		if schema.FileKind(file) != "" && generator.MatchesAny(s.traits.Files.Settings, file) {
+			s.settings(file) // which reports one that does not parse
+		}
+	}
 	s.readDecap()
-	s.locales.Default = cmp.Or(s.locales.Default, "en")
-	s.locales.Others = slices.DeleteFunc(s.locales.Others, func(locale string) bool { return locale == s.locales.Default })
-	slices.Sort(s.locales.Others)
-	s.locales.Others = slices.Compact(s.locales.Others)
+	s.Locales.Default = cmp.Or(s.Locales.Default, "en")
+	s.Locales.Others = slices.DeleteFunc(s.Locales.Others, func(locale string) bool { return locale == s.Locales.Default })
+	slices.Sort(s.Locales.Others)
+	s.Locales.Others = slices.Compact(s.Locales.Others)
 }
 
-func (s *site) findGenerator() (generator, string) {
-	for _, dir := range s.possibleRoots() {
-		for _, g := range generators {
-			if g.found(s, dir) {
-				return g, dir
+// findGenerator looks for settings in the folder and below it, then above it, and last goes by the look of the site.
+func (s *site) findGenerator() (*generator.Generator, string) {
+	roots := s.possibleRoots()
+	for _, dir := range roots {
+		if g := s.generatorIn(dir); g != nil {
+			return g, dir
+		}
+	}
+	for dir := s.folder; dir != "."; {
+		dir = path.Dir(dir)
+		isInFolder := func(content string) bool { return generator.Within(s.folder, content) }
+		if g := s.generatorIn(dir); g != nil && slices.ContainsFunc(g.Open(s.Repository, dir).Traits().Content, isInFolder) {
+			return g, dir
+		}
+	}
+	for _, s.Root = range roots {
+		for _, g := range known.Generators {
+			if g.Resembles != nil && g.Resembles(&s.Layout) {
+				return g, s.Root
 			}
 		}
 	}
-	// Jekyll needs no settings file, and takes posts from any depth.
-	if slices.ContainsFunc(s.markdown, func(file string) bool { return postsFolder(file) != "" && !isSample(file) }) {
-		return generator{name: "jekyll", survey: surveyJekyll}, "."
-	}
-	return generator{survey: surveyPlain}, "."
+	return &generator.Generator{}, s.folder
 }
 
-// possibleRoots returns the top and the folders near it that hold Markdown:
-// the shallowest first, and of those the fullest.
+func (s *site) generatorIn(dir string) *generator.Generator {
+	for _, g := range known.Generators {
+		if g.Found(s.Repository, dir) {
+			return g
+		}
+	}
+	return nil
+}
+
+// possibleRoots returns the folder and those near the top of it. Those that hold
+// Markdown come first: the shallowest, and of those the fullest.
 func (s *site) possibleRoots() []string {
 	const maxDepth = 3
 	pages := map[string]int{}
-	for _, file := range s.markdown {
-		for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
-			if strings.Count(dir, "/") < maxDepth {
-				pages[dir]++
+	last := ""
+	for _, file := range s.Paths.Under(s.folder) {
+		if path.Dir(file) == last {
+			continue
+		}
+		last = path.Dir(file)
+		for dir := last; dir != s.folder; dir = path.Dir(dir) {
+			inside := generator.Relative(s.folder, dir)
+			if _, isCounted := pages[dir]; !isCounted && strings.Count(inside, "/") < maxDepth && !isHidden(inside+"/") && !generator.IsSample(inside) {
+				pages[dir] = len(s.Markdown.Under(dir))
 			}
 		}
 	}
 	dirs := slices.SortedFunc(maps.Keys(pages), func(a, b string) int {
-		return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), pages[b]-pages[a], strings.Compare(a, b))
+		hasPages := min(pages[b], 1) - min(pages[a], 1)
+		return cmp.Or(hasPages, strings.Count(a, "/")-strings.Count(b, "/"), pages[b]-pages[a], strings.Compare(a, b))
 	})
-	return append([]string{"."}, slices.DeleteFunc(dirs, isSample)...)
-}
-
-func isSample(file string) bool {
-	return slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool { return slices.Contains(sampleFolders, name) })
+	return append([]string{s.folder}, dirs...)
 }

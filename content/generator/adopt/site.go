@@ -1,77 +1,63 @@
 package adopt
 
 import (
-	"fmt"
-	"path"
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/schema"
 )
+
+const slugToken = "{slug}"
 
 // site gathers what is learnt about a repository. Every path in it starts at
 // the top of the repository, which is ".".
 type site struct {
-	readFile func(path string) ([]byte, error)
-	paths    sortedPaths
-	// markdown holds the paths that can be pages, whatever the generator.
-	markdown sortedPaths
+	generator.Layout
+	files files
+	// folder is the one that adoption was asked for.
+	folder string
 
-	generator string
-	// root is the folder that the generator is run in.
-	root string
-	// source is the folder that Eleventy builds all of.
-	source string
-	// draftKey is the key that the generator itself honours, if any.
-	draftKey schema.DraftKey
-	locales  schema.Locales
-	areas    []area
+	// generator has no name if none is known.
+	generator *generator.Generator
+	traits    generator.Traits
 
-	// permalinks are the URL patterns that sections have of their own, by folded name.
-	permalinks map[string]string
-	// taxonomies are the keys that may hold terms.
-	taxonomies []string
-	decap      settings
-
-	content, data, media string
-	// otherMedia are folders that replace media if pages use them more.
-	otherMedia    []string
-	references    config.Media
+	decap         generator.Table
 	mediaDeclared bool
-
-	skipped []Skip
-	notes   []string
+	skipped       []Skip
 }
 
-// area is a folder from which the generator builds pages.
-type area struct {
-	// dir may hold a locale token.
-	dir string
-	// name is that of the collection of pages that are in no section.
-	name string
-	// sections gives each top-level folder a collection of its own.
-	sections bool
-	// leafBundles means that a folder with an index.md is one page, never a section.
-	leafBundles bool
-	// dated means that only files whose names start with a date are built.
-	dated bool
-	// draftKey overrides that of the site.
-	draftKey schema.DraftKey
-	exclude  []string
-	// takesData means that YAML, JSON and TOML files are entries too.
-	takesData bool
-	// translations is the folder, with a locale token, of every locale but the default, if that is not in dir.
-	translations string
-	// url is the URL pattern of the pages in dir, and datedSlug what stands for {slug} there if their names start with a date.
-	url, datedSlug string
+// files lets a generator see the repository.
+type files struct {
+	paths generator.Paths
+	read  func(path string) ([]byte, error)
 }
 
-func newSite(read func(string) ([]byte, error), paths []string) *site {
-	s := &site{readFile: read, paths: slices.Sorted(slices.Values(paths)), root: ".", taxonomies: []string{"tags", "categories"}}
-	for _, file := range s.paths {
+func (f files) Has(file string) bool { return f.paths.Has(file) }
+
+func (f files) Starting(prefix string) iter.Seq[string] {
+	from, _ := slices.BinarySearch(f.paths, prefix)
+	to, _ := slices.BinarySearch(f.paths, prefix+"\xff")
+	return slices.Values(f.paths[from:to])
+}
+
+func (f files) Text(file string) string {
+	if !f.Has(file) {
+		return ""
+	}
+	source, _ := f.read(file) // what cannot be read sets nothing
+	return string(source)
+}
+
+func newSite(read func(string) ([]byte, error), paths []string, folder string) *site {
+	s := &site{files: files{slices.Sorted(slices.Values(paths)), read}, folder: folder}
+	s.Repository, s.Paths, s.Root = generator.NewRepository(s.files), s.files.paths, folder
+	s.Taxonomies = []string{"tags", "categories"}
+	for _, file := range s.Paths {
 		if schema.IsMarkdown(file) && !isHidden(file) {
-			s.markdown = append(s.markdown, file)
+			s.Markdown = append(s.Markdown, file)
 		}
 	}
 	return s
@@ -81,24 +67,34 @@ func isHidden(file string) bool {
 	return strings.Contains("/"+file, "/.") || strings.Contains("/"+file, "/node_modules/")
 }
 
-// at returns the path of something in the site's root.
-func (s *site) at(names ...string) string { return path.Join(s.root, path.Join(names...)) }
+// concerns reports whether a file is in the folder that is being adopted, or among its site's content.
+func (s *site) concerns(file string) bool {
+	holds := func(dir string) bool { return generator.Within(dir, file) }
+	return holds(s.folder) || slices.ContainsFunc(s.traits.Content, holds)
+}
 
-func (s *site) note(format string, args ...any) {
-	s.notes = append(s.notes, fmt.Sprintf(format, args...))
+// settings reads a TOML, YAML or JSON file, and lists it as skipped if it does not parse.
+func (s *site) settings(file string) generator.Table {
+	document, err := s.read(file)
+	if err != nil {
+		s.skipped = append(s.skipped, unreadable(file, err))
+		return nil
+	}
+	return generator.Table(document.Fields)
 }
 
 func (s *site) config() config.Config {
 	c := config.Default("main")
-	c.Generator, c.Locales = s.generator, s.locales
+	c.Generator, c.Locales = s.generator.Name, s.Locales
 	c.Folders = config.Folders{
-		Content: s.content, Data: s.data, Media: s.media,
+		Content: s.Content, Data: s.Data, Media: s.Media,
 		// No generator looks in a dot folder, so none publishes these.
 		Documents: config.Dir + "/documents", Storage: config.Dir + "/storage",
 		Components: config.Dir + "/components", Pages: config.Dir + "/pages",
 	}
-	if usual := c.MediaPrefix(); strings.TrimSuffix(s.references.Prefix, "/")+"/" != usual || s.references.Prefix == "" {
-		c.Media = s.references
+	usual := generator.MediaAddress(s.traits.Static, c.Folders)
+	if prefix := s.References.Prefix; prefix == "" || strings.TrimSuffix(prefix, "/") != strings.TrimSuffix(usual, "/") {
+		c.Media = s.References
 	}
 	return c
 }

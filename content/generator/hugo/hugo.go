@@ -2,11 +2,13 @@
 package hugo
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/galley-cms/galley/content/generator"
+	"github.com/galley-cms/galley/schema"
 )
 
 // Generator is Hugo.
@@ -29,32 +31,50 @@ func found(r *generator.Repository, dir string) bool {
 	return strings.Contains(text, "baseurl") && (has("content") || strings.Contains(text, "contentdir"))
 }
 
-type model struct {
-	generator.Defaults
-	root string
+func (m *model) at(names ...string) []string { return generator.In(m.root, names...) }
+
+func (m *model) folder(key, usual string) string {
+	return path.Join(m.root, cmp.Or(m.settings.Text(key), usual))
 }
 
-func open(_ *generator.Repository, root string) generator.Model { return &model{root: root} }
-
 func (m *model) Traits() generator.Traits {
-	at := func(names ...string) []string { return generator.In(m.root, names...) }
-	return generator.Traits{
-		Content: at("content"), Static: at("static"),
+	t := generator.Traits{
+		Static: m.static(),
 		Files: generator.OwnFiles{
-			Settings:   at("{hugo,config}.{toml,yaml,yml,json}", "config/**/*.{toml,yaml,yml,json}"),
-			Navigation: at("config/*/menu*.{toml,yaml,yml,json}"),
-			Data:       at("data/**", "i18n/**"),
-			Redirects:  at("static/_redirects"),
-			Templates:  at("layouts/**", "assets/**", "themes/**", "archetypes/**"),
+			Settings:   m.at("{hugo,config}.{toml,yaml,yml,json}", "config/**/*.{toml,yaml,yml,json}"),
+			Navigation: m.at("config/*/menu*.{toml,yaml,yml,json}"),
+			Data:       []string{m.folder("dataDir", "data") + "/**", m.folder("i18nDir", "i18n") + "/**"},
+			Redirects:  []string{path.Join(m.static()[0], "_redirects")},
+			Templates:  m.at("layouts/**", "assets/**", "themes/**", "archetypes/**"),
 		},
-		Build:     generator.Build{Command: []string{"hugo"}, Output: path.Join(m.root, "public"), Caches: at("resources/_gen"), Dependencies: generator.NodeFolders(m.root)},
+		Build: generator.Build{
+			Command: []string{"hugo"}, Output: m.folder("publishDir", "public"),
+			Caches: []string{m.folder("resourceDir", "resources") + "/_gen"}, Dependencies: generator.NodeFolders(m.root),
+		},
 		Links:     generator.Links{ByLogicalPath: true},
 		Bundles:   generator.Bundles{HoldPages: true},
 		Redirects: generator.Redirects{Key: "aliases"},
 		Code:      generator.Code{InlineShortcodes: true},
-		FoldsKeys: true,
 		Keys:      keys,
+		FoldsKeys: true,
 	}
+	t.Origin, t.BasePath = generator.SplitBase(m.settings.Text("baseURL"))
+	for _, mount := range m.mounts {
+		t.Content = append(t.Content, mount.source)
+	}
+	return t
+}
+
+func (m *model) static() (dirs []string) {
+	for _, mount := range m.settings.Table("module").Tables("mounts") {
+		if path.Clean(mount.Text("target")) == "static" {
+			dirs = append(dirs, path.Join(m.root, mount.Text("source")))
+		}
+	}
+	if dirs = append(dirs, m.at(m.settings.Names("staticDir")...)...); dirs == nil {
+		return m.at("static")
+	}
+	return dirs
 }
 
 var keys = slices.Concat(
@@ -67,13 +87,59 @@ var keys = slices.Concat(
 	generator.KeysOf(generator.Anything, "build", "cascade", "menu", "menus", "params", "resources", "sitemap"),
 )
 
-func settingsNames(stems ...string) []string {
-	return generator.WithExtensions(stems, ".toml", ".yaml", ".yml", ".json")
+func (m *model) Survey(l *generator.Layout) {
+	l.DraftKey, l.BuildsHTML, l.Data = schema.KeyDraft, true, m.folder("dataDir", "data")
+	l.ChooseMedia(m.static()...)
+	l.Locales.Default = cmp.Or(localeAsSpelt(l, m.settings.Text("defaultContentLanguage")), "en")
+	locales := map[string]string{m.defaultLanguage: l.Locales.Default}
+	for _, name := range m.settings.Names("languages") {
+		locales[strings.ToLower(name)] = localeAsSpelt(l, name)
+		l.AddLocale(localeAsSpelt(l, name))
+	}
+	l.Taxonomies = m.taxonomies
+
+	byLocale := map[string]string{}
+	var shared []mount
+	for _, mount := range slices.Concat(m.mounts, guessedMounts(l, m)) {
+		locale := locales[mount.language]
+		if _, taken := byLocale[locale]; locale != "" && mount.section == "" && !taken {
+			byLocale[locale] = mount.source
+		} else {
+			shared = append(shared, mount)
+		}
+	}
+	whole := generator.Area{Name: "pages", Sections: true, LeafBundles: true}
+	l.Content = cmp.Or(byLocale[l.Locales.Default], m.mounts[0].source)
+	if len(byLocale) > 0 {
+		byLocale[l.Locales.Default] = l.Content
+		shared = slices.DeleteFunc(shared, func(other mount) bool { return other.source == l.Content })
+		localized := whole
+		localized.Dir = l.LocaleDir(byLocale)
+		l.Areas = append(l.Areas, localized)
+	}
+	for _, mount := range shared {
+		a := whole
+		a.Dir, a.Name, a.Sections = mount.source, cmp.Or(mount.section, a.Name), mount.section == ""
+		a.Exclude = l.NotPages(mount.source)
+		l.Areas = append(l.Areas, a)
+	}
 }
 
-func (m *model) RedirectRoot(p generator.Page, url string) string {
-	if root := "/" + strings.ToLower(p.Place.Locale); strings.HasPrefix(url, root+"/") {
-		return root
+// guessedMounts takes content/en for the default language's folder, since a theme or module may mount it.
+func guessedMounts(l *generator.Layout, m *model) []mount {
+	main := m.mounts[0]
+	if dir := path.Join(main.source, l.Locales.Default); len(m.mounts) == 1 && l.Markdown.HasFolder(dir) {
+		return []mount{{source: dir, language: m.defaultLanguage}}
 	}
-	return ""
+	return nil
+}
+
+// localeAsSpelt returns a language as a locale. File names may spell pt-BR as pt-br.
+func localeAsSpelt(l *generator.Layout, name string) string {
+	lower := strings.ToLower(name)
+	hasSuffix := func(file string) bool { return path.Ext(generator.Stem(file)) == "."+lower }
+	if lower != name && slices.ContainsFunc(l.Markdown, hasSuffix) {
+		return generator.LocaleCode(lower)
+	}
+	return generator.LocaleCode(name)
 }

@@ -2,45 +2,107 @@
 package jekyll
 
 import (
+	"cmp"
 	"path"
+	"regexp"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/galley-cms/galley/content/generator"
 )
 
 // Generator is Jekyll.
-var Generator = generator.Generator{Name: "jekyll", Title: "Jekyll", Found: found, Open: open}
+var Generator = generator.Generator{
+	Name: "jekyll", Title: "Jekyll", Found: found, Resembles: resembles, Exposures: exposures, Open: open,
+}
 
-func found(r *generator.Repository, dir string) bool {
-	return r.First(dir, "_config.yml", "_config.yaml", "_config.toml") != ""
+var settingsNames = []string{"_config.yml", "_config.yaml", "_config.toml"}
+
+func found(r *generator.Repository, dir string) bool { return r.First(dir, settingsNames...) != "" }
+
+// resembles looks for posts, since Jekyll needs no settings file.
+func resembles(l *generator.Layout) bool {
+	return slices.ContainsFunc(l.Markdown.Under(l.Root), func(file string) bool {
+		return postsFolder(file) != "" && !generator.IsSample(generator.Relative(l.Root, file))
+	})
 }
 
 type model struct {
 	generator.Defaults
-	root string
+	root, source string
+	settings     generator.Table
+	zone         *time.Location
+	gemfile      string
+	// rewriter names a plugin that decides URLs, if the site has one.
+	rewriter string
 }
 
-func open(_ *generator.Repository, root string) generator.Model { return &model{root: root} }
+var setsURLs = regexp.MustCompile(`\[['"]permalink['"]\]\s*(\|\|)?=[^=]|UrlDrop|def url\b`)
+
+func open(r *generator.Repository, root string) generator.Model {
+	c := r.Table(r.First(root, settingsNames...))
+	m := &model{root: root, source: path.Join(root, c.Text("source")), settings: c, zone: generator.Zone(c.Text("timezone"))}
+	m.gemfile = r.Text(path.Join(root, "Gemfile"))
+	for _, plugin := range []string{"jekyll-polyglot", "jekyll-multiple-languages-plugin"} {
+		if m.hasPlugin(plugin) {
+			m.rewriter = plugin
+		}
+	}
+	isRuby := func(file string) bool { return path.Ext(file) == ".rb" }
+	for _, file := range r.Find(m.folder("plugins_dir", "_plugins")+"/", isRuby) {
+		if setsURLs.MatchString(r.Text(file)) {
+			m.rewriter = file
+		}
+	}
+	return m
+}
+
+func (m *model) folder(key, usual string) string {
+	return path.Join(m.source, cmp.Or(m.settings.Text(key), usual))
+}
+
+func (m *model) hasPlugin(name string) bool {
+	listed := append(m.settings.Names("plugins"), m.settings.Names("gems")...)
+	return slices.Contains(listed, name) || strings.Contains(m.gemfile, name)
+}
+
+func (m *model) isOn(key string) bool {
+	truth, _ := generator.Truth(m.settings.Get(key))
+	return truth
+}
+
+func (m *model) output() string {
+	return path.Join(m.root, cmp.Or(m.settings.Text("destination"), "_site"))
+}
 
 func (m *model) Traits() generator.Traits {
-	at := func(names ...string) []string { return generator.In(m.root, names...) }
-	return generator.Traits{
-		Content: at("."), Static: at("."),
+	data := m.folder("data_dir", "_data")
+	t := generator.Traits{
+		Content: []string{m.source}, Static: []string{m.source},
 		Files: generator.OwnFiles{
-			Settings:   at("_config.{yml,yaml,toml}"),
-			Navigation: at("_data/{nav,menu}*"),
-			Data:       at("_data/**"),
-			Redirects:  at("_redirects"),
-			Templates:  at("_layouts/**", "_includes/**", "_sass/**", "**/*.{css,scss,sass,js}"),
+			Settings:   generator.In(m.root, "_config.{yml,yaml,toml}"),
+			Navigation: generator.In(data, "{nav,menu}*"),
+			Data:       generator.In(data, "**"),
+			Redirects:  generator.In(m.source, "_redirects"),
+			Templates:  generator.In(m.source, "_layouts/**", "_includes/**", "_sass/**", "**/*.{css,scss,sass,js}"),
 		},
-		Build:       generator.Build{Command: []string{"jekyll", "build"}, Output: path.Join(m.root, "_site"), Caches: at(".jekyll-cache"), Dependencies: at("vendor/bundle", ".bundle")},
-		Links:       generator.Links{ByPostName: true},
+		Build: generator.Build{
+			Command: []string{"jekyll", "build"}, Output: m.output(),
+			Caches: generator.In(m.source, ".jekyll-cache"), Dependencies: generator.In(m.root, "vendor/bundle", ".bundle"),
+		},
+		Links:       generator.Links{ByPostName: true, ByFile: m.hasPlugin("jekyll-relative-links") || m.hasPlugin("github-pages")},
 		Bundles:     generator.Bundles{CopiedAlways: true},
 		Redirects:   generator.Redirects{Key: "redirect_from"},
 		Code:        generator.Code{TemplateTags: true, AnyFrontMatter: true},
-		SpacedTerms: []string{"tags", "categories"},
 		Keys:        keys,
+		SpacedTerms: []string{"tags", "categories"},
 	}
+	if m.gemfile != "" {
+		t.Build.Command = append([]string{"bundle", "exec"}, t.Build.Command...)
+	}
+	t.Origin, t.BasePath = generator.SplitBase(m.settings.Text("url") + path.Join("/", m.settings.Text("baseurl")))
+	return t
 }
 
 var keys = slices.Concat(

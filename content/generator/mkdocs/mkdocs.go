@@ -1,51 +1,86 @@
-// Package mkdocs is what Galley knows of MkDocs.
+// Package mkdocs is what Galley knows of MkDocs, and of its theme Material.
 package mkdocs
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
-	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/content/generator"
+	"github.com/galley-cms/galley/schema"
 )
 
 // Generator is MkDocs.
 var Generator = generator.Generator{Name: "mkdocs", Title: "MkDocs", Found: found, Open: open}
 
-func found(r *generator.Repository, dir string) bool {
-	return r.First(dir, "mkdocs.yml", "mkdocs.yaml") != ""
-}
+var settingsNames = []string{"mkdocs.yml", "mkdocs.yaml"}
 
-type model struct {
-	generator.Defaults
-	root string
-}
-
-func open(_ *generator.Repository, root string) generator.Model { return &model{root: root} }
+func found(r *generator.Repository, dir string) bool { return r.First(dir, settingsNames...) != "" }
 
 func (m *model) Traits() generator.Traits {
-	at := func(names ...string) []string { return generator.In(m.root, names...) }
-	return generator.Traits{
-		Content: at("docs"), Static: at("docs"),
+	t := generator.Traits{
+		Content: []string{m.docs}, Static: []string{m.docs},
 		Files: generator.OwnFiles{
-			Settings:   at("mkdocs.{yml,yaml}"),
-			Navigation: at("mkdocs.{yml,yaml}"),
-			Redirects:  at("mkdocs.{yml,yaml}"),
-			Templates:  at("overrides/**", "docs/**/*.{css,js}"),
+			Settings:   m.files,
+			Navigation: slices.Concat(m.files, generator.In(m.docs, "**/{.pages,.nav.yml}")),
+			Data:       generator.In(m.docs, "**/.{authors,meta}.yml"),
+			Redirects:  slices.Concat(m.files, generator.In(m.docs, "_redirects")),
+			Templates: []string{
+				path.Join(m.root, cmp.Or(m.settings.Table("theme").Text("custom_dir"), "overrides"), "**"),
+				path.Join(m.docs, "**/*.{css,js}"),
+			},
 		},
-		Build:   generator.Build{Command: []string{"mkdocs", "build"}, Output: path.Join(m.root, "site"), Caches: at(".cache"), Dependencies: at(".venv")},
-		Links:   generator.Links{ByFile: true},
+		Build: generator.Build{
+			Command: []string{"mkdocs", "build"}, Output: path.Join(m.root, cmp.Or(m.settings.Text("site_dir"), "site")),
+			Caches: generator.In(m.root, ".cache"), Dependencies: generator.In(m.root, ".venv"),
+		},
+		Links:   generator.Links{ByFile: true, LocaleFallback: len(m.locales) > 0},
 		Bundles: generator.Bundles{CopiedAlways: true, Imported: true},
-		Keys:    keys,
+		Code: generator.Code{
+			TemplateTags: m.hasPlugin("macros") || m.hasPlugin("markdownextradata"),
+			Snippets:     m.hasExtension("pymdownx.snippets") || m.hasPlugin("include-markdown"),
+		},
+		Keys: keys,
+	}
+	if len(m.blogs) > 0 {
+		t.Keys = slices.Concat(keys, postKeys)
+	}
+	t.Origin, t.BasePath = generator.SplitBase(m.settings.Text("site_url"))
+	return t
+}
+
+func (m *model) Survey(l *generator.Layout) {
+	l.Content, l.Data = m.docs, l.At("data")
+	l.ChooseMedia(path.Join(m.docs, "assets"), m.docs)
+	l.References.Relative = true // MkDocs checks and rewrites only relative paths
+	l.Locales.Default = generator.LocaleCode(cmp.Or(m.defaultLocale, m.settings.Table("theme").Text("language")))
+	dir := m.docs
+	for _, locale := range m.locales {
+		l.AddLocale(generator.LocaleCode(locale))
+		if m.hasLocaleFolders {
+			dir = path.Join(m.docs, generator.RequiredLocale)
+		}
+	}
+	for _, b := range m.blogs {
+		l.Areas = append(l.Areas, generator.Area{Dir: path.Join(m.docs, b.posts), Name: "posts", DraftKey: schema.KeyDraft})
+	}
+	a := generator.Area{Dir: dir, Name: "pages", Sections: true, Exclude: generator.In(m.docs, "templates")}
+	if len(m.locales) > 0 {
+		l.Areas = append(l.Areas, a)
+	} else {
+		l.AddWithLocales(a)
 	}
 }
+
+var postKeys = slices.Concat(
+	generator.KeysOf(generator.Text, "slug"),
+	generator.KeysOf(generator.Flag, "draft", "pin"),
+	generator.KeysOf(generator.List, "authors", "categories"),
+	generator.KeysOf(generator.Anything, "date", "links", "readtime"),
+)
 
 var keys = slices.Concat(
 	generator.KeysOf(generator.Text, "title", "description", "template", "icon", "status", "subtitle"),
 	generator.KeysOf(generator.List, "hide", "tags"),
 	generator.KeysOf(generator.Anything, "search"),
 )
-
-func (m *model) Dialect(string) markup.Dialect {
-	return markup.Dialect{Syntax: markup.PythonMarkdown, Attributes: true, Admonitions: true, Snippets: true}
-}

@@ -2,10 +2,13 @@
 package zola
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
+	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/content/generator"
+	"github.com/galley-cms/galley/schema"
 )
 
 // Generator is Zola.
@@ -21,14 +24,18 @@ func found(r *generator.Repository, dir string) bool {
 
 type model struct {
 	generator.Defaults
-	root string
+	root, content, defaultLanguage string
+	settings                       generator.Table
 }
 
-func open(_ *generator.Repository, root string) generator.Model { return &model{root: root} }
+func open(r *generator.Repository, root string) generator.Model {
+	c := r.Table(r.First(root, "zola.toml", "config.toml"))
+	return &model{root: root, content: path.Join(root, "content"), defaultLanguage: cmp.Or(c.Text("default_language"), "en"), settings: c}
+}
 
 func (m *model) Traits() generator.Traits {
 	at := func(names ...string) []string { return generator.In(m.root, names...) }
-	return generator.Traits{
+	t := generator.Traits{
 		Content: at("content"), Static: at("static"),
 		Files: generator.OwnFiles{
 			Settings:  at("{zola,config}.toml"),
@@ -36,12 +43,31 @@ func (m *model) Traits() generator.Traits {
 			Redirects: at("static/_redirects"),
 			Templates: at("templates/**", "sass/**", "themes/**"),
 		},
-		Build:     generator.Build{Command: []string{"zola", "build"}, Output: path.Join(m.root, "public"), Caches: at("static/processed_images")},
-		Links:     generator.Links{Aliases: map[string]string{"@": path.Join(m.root, "content")}},
+		Build: generator.Build{
+			Command: []string{"zola", "build"}, Output: path.Join(m.root, cmp.Or(m.settings.Text("output_dir"), "public")),
+			Caches: at("static/processed_images"),
+		},
+		Links:     generator.Links{Aliases: map[string]string{"@": m.content}},
 		Bundles:   generator.Bundles{HoldPages: true},
 		Redirects: generator.Redirects{Key: "aliases"},
 		Keys:      keys,
 	}
+	t.Origin, t.BasePath = generator.SplitBase(m.settings.Text("base_url"))
+	return t
+}
+
+func (m *model) Survey(l *generator.Layout) {
+	l.DraftKey, l.Content, l.Data = schema.KeyDraft, m.content, l.At("data")
+	l.ChooseMedia(l.At("static"))
+	l.Locales.Default = generator.LocaleCode(m.settings.Text("default_language"))
+	for _, language := range m.settings.Names("languages") {
+		l.AddLocale(generator.LocaleCode(language))
+	}
+	l.Areas = []generator.Area{{Dir: m.content, Name: "pages", Sections: true, LeafBundles: true}}
+}
+
+func (m *model) Dialect(string) markup.Dialect {
+	return markup.Dialect{Templates: markup.Tera, Attributes: true}
 }
 
 var keys = slices.Concat(

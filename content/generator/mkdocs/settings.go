@@ -1,0 +1,108 @@
+package mkdocs
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
+	"github.com/galley-cms/galley/content/generator"
+)
+
+type model struct {
+	generator.Defaults
+	root, docs string
+	// files hold the settings: the first inherits from the second, and so on.
+	files    []string
+	settings generator.Table
+
+	plugins, extensions []named
+	excluded, drafts    gitignore.Matcher
+	blogs               []blog
+	// anchor makes a heading's id. It is nil if the site has a rule of its own.
+	anchor slugger
+
+	// The locales are those of the plugin mkdocs-static-i18n.
+	locales          []string
+	defaultLocale    string
+	hasLocaleFolders bool
+}
+
+// named is a plugin or an extension, with its options.
+type named struct {
+	name    string
+	options generator.Table
+}
+
+// pythonTag names a function in YAML. It is read as text, since the codec keeps no tags.
+var pythonTag = regexp.MustCompile(`(?m)^(\s*)(\w*slugify):\s*!!python/(?:name|object/apply):([\w.]+)`)
+
+func open(r *generator.Repository, root string) generator.Model {
+	m := &model{root: root}
+	functions := map[string]string{}
+	for file := r.First(root, settingsNames...); file != "" && !slices.Contains(m.files, file); {
+		own := r.Table(file)
+		m.files, m.settings = append(m.files, file), m.settings.Over(own)
+		for _, match := range pythonTag.FindAllStringSubmatch(r.Text(file), -1) {
+			functions[match[2]] = cmp.Or(functions[match[2]], match[3])
+		}
+		file = r.First(path.Dir(file), own.Names("INHERIT")...)
+	}
+	c := m.settings
+	m.docs = path.Join(root, cmp.Or(c.Text("docs_dir"), "docs"))
+	m.plugins, m.extensions = listed(c.Get("plugins")), listed(c.Get("markdown_extensions"))
+	m.excluded = gitignore.NewMatcher(generator.IgnorePatterns(".*\n/templates/\n"+c.Text("exclude_docs"), nil))
+	m.drafts = gitignore.NewMatcher(generator.IgnorePatterns(c.Text("draft_docs"), nil))
+	toc := optionsOf(m.extensions, "toc")
+	m.anchor = sluggerOf(cmp.Or(functions["slugify"], usualSlugger), toc.Table("slugify", "kwds"), cmp.Or(toc.Text("separator"), "-"))
+	for _, plugin := range m.plugins {
+		if plugin.name == "blog" {
+			m.blogs = append(m.blogs, readBlog(plugin.options, functions))
+		}
+	}
+	i18n := optionsOf(m.plugins, "i18n")
+	m.hasLocaleFolders = i18n.Text("docs_structure") == "folder"
+	for _, language := range i18n.Tables("languages") {
+		m.locales = append(m.locales, language.Text("locale"))
+		if language.Get("default") == true {
+			m.defaultLocale = language.Text("locale")
+		}
+	}
+	return m
+}
+
+// listed reads plugins or extensions, from a list or a table, without those that are turned off.
+func listed(v any) (all []named) {
+	add := func(name string, options any) {
+		name = strings.TrimPrefix(strings.TrimPrefix(name, "material/"), "markdown.extensions.")
+		if isOn, isSet := generator.Truth(generator.TableOf(options).Get("enabled")); isOn || !isSet {
+			all = append(all, named{name, generator.TableOf(options)})
+		}
+	}
+	for _, item := range generator.ItemsOf(v) {
+		if name, isName := item.(string); isName {
+			add(name, nil)
+		}
+		for _, member := range generator.TableOf(item) {
+			add(member.Key, member.Value)
+		}
+	}
+	return all
+}
+
+func indexOf(all []named, name string) int {
+	return slices.IndexFunc(all, func(n named) bool { return n.name == name })
+}
+
+func optionsOf(all []named, name string) generator.Table {
+	if at := indexOf(all, name); at >= 0 {
+		return all[at].options
+	}
+	return nil
+}
+
+func (m *model) hasPlugin(name string) bool    { return indexOf(m.plugins, name) >= 0 }
+func (m *model) hasExtension(name string) bool { return indexOf(m.extensions, name) >= 0 }
