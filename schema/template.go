@@ -31,6 +31,8 @@ type Place struct {
 	// Date is 2026-03-02, or as much of that as the template has. Path ignores a time after it.
 	Date string
 
+	// ShortDate is how the name spells Date, if it leaves out zeros, as in 2026-3-2.
+	ShortDate string
 	// Ext is the extension with its dot.
 	Ext string
 	// Bundle is true of trip/index.md, whose slug is trip.
@@ -180,7 +182,11 @@ func (t Template) Path(p Place, locales Locales) string {
 			}
 		case partDate, partYear, partMonth, partDay:
 			from, to := part.kind.dateSpan()
-			file.WriteString(date[from:to])
+			if part.kind == partDate && p.ShortDate != "" && padded(p.ShortDate) == date[from:to] {
+				file.WriteString(p.ShortDate)
+			} else {
+				file.WriteString(date[from:to])
+			}
 		}
 	}
 	if t.bundle || p.Bundle {

@@ -2,7 +2,9 @@ package schema
 
 import (
 	"path"
+	"regexp"
 	"strings"
+	"time"
 )
 
 // Match returns the place of a file, if the template covers it. No template
@@ -155,6 +157,9 @@ func (m *matcher) matchLocale(p part, rest []part, s string) bool {
 
 func (m *matcher) matchDate(kind partKind, rest []part, s string) bool {
 	from, to := kind.dateSpan()
+	if kind == partDate && hasShape(s, "0000-") && !startsWithDate(s) {
+		return m.matchShortDate(rest, s)
+	}
 	if !hasShape(s, dateShape[from:to]) || !m.match(rest, s[to-from:]) {
 		return false
 	}
@@ -163,4 +168,25 @@ func (m *matcher) matchDate(kind partKind, rest []part, s string) bool {
 		m.date[from-1] = '-'
 	}
 	return true
+}
+
+var shortDate = regexp.MustCompile(`^\d{4}-\d\d?-\d\d?`)
+
+func (m *matcher) matchShortDate(rest []part, s string) bool {
+	short := shortDate.FindString(s)
+	if padded(short) == "" || !m.match(rest, s[len(short):]) {
+		return false
+	}
+	copy(m.date[:], padded(short))
+	m.place.ShortDate = short
+	return true
+}
+
+// padded returns 2026-03-02 for 2026-3-2, and "" for what is no date.
+func padded(short string) string {
+	day, err := time.Parse("2006-1-2", short)
+	if err != nil {
+		return ""
+	}
+	return day.Format(time.DateOnly)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -42,6 +43,8 @@ func exportCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{Use: "export DIR", Short: "Write the published site to DIR as JSON and media", Args: cobra.ExactArgs(1)}
 	asJSON := cmd.Flags().Bool("json", false, "print the report as JSON")
 	basePath := cmd.Flags().String("base-path", "", "put this before the links and images in HTML, as in /docs")
+	at := cmd.Flags().Time("at", time.Time{}, []string{time.RFC3339, "2006-01-02T15:04Z07:00", time.DateOnly},
+		"leave out the pages that the generator would withhold at this time (default: now)")
 	return g.withFiles(cmd, offline.Options{}, func(site *offline.Site, args []string, progress *meter) error {
 		dir := args[0]
 		if !filepath.IsAbs(dir) {
@@ -50,7 +53,8 @@ func exportCommand(g *globals) *cobra.Command {
 		if err := site.RequireOutside(dir); err != nil {
 			return err
 		}
-		report, err := export.Write(cmd.Context(), site.Snapshot, dir, export.Options{Renderer: version(), BasePath: *basePath, Progress: progress.counting("Exporting")})
+		options := export.Options{Renderer: version(), At: *at, BasePath: *basePath, Progress: progress.counting("Exporting")}
+		report, err := export.Write(cmd.Context(), site.Snapshot, dir, options)
 		progress.clear()
 		switch {
 		case err != nil:

@@ -76,12 +76,12 @@ func printReport(to io.Writer, report *setup.Report) error {
 	if report.Adopted {
 		did = adopted + " the site"
 		if report.Generator != "" {
-			did += " (" + report.Generator + ")"
+			did += " (" + strings.TrimSuffix(report.Generator+", "+report.Folder, ", ") + ")"
 		}
 	}
 	fmt.Fprintf(table, "%s in %s, on the branch %s.\n", did, report.Root, report.Branch)
 	for _, c := range report.Collections {
-		fmt.Fprintf(table, "  %s\t%d\t%s\t%s\n", c.Slug, c.Entries, c.Path, c.URL)
+		fmt.Fprintf(table, "  %s\t%d\t%s\t%s\n", c.Slug, c.Entries, c.Path, c.Example)
 	}
 	if len(report.Locales) > 1 {
 		fmt.Fprintf(table, "Locales: %s\n", strings.Join(report.Locales, ", "))

@@ -87,8 +87,6 @@ type Names struct {
 	Post string
 	// DocumentID is what Docusaurus's sidebars take, as in guide/setup.
 	DocumentID string
-	// TranslationKey is shared by pages that are translations of each other, whatever their paths.
-	TranslationKey string
 }
 
 // Escaped returns a URL as a link spells it.

@@ -102,7 +102,12 @@ func (s *Setup) fillPattern(p Page, slug *string) string {
 		parts.TitleSlug = schema.Slugify(c.Title(p.Fields))
 	}
 	if strings.Contains(c.URLPattern, "{categories}") {
-		parts.Categories = strings.ToLower(path.Join(append(s.Terms(p.Fields, "category"), s.Terms(p.Fields, "categories")...)...))
+		for _, key := range []string{"category", "categories"} {
+			terms, _ := s.Terms(p.Fields, key)
+			for _, term := range ItemsOf(terms) {
+				parts.Categories = path.Join(parts.Categories, strings.ToLower(TextOf(term)))
+			}
+		}
 	}
 	if s.Name != "" { // a generator goes by the file's own date
 		for _, text := range []string{p.Place.Date, p.Fields.String("date"), p.Fields.String(c.DateField)} {
@@ -114,21 +119,23 @@ func (s *Setup) fillPattern(p Page, slug *string) string {
 	return schema.ExpandURL(c.URLPattern, parts)
 }
 
-// Terms returns the terms that front matter lists under a key.
-func (s *Setup) Terms(fields value.Object, key string) (terms []string) {
-	v, _ := fields.Get(key)
-	if v == nil && s.FoldsKeys {
-		v = Table(fields).Get(key)
+// Terms returns what front matter holds under a key for terms, with a text of
+// several made a list, and the key as the file spells it.
+func (s *Setup) Terms(fields value.Object, key string) (terms any, spelt string) {
+	terms, has := fields.Get(key)
+	if !has && s.FoldsKeys {
+		key = Table(fields).Spelling(key)
+		terms, _ = fields.Get(key)
 	}
-	if text, isText := v.(string); isText && slices.Contains(s.SpacedTerms, key) {
-		return strings.Fields(text)
+	text, isText := terms.(string)
+	if !isText || !slices.Contains(s.SpacedTerms, key) || len(strings.Fields(text)) < 2 {
+		return terms, key
 	}
-	for _, item := range ItemsOf(v) {
-		if term := TextOf(item); term != "" {
-			terms = append(terms, term)
-		}
+	var items []any
+	for term := range strings.FieldsSeq(text) {
+		items = append(items, term)
 	}
-	return terms
+	return items, key
 }
 
 // MediaPrefix returns what content writes before a media file's name. It ends in a slash.
@@ -154,6 +161,17 @@ func MediaAddress(static []string, f config.Folders) string {
 
 // Standing says whether a page is a draft, and when it is built.
 func (s *Site) Standing(p Page) Standing { return s.model.Standing(s.repository, p) }
+
+// IsDraft is the Draft of a page's [Standing].
+func (s *Site) IsDraft(p Page) bool { return s.Standing(p).Draft }
+
+// TranslationKey returns what a page shares with its translations whatever their paths, or "".
+func (s *Setup) TranslationKey(p Page) string {
+	if s.PairingKey == "" {
+		return ""
+	}
+	return Table(p.Fields).Text(s.PairingKey)
+}
 
 // Names returns what a page is called besides its URL.
 func (s *Site) Names(p Page) Names { return s.model.Names(s.repository, p) }

@@ -21,6 +21,16 @@ func (t Table) Get(key string) any {
 	return nil
 }
 
+// Spelling returns a key as the table has it.
+func (t Table) Spelling(key string) string {
+	for _, m := range t {
+		if strings.EqualFold(m.Key, key) {
+			return m.Key
+		}
+	}
+	return key
+}
+
 // Text returns a key's string, or the digits of its number.
 func (t Table) Text(key string) string { return TextOf(t.Get(key)) }
 

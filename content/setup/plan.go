@@ -11,7 +11,9 @@ import (
 
 	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/content/generator/adopt"
+	"github.com/galley-cms/galley/content/generator/hugo"
 	"github.com/galley-cms/galley/repo/history"
 )
 
@@ -29,7 +31,7 @@ type settling struct {
 // plan fills in edits and returns the commit's subject.
 func (s *settling) plan() (string, error) {
 	var files []string
-	for r := range s.state.Files(strings.TrimPrefix(s.folder+"/", "/")) {
+	for r := range s.state.Files("") { // a site's content may lie outside its folder
 		files = append(files, r.Path)
 	}
 	slices.Sort(files)
@@ -77,7 +79,7 @@ func (s *settling) skip(file, reason string) {
 }
 
 func (s *settling) adopt(files []string) error {
-	plan, err := adopt.Survey(s.counted(s.read), files)
+	plan, err := adopt.Survey(s.counted(s.read), files, s.folder)
 	if err != nil {
 		return err
 	}
@@ -106,7 +108,7 @@ func (s *settling) adopt(files []string) error {
 }
 
 // mend fails where only a person can keep private files out of the built site.
-func (s *settling) mend(exposure adopt.Exposure) error {
+func (s *settling) mend(exposure generator.Exposure) error {
 	if exposure.Mended == "" || s.isHandEdited(exposure.Path) {
 		return fmt.Errorf("in %s, %s Commit that, then run galley init again", exposure.Path, exposure)
 	}
@@ -154,7 +156,7 @@ func (s *settling) start(starter fs.FS) error {
 	if starter == nil {
 		return putYAML(s, config.Path, &settings)
 	}
-	settings.Generator = "hugo"
+	settings.Generator = hugo.Generator.Name
 	err := fs.WalkDir(starter, ".", func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -180,7 +182,12 @@ func (s *settling) describeStarter() error {
 		return err
 	}
 	for _, c := range site.Collections {
-		s.report.Collections = append(s.report.Collections, Collection{c.Slug, c.Path, len(slices.Collect(site.In(c.Slug))), c.URLPattern})
+		described := Collection{Slug: c.Slug, Path: c.Path}
+		for e := range site.In(c.Slug) {
+			described.Entries++
+			described.Example = generator.Escaped(site.Generator.Address(site.Page(e)).URL)
+		}
+		s.report.Collections = append(s.report.Collections, described)
 	}
 	return nil
 }

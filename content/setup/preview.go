@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/content/generator/adopt"
 )
 
@@ -30,11 +30,11 @@ func (o Options) Preview(dir string) (*Report, error) {
 	if IsVacant(dir) {
 		return report, nil
 	}
-	files, err := filesIn(report.Root, folder)
+	files, err := filesIn(report.Root)
 	if err != nil || len(files) == 0 {
 		return report, err
 	}
-	plan, err := adopt.Survey(o.counted(func(file string) ([]byte, error) { return os.ReadFile(filepath.Join(report.Root, file)) }), files)
+	plan, err := adopt.Survey(o.counted(func(file string) ([]byte, error) { return os.ReadFile(filepath.Join(report.Root, file)) }), files, folder)
 	if err != nil {
 		return nil, err
 	}
@@ -42,9 +42,9 @@ func (o Options) Preview(dir string) (*Report, error) {
 	return report, nil
 }
 
-// filesIn lists the files in a folder of a working tree, without those that
+// filesIn lists the files of a working tree, without those that
 // .gitignore files name and those of other repositories.
-func filesIn(root, folder string) (files []string, err error) {
+func filesIn(root string) (files []string, err error) {
 	tree := os.DirFS(root)
 	var ignored []gitignore.Pattern // each knows the folder that it is for
 	err = fs.WalkDir(tree, ".", func(at string, entry fs.DirEntry, err error) error {
@@ -55,20 +55,19 @@ func filesIn(root, folder string) (files []string, err error) {
 		if at != "." {
 			names = strings.Split(at, "/")
 		}
-		isInside := strings.HasPrefix(at+"/", strings.TrimPrefix(folder+"/", "/"))
 		isLeftOut := at != "." && (entry.Name() == ".git" || gitignore.NewMatcher(ignored).Match(names, entry.IsDir()))
 		if !entry.IsDir() {
-			if isInside && !isLeftOut && entry.Type().IsRegular() {
+			if !isLeftOut && entry.Type().IsRegular() {
 				files = append(files, at)
 			}
 			return nil
 		}
 		_, notNested := fs.Stat(tree, path.Join(at, ".git"))
-		if at != "." && (isLeftOut || notNested == nil || (!isInside && !strings.HasPrefix(cmp.Or(folder, "."), at+"/"))) {
+		if at != "." && (isLeftOut || notNested == nil) {
 			return fs.SkipDir
 		}
 		text, _ := fs.ReadFile(tree, path.Join(at, ".gitignore")) // most folders have none
-		ignored = append(ignored, adopt.Patterns(string(text), names)...)
+		ignored = append(ignored, generator.IgnorePatterns(string(text), names)...)
 		return nil
 	})
 	return files, err

@@ -1,6 +1,9 @@
 package setup
 
-import "github.com/galley-cms/galley/content/generator/adopt"
+import (
+	"github.com/galley-cms/galley/content/generator"
+	"github.com/galley-cms/galley/content/generator/adopt"
+)
 
 // Report says what Init did, or would do.
 type Report struct {
@@ -9,16 +12,18 @@ type Report struct {
 	Branch string `json:"branch"`
 	DryRun bool   `json:"dryRun,omitzero"`
 	// Adopted is set if the folder had a site, and not only room for one.
-	Adopted     bool         `json:"adopted"`
-	Generator   string       `json:"generator,omitzero"`
+	Adopted   bool   `json:"adopted"`
+	Generator string `json:"generator,omitzero"`
+	// Folder is the one that the generator is run in, unless that is the top.
+	Folder      string       `json:"folder,omitzero"`
 	Locales     []string     `json:"locales,omitzero"`
 	Media       *Media       `json:"media,omitzero"`
 	Collections []Collection `json:"collections"`
 	Skipped     []adopt.Skip `json:"skipped"`
 	// Ignores and Mended are the only changes to files that the site had.
-	Ignores []adopt.Ignore   `json:"ignores,omitzero"`
-	Mended  []adopt.Exposure `json:"mended,omitzero"`
-	Notes   []string         `json:"notes,omitzero"`
+	Ignores []adopt.Ignore       `json:"ignores,omitzero"`
+	Mended  []generator.Exposure `json:"mended,omitzero"`
+	Notes   []string             `json:"notes,omitzero"`
 }
 
 // Media says where uploads go.
@@ -33,18 +38,25 @@ type Collection struct {
 	Slug    string `json:"slug"`
 	Path    string `json:"path"`
 	Entries int    `json:"entries,omitzero"`
-	URL     string `json:"urlPattern,omitzero"`
+	// Withheld counts the entries that are no drafts, and that the generator would not build today.
+	Withheld int `json:"withheld,omitzero"`
+	// Example is the URL of one entry.
+	Example string `json:"exampleUrl,omitzero"`
 }
 
 func (r *Report) describe(plan *adopt.Plan) {
 	site := plan.Config
 	r.Adopted, r.Generator, r.Locales, r.Media = true, site.Generator, site.Locales.All(), &Media{Folder: site.Folders.Media}
+	if plan.Site.Root != "." {
+		r.Folder = plan.Site.Root
+	}
 	if !site.Media.Relative {
-		r.Media.Prefix = site.MediaPrefix()
+		r.Media.Prefix = plan.Site.MediaPrefix()
 	}
 	r.Skipped, r.Ignores, r.Notes = append(r.Skipped, plan.Skipped...), plan.Ignores, plan.Notes
 	r.Mended = plan.Exposures
 	for _, c := range plan.Collections {
-		r.Collections = append(r.Collections, Collection{c.Slug, c.Path, plan.Counts[c.Slug], c.URLPattern})
+		summary := plan.Summaries[c.Slug]
+		r.Collections = append(r.Collections, Collection{c.Slug, c.Path, summary.Entries, summary.Withheld, summary.Example})
 	}
 }

@@ -1,12 +1,6 @@
 package config
 
-import (
-	"cmp"
-	"errors"
-	"path"
-	"slices"
-	"strings"
-)
+import "errors"
 
 // Media says how content refers to the files in the media folder.
 type Media struct {
@@ -22,25 +16,4 @@ func (m Media) check() error {
 		return errors.New("media.maxBytes is negative: give the size limit of an upload in bytes")
 	}
 	return nil
-}
-
-// MediaPrefix returns what content writes before a media file's name. It ends in a slash.
-func (c Config) MediaPrefix() string {
-	return strings.TrimSuffix(cmp.Or(c.Media.Prefix, c.mediaAddress()), "/") + "/"
-}
-
-// mediaAddress is the address that the site's generator gives the media folder.
-func (c Config) mediaAddress() string {
-	folder := "/" + c.Folders.Media + "/"
-	if c.Generator != "jekyll" { // which copies every folder under its own name
-		for _, root := range [...]string{"/static/", "/public/"} {
-			if _, inside, found := strings.Cut(folder, root); found {
-				return "/" + inside
-			}
-		}
-	}
-	if slices.Contains([]string{"hugo", "zola", "astro", "docusaurus"}, c.Generator) { // the root has another name
-		return "/" + path.Base(c.Folders.Media)
-	}
-	return "/" + strings.TrimPrefix(c.Folders.Media, c.Folders.Content+"/")
 }

@@ -3,7 +3,9 @@ package snapshot
 import (
 	"cmp"
 
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/schema"
 )
@@ -31,10 +33,14 @@ func (s *Snapshot) build(id string, c *claim, file *history.Revision, old *Entry
 	}
 	s.read(e, old)
 	e.Status = StatusDraft
-	if e.File != nil && !collection.IsDraft(e.File.Fields) {
+	page := WithText(generator.Page{Path: e.Path, Collection: collection}, e.File)
+	if e.File != nil && !s.Generator.IsDraft(page) {
 		e.Status = StatusPublished
 	} else if !e.Record.ScheduledAt.IsZero() {
 		e.Status = StatusScheduled
+	}
+	if key := s.Generator.TranslationKey(page); key != "" && !e.HasRecord {
+		e.Group = access.DeriveID("group", e.Collection, key)
 	}
 	e.date(s.State)
 	return e

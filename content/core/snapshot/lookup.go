@@ -54,7 +54,7 @@ func (s *Snapshot) appendKeys(keys []sorted.Pair, by lookup, e *Entry) []sorted.
 
 // keepsKeys reports whether both sides surely have the same keys, as after most edits.
 func (c EntryChange) keepsKeys() bool {
-	return c.Old != nil && c.New != nil &&
+	return c.Old != nil && c.New != nil && c.Old.Group == c.New.Group &&
 		c.Old.Record == c.New.Record && c.Old.Path == c.New.Path && c.Old.Trashed == c.New.Trashed && c.Old.Problem == c.New.Problem
 }
 

@@ -2,6 +2,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -28,6 +30,8 @@ type Options struct {
 	Renderer string
 	// BasePath is put before the links and images in HTML, for a site that is not at the top of its host.
 	BasePath string
+	// At is the time that decides which pages the generator withholds. Zero is now.
+	At time.Time
 	// Progress, if set, is called after each file, on any goroutine.
 	Progress func(done, total int)
 }
@@ -58,7 +62,7 @@ func Write(ctx context.Context, s *snapshot.Snapshot, dir string, options Option
 	if err := RequireSchema(s); err != nil {
 		return Report{}, err
 	}
-	site := newSite(s)
+	site := newSite(s, cmp.Or(options.At, time.Now()))
 	site.basePath = generator.Escaped(strings.TrimSuffix(path.Join("/", options.BasePath), "/"))
 	outputs := site.outputs()
 	to, err := openFolder(dir, options)

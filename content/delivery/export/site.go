@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/content/compose/publishing"
@@ -17,7 +18,7 @@ import (
 	"github.com/galley-cms/galley/schema"
 )
 
-// site is a snapshot, with the place in the export of each live entry.
+// site is a snapshot, with the place in the export of each live entry that is not withheld.
 type site struct {
 	*snapshot.Snapshot
 	// live holds the entries of each collection by path.
@@ -30,12 +31,12 @@ type site struct {
 	basePath string
 }
 
-func newSite(from *snapshot.Snapshot) *site {
+func newSite(from *snapshot.Snapshot, at time.Time) *site {
 	s := &site{Snapshot: from, live: map[string][]*snapshot.Entry{}, links: map[*snapshot.Entry]Link{}}
 	s.resolver = links.Of(from)
 	taken := map[string]bool{}
 	for _, e := range slices.SortedFunc(s.Entries(), func(a, b *snapshot.Entry) int { return strings.Compare(a.Path, b.Path) }) {
-		if e.Live() != nil {
+		if e.Live() != nil && s.Withheld(e, at) == "" {
 			s.live[e.Collection], s.links[e] = append(s.live[e.Collection], e), s.linkTo(e, fileFor(e, taken))
 		} else if e.FileRevision() != nil && e.File == nil {
 			s.note(e.Problem)

@@ -34,7 +34,8 @@ func (p presenter) aside(e *snapshot.Entry, doc *codec.Document) (aside Aside) {
 	}
 	aside.Credits, aside.PrimaryBylineID = p.credits(e, held(doc, p.keys.bylines))
 	for _, t := range p.keys.terms {
-		if slugs := namesIn(held(doc, t.key)); slugs != nil {
+		listed, _ := p.Generator.Terms(doc.Fields, t.key)
+		if slugs := namesIn(listed); slugs != nil {
 			if aside.Taxonomies == nil {
 				aside.Taxonomies = map[string][]string{}
 			}

@@ -15,6 +15,7 @@ type briefItem struct {
 	ID        string          `json:"id,omitzero"`
 	Path      string          `json:"path"`
 	Status    snapshot.Status `json:"status"`
+	Withheld  string          `json:"withheld,omitzero"`
 	URL       *string         `json:"url"`
 	Data      value.Object    `json:"data,omitempty"`
 	Conflicts []string        `json:"conflicts,omitzero"`
@@ -28,7 +29,7 @@ func (item *Item) MarshalJSONTo(enc *jsontext.Encoder) error {
 	if !item.isBrief {
 		return json.MarshalEncode(enc, (*wholeItem)(item))
 	}
-	return json.MarshalEncode(enc, briefItem{item.ID, item.Path, item.Status, item.URL, item.Data, item.Conflicts})
+	return json.MarshalEncode(enc, briefItem{item.ID, item.Path, item.Status, item.Withheld, item.URL, item.Data, item.Conflicts})
 }
 
 // DescribedBy gives the tools' schemas the whole item.

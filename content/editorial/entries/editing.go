@@ -147,7 +147,11 @@ func (e *editing) isLive() bool { return e.file != nil && !e.isDraft(e.file) }
 
 // isDraft reports whether the generator would take the entry for a draft if its file had that text.
 func (e *editing) isDraft(doc *codec.Document) bool {
-	return e.tx.Generator.Standing(e.page(doc)).Draft
+	return e.standing(doc).Draft
+}
+
+func (e *editing) standing(doc *codec.Document) generator.Standing {
+	return e.tx.Generator.Standing(e.page(doc))
 }
 
 // page returns the entry as its generator would see it with that text.
@@ -170,7 +174,7 @@ func (e *editing) setText(doc *codec.Document) error {
 		return nil
 	}
 	if e.file != nil && e.isDraft(doc) != e.isDraft(was) {
-		key := string(e.collection.DraftKey)
+		key := e.standing(doc).Switch.Name
 		return Invalid([]schema.Issue{{Path: key, Code: schema.IssueCustom, Message: key + " decides whether the entry is live. Change it with content_publish or content_unpublish."}})
 	}
 	if err := e.checkUnique(was, doc); err != nil {
@@ -201,10 +205,15 @@ func (e *editing) editTexts(change func(*codec.Document) (*codec.Document, error
 
 // marked returns doc with the site's own key saying whether it is a draft.
 func (e *editing) marked(doc *codec.Document, isDraft bool) (*codec.Document, error) {
-	if e.isDraft(doc) == isDraft {
+	standing := e.standing(doc)
+	if standing.Draft == isDraft {
 		return doc, nil
 	}
-	next, err := apply(e.collection, doc, value.Object{{Key: string(e.collection.DraftKey), Value: e.collection.DraftKey.Value(isDraft)}})
+	key := standing.Switch
+	if key.Name == "" {
+		return nil, fault.New(fault.Conflict, "%s is a draft because of %s. Change that, or move the page.", e.path, standing.DraftBy)
+	}
+	next, err := apply(e.collection, doc, value.Object{{Key: key.Name, Value: key.ForDraft == isDraft}})
 	return next, e.explain(err)
 }
 

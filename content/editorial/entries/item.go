@@ -15,11 +15,12 @@ import (
 
 // Item is an entry as tools return it.
 type Item struct {
-	ID     string          `json:"id"`
-	Type   string          `json:"type" doc:"The collection's slug."`
-	Slug   *string         `json:"slug"`
-	Status snapshot.Status `json:"status" enum:"draft,published,scheduled"`
-	Data   value.Object    `json:"data" doc:"The field values; those of the pending draft if there is one and you may read it."`
+	ID       string          `json:"id"`
+	Type     string          `json:"type" doc:"The collection's slug."`
+	Slug     *string         `json:"slug"`
+	Status   snapshot.Status `json:"status" enum:"draft,published,scheduled"`
+	Data     value.Object    `json:"data" doc:"The field values; those of the pending draft if there is one and you may read it."`
+	Withheld string          `json:"withheld,omitzero" doc:"Why the generator would not build this published entry today."`
 	// StatusAfterMerge is set only where the live branch is protected.
 	StatusAfterMerge snapshot.Status `json:"statusAfterMerge,omitzero" enum:"draft,published,scheduled" doc:"Set if the site shows this only once the forge has merged your change."`
 	// LiveData is left out of lists, which it would double.
@@ -94,6 +95,7 @@ func (p presenter) item(e *snapshot.Entry) Item {
 	}
 	if e.Live() != nil {
 		item.LiveRevisionID = committedRevisionID(e, e.FileRevision())
+		item.Withheld = p.Withheld(e, p.now())
 	}
 	if p.SeesDrafts() {
 		item.DraftRevisionID, item.ScheduledAt = committedRevisionID(e, e.DraftRevision()), core.TimeOrNull(e.Record.ScheduledAt)
@@ -105,6 +107,13 @@ func (p presenter) item(e *snapshot.Entry) Item {
 		item.DeletedAt = core.TimeOrNull(e.Trashed.DeletedAt)
 	}
 	return p.redact(e, item)
+}
+
+func (p presenter) now() time.Time {
+	if p.Site == nil { // a view of files alone
+		return time.Now()
+	}
+	return p.Site.Now()
 }
 
 func (p presenter) result(e *snapshot.Entry) Result {

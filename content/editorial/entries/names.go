@@ -45,10 +45,11 @@ func namesIn(v any) (names []string) {
 }
 
 // NamesUnder returns the terms or credits under a key of an entry, live and in its draft.
-func NamesUnder(e *snapshot.Entry, key string) (names []string) {
+func NamesUnder(s *snapshot.Snapshot, e *snapshot.Entry, key string) (names []string) {
 	for _, doc := range slices.Compact([]*codec.Document{e.File, e.Working}) {
 		if doc != nil {
-			names = append(names, namesIn(held(doc, key))...)
+			listed, _ := s.Generator.Terms(doc.Fields, key)
+			names = append(names, namesIn(listed)...)
 		}
 	}
 	return names
@@ -63,11 +64,12 @@ func Respell(tx *core.Tx, keyIn func(*schema.Collection) string, respell func(na
 			continue
 		}
 		for e := range tx.In(c.Slug) {
-			if e.Problem != nil || !slices.ContainsFunc(NamesUnder(e, key), func(name string) bool { return respell(name, e.Locale) != name }) {
+			if e.Problem != nil || !slices.ContainsFunc(NamesUnder(tx.Snapshot, e, key), func(name string) bool { return respell(name, e.Locale) != name }) {
 				continue
 			}
 			err := Rewrite(tx, e, func(doc *codec.Document) (value.Object, error) {
-				return respelled(key, held(doc, key), func(name string) string { return respell(name, e.Locale) }), nil
+				was, spelt := tx.Generator.Terms(doc.Fields, key)
+				return respelled(spelt, was, func(name string) string { return respell(name, e.Locale) }), nil
 			})
 			if err != nil {
 				return err

@@ -139,7 +139,7 @@ func (e *editing) unpublish() (err error) {
 	if !e.isLive() {
 		return nil
 	}
-	if _, hasKey := e.file.Fields.Get(string(e.collection.DraftKey)); !hasKey || e.collection.DraftKey == "" || e.leaksAssets() {
+	if held(e.file, e.standing(e.file).Switch.Name) == nil || e.leaksAssets() {
 		e.draft, e.file, e.clashes = e.working(), nil, nil
 		return nil
 	}

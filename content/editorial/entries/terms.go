@@ -21,8 +21,11 @@ func (w valueWriter) termsPatch(doc *codec.Document, sent map[string][]string) (
 		case t == nil:
 			issues = append(issues, issueAt(path, schema.IssueUnknownField, "is not a taxonomy: the site has %s", all.Names()))
 		case t.KeyIn(w.collection) != "":
-			key := t.KeyIn(w.collection)
-			items, unknown := w.spellTerms(t, sent[name], itemsOf(held(doc, key)))
+			was, key := w.tx.Generator.Terms(doc.Fields, t.KeyIn(w.collection))
+			items, unknown := w.spellTerms(t, sent[name], itemsOf(was))
+			if value.Equal(itemsOf(was), items) {
+				items = itemsOf(held(doc, key)) // which keeps a text of several as it is
+			}
 			patch = append(patch, listPatch(key, held(doc, key), items)...)
 			for _, slug := range unknown {
 				issues = append(issues, issueAt(path, schema.IssueReferenceNotFound, "has no term %.200q: add it with taxonomy_create_term", slug))

@@ -31,7 +31,9 @@ type layout struct {
 	prefix string
 }
 
-func layoutOf(s *snapshot.Snapshot) layout { return layout{s.Config.Folders, s.Config.MediaPrefix()} }
+func layoutOf(s *snapshot.Snapshot) layout {
+	return layout{s.Config.Folders, s.Generator.MediaPrefix()}
+}
 
 func (l layout) pathOf(key string) string { return l.folders.Media + "/" + key }
 

@@ -66,7 +66,7 @@ func adoptValues(tx *core.Tx, t *vocabulary.Taxonomy, c *schema.Collection) erro
 	}
 	terms, added := t.Terms(tx.Snapshot), map[string]bool{}
 	for e := range tx.In(c.Slug) {
-		for _, name := range entries.NamesUnder(e, t.KeyIn(c)) {
+		for _, name := range entries.NamesUnder(tx.Snapshot, e, t.KeyIn(c)) {
 			slug := schema.Slugify(name)
 			if added[slug] || terms.Resolve(name, e.Locale) != nil {
 				continue

@@ -31,6 +31,9 @@ func TestYAMLScalarEdits(t *testing.T) {
 		{"block needs a final newline", "a: x", `{"a":"x\ny\n"}`, "", "a: |\n  x\n  y\n"},
 		{"standard tag goes", "a: !!str 1\n", `{"a":2}`, "", "a: 2\n"},
 		{"custom tag stays", "a: !ref x\n", `{"a":"z"}`, "", "a: !ref z\n"},
+		{"beside a ? in a flow list", "a: [x?v=1, why? no, b ? c]\n? k\n: 1\n", `{"a":["x?v=1","why? no","z"]}`, "", "a: [x?v=1, why? no, z]\n? k\n: 1\n"},
+		{"JSON's escapes", `{a: "\/ \ud83d\uDE00 \\/", b: 'x\/\ud83d\ude00', c: 1}`, `{"a":"/ 😀 \\/","b":"x\\/\\ud83d\\ude00","c":2}`, "",
+			`{a: "\/ \ud83d\uDE00 \\/", b: 'x\/\ud83d\ude00', c: 2}`},
 		{"explicit key", "? a\n: 1\nb: 2\n", `{"a":3}`, "", "a: 3\nb: 2\n"},
 	})
 }

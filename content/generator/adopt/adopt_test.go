@@ -32,7 +32,7 @@ func survey(t *testing.T, s site) *adopt.Plan {
 	for name, source := range s {
 		files[name] = &fstest.MapFile{Data: []byte(source)}
 	}
-	plan, err := adopt.Survey(files.ReadFile, slices.Collect(maps.Keys(s)))
+	plan, err := adopt.Survey(files.ReadFile, slices.Collect(maps.Keys(s)), "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,8 +65,8 @@ func survey(t *testing.T, s site) *adopt.Plan {
 		}
 	}
 	for _, c := range collections {
-		if counts[c.Slug] != plan.Counts[c.Slug] {
-			t.Errorf("%s holds %d entries, but the plan counts %d", c.Slug, counts[c.Slug], plan.Counts[c.Slug])
+		if counts[c.Slug] != plan.Summaries[c.Slug].Entries {
+			t.Errorf("%s holds %d entries, but the plan counts %d", c.Slug, counts[c.Slug], plan.Summaries[c.Slug].Entries)
 		}
 	}
 	return plan
@@ -76,7 +76,7 @@ func survey(t *testing.T, s site) *adopt.Plan {
 func outline(plan *adopt.Plan) string {
 	lines := []string{fmt.Sprint(plan.Config.Generator, plan.Config.Locales.All())}
 	for _, c := range plan.Collections {
-		lines = append(lines, fmt.Sprint(c.Slug, " ", c.Path, " ", plan.Counts[c.Slug]))
+		lines = append(lines, fmt.Sprint(c.Slug, " ", c.Path, " ", plan.Summaries[c.Slug].Entries))
 	}
 	for _, skip := range plan.Skipped {
 		lines = append(lines, "-"+skip.Path)
@@ -110,7 +110,7 @@ func TestInference(t *testing.T) {
 		{
 			"TOML front matter",
 			site{"hugo.toml": "", "content/a.md": "+++\ntitle = 'A'\ndate = 2026-03-01\ntags = ['x']\n+++\n", "content/b.md": "Text"},
-			"label: Pages\npath: content/{slug}.md\nsyntax: toml\nbody: body\ndraftKey: draft\ntermFields:\n  - tags\ntitleField: title\ndateField: date\nurlPattern: /{slug}/\nfields:\n" +
+			"label: Pages\npath: content/{slug}.md\nsyntax: toml\nbody: body\ndraftKey: draft\ntermFields:\n  - tags\ntitleField: title\ndateField: date\nfields:\n" +
 				"  - slug: title\n    type: string\n  - slug: date\n    type: datetime\n    dateForm: \"2026-03-02\"\n  - slug: tags\n    type: multiSelect\n  - slug: body\n    type: markdown\n",
 		},
 		{
@@ -138,7 +138,7 @@ func TestFolders(t *testing.T) {
 		{site{"web/hugo.yaml": "dataDir: facts\ncontentDir: content/en"}.with("web/content/en/a.md"), "web/content/en", "web/facts", "web/static/media"},
 		{site{"_config.yml": "", "images/a.png": ""}, ".", "_data", "images"},
 		{site{"astro.config.mjs": ""}, "src/content", "src/data", "public/media"},
-		{site{".eleventy.js": "return {dir: {input: 'src'}}", "src/img/a.png": ""}, "src", "src/_data", "src/img"},
+		{site{".eleventy.js": "module.exports = function () { return {dir: {input: 'src'}} }", "src/img/a.png": ""}, "src", "src/_data", "src/img"},
 		{site{}, "content", "data", "media"},
 	} {
 		want := config.Folders{
@@ -160,8 +160,8 @@ func TestFilesThatDoNotParseStopNothing(t *testing.T) {
 	for _, skip := range plan.Skipped {
 		got = append(got, fmt.Sprint(skip.Path, ":", skip.Line))
 	}
-	if want := []string{"content/posts/bad.md:3", "hugo.toml:2"}; !slices.Equal(got, want) || plan.Counts["posts"] != 1 {
-		t.Errorf("skipped %v, counts %v", plan.Skipped, plan.Counts)
+	if want := []string{"content/posts/bad.md:3", "hugo.toml:2"}; !slices.Equal(got, want) || plan.Summaries["posts"].Entries != 1 {
+		t.Errorf("skipped %v, counts %v", plan.Skipped, plan.Summaries)
 	}
 }
 
@@ -173,7 +173,7 @@ func BenchmarkSurvey15000Pages(b *testing.B) {
 	}
 	paths := slices.Collect(maps.Keys(files))
 	for b.Loop() {
-		if _, err := adopt.Survey(files.ReadFile, paths); err != nil {
+		if _, err := adopt.Survey(files.ReadFile, paths, ""); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -105,9 +105,6 @@ func (s *site) declaredGroup(c generator.Table, dir, ext string) *group {
 	if pages := s.pagesIn(path.Join(a.Dir, section), ext, nil, s.Paths); len(pages) > 0 {
 		form = fileForm(pages, false, false)
 	}
-	if !schema.IsMarkdown(ext) {
-		a.url = ""
-	}
 	return s.newGroup(a, c.Text("name"), section, form)
 }
 

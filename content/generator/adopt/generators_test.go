@@ -15,7 +15,7 @@ func TestZola(t *testing.T) {
 
 func TestAstro(t *testing.T) {
 	testLayouts(t, []layoutCase{
-		{"collections", site{"astro.config.ts": "", "src/content.config.ts": "glob({ base: './src/data/notes' })"}.with(`
+		{"collections", site{"astro.config.ts": "", "src/content.config.ts": "export const collections = {notes: {loader: glob({ base: './src/data/notes' })}}"}.with(`
 			src/content/blog/a.md src/content/home/index.md src/data/notes/a.md src/pages/about.md src/pages/_part.md`), `astro[en]
 			blog src/content/blog/{slug}.md 1
 			home src/content/home/{slug}.md 1
@@ -60,8 +60,7 @@ func TestJekyll(t *testing.T) {
 			pages_2 {slug}.md 1`},
 		{"dates without zeros, in a subfolder", site{"docs/_config.yml": ""}.with(`
 			docs/_posts/2026-01-01-a.md docs/_posts/2026-1-2-b.md`), `jekyll[en]
-			posts docs/_posts/{date}-{slug}.md 1
-			posts_2 docs/_posts/{slug}.md 1`},
+			posts docs/_posts/{date}-{slug}.md 2`},
 	})
 }
 
@@ -86,7 +85,7 @@ func TestEleventy(t *testing.T) {
 
 func TestDocusaurus(t *testing.T) {
 	testLayouts(t, []layoutCase{
-		{"plugins and translations", site{"website/docusaurus.config.ts": "{ id: 'community', path: 'community' }"}.with(`
+		{"plugins and translations", site{"website/docusaurus.config.ts": "export default {plugins: [['content-docs', { id: 'community', path: 'community' }]]}"}.with(`
 			website/docs/a/b.md website/docs/_partial.mdx website/community/a.md website/src/pages/a.mdx
 			website/blog/2026-01-01-a.md website/blog/2026-01-02-b/index.md
 			website/i18n/fr/docusaurus-plugin-content-docs/current/a/b.md`), `docusaurus[en fr]

@@ -61,7 +61,7 @@ func (s *site) proposals() []*group {
 // group lets the router deal the files out among the proposed collections, as
 // it will on the running site. Those that get none are dropped, unless declared.
 func (s *site) group() ([]*group, error) {
-	groups := s.declare(slices.Concat(s.proposals(), s.htmlGroups(), s.dataGroups()))
+	groups := s.declare(slices.Concat(s.proposals(), s.htmlGroups(), s.dataGroups(), s.recordGroups()))
 	byCollection := map[*schema.Collection]*group{}
 	var collections []*schema.Collection
 	for _, g := range groups {

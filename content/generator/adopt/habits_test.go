@@ -2,6 +2,7 @@ package adopt_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,26 +23,6 @@ func TestKindsOfEntry(t *testing.T) {
 			cars src/content/cars/{slug}.json 1
 			team src/content/team/{slug}.yml 1`},
 	})
-}
-
-func TestURLPatterns(t *testing.T) {
-	for _, c := range []struct {
-		site site
-		want string
-	}{
-		{site{"hugo.toml": "defaultContentLanguageInSubdir = true\nuglyURLs = true"}.with("content/a/b.md"), "/{locale}/a/{slug}.html"},
-		{site{"hugo.toml": "[permalinks.page]\na = '/:weekday/'"}.with("content/a/b.md"), "unknown"},
-		{site{"hugo.toml": ""}.with("content/a/2026-01-01-b.md content/a/2026-01-01-c.md"), "/a/{datedSlug}/"},
-		{site{"_config.yml": "permalink: /blog/:title/"}.with("_posts/2026-01-01-a.md"), "/blog/{name}/"},
-		{site{".eleventy.js": "", "a/a.json": `{"permalink": "x"}`}.with("a/b.md"), "unknown"},
-		{site{"astro.config.mjs": "starlight()"}.with("src/content/docs/a.md src/content/docs/fr/a.md"), "/{locale?}/{slug}/"},
-		{site{"docusaurus.config.js": "docs: { routeBasePath: '/' }"}.with("docs/a.md"), "/{slug}"},
-		{site{}.with("a.md"), ""},
-	} {
-		if got := survey(t, c.site).Collections[0].URLPattern; got != c.want {
-			t.Errorf("%v: got %q, want %q", c.site, got, c.want)
-		}
-	}
 }
 
 func TestDecapAddsWhatTheFilesFit(t *testing.T) {
@@ -65,13 +46,13 @@ collections:
   - {name: settings, files: []}
 `})
 	got, _ := codec.Marshal("a.yaml", "", plan.Collections[0])
-	want := "label: All articles\npath: content/blog/{slug}.md\nbody: body\ndraftKey: draft\ntitleField: title\nurlPattern: /blog/{slug}/\nasciiSlugs: true\nfields:\n" +
+	want := "label: All articles\npath: content/blog/{slug}.md\nbody: body\ndraftKey: draft\ntitleField: title\nasciiSlugs: true\nfields:\n" +
 		"  - slug: title\n    label: Headline\n    type: string\n    required: true\n  - slug: kind\n    type: select\n  - slug: rank\n    type: string\n" +
 		"  - slug: cover\n    type: image\n  - slug: body\n    type: markdown\n"
 	if got != want {
 		t.Errorf("got\n%s", got)
 	}
-	if got := fmt.Sprint(outline(plan), "\n", plan.Config.Folders.Media, plan.Config.MediaPrefix()); got !=
+	if got := fmt.Sprint(outline(plan), "\n", plan.Config.Folders.Media, plan.Site.MediaPrefix()); got !=
 		"hugo[en]\narticles content/blog/{slug}.md 1\npeople data/people/{slug}.json 0\nstatic/uploads/site/uploads/" {
 		t.Errorf("got\n%s", got)
 	}
@@ -87,7 +68,7 @@ func TestOtherToolsAreKeptOutOfGalleysFolder(t *testing.T) {
 		{site{".gitignore": ".*\n", ".prettierrc": ""}, ".gitignore .prettierignore", ""},
 		{site{".prettierignore": "**/.*\n"}, "", ""},
 		{site{".eleventy.js": ""}, ".eleventyignore", ""},
-		{site{".eleventy.js": "input: 'src'"}, "", ""},
+		{site{".eleventy.js": "module.exports = () => ({dir: {input: 'src'}})"}, "", ""},
 		{site{".nojekyll": ""}, "", "will serve the drafts"},
 	} {
 		plan := survey(t, c.site.with("a.md"))
@@ -95,7 +76,8 @@ func TestOtherToolsAreKeptOutOfGalleysFolder(t *testing.T) {
 		for _, ignore := range plan.Ignores {
 			files = append(files, ignore.Path)
 		}
-		if notes := strings.Join(plan.Notes, ""); strings.Join(files, " ") != c.files || !strings.Contains(notes, c.note) || (c.note == "") != (notes == "") {
+		aboutTools := slices.DeleteFunc(plan.Notes, func(note string) bool { return !strings.Contains(note, ".galley") })
+		if notes := strings.Join(aboutTools, ""); strings.Join(files, " ") != c.files || !strings.Contains(notes, c.note) || (c.note == "") != (notes == "") {
 			t.Errorf("%v: got %v and %q", c.site, files, notes)
 		}
 	}

@@ -64,6 +64,9 @@ func (s *site) refine(g *group, f *schema.Field) {
 		f.Type = schema.TypeImage
 	case s.holdsTerms(f):
 		g.collection.TermFields = append(g.collection.TermFields, f.Slug)
+		if f.Type == schema.TypeString { // a term with a space in it takes a list
+			f.Type = schema.TypeJSON
+		}
 	}
 }
 

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/schema"
+	"github.com/galley-cms/galley/schema/value"
 )
 
 // filesOfKind returns the visible files that a template with this extension matches.
@@ -57,6 +59,41 @@ func (s *site) dataGroups() (groups []*group) {
 		}
 	}
 	return groups
+}
+
+// galleysData are the folders that Galley itself keeps in the data folder.
+var galleysData = []string{"bylines", "menus", "taxonomies"}
+
+// recordGroups returns a group for each folder of like files in the generator's data, such as data/authors.
+func (s *site) recordGroups() (groups []*group) {
+	if s.generator.Name == "" {
+		return nil
+	}
+	for _, name := range s.Paths.Folders(s.Data) {
+		dir := path.Join(s.Data, name)
+		if files := s.Paths.Under(dir); !slices.Contains(galleysData, name) && !s.HasArea(dir) && s.areAlike(files) {
+			g := s.newGroup(generator.Area{Dir: dir}, name, "", slugToken+path.Ext(files[0]))
+			g.collection.Routable = new(false)
+			groups = append(groups, g)
+		}
+	}
+	return groups
+}
+
+// areAlike reports whether there are several data files, of one kind, and a sample of them has a key in common.
+func (s *site) areAlike(files []string) bool {
+	const sample = 20
+	kind := schema.FileKind(files[0])
+	isOther := func(file string) bool { return schema.FileKind(file) != kind }
+	if len(files) < 2 || kind == "" || codec.HasBody(files[0]) || slices.ContainsFunc(files, isOther) {
+		return false
+	}
+	shared := slices.Clone(s.Table(files[0]))
+	for _, file := range files[1:min(len(files), sample)] {
+		other := s.Table(file)
+		shared = slices.DeleteFunc(shared, func(m value.Member) bool { return other.Get(m.Key) == nil })
+	}
+	return len(shared) > 0
 }
 
 // widestWithout returns the outermost folder of file, with a final slash, that

@@ -51,12 +51,13 @@ func (m *model) Traits() generator.Traits {
 			Command: []string{"hugo"}, Output: m.folder("publishDir", "public"),
 			Caches: []string{m.folder("resourceDir", "resources") + "/_gen"}, Dependencies: generator.NodeFolders(m.root),
 		},
-		Links:     generator.Links{ByLogicalPath: true},
-		Bundles:   generator.Bundles{HoldPages: true},
-		Redirects: generator.Redirects{Key: "aliases"},
-		Code:      generator.Code{InlineShortcodes: true},
-		Keys:      keys,
-		FoldsKeys: true,
+		Links:      generator.Links{ByLogicalPath: true},
+		Bundles:    generator.Bundles{HoldPages: true},
+		Redirects:  generator.Redirects{Key: "aliases"},
+		Code:       generator.Code{InlineShortcodes: true},
+		Keys:       keys,
+		FoldsKeys:  true,
+		PairingKey: "translationKey",
 	}
 	t.Origin, t.BasePath = generator.SplitBase(m.settings.Text("baseURL"))
 	for _, mount := range m.mounts {

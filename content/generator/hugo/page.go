@@ -259,5 +259,5 @@ func (m *model) Names(_ *generator.Repository, from generator.Page) generator.Na
 	if p == nil {
 		return generator.Names{}
 	}
-	return generator.Names{Logical: p.logical(), TranslationKey: generator.Table(from.Fields).Text("translationKey")}
+	return generator.Names{Logical: p.logical()}
 }

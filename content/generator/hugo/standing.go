@@ -30,26 +30,16 @@ func (m *model) draft(p *page) (s generator.Standing) {
 	if isTrue(p.Get("buildDrafts")) {
 		return s
 	}
-	s.Switch = generator.Switch{Name: spelling(p.fields, "draft"), ForDraft: true}
+	s.Switch = generator.Switch{Name: p.fields.Spelling("draft"), ForDraft: true}
 	if draft, from := m.get(p, "draft"); draft != nil {
 		s.Draft, s.DraftBy = isTrue(draft), from
 		return s
 	}
 	v, from := m.get(p, "published")
 	if published, isBoolean := boolean(v); isBoolean {
-		s.Draft, s.DraftBy, s.Switch = !published, from, generator.Switch{Name: spelling(p.fields, "published")}
+		s.Draft, s.DraftBy, s.Switch = !published, from, generator.Switch{Name: p.fields.Spelling("published")}
 	}
 	return s
-}
-
-// spelling returns a key as the page has it.
-func spelling(fields generator.Table, key string) string {
-	for _, member := range fields {
-		if strings.EqualFold(member.Key, key) {
-			return member.Key
-		}
-	}
-	return key
 }
 
 func (m *model) whyNever(p *page) string {

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
-	"github.com/galley-cms/galley/content/generator/adopt"
+	"github.com/galley-cms/galley/content/generator/known"
 )
 
 // exposures finds settings of the generator that would publish private files.
@@ -17,7 +17,7 @@ func exposures(s *snapshot.Snapshot, in Scope) (found []Finding) {
 		if strings.Contains(file, "/") {
 			continue
 		}
-		for _, e := range adopt.Exposures(file, read) {
+		for _, e := range known.Exposures(file, read) {
 			found = append(found, Finding{Path: file, Message: e.String()})
 		}
 	}

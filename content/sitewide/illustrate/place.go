@@ -12,7 +12,7 @@ import (
 	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/format/markup"
-	"github.com/galley-cms/galley/content/generator/address"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/content/sitewide/links"
 )
 
@@ -102,7 +102,7 @@ func place(tx *core.Tx, r Ready) (core.Reply[Result], error) {
 	}
 	if r.habit == beside {
 		file, existed, err := media.PutBeside(tx, r.upload, path.Dir(e.Path), e.File == nil && e.Place.Bundle)
-		return core.Returns(Result{Deduplicated: existed, Path: file, Markdown: markdownFor(r.in.Alt, address.Escaped(wayTo(tx.Snapshot, e, file)))}), err
+		return core.Returns(Result{Deduplicated: existed, Path: file, Markdown: markdownFor(r.in.Alt, generator.Escaped(wayTo(tx.Snapshot, e, file)))}), err
 	}
 	reply, err := media.Commit(tx, r.upload)
 	return func(v *core.View) (Result, error) {
@@ -112,7 +112,7 @@ func place(tx *core.Tx, r Ready) (core.Reply[Result], error) {
 		}
 		file, target := v.Config.Folders.Media+"/"+added.Item.StorageKey, added.Item.Src
 		if e != nil && (r.habit == inLibraryByPath || v.Config.Media.Relative) {
-			target = address.Escaped(wayTo(v.Snapshot, e, file))
+			target = generator.Escaped(wayTo(v.Snapshot, e, file))
 		}
 		return Result{Item: &added.Item, Deduplicated: added.Deduplicated, Path: file, Markdown: markdownFor(r.in.Alt, target)}, nil
 	}, err
@@ -121,7 +121,7 @@ func place(tx *core.Tx, r Ready) (core.Reply[Result], error) {
 // wayTo keeps the ./ for the generators that hand images to a bundler.
 func wayTo(s *snapshot.Snapshot, e *snapshot.Entry, file string) string {
 	way := media.PathFrom(e.Path, file)
-	if s.Config.Generator == "astro" || s.Config.Generator == "docusaurus" {
+	if s.Generator.Bundles.Imported {
 		return way
 	}
 	return strings.TrimPrefix(way, "./")

@@ -11,7 +11,6 @@ import (
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
-	"github.com/galley-cms/galley/content/generator/address"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -76,11 +75,7 @@ func (p *plan) following(s *snapshot.Snapshot, c *schema.Collection) *schema.Col
 // urlPattern follows the folder where the pattern spells it.
 func (p *plan) urlPattern(s *snapshot.Snapshot, c *schema.Collection) string {
 	was, now := inContent(s, p.from), inContent(s, p.to)
-	pattern := address.Pattern(&s.Config, c)
-	if !strings.Contains(pattern, was+"/") {
-		return c.URLPattern
-	}
-	return strings.Replace(pattern, was+"/", now+"/", 1)
+	return strings.Replace(c.URLPattern, was+"/", now+"/", 1)
 }
 
 // inContent returns a stem as "/a/b", from the content folder of its locale.

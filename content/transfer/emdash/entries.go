@@ -8,7 +8,7 @@ import (
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
-	"github.com/galley-cms/galley/content/generator/address"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 	"github.com/galley-cms/galley/schema/value"
 )
@@ -63,7 +63,7 @@ func (c *conversion) gather(tx *core.Tx) (all []*arrival) {
 		a := byURL[strings.TrimSuffix(r.Destination, "/")]
 		c.keep(&r.row)
 		if a != nil && r.Enabled && !r.IsPattern && (r.Status == 301 || r.Status == 308) && isPlainPath(r.Source) &&
-			byURL[strings.TrimSuffix(r.Source, "/")] == nil && !address.Same(r.Source, r.Destination) {
+			byURL[strings.TrimSuffix(r.Source, "/")] == nil && !generator.SameURL(r.Source, r.Destination) {
 			a.Redirects = append(a.Redirects, r.Source)
 			c.found.Transform("redirect_joined_to_entry", r.Kind, 1)
 		}

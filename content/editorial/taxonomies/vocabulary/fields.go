@@ -70,7 +70,7 @@ func (t *Taxonomy) namesInUse(s *snapshot.Snapshot) (names []string) {
 		if e.Live() == nil || !t.IsFieldOf(s.Collection(e.Collection)) {
 			return nil
 		}
-		v, _ := e.Live().Fields.Get(t.Key)
+		v, _ := s.Generator.Terms(e.Live().Fields, t.Key)
 		items, _ := v.([]any)
 		for _, item := range append(slices.Clip(items), v) {
 			if name, _ := item.(string); name != "" {

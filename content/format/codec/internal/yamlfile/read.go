@@ -31,6 +31,9 @@ func read(text string) (file tree.File, placed bool, err error) {
 
 func readAny(text string) (file tree.File, placed bool, err error) {
 	document, err := decode(text)
+	if err != nil {
+		document, err = decodeWithStandIns(text, err)
+	}
 	if err != nil || document == nil {
 		return tree.File{}, true, err
 	}

@@ -1,10 +1,11 @@
-package adopt_test
+package known_test
 
 import (
 	"strings"
 	"testing"
 
-	"github.com/galley-cms/galley/content/generator/adopt"
+	"github.com/galley-cms/galley/content/generator"
+	"github.com/galley-cms/galley/content/generator/known"
 )
 
 func TestExposures(t *testing.T) {
@@ -23,8 +24,8 @@ func TestExposures(t *testing.T) {
 		{yml, "include: ['*']\n", byHand},
 		{yml, "include: [.galley/]\nexclude: [.galley/]\n", byHand},
 	} {
-		exposuresOf := func(text string) []adopt.Exposure {
-			return adopt.Exposures(c.file, func(string) string { return text })
+		exposuresOf := func(text string) []generator.Exposure {
+			return known.Exposures(c.file, func(string) string { return text })
 		}
 		got := harmless
 		if found := exposuresOf(c.text); found != nil {
