@@ -56,7 +56,7 @@ func TestADatedFileFollowsItsDate(t *testing.T) {
 func TestAssetsGoWhereTheirPageGoes(t *testing.T) {
 	const trip = "content/posts/trip/"
 	child := []string{trip + "day/index.md", trip + "day/photo.png"}
-	d := adopted(t, "hugo.toml", "[languages.en]\n[languages.fr]\n", trip+"index.md", page, trip+"index.fr.md", page, trip+"img/map.png", "png",
+	d := adopted(t, "zola.toml", "[languages.fr]\n", trip+"index.md", page, trip+"index.fr.md", page, trip+"img/map.png", "png",
 		child[0], page, child[1], "photo", "content/posts/other.md", page)
 	french := func() sitetest.JSON {
 		return d.Call("content_get", M{"collection": "posts", "id": "trip", "locale": "fr"})

@@ -90,7 +90,7 @@ func TestDocusaurus(t *testing.T) {
 			website/blog/2026-01-01-a.md website/blog/2026-01-02-b/index.md
 			website/i18n/fr/docusaurus-plugin-content-docs/current/a/b.md`), `docusaurus[en fr]
 			blog website/blog/{date}-{slug}.md | website/i18n/{locale}/docusaurus-plugin-content-blog/{date}-{slug}.md 2
-			community website/community/{slug}.md 1
+			community website/community/{slug}.md | website/i18n/{locale}/docusaurus-plugin-content-docs-community/current/{slug}.md 1
 			docs website/docs/{slug}.md | website/i18n/{locale}/docusaurus-plugin-content-docs/current/{slug}.md 2
 			pages website/src/pages/{slug}.mdx | website/i18n/{locale}/docusaurus-plugin-content-pages/{slug}.mdx 1
 			-website/docs/_partial.mdx`},

@@ -102,7 +102,7 @@ func (m *model) Survey(l *generator.Layout) {
 	byLocale := map[string]string{}
 	var shared []mount
 	for _, mount := range slices.Concat(m.mounts, guessedMounts(l, m)) {
-		locale := locales[mount.language]
+		locale := cmp.Or(locales[mount.language], generator.LocaleCode(mount.language))
 		if _, taken := byLocale[locale]; locale != "" && mount.section == "" && !taken {
 			byLocale[locale] = mount.source
 		} else {

@@ -12,9 +12,8 @@ import (
 func (m *model) parser() generator.Table { return m.settings.Table("markup", "goldmark", "parser") }
 
 func (m *model) Dialect(file string) markup.Dialect {
-	d := markup.Dialect{Templates: markup.Shortcodes}
-	if markup.DialectOf(file).Syntax == markup.HTML {
-		d.Syntax = markup.HTML
+	d := markup.Dialect{Syntax: markup.DialectOf(file).Syntax, Templates: markup.Shortcodes}
+	if d.Syntax == markup.HTML {
 		return d
 	}
 	d.Attributes = m.parser().Table("attribute").Get("title") != false
