@@ -63,3 +63,23 @@ func TestAPushedChangeFollowsARewrittenLiveBranch(t *testing.T) {
 	})
 	expectContains(t, origin.Git("diff", "main...galley/bot/1"), "Proposed")
 }
+
+func TestABareRepositoryStaysInStep(t *testing.T) {
+	t.Parallel()
+	_, origin := withFolderRemote(t)
+	s := syncing(origin.Clone("--bare"), remote.Options{Interval: soon})
+	set(s.Admin(), "hello", "title", "Direct")
+	set(s.agent(), "history", "title", "Proposed")
+	submit(s.agent())
+	s.inStep()
+	origin.Expect(s.Git("rev-parse", "galley/bot/1"), "rev-parse", "galley/bot/1")
+
+	other := origin.Clone()
+	other.Commit("Elsewhere", "notes.txt", "Theirs.\n")
+	other.Git("push", "-q", "origin", "main")
+	s.must("change_merge", M{"change": "bot/1"})
+	s.until("both sides have all", func() bool {
+		return strings.Contains(s.Git("ls-tree", "main"), "notes.txt") && s.Head() == origin.Git("rev-parse", "main")
+	})
+	expectContains(t, origin.Git("show", "main:"+helloPath, "main:content/posts/history.md"), "Direct", "Proposed")
+}
