@@ -12,6 +12,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -62,10 +63,11 @@ type Site struct {
 	fence atomic.Pointer[string]
 	// working is the live branch as last published, and then after each write that
 	// has been planned since. Only the writer uses it.
-	working []*snapshot.Snapshot
-	views   changeViews
-	keys    sealKeys
-	probe   diskProbe
+	working  []*snapshot.Snapshot
+	views    changeViews
+	keys     sealKeys
+	probe    diskProbe
+	rebasing sync.WaitGroup
 
 	followers []Follower
 }
@@ -156,7 +158,10 @@ func settingsOn(dir *gitdir.Dir, branch string) (settings config.Config, err err
 }
 
 // Close finishes the writes that are queued and lets go of the site.
-func (s *Site) Close() error { return s.repo.Close() }
+func (s *Site) Close() error {
+	defer s.rebasing.Wait()
+	return s.repo.Close()
+}
 
 // Live returns the live branch as of the last acknowledged write.
 func (s *Site) Live() *snapshot.Snapshot { return s.published.Load().live }
@@ -178,7 +183,7 @@ func (s *Site) publish(branches repo.Branches) []string {
 		close(was.over)
 	}
 	if was != nil && len(now.stranded) > 0 && !maps.Equal(was.branches, branches) {
-		go s.rebaseStranded()
+		s.rebasing.Go(s.rebaseStranded)
 	}
 	s.views.keepOnly(branches)
 	if was == nil {

@@ -52,8 +52,8 @@ func newTree(t *testing.T) *tree {
 	w.Git("checkout", "-q", "main")
 	reader := repo.NewReader(must(gitdir.Find(w.Path)))
 	t.Cleanup(reader.Close)
-	w.from = must(reader.At(t.Context(), "main"))
-	w.to = must(reader.At(t.Context(), "next"))
+	w.from = must(reader.At(t.Context(), w.Git("rev-parse", "main")))
+	w.to = must(reader.At(t.Context(), w.Git("rev-parse", "next")))
 	w.open()
 	return w
 }

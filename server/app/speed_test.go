@@ -11,13 +11,23 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/fixtures"
+	"github.com/galley-cms/galley/repo/gittest"
+	"github.com/galley-cms/galley/server/app"
 	"github.com/galley-cms/galley/server/sitetest"
 )
 
 // BenchmarkWrites times the write path without a transport, in one folder of 10,000 entries.
 func BenchmarkWrites(b *testing.B) {
+	b.Run("checkout", func(b *testing.B) { benchmarkWrites(b, sitetest.Starter(b)) })
+	b.Run("bare", func(b *testing.B) {
+		benchmarkWrites(b, sitetest.Serve(sitetest.Init(gittest.New(b), fixtures.Starter()).Clone("--bare"), app.Options{}))
+	})
+}
+
+func benchmarkWrites(b *testing.B, site *sitetest.Site) {
 	const entries, manyClients = 10_000, 16
-	site, owner, body := sitetest.Starter(b), access.Owner("bench", true), strings.Repeat("Some words about moss. ", 90)
+	owner, body := access.Owner("bench", true), strings.Repeat("Some words about moss. ", 90)
 	type saved struct {
 		Item struct {
 			ID string `json:"id"`

@@ -33,12 +33,16 @@ func TestWhatOnlyAForgeSupplies(t *testing.T) {
 	}
 	said := changes.Comment{Author: "<b>", Role: ledger.Outsider, Body: "<b>", At: now, OnForge: true}
 	change.Loose = []threadView{{Thread: changes.Thread{ID: "1", Path: "<b>", Quote: "<b>", Comments: []changes.Comment{said}}}}
+	standing := remote.Standing{
+		Sync:      &remote.Status{SyncedAt: &now, Troubles: []remote.Trouble{{Message: "<b> refused"}}},
+		Displaced: []core.Displaced{{Message: "<b> dropped", Restore: "galley restore <b>"}},
+	}
 	for name, c := range map[string]struct {
 		data any
 		want []string
 	}{
 		"change": {change, []string{`href="https://forge.example/pull/7"`, "a.md:3", "build</a>: failed", "reader approved", "not a member", "change_allow", "change_approve"}},
-		"sync":   {syncPage{remote.Standing{Sync: &remote.Status{SyncedAt: &now, Troubles: []remote.Trouble{{Message: "<b> refused"}}}}}, []string{"&lt;b&gt; refused", "<time"}},
+		"sync":   {syncPage{standing}, []string{"&lt;b&gt; refused", "<time", "&lt;b&gt; dropped", "galley restore &lt;b&gt;"}},
 	} {
 		w := httptest.NewRecorder()
 		if err := templates()[name].Render(w, web.Page{Data: c.data}); err != nil {

@@ -135,7 +135,8 @@ func (r *round) joined(live, theirs *history.State, hadTheirs bool) (*history.St
 	switch {
 	case !isReplica && !live.Includes(theirs) && (hadTheirs || (theirs.Contains(agreed) && !live.Contains(agreed))):
 		return nil, troubled(Rewritten, "An amend, reset or rebase has taken commits off %s here that the remote has, so nothing is pushed or merged. "+
-			"To drop them there too, run `git push --force-with-lease %s %[1]s`; to take them back, run `git merge %[2]s/%[1]s`.", branch, Origin)
+			"To drop them there too, run `git push --force-with-lease=%[1]s:%.12[3]s %[2]s %[1]s`; "+
+			"to take them back, run `git merge %[2]s/%[1]s`.", branch, Origin, theirs.Head())
 	case theirs.Includes(live), isReplica && live.Head() == agreed:
 		return theirs, nil
 	case isReplica:

@@ -26,8 +26,8 @@ func TestALocalRewriteOfPushedCommitsIsNeverMergedBack(t *testing.T) {
 			s.Expect(rewritten, "rev-parse", "main")
 			origin.Expect(pushed, "rev-parse", "main")
 
-			expectContains(t, s.status().Text("sync"), "git push --force-with-lease origin main")
-			s.Git("push", "-q", "--force-with-lease", "origin", "main")
+			expectContains(t, s.status().Text("sync"), "git push --force-with-lease=main:"+pushed[:12]+" origin main")
+			s.Git("push", "-q", "--force-with-lease=main:"+pushed[:12], "origin", "main")
 			s.inStep()
 			s.Expect(rewritten, "rev-parse", "main")
 		})
