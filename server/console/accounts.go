@@ -35,6 +35,7 @@ type tokenInput struct {
 	Name   string         `json:"name"`
 	Role   access.Role    `json:"role"`
 	Scopes []access.Scope `json:"scopes,omitzero"`
+	Paths  string         `json:"paths,omitzero"`
 	Direct bool           `json:"direct,omitzero"`
 	Days   int            `json:"days,omitzero" min:"1" max:"3650"`
 }
@@ -67,13 +68,16 @@ func updateAccount(s *accounts.Store, in accountInput) (_ string, err error) {
 		err = s.SetEmail(in.Name, *in.Email)
 	}
 	if in.Role != "" && err == nil {
-		err = s.SetRole(in.Name, in.Role)
+		err = s.SetRoleAndScopes(in.Name, in.Role)
 	}
 	return "", err
 }
 
 func (c *console) createToken(s *accounts.Store, in tokenInput) (string, error) {
 	request := accounts.TokenRequest{Name: in.Name, Role: in.Role, Scopes: in.Scopes, Direct: in.Direct}
+	if in.Paths != "" {
+		request.Paths = []string{in.Paths} // which may have commas
+	}
 	if in.Days > 0 {
 		request.ExpiresAt = c.Site.Now().AddDate(0, 0, in.Days)
 	}

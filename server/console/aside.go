@@ -2,41 +2,21 @@ package console
 
 import (
 	"cmp"
-	"slices"
 
-	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/editorial/bylines/roster"
-	"github.com/galley-cms/galley/content/editorial/entries"
-	"github.com/galley-cms/galley/content/editorial/localized"
-	"github.com/galley-cms/galley/content/editorial/taxonomies"
 	"github.com/galley-cms/galley/content/editorial/taxonomies/vocabulary"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/form"
+	"github.com/galley-cms/galley/server/console/lookup"
+	"github.com/galley-cms/galley/server/console/saving"
 )
 
-// maxTickedTerms is how many terms are offered as boxes to tick. More are typed.
+// maxTickedTerms is how many terms are offered as boxes to tick. More are searched.
 const maxTickedTerms = 24
 
-// editable returns an entry in the shape of content_update's arguments.
-func editable(item entries.Item) (value.Object, error) {
-	var credits []entries.CreditInput
-	for _, credit := range item.Bylines {
-		if credit.Source == "explicit" {
-			credits = append(credits, entries.CreditInput{BylineID: credit.Byline.ID, RoleLabel: value.Opt[string]{Set: credit.RoleLabel != nil, Value: text(credit.RoleLabel)}})
-		}
-	}
-	return asValue(struct {
-		Data       value.Object          `json:"data"`
-		Slug       *string               `json:"slug"`
-		Taxonomies map[string][]string   `json:"taxonomies"`
-		Bylines    []entries.CreditInput `json:"bylines,omitzero"`
-		SEO        *entries.SEO          `json:"seo"`
-	}{item.Data, item.Slug, item.Taxonomies, credits, item.SEO})
-}
-
 func (e *editor) asideControls() ([]*form.Control, error) {
-	entry, err := editable(e.Item)
+	entry, err := saving.EntryValues(e.Item)
 	if err != nil {
 		return nil, err
 	}
@@ -46,62 +26,70 @@ func (e *editor) asideControls() ([]*form.Control, error) {
 		slug.Hint = "Made from the title if left empty."
 	}
 	controls := []*form.Control{slug}
-	terms := form.Group(form.Patch, "taxonomies", "", form.At(entry, "taxonomies"), func(value.Object) []*form.Control { return nil })
-	terms.Children, err = e.termControls(terms.Rest())
-	if err != nil {
-		return nil, err
-	} else if terms.Children != nil {
+	terms := form.Group(form.Patch, "taxonomies", "", form.At(entry, "taxonomies"), e.termControls)
+	if terms.Children != nil {
 		controls = append(controls, terms)
 	}
-	bylines, err := call[localized.Page[roster.Info]](e.client, "byline_list", core.Paging{Limit: 100})
-	if len(bylines.Items) > 0 && e.Collection.KeyOfBylines() != "" {
-		controls = append(controls, e.credits(form.At(entry, "bylines"), bylines.Items))
+	if len(roster.Of(e.View.Snapshot).All) > 0 && e.Collection.KeyOfBylines() != "" {
+		controls = append(controls, e.credits(form.At(entry, "bylines")))
 	}
 	if e.Collection.SEO() {
 		controls = append(controls, form.Group(form.Patch, "seo", "Search engines", form.At(entry, "seo"), seoControls))
 	}
-	return controls, err
-}
-
-func (e *editor) termControls(chosen value.Object) (controls []*form.Control, _ error) {
-	for _, t := range vocabulary.Of(e.View.Snapshot).All {
-		applies := len(t.Collections) == 0 || slices.Contains(t.Collections, e.Collection.Slug) || form.At(chosen, t.Name) != nil
-		if !applies || t.KeyIn(e.Collection) == "" || t.IsFieldOf(e.Collection) {
-			continue
-		}
-		page, err := e.listTerms(taxonomies.TermsInput{Taxonomy: t.Name, Paging: core.Paging{Limit: maxTickedTerms}})
-		if err != nil {
-			return nil, err
-		}
-		c := form.Member(chosen, form.Words, t.Name, cmp.Or(t.Label, schema.Humanize(t.Name)))
-		if page.NextCursor == "" {
-			var options []form.Option
-			for _, term := range page.Items {
-				if term.Locale == e.Item.Locale {
-					options = append(options, form.Option{Value: term.Slug, Label: term.Label})
-				}
-			}
-			c = form.Member(chosen, form.Choices, t.Name, c.Label).Among(options)
-		}
-		c.Empty = []any{}
-		if c.Kind != form.Choices || len(c.Options) > 0 {
-			controls = append(controls, c)
-		}
-	}
 	return controls, nil
 }
 
-func (e *editor) credits(credited any, bylines []roster.Info) *form.Control {
-	var options []form.Option
-	for _, b := range bylines {
-		if b.Locale == e.Item.Locale {
-			options = append(options, form.Option{Value: b.ID, Label: b.DisplayName})
+func (e *editor) termControls(chosen value.Object) (controls []*form.Control) {
+	for _, t := range vocabulary.Of(e.View.Snapshot).All {
+		isOffered := appliesTo(t, e.Collection) || form.At(chosen, t.Name) != nil
+		if !isOffered || t.IsFieldOf(e.Collection) {
+			continue
+		}
+		label, all := cmp.Or(t.Label, schema.Humanize(t.Name)), lookup.Terms(t.Terms(e.View.Snapshot), "", e.Item.Locale)
+		if len(all) > maxTickedTerms {
+			controls = append(controls, form.Member(chosen, form.Picks, t.Name, label).From(lookup.TermSlugs, t.Name, e.termLabels(t)))
+			continue
+		}
+		var options []form.Option
+		for _, term := range all {
+			options = append(options, form.Option{Value: term.Slug, Label: lookup.TermLabel(term)})
+		}
+		if c := form.Member(chosen, form.Choices, t.Name, label).Among(options); len(c.Options) > 0 {
+			controls = append(controls, c)
 		}
 	}
+	return controls
+}
+
+func (e *editor) termLabels(t *vocabulary.Taxonomy) func(name string) string {
+	return func(name string) string {
+		if term := t.Terms(e.View.Snapshot).Resolve(name, e.Item.Locale); term != nil {
+			return lookup.TermLabel(term)
+		}
+		return ""
+	}
+}
+
+// withTermPicker returns a field's control, or a picker in its place if the field holds a list of terms.
+func (e *editor) withTermPicker(c *form.Control) *form.Control {
+	for _, t := range vocabulary.Of(e.View.Snapshot).All {
+		if c.Kind == form.Words && t.Key == c.Key && t.IsFieldOf(e.Collection) {
+			c.Kind = form.Picks
+			return c.From(lookup.TermNames, t.Name, e.termLabels(t))
+		}
+	}
+	return c
+}
+
+func (e *editor) credits(credited any) *form.Control {
+	named := func(id string) string { return lookup.NameOf(e.View, id) }
 	row := func(item any) *form.Control {
 		return form.Group(form.Object, "", "Credit", item, func(credit value.Object) []*form.Control {
-			return []*form.Control{form.Member(credit, form.Choice, "bylineId", "Byline").Among(options).Must(), form.Member(credit, form.Line, "roleLabel", "Role")}
-		})
+			return []*form.Control{
+				form.Member(credit, form.Pick, "bylineId", "Byline").From(lookup.Bylines, "", named).Must(),
+				form.Member(credit, form.Line, "roleLabel", "Role"),
+			}
+		}).Must()
 	}
 	return form.Rows("bylines", "Credits", credited, row, row(nil))
 }

@@ -6,7 +6,6 @@ package console
 import (
 	"bytes"
 	"context"
-	"io"
 	"net/http"
 	"slices"
 
@@ -19,8 +18,8 @@ import (
 	"github.com/galley-cms/galley/content/review/changes"
 	"github.com/galley-cms/galley/content/transfer"
 	"github.com/galley-cms/galley/mcp"
-	"github.com/galley-cms/galley/mcp/tools"
 	"github.com/galley-cms/galley/server"
+	"github.com/galley-cms/galley/server/console/once"
 	"github.com/galley-cms/galley/server/session"
 	"github.com/galley-cms/galley/server/web"
 )
@@ -33,8 +32,6 @@ type Options struct {
 	Sessions  session.Manager
 	Transfers *transfer.Service
 	Changes   *changes.Service
-	// Builder has the write tools, for a save that must see the site at the moment of commit.
-	Builder *tools.Builder
 	// Catalogue is asked at each request, since it is complete only after the console is made.
 	Catalogue func() *mcp.Catalogue
 	// Tools are for people, beside the catalogue's. Each must check its caller's role.
@@ -47,15 +44,17 @@ type console struct {
 	Options
 	// pages reads pages as main has them, which no tool does for a change's reviewer.
 	pages pages.Pages
+	calls once.Calls
 }
 
 // Routes returns the console's routes.
 func Routes(options Options) []server.Route {
 	c := &console{Options: options}
-	c.Tools = slices.Concat(c.Tools, c.editorTools(), c.formTools(), c.accountTools(), c.transferTools())
+	c.Tools = slices.Concat(c.Tools, c.formTools(), c.accountTools(), c.transferTools())
 	routes := []server.Route{
-		{Method: http.MethodPost, Path: base + "/call/{tool}", Handle: c.serveCall},
-		{Method: http.MethodPost, Path: base + "/media", MaxBodyBytes: c.Upload.MaxBodyBytes, Handle: c.Upload.Handle},
+		{Method: http.MethodPost, Path: base + "/call/{tool}", MaxBodyBytes: mcp.MaxCallBytes, Handle: c.serveCall},
+		{Method: http.MethodPost, Path: base + "/media", MaxBodyBytes: c.Upload.MaxBodyBytes, Handle: c.serveUpload},
+		{Method: http.MethodGet, Path: thumbnailPath, Handle: c.serveThumbnail},
 		{Method: http.MethodGet, Path: filePath, Handle: c.serveFile},
 	}
 	for path, show := range screens() {
@@ -120,21 +119,6 @@ func (c *console) run(ctx context.Context, person *access.Caller, name string, a
 	var out bytes.Buffer
 	err = mcp.ViaConsole.Call(ctx, tool, person, &out, arguments)
 	return out.Bytes(), err
-}
-
-func (c *console) serveCall(w http.ResponseWriter, r *http.Request, person *access.Caller) error {
-	arguments, err := io.ReadAll(r.Body)
-	if err != nil {
-		return err
-	}
-	result, err := c.run(r.Context(), person, r.PathValue("tool"), arguments)
-	if err != nil {
-		return err
-	}
-	web.Secure(w.Header(), "default-src 'none'")
-	w.Header().Set("Content-Type", "application/json")
-	_, err = w.Write(result)
-	return err
 }
 
 // client calls tools as one person.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/compose/documents"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/form"
@@ -42,6 +43,16 @@ func showDocuments(v *request) (err error) {
 	return v.render("documents", "Documents", t)
 }
 
+// MayWrite reports whether the person may make and change a collection's documents.
+func (v *request) MayWrite(collection string) bool {
+	return v.Person.May(access.DocumentsWrite, collection)
+}
+
+// MayDelete reports whether the person may delete a collection's documents.
+func (v *request) MayDelete(collection string) bool {
+	return v.Person.May(access.DocumentsDelete, collection)
+}
+
 // Title is what to call a document.
 func (t documentList) Title(d documents.Document) string { return documentTitle(t.Collection, d) }
 
@@ -74,7 +85,7 @@ func excerpt(text string) string {
 }
 
 // propertiesOf leaves out the primary key, which is the document's id.
-func propertiesOf(c documents.Info, data value.Object) []*form.Control {
+func propertiesOf(c documents.Info, data any) []*form.Control {
 	return slices.DeleteFunc(form.Properties(c.Schema, data), func(control *form.Control) bool { return control.Key == c.PrimaryKey.Key })
 }
 
@@ -85,16 +96,20 @@ func showDocument(v *request) error {
 	if err != nil {
 		return err
 	}
-	var document documents.Document
+	var data any // nil for a new one
 	title, kind := "New document", form.Object
 	if ref.ID != "" {
-		document, err = call[documents.Document](v.client, "get_document", ref)
+		document, err := call[documents.Document](v.client, "get_document", ref)
 		if err != nil {
 			return err
 		}
-		title, kind = documentTitle(collection, document), form.Patch
+		title, kind, data = documentTitle(collection, document), form.Patch, document.Data
 	}
-	fields := form.Group(kind, "data", "", nil, func(value.Object) []*form.Control { return propertiesOf(collection, document.Data) })
+	fields := form.Group(kind, "data", "", nil, func(value.Object) []*form.Control { return propertiesOf(collection, data) }).Must()
+	for _, c := range fields.Children {
+		// An unticked box or an empty list shows a value that the document must have, and lacks.
+		c.Always = c.Required && !c.IsSet() && (c.Kind == form.Boolean || c.Kind == form.List)
+	}
 	return v.render("document", title, struct {
 		*request
 		documents.Ref

@@ -3,10 +3,12 @@ package console
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
+	"github.com/galley-cms/galley/content/editorial/settings"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/form"
@@ -77,10 +79,46 @@ func showNewEntry(request *request) (err error) {
 		}
 		e.Item.Data = inSchema(e.Collection.Fields, source.Item.Data)
 	}
+	e.Item.Data = e.dated(e.Item.Data.Without(string(e.Collection.DraftKey)))
 	if err := e.addControls(form.Object); err != nil {
 		return err
 	}
 	return e.render("editor", "New "+e.Singular(), e)
+}
+
+// dated gives a new entry the present time as its date, in the site's zone, unless it has one.
+func (e editor) dated(data value.Object) value.Object {
+	key := e.DateKey()
+	if key == "" || form.At(data, key) != nil {
+		return data
+	}
+	all, _ := settings.Get(e.View, struct{}{}) // without settings, the zone is UTC
+	zone, err := time.LoadLocation(text(all.Timezone))
+	if err != nil {
+		zone = time.UTC
+	}
+	return data.With(key, e.Site.Now().In(zone).Truncate(time.Minute).Format(time.RFC3339))
+}
+
+// DateKey is the field that dates an entry, or "".
+func (e editor) DateKey() string {
+	if f := e.Collection.Field(e.Collection.DateField); f != nil && f.Type == schema.TypeDatetime {
+		return f.Slug
+	}
+	return ""
+}
+
+// Withheld says why the site's generator does not build a published entry now, or is "".
+func (e editor) Withheld() string {
+	if entry := e.View.Entry(e.Item.ID); entry != nil {
+		return e.View.Withheld(entry, e.Site.Now())
+	}
+	return ""
+}
+
+// MaySchedule reports whether to offer publishing later.
+func (e editor) MaySchedule() bool {
+	return e.MayPublish() && !e.Collection.Has(schema.FeatureNoScheduling)
 }
 
 // inSchema leaves out the keys that only an existing entry may have.
@@ -118,9 +156,13 @@ func (e *editor) addTranslations() error {
 
 func (e *editor) addControls(kind form.Kind) (err error) {
 	e.Fields = form.Group(kind, "data", "", e.Item.Data, func(data value.Object) []*form.Control {
-		return form.Fields(e.View.Snapshot, e.Collection.Fields, data)
+		return form.Fields(e.View, e.Collection.Fields, data)
 	})
-	for _, c := range e.Fields.Children {
+	// Publish and Unpublish set the site's own mark of a draft.
+	isDraftKey := func(c *form.Control) bool { return c.Key == string(e.Collection.DraftKey) }
+	e.Fields.Children, e.Fields.Required = slices.DeleteFunc(e.Fields.Children, isDraftKey), true
+	for i, c := range e.Fields.Children {
+		e.Fields.Children[i] = e.withTermPicker(c)
 		if slices.Contains(e.Item.Conflicts, c.Key) {
 			c.Always, c.Hint = true, "The live entry has changed here too. Saving keeps what you see."
 		}

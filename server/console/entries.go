@@ -2,17 +2,17 @@ package console
 
 import (
 	"cmp"
-	"html/template"
+	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
-	"github.com/galley-cms/galley/content/sitewide/search"
+	"github.com/galley-cms/galley/content/editorial/taxonomies/vocabulary"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
+	"github.com/galley-cms/galley/server/console/lookup"
 )
 
 func showCollections(v *request) error { return v.render("collections", "Collections", v) }
@@ -29,8 +29,10 @@ func (v *request) inCollection() (inCollection, error) {
 }
 
 // Title is what to call an entry.
-func (v inCollection) Title(item entries.Item) string {
-	return cmp.Or(v.Collection.Title(item.Data), text(item.Slug), "Untitled")
+func (v inCollection) Title(item entries.Item) string { return titleOf(v.Collection, item) }
+
+func titleOf(c *schema.Collection, item entries.Item) string {
+	return cmp.Or(c.Title(item.Data), text(item.Slug), "Untitled")
 }
 
 // Singular is the collection's word for one entry.
@@ -39,80 +41,107 @@ func (v inCollection) Singular() string {
 }
 
 // titleFields are those that a title may come from. Asking for no others keeps lists light.
-func (v inCollection) titleFields() (fields []string) {
-	for _, slug := range v.Collection.TitleKeys() {
-		if v.Collection.Field(slug) != nil {
+func titleFields(c *schema.Collection) (fields []string) {
+	for _, slug := range c.TitleKeys() {
+		if c.Field(slug) != nil {
 			fields = append(fields, slug)
 		}
 	}
 	return fields
 }
 
-func showEntries(request *request) error {
-	v, err := request.inCollection()
-	if err != nil {
-		return err
-	}
-	data := struct {
-		inCollection
-		Page    entries.Page
-		Found   *results
-		InTrash bool
-	}{inCollection: v, InTrash: v.Query("status") == "trash"}
-	switch {
-	case v.Query("q") != "":
-		data.Found, err = v.search(v.Collection.Slug)
-	case data.InTrash:
-		data.Page, err = call[entries.Page](v.client, "content_list_trashed", entries.TrashInput{Collection: v.Collection.Slug, Fields: v.titleFields(), Paging: v.paging()})
-	default:
-		data.Page, err = call[entries.Page](v.client, "content_list", v.listing())
-	}
-	if err != nil {
-		return err
-	}
-	return v.render("entries", v.Collection.DisplayLabel(), data)
+// MayChange reports whether to offer a tool on an entry. Below an editor, a person changes only their own.
+func (v *request) MayChange(tool string, item entries.Item) bool {
+	return v.May(tool) && (v.Person.Has(access.Editor) || text(item.AuthorID) == v.Person.ID)
 }
 
-func (v inCollection) listing() entries.ListInput {
+// entryList is the page of a collection's entries.
+type entryList struct {
+	inCollection
+	Results  results
+	Total    int
+	Problems []*snapshot.Problem
+	Folders  []*lookup.Folder
+	InTrash  bool
+}
+
+func showEntries(request *request) (err error) {
+	l := entryList{Results: results{request: request}, InTrash: request.Query("status") == "trash"}
+	l.inCollection, err = request.inCollection()
+	if err != nil {
+		return err
+	}
+	slug := l.Collection.Slug
+	switch {
+	case l.InTrash:
+		err = l.list("content_list_trashed", entries.TrashInput{Collection: slug, Fields: titleFields(l.Collection), Paging: l.paging()})
+	case l.Query("q") != "":
+		err = l.Results.search(l.listing())
+	default:
+		err = l.list("content_list", l.listing())
+	}
+	if err != nil {
+		return err
+	}
+	if !l.InTrash {
+		l.Folders = lookup.Folders(l.View, lookup.Scope{Collection: slug, Locale: l.Query("locale")}, l.Query("folder"))
+	}
+	return l.render("entries", l.Collection.DisplayLabel(), l)
+}
+
+func (l *entryList) list(tool string, in any) error {
+	page, err := call[entries.Page](l.client, tool, in)
+	for _, item := range page.Items {
+		l.Results.Rows = append(l.Results.Rows, entryRow{Item: item, Title: l.Title(item)})
+	}
+	l.Results.Next, l.Total, l.Problems = page.NextCursor, page.Total, page.Problems
+	return err
+}
+
+func (l entryList) listing() entries.ListInput {
 	in := entries.ListInput{
-		Collection: v.Collection.Slug, Status: snapshot.Status(v.Query("status")), Locale: v.Query("locale"), Term: v.Query("term"),
-		OrderBy: cmp.Or(v.Query("order"), "updatedAt"), Fields: v.titleFields(), Paging: v.paging(), Format: asMarkdown,
+		Collection: l.Collection.Slug, Status: snapshot.Status(l.Query("status")), Locale: l.Query("locale"), Term: l.Query("term"),
+		OrderBy: cmp.Or(l.Query("order"), "updatedAt"), Fields: titleFields(l.Collection), Paging: l.paging(), Format: asMarkdown,
 	}
 	if in.OrderBy == "title" {
 		in.Order = "asc"
 	}
+	if in.Status == snapshot.StatusScheduled { // a live entry whose edits are scheduled has the status published
+		in.Status, in.Where = "", in.Where.With("scheduledAt", value.Object{{Key: "exists", Value: true}})
+	}
+	if folder := l.Query("folder"); folder != "" { // "0" is the character after "/"
+		in.Where = in.Where.With("slug", value.Object{{Key: "gte", Value: folder + "/"}, {Key: "lt", Value: folder + "0"}})
+	}
 	return in
 }
 
-type results struct {
-	*request
-	search.Page
+// Taxonomies are those that the list can be filtered by.
+func (l entryList) Taxonomies() []*vocabulary.Taxonomy {
+	return slices.DeleteFunc(slices.Clone(vocabulary.Of(l.View.Snapshot).All), func(t *vocabulary.Taxonomy) bool {
+		return !appliesTo(t, l.Collection) || len(t.Terms(l.View.Snapshot).All) == 0 || !l.May("console_choices")
+	})
 }
 
-// Snippet is safe because search escapes all but its own marks.
-func (results) Snippet(item search.Item) template.HTML { return template.HTML(item.Snippet) }
-
-func (v *request) search(collections ...string) (*results, error) {
-	page, err := call[search.Page](v.client, "search", search.Input{Query: v.Query("q"), Collections: collections, Locale: v.Query("locale"), Cursor: v.Query("cursor")})
-	return &results{v, page}, err
+func appliesTo(t *vocabulary.Taxonomy, c *schema.Collection) bool {
+	return t.KeyIn(c) != "" && (len(t.Collections) == 0 || slices.Contains(t.Collections, c.Slug))
 }
 
-func showSearch(v *request) (err error) {
-	found := &results{request: v}
-	if v.Query("q") != "" {
-		found, err = v.search()
-		if err != nil {
-			return err
+// TermLabel names the term that the list is filtered by.
+func (l entryList) TermLabel() string {
+	name, slug, _ := strings.Cut(l.Query("term"), ":")
+	if t := vocabulary.Of(l.View.Snapshot).Named(name); t != nil {
+		if term := t.Terms(l.View.Snapshot).Resolve(slug, l.View.Config.Locales.Default); term != nil {
+			return lookup.TermLabel(term)
 		}
 	}
-	return v.render("search", "Search", found)
+	return l.Query("term")
 }
 
-// asValue returns what JSON makes of a struct.
-func asValue[T any](from T) (object value.Object, err error) {
-	data, err := json.Marshal(from)
-	if err == nil {
-		err = json.Unmarshal(data, &object)
-	}
-	return object, err
+// folderTree is some folders of a list's page.
+type folderTree struct {
+	*request
+	Folders []*lookup.Folder
 }
+
+// Tree is for the template that calls itself on each level of folders.
+func (v *request) Tree(folders []*lookup.Folder) folderTree { return folderTree{v, folders} }

@@ -7,6 +7,7 @@ import (
 	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/form"
+	"github.com/galley-cms/galley/server/console/saving"
 )
 
 const revisionsPerPage = 25
@@ -31,7 +32,7 @@ func showHistory(request *request) (err error) {
 		return err
 	}
 	h.Item = entry.Item
-	in := entries.RevisionsInput{Target: h.target(), Limit: revisionsPerPage, Cursor: h.Query("cursor"), Fields: h.titleFields(), Format: asMarkdown}
+	in := entries.RevisionsInput{Target: h.target(), Limit: revisionsPerPage, Cursor: h.Query("cursor"), Fields: titleFields(h.Collection), Format: asMarkdown}
 	h.Revisions, err = call[entries.RevisionPage](h.client, "revision_list", in)
 	if err != nil {
 		return err
@@ -91,7 +92,7 @@ func withAside(item entries.Item) (value.Object, error) {
 	if item.SEO != nil && *item.SEO == (entries.SEO{}) {
 		item.SEO = nil
 	}
-	entry, err := editable(item)
+	entry, err := saving.EntryValues(item)
 	all := item.Data
 	for _, key := range [...]string{"taxonomies", "bylines", "seo"} {
 		if v := form.At(entry, key); !value.Equal(v, value.Object{}) {

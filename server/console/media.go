@@ -1,32 +1,19 @@
 package console
 
 import (
-	"net/http"
-	"net/url"
+	"slices"
 	"strings"
 
-	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/editorial/media/usage"
+	"github.com/galley-cms/galley/server/console/form"
+	"github.com/galley-cms/galley/server/console/lookup"
 )
 
-const filePath = base + "/file"
-
-// fileURL returns the address of a media file, by its id or by how content names it.
-func fileURL(name, change string) string {
-	query := url.Values{"src": {name}}
-	if change != "" {
-		query.Set("change", change)
-	}
-	return filePath + "?" + query.Encode()
+type mediaItem struct {
+	media.Item
+	Thumbnail string
 }
-
-func (c *console) serveFile(w http.ResponseWriter, r *http.Request, person *access.Caller) error {
-	r.SetPathValue("id", r.URL.Query().Get("src"))
-	return c.File.Handle(w, r, person)
-}
-
-type mediaItem struct{ media.Item }
 
 // Kind is the first half of the file's type.
 func (m mediaItem) Kind() string {
@@ -37,23 +24,49 @@ func (m mediaItem) Kind() string {
 // Description is the alt text, or "".
 func (m mediaItem) Description() string { return text(m.Alt) }
 
-// CaptionText is the caption, or "".
-func (m mediaItem) CaptionText() string { return text(m.Caption) }
-
 func showLibrary(v *request) error {
-	page, err := call[media.Page](v.client, "media_list", media.ListInput{MimeType: v.Query("type"), Paging: v.paging()})
+	page, err := v.listMedia()
 	if err != nil {
 		return err
 	}
 	items := make([]mediaItem, len(page.Items))
 	for i, item := range page.Items {
-		items[i] = mediaItem{item}
+		items[i] = mediaItem{item, fileURL(item.ID, "")}
+		if f := media.Find(v.View.Snapshot, item.ID); f != nil {
+			items[i].Thumbnail = thumbnailURL(f)
+		}
 	}
 	return v.render("library", "Media", struct {
 		*request
 		Items []mediaItem
 		Next  string
 	}{v, items, page.NextCursor})
+}
+
+// listMedia returns the newest files, or the best matches by name, description or caption.
+func (v *request) listMedia() (page media.Page, _ error) {
+	if v.Query("q") == "" {
+		return call[media.Page](v.client, "media_list", media.ListInput{MimeType: v.Query("type"), Paging: v.paging()})
+	}
+	var found []*media.File
+	query, ranks := lookup.Parse(v.Query("q")), map[*media.File]int{}
+	for f := range media.All(v.View.Snapshot) {
+		details := f.Describe()
+		rank := query.Rank(f.StorageKey, details.Alt, details.Caption)
+		if rank != lookup.NoMatch && strings.HasPrefix(f.MimeType, v.Query("type")) {
+			found, ranks[f] = append(found, f), rank
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *media.File) int { return ranks[a] - ranks[b] })
+	found, page.NextCursor = pageOf(v, found)
+	for _, f := range found {
+		got, err := call[media.Result](v.client, "media_get", media.Target{ID: f.ID})
+		if err != nil {
+			return page, err
+		}
+		page.Items = append(page.Items, got.Item)
+	}
+	return page, nil
 }
 
 func showMediaItem(v *request) error {
@@ -70,9 +83,21 @@ func showMediaItem(v *request) error {
 		}
 		uses = &report
 	}
+	values, err := v.current("media", "id", got.Item.ID)
+	if err != nil {
+		return err
+	}
+	controls := []*form.Control{
+		form.Member(values, form.Text, "alt", "Description").Clearable().Hinted("For those who cannot see it."),
+		form.Member(values, form.Text, "caption", "Caption").Clearable(),
+	}
+	_, refusal := media.Owned(v.View, got.Item.ID)
 	return v.render("media", got.Item.Filename, struct {
 		*request
-		Item mediaItem
-		Uses *usage.Report
-	}{v, mediaItem{got.Item}, uses})
+		Item     mediaItem
+		Uses     *usage.Report
+		Controls []*form.Control
+		// IsOwn is set if the file is the person's to change.
+		IsOwn bool
+	}{v, mediaItem{Item: got.Item}, uses, controls, refusal == nil})
 }

@@ -47,9 +47,21 @@ func showPages(v *request) error {
 	}{v, all, list})
 }
 
+// BuildState says how a page's build stands to the page.
+func (v *request) BuildState(name string, isBuilt bool) string {
+	switch {
+	case !isBuilt:
+		return "Not built"
+	case v.pages.IsCurrent(v.View.Snapshot, name):
+		return "Built"
+	}
+	return "Changed since its build"
+}
+
 type pageEditor struct {
 	*request
 	Page       pages.Info
+	IsBuilt    bool
 	Root, Node *treeNode
 	Components componentList
 }
@@ -64,6 +76,11 @@ func showPage(v *request) (err error) {
 	if err != nil {
 		return err
 	}
+	all, err := call[[]pages.Summary](v.client, "list_pages", none{})
+	if err != nil {
+		return err
+	}
+	e.IsBuilt = slices.ContainsFunc(all, func(page pages.Summary) bool { return page.Name == e.Page.Name && page.Built })
 	tree := treeOf(e.Page)
 	e.Root = tree[e.Page.Root]
 	e.Node = cmp.Or(tree[v.Query("node")], e.Root)
@@ -83,6 +100,28 @@ func (e pageEditor) Values() *form.Control {
 	})
 }
 
+// Address edits where the site shows the page.
+func (e pageEditor) Address() *form.Control {
+	return form.New(form.Line, "url", "Address", orNil(e.Page.PreviewURL)).Clearable().Hinted("Links to this page lead there. Such as /about/.")
+}
+
+// Unplaced are the pages that this one links to, and that have no address.
+func (e pageEditor) Unplaced() (names []string) {
+	for _, node := range e.Page.Nodes {
+		for _, held := range node.Values {
+			links, _ := held.Value.Value.([]any)
+			for _, link := range links {
+				link, _ := link.(value.Object)
+				page, err := e.pages.Get(e.View, pages.GetInput{Name: link.String("pageName")})
+				if err == nil && page.PreviewURL == "" && !slices.Contains(names, page.Name) {
+					names = append(names, page.Name)
+				}
+			}
+		}
+	}
+	return names
+}
+
 // Fitting returns the components that a slot of the chosen node takes.
 func (e pageEditor) Fitting(slot treeSlot) componentList {
 	var accepted []string
@@ -99,5 +138,5 @@ func (e pageEditor) Fitting(slot treeSlot) componentList {
 // Move returns the arguments that move the chosen node among its siblings.
 func (e pageEditor) Move(by int) (string, error) {
 	n := e.Node
-	return arguments("page", e.Page.Name, "version", e.Page.Version, "node", n.UID, "parent", n.Parent.UID, "slot", n.Slot, "position", n.Position+by)
+	return arguments("page", e.Page.Name, "node", n.UID, "parent", n.Parent.UID, "slot", n.Slot, "position", n.Position+by)
 }

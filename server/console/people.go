@@ -3,15 +3,11 @@ package console
 import (
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/galley-cms/galley/content/accounts"
-	"github.com/galley-cms/galley/content/accounts/audit"
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/server/console/form"
 )
-
-const eventsPerPage = 50
 
 // RoleChoice picks a built-in role or one of the site's own.
 func (v *request) RoleChoice(current access.Roles) *form.Control {
@@ -20,6 +16,11 @@ func (v *request) RoleChoice(current access.Roles) *form.Control {
 		chosen = current[0]
 	}
 	return form.New(form.Choice, "role", "Role", string(chosen)).Among(form.Options(roles...)).Must()
+}
+
+// TokenRole starts at the lowest role that can edit what others wrote. Its writes are still reviewed.
+func (v *request) TokenRole() *form.Control {
+	return v.RoleChoice(access.Roles{access.Editor}).Hinted("An editor can change any entry, and an author only its own.")
 }
 
 // ScopeChoices narrows a new token.
@@ -42,6 +43,7 @@ func showPeople(v *request) error {
 	}{v, v.Sessions.Accounts.ListPeople()})
 }
 
+// agent is whoever has tokens: an agent, or a person for whom one was made.
 type agent struct {
 	accounts.Account
 	Tokens []accounts.Token
@@ -51,8 +53,11 @@ func showAgents(v *request) error {
 	var agents []agent
 	if store := v.Sessions.Accounts; v.Person.Has(access.Admin) {
 		tokens := store.ListTokens()
-		for _, account := range store.ListAgents() {
-			agents = append(agents, agent{account, slices.DeleteFunc(slices.Clone(tokens), func(t accounts.Token) bool { return t.Name != account.Name })})
+		for _, account := range append(store.ListAgents(), store.ListPeople()...) {
+			own := slices.DeleteFunc(slices.Clone(tokens), func(t accounts.Token) bool { return t.Name != account.Name })
+			if account.Kind == access.Agent || len(own) > 0 {
+				agents = append(agents, agent{account, own})
+			}
 		}
 	}
 	return v.render("agents", "Agents and apps", struct {
@@ -60,26 +65,6 @@ func showAgents(v *request) error {
 		Agents []agent
 		Grants []accounts.Grant
 	}{v, agents, v.grantsOf(v.Person)})
-}
-
-func showAudit(v *request) error {
-	if err := v.Person.RequireRole(access.Admin, "read the audit log"); err != nil {
-		return err
-	}
-	before, _ := strconv.ParseUint(v.Query("cursor"), 10, 64) // anything else starts at the newest
-	events, next, err := v.Sessions.Accounts.Audit.Page(before, eventsPerPage)
-	if err != nil {
-		return err
-	}
-	data := struct {
-		*request
-		Events []audit.Event
-		Next   string
-	}{request: v, Events: events}
-	if next > 0 {
-		data.Next = strconv.FormatUint(next, 10)
-	}
-	return v.render("audit", "Audit log", data)
 }
 
 func showConnect(v *request) error {

@@ -3,6 +3,7 @@ package console
 import (
 	"net/http"
 	"net/url"
+	"strconv"
 
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/base/fault"
@@ -39,7 +40,7 @@ func (v *request) render(template, title string, data any) error {
 }
 
 func (v *request) fail(err error) error {
-	failure := mcp.Explain(v.ctx, v.Site.Log, "GET "+v.r.URL.Path, err)
+	failure := mcp.Explain(v.ctx, v.Site.Log, "GET "+v.r.URL.Path, v.forPeople(err, nil))
 	if failure == nil {
 		failure = &mcp.Failure{Code: fault.Internal, Message: "The server failed. Its log has the cause."}
 	}
@@ -87,6 +88,24 @@ func (v *request) Pager(next string) (links struct{ First, Next string }) {
 }
 
 func (v *request) paging() core.Paging { return core.Paging{Cursor: v.Query("cursor")} }
+
+// perPage is the length of a list that the console pages itself.
+const perPage = 50
+
+// offset is the cursor of such a list.
+func (v *request) offset() int {
+	offset, _ := strconv.Atoi(v.Query("cursor")) // anything else is its start
+	return max(offset, 0)
+}
+
+// pageOf returns the part of a list that the request asks for, and the cursor of the next, or "".
+func pageOf[T any](v *request, all []T) (page []T, next string) {
+	page = all[min(v.offset(), len(all)):]
+	if len(page) > perPage {
+		return page[:perPage], strconv.Itoa(v.offset() + perPage)
+	}
+	return page, ""
+}
 
 // Multilingual reports whether locales are worth showing.
 func (v *request) Multilingual() bool { return len(v.View.Config.Locales.Others) > 0 }

@@ -42,17 +42,13 @@ func (v *request) shell() *web.Shell {
 	if v.May("change_list") {
 		top[0].Count = v.Changes.AwaitingReview(v.Person)
 	}
-	site := v.links(sitePlaces...)
-	if i := slices.IndexFunc(site, func(link web.Link) bool { return link.URL == base+"/sync" }); i >= 0 {
-		displaced, _ := v.View.Site.Displaced() // that page reports a failure
-		site[i].Count = len(displaced)
-	}
 	return &web.Shell{
-		Site: v.siteName(), Person: v.Person.Name, Role: v.Person.Roles.String(), Account: base + accountPath, SignOut: session.SignOutPath,
+		Site: v.siteName(), Person: v.Person.ShownName(), PersonID: v.Person.ID, Role: v.Person.Roles.String(),
+		Account: base + accountPath, SignOut: session.SignOutPath,
 		Sections: []web.Section{
 			{Links: top},
 			{Label: "Content", Links: append(v.collectionLinks(), v.links(contentPlaces...)...)},
-			{Label: "Site", Links: site},
+			{Label: "Site", Links: v.siteLinks()},
 		},
 	}
 }
@@ -61,6 +57,20 @@ func (v *request) links(places ...place) (links []web.Link) {
 	for _, p := range places {
 		if v.May(p.tool) {
 			links = append(links, web.Link{Label: p.label, URL: base + p.path, Icon: p.icon, Current: strings.HasPrefix(v.r.URL.Path+"/", base+p.path+"/")})
+		}
+	}
+	return links
+}
+
+func (v *request) siteLinks() []web.Link {
+	links := v.links(sitePlaces...)
+	for i, link := range links {
+		switch link.URL {
+		case base + "/settings":
+			links[i].Count = v.WaitingTransfers()
+		case base + "/sync":
+			displaced, _ := v.View.Site.Displaced() // that page reports a failure
+			links[i].Count = len(displaced)
 		}
 	}
 	return links

@@ -36,8 +36,9 @@ var templates = sync.OnceValue(func() map[string]*web.Template {
 })
 
 // arguments returns keys and values as a JSON object, for a tool.
-func arguments(pairs ...any) (string, error) {
-	var object value.Object
+func arguments(pairs ...any) (string, error) { return form.JSON(objectOf(pairs)) }
+
+func objectOf(pairs []any) (object value.Object) {
 	for i := 0; i+1 < len(pairs); i += 2 {
 		var v any
 		switch given := pairs[i+1].(type) {
@@ -50,7 +51,7 @@ func arguments(pairs ...any) (string, error) {
 		}
 		object = object.With(fmt.Sprint(pairs[i]), v)
 	}
-	return form.JSON(object)
+	return object
 }
 
 // link returns the address of a console page.
@@ -117,4 +118,11 @@ func text(p *string) string {
 		return ""
 	}
 	return *p
+}
+
+func orNil(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
 }

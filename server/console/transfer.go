@@ -22,6 +22,17 @@ func (c *console) transferTools() []*mcp.Tool {
 	})}
 }
 
+// WaitingTransfers counts the requests that the person could decide.
+func (v *request) WaitingTransfers() (n int) {
+	requests, _ := v.Transfers.Approvals.List(v.Person) // none but for an admin
+	for _, request := range requests {
+		if request.Status == approval.Pending {
+			n++
+		}
+	}
+	return n
+}
+
 func showTransfer(v *request) error {
 	requests, err := v.Transfers.Approvals.List(v.Person) // which is for admins only
 	if err != nil {

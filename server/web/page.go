@@ -43,7 +43,9 @@ type Page struct {
 // Shell is what surrounds a page of the console.
 type Shell struct {
 	Site, Person, Role string
-	Sections           []Section
+	// PersonID keeps one person's unsaved text from another who uses the same browser.
+	PersonID string
+	Sections []Section
 	// Account is the person's own page, and SignOut takes a form's post.
 	Account, SignOut string
 }

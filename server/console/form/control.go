@@ -5,6 +5,7 @@
 package form
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/galley-cms/galley/schema/value"
+	"github.com/galley-cms/galley/server/console/lookup"
 )
 
 // Kind says how a control looks and how the browser reads it.
@@ -20,22 +22,24 @@ type Kind string
 
 // The kinds.
 const (
-	Line      Kind = "line"
-	Text      Kind = "text"
-	Markdown  Kind = "markdown"
-	Number    Kind = "number"
-	Boolean   Kind = "boolean"
-	Date      Kind = "date"    // a date with an optional time, in the zone that it was written in
-	Instant   Kind = "instant" // a moment, typed in the browser's zone
-	Choice    Kind = "choice"
-	Choices   Kind = "choices"
-	Words     Kind = "words" // a list of strings, between commas
-	Media     Kind = "media"
-	Reference Kind = "reference"
-	Raw       Kind = "json"
-	List      Kind = "list"
-	Object    Kind = "object"
-	Patch     Kind = "patch" // an object of which only the changed members are sent
+	Line     Kind = "line"
+	Text     Kind = "text"
+	Markdown Kind = "markdown"
+	Number   Kind = "number"
+	Boolean  Kind = "boolean"
+	Date     Kind = "date"    // a date with an optional time, in the zone that it was written in
+	Instant  Kind = "instant" // a moment, typed in the browser's zone
+	Choice   Kind = "choice"
+	Choices  Kind = "choices"
+	Words    Kind = "words" // a list of strings, between commas
+	Media    Kind = "media"
+	Flag     Kind = "flag"  // yes, no, or no value
+	Pick     Kind = "pick"  // one thing, found by searching
+	Picks    Kind = "picks" // a list of such
+	Raw      Kind = "json"
+	List     Kind = "list"
+	Object   Kind = "object"
+	Patch    Kind = "patch" // an object of which only the changed members are sent
 )
 
 // Control edits one value.
@@ -50,9 +54,18 @@ type Control struct {
 	// Empty is what an emptied control stands for; nil removes the value.
 	Empty   any
 	Options []Option
-	// Target is the collection that a Reference points into, and Alias the slug to show for its id.
-	// For Media, Target is the key that names the file, if that is not src.
-	Target, Alias string
+	// Source is what a Pick or Picks searches, and Within the collection or taxonomy. Options label what is chosen.
+	Source      lookup.Source
+	Within      string
+	Placeholder string
+	// Warning says what is wrong with a value that may stay all the same.
+	Warning string
+	// Short starts a Text at the height of one line.
+	Short bool
+	// Optional gives an Object or a List a box to tick, without which it has no value.
+	Optional bool
+	// Nests lets the rows of a List move into and out of each other's lists.
+	Nests bool
 	// Children are an object's members or a list's rows. Blanks are the rows that can be added.
 	Children, Blanks []*Control
 }
@@ -71,12 +84,15 @@ func Options[T ~string](values ...T) (options []Option) {
 // New returns a control of the kind, or of a plainer one if that could not show all of v.
 func New(kind Kind, key, label string, v any) *Control {
 	c := &Control{Kind: kind, Key: key, Label: label, Value: v}
+	if kind == Choices || kind == Picks || kind == Words {
+		c.Empty = []any{}
+	}
 	text, isText := v.(string)
 	switch {
 	case v == nil:
 	case !c.holds(v):
-		c.Kind = Raw
-	case isText && kind != Markdown && strings.ContainsAny(text, "\r\n"):
+		c.Kind, c.Empty = Raw, nil
+	case isText && kind != Markdown && kind != Pick && strings.ContainsAny(text, "\r\n"):
 		c.Kind = Text
 	case kind == Date && !date.MatchString(text):
 		c.Kind = Line
@@ -87,15 +103,15 @@ func New(kind Kind, key, label string, v any) *Control {
 func (c *Control) holds(v any) bool {
 	switch v := v.(type) {
 	case string:
-		return !slices.Contains([]Kind{Number, Boolean, Choices, Words, List, Object, Patch, Raw}, c.Kind)
+		return !slices.Contains([]Kind{Number, Boolean, Flag, Choices, Picks, Words, List, Object, Patch, Raw}, c.Kind)
 	case value.Number:
 		return c.Kind == Number
 	case bool:
-		return c.Kind == Boolean
+		return c.Kind == Boolean || c.Kind == Flag
 	case value.Object:
 		return c.Kind == Object || c.Kind == Patch || c.Kind == Media
 	case []any:
-		return c.Kind == List || (c.Kind == Choices || c.Kind == Words) && !slices.ContainsFunc(v, func(item any) bool {
+		return c.Kind == List || slices.Contains([]Kind{Choices, Picks, Words}, c.Kind) && !slices.ContainsFunc(v, func(item any) bool {
 			word, _ := item.(string)
 			return word == "" || c.Kind == Words && (strings.ContainsAny(word, ",\r\n") || word != strings.TrimSpace(word))
 		})
@@ -160,6 +176,15 @@ func (c *Control) Among(options []Option) *Control {
 		if !slices.ContainsFunc(c.Options, func(o Option) bool { return o.Value == chosen }) {
 			c.Options = append(c.Options, Option{chosen, chosen})
 		}
+	}
+	return c
+}
+
+// From says what a Pick or Picks searches. label names what is chosen, or gives "" to show it as it is.
+func (c *Control) From(source lookup.Source, within string, label func(chosen string) string) *Control {
+	c.Source, c.Within, c.Options = source, within, nil
+	for _, chosen := range c.chosen() {
+		c.Options = append(c.Options, Option{chosen, cmp.Or(label(chosen), chosen)})
 	}
 	return c
 }

@@ -4,20 +4,21 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
+	"github.com/galley-cms/galley/server/console/lookup"
 )
 
 var kindOfField = map[schema.FieldType]Kind{
 	schema.TypeString: Line, schema.TypeSlug: Line, schema.TypeURL: Line, schema.TypeText: Text,
 	schema.TypeNumber: Number, schema.TypeInteger: Number, schema.TypeBoolean: Boolean, schema.TypeDatetime: Date,
 	schema.TypeSelect: Line, schema.TypeMultiSelect: Words, schema.TypeMarkdown: Markdown, schema.TypePortableText: Markdown,
-	schema.TypeImage: Media, schema.TypeFile: Media, schema.TypeReference: Reference, schema.TypeJSON: Raw,
+	schema.TypeImage: Media, schema.TypeFile: Media, schema.TypeJSON: Raw,
 }
 
 // Fields returns a control for each field, and then for each key of data that the schema does not know.
-func Fields(s *snapshot.Snapshot, fields []schema.Field, data value.Object) []*Control {
+func Fields(s *core.View, fields []schema.Field, data value.Object) []*Control {
 	controls := known(s, fields, data)
 	for _, m := range data {
 		if !slices.ContainsFunc(fields, func(f schema.Field) bool { return f.Slug == m.Key }) {
@@ -40,7 +41,7 @@ func Defaults(fields []schema.Field) value.Object {
 	return data
 }
 
-func known(s *snapshot.Snapshot, fields []schema.Field, data value.Object) (controls []*Control) {
+func known(s *core.View, fields []schema.Field, data value.Object) (controls []*Control) {
 	for _, f := range fields {
 		c := field(s, &f, At(data, f.Slug))
 		c.Required = f.Required
@@ -49,18 +50,15 @@ func known(s *snapshot.Snapshot, fields []schema.Field, data value.Object) (cont
 	return controls
 }
 
-func field(s *snapshot.Snapshot, f *schema.Field, v any) *Control {
+func field(s *core.View, f *schema.Field, v any) *Control {
 	rules, label := f.Rules(), f.DisplayLabel()
 	switch {
 	case f.Type == schema.TypeSelect && len(rules.Options) > 0:
 		return New(Choice, f.Slug, label, v).Among(Options(rules.Options...))
 	case f.Type == schema.TypeMultiSelect && len(rules.Options) > 0:
 		return New(Choices, f.Slug, label, v).Among(Options(rules.Options...))
-	case f.Type == schema.TypeReference && rules.Multiple:
-		row := func(item any) *Control { return reference(s, f, "", "Entry", item) }
-		return Rows(f.Slug, label, v, row, row(nil))
 	case f.Type == schema.TypeReference:
-		return reference(s, f, f.Slug, label, v)
+		return reference(s, f, v)
 	case f.Type == schema.TypeRepeater:
 		row := func(item any) *Control { return object(s, "Row", f.RowFields(), item) }
 		return Rows(f.Slug, label, v, row, row(Defaults(f.RowFields())))
@@ -74,20 +72,24 @@ func field(s *snapshot.Snapshot, f *schema.Field, v any) *Control {
 	return c
 }
 
-func object(s *snapshot.Snapshot, label string, fields []schema.Field, v any) *Control {
-	return Group(Object, "", label, v, func(data value.Object) []*Control { return known(s, fields, data) })
+func object(s *core.View, label string, fields []schema.Field, v any) *Control {
+	return Group(Object, "", label, v, func(data value.Object) []*Control { return known(s, fields, data) }).Must()
 }
 
-func reference(s *snapshot.Snapshot, f *schema.Field, key, label string, v any) *Control {
-	c := New(Reference, key, label, v)
-	c.Target = f.Target()
-	if id, isText := v.(string); isText && s.Entry(id) != nil {
-		c.Alias = s.Entry(id).Slug
+func reference(s *core.View, f *schema.Field, v any) *Control {
+	kind := Pick
+	if f.Rules().Multiple {
+		kind = Picks
 	}
-	return c
+	return New(kind, f.Slug, f.DisplayLabel(), v).From(lookup.EntryIDs, f.Target(), func(id string) string {
+		if s.Entry(id) == nil {
+			return ""
+		}
+		return cmp.Or(lookup.NameOf(s, id), "An entry in the trash")
+	})
 }
 
-func blocks(s *snapshot.Snapshot, f *schema.Field, v any) *Control {
+func blocks(s *core.View, f *schema.Field, v any) *Control {
 	row := func(item any) *Control {
 		block, _ := item.(value.Object)
 		if t := s.BlockType(block.String("_type")); t != nil {

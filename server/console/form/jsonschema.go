@@ -2,25 +2,31 @@ package form
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
-	"github.com/galley-cms/galley/content/compose/components"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )
 
+// maxLine is the greatest maxLength of a string that is taken for one line.
+const maxLine = 255
+
 // Properties returns controls for the members of an object that a JSON Schema describes.
-func Properties(rules, data value.Object) (controls []*Control) {
+// If the object is nil, it is yet to be made, and they start at the schema's defaults.
+func Properties(rules value.Object, object any) (controls []*Control) {
+	data, _ := object.(value.Object)
 	properties, _ := At(rules, "properties").(value.Object)
 	required, _ := At(rules, "required").([]any)
 	for _, p := range properties {
 		own, _ := p.Value.(value.Object)
-		c := property(p.Key, cmp.Or(own.String("title"), schema.Humanize(p.Key)), own, At(data, p.Key))
-		c.Required, c.Hint = slices.Contains(required, any(p.Key)), own.String("description")
-		if c.Required && c.Kind == Boolean && c.Value == nil {
-			c.Value, c.Always = false, true
+		v := At(data, p.Key)
+		if object == nil {
+			v = At(own, "default")
 		}
-		controls = append(controls, c)
+		label, isRequired := cmp.Or(own.String("title"), schema.Humanize(p.Key)), slices.Contains(required, any(p.Key))
+		controls = append(controls, property(p.Key, label, own, v, isRequired))
 	}
 	for _, m := range data {
 		if _, described := properties.Get(m.Key); !described {
@@ -30,57 +36,89 @@ func Properties(rules, data value.Object) (controls []*Control) {
 	return controls
 }
 
-func property(key, label string, rules value.Object, v any) *Control {
-	switch kind := rules.String("type"); {
-	case kind == "string" && At(rules, "enum") != nil:
-		return New(Choice, key, label, v).Among(Options((&Control{Value: At(rules, "enum")}).chosen()...))
-	case kind == "string":
-		return New(Line, key, label, v)
-	case kind == "number", kind == "integer":
-		return New(Number, key, label, v)
-	case kind == "boolean":
-		return New(Boolean, key, label, v)
-	case kind == "object" && At(rules, "properties") != nil:
-		return Group(Object, key, label, v, func(data value.Object) []*Control { return Properties(rules, data) })
-	case kind == "array":
+func property(key, label string, rules value.Object, v any, isRequired bool) *Control {
+	c := New(kindOf(rules, isRequired), key, label, v)
+	switch c.Kind {
+	case Choice:
+		c.Among(Options((&Control{Value: At(rules, "enum")}).chosen()...))
+	case Object:
+		c.Children = Properties(rules, v)
+	case List:
 		items, _ := At(rules, "items").(value.Object)
-		row := func(item any) *Control { return property("", "Item", items, item) }
-		return Rows(key, label, v, row, row(nil))
+		row := func(item any) *Control { return itemOf(items, item) }
+		c = Rows(key, label, v, row, row(At(items, "default")))
 	}
-	return New(Raw, key, label, v)
-}
-
-// Attribute returns the control for a value of a page's node, or nil for a slot.
-func Attribute(key, label, kind string, v any) *Control {
-	var c *Control
-	switch kind {
-	case components.Slot:
-		return nil
-	case "boolean":
-		return New(Boolean, key, label, v)
-	case "number":
-		return New(Number, key, label, v)
-	case components.Link:
-		c = Rows(key, label, v, link, link(value.Object{{Key: "isExternal", Value: true}}), link(value.Object{{Key: "isExternal", Value: false}}))
-	case components.StorageResource:
-		c = Rows(key, label, v, storedFile, storedFile(nil))
-	default:
-		c = New(cmp.Or(map[string]Kind{"string": Line, components.Markdown: Markdown}[kind], Text), key, label, v)
-		c.Empty = ""
+	c.Required, c.Short = isRequired, true
+	c.Optional = !isRequired && (c.Kind == Object || c.Kind == List)
+	c.Hint = strings.TrimSpace(rules.String("description") + " " + bounds(rules))
+	if usual := At(rules, "default"); usual != nil {
+		c.Placeholder = AsText(usual)
 	}
 	return c
 }
 
-func link(item any) *Control {
-	label, key, member := "Page link", "pageName", "Name of the page"
-	if given, _ := item.(value.Object); At(given, "isExternal") == true {
-		label, key, member = "Link", "url", "Address"
+// itemOf returns a list's row, which always has a value: an empty text is one.
+func itemOf(rules value.Object, v any) *Control {
+	c := property("", "Item", rules, v, true)
+	if c.Kind == Line || c.Kind == Text {
+		c.Required, c.Empty = false, ""
 	}
-	return Group(Object, "", label, item, func(data value.Object) []*Control { return []*Control{Member(data, Line, key, member).Must()} })
+	return c
 }
 
-func storedFile(item any) *Control {
-	return Group(Object, "", "File", item, func(data value.Object) []*Control {
-		return []*Control{Member(data, Line, "bucket", "Bucket").Must(), Member(data, Line, "name", "Name").Must()}
-	})
+func kindOf(rules value.Object, isRequired bool) Kind {
+	switch name := typeOf(rules); {
+	case name == "string" && At(rules, "enum") != nil:
+		return Choice
+	case name == "string" && isOneLine(rules):
+		return Line
+	case name == "string":
+		return Text
+	case name == "number", name == "integer":
+		return Number
+	case name == "boolean" && isRequired:
+		return Boolean
+	case name == "boolean":
+		return Flag
+	case name == "object" && At(rules, "properties") != nil:
+		return Object
+	case name == "array":
+		return List
+	}
+	return Raw
+}
+
+// typeOf returns the one type that a value may have beside null, or "".
+func typeOf(rules value.Object) string {
+	names := slices.DeleteFunc((&Control{Value: At(rules, "type")}).chosen(), func(name string) bool { return name == "null" })
+	if len(names) != 1 {
+		return ""
+	}
+	return names[0]
+}
+
+func isOneLine(rules value.Object) bool {
+	most, isBounded := At(rules, "maxLength").(value.Number)
+	return isBounded && most.Float() <= maxLine || At(rules, "format") != nil || At(rules, "pattern") != nil
+}
+
+var formats = map[string]string{
+	"email": "An e-mail address.", "uri": "An address, such as https://example.org/.",
+	"date": "A day, such as 2026-03-02.", "date-time": "A moment, such as 2026-03-02T09:30:00Z.",
+}
+
+// bounds says in words what a value must keep to.
+func bounds(rules value.Object) string {
+	said := []string{formats[rules.String("format")]}
+	for _, bound := range [...]struct{ keyword, text string }{
+		{"minLength", "At least %s characters."}, {"maxLength", "At most %s characters."},
+		{"minimum", "At least %s."}, {"exclusiveMinimum", "More than %s."},
+		{"maximum", "At most %s."}, {"exclusiveMaximum", "Less than %s."},
+		{"minItems", "At least %s."}, {"maxItems", "At most %s."},
+	} {
+		if n, isSet := At(rules, bound.keyword).(value.Number); isSet {
+			said = append(said, fmt.Sprintf(bound.text, n))
+		}
+	}
+	return strings.TrimSpace(strings.Join(said, " "))
 }

@@ -3,6 +3,7 @@ package form
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -22,12 +23,14 @@ func (c *Control) Shown() (string, error) {
 		return string(indented), err
 	}
 	switch v := c.Value.(type) {
+	case bool:
+		return strconv.FormatBool(v), nil
 	case value.Number:
 		return string(v), nil
 	case value.Object:
-		return cmp.Or(v.String(cmp.Or(c.Target, "src")), v.String("id")), nil
+		return cmp.Or(v.String("src"), v.String("id")), nil
 	}
-	return cmp.Or(c.Alias, strings.Join(c.chosen(), ", ")), nil
+	return strings.Join(c.chosen(), ", "), nil
 }
 
 // Alt is the description of a Media control's file.
@@ -61,15 +64,6 @@ func (c *Control) chosen() (texts []string) {
 	return texts
 }
 
-// Rest are the members of an Object that no child edits, which go back as they came.
-func (c *Control) Rest() value.Object {
-	rest, _ := c.Value.(value.Object)
-	for _, child := range c.Children {
-		rest = rest.Without(child.Key)
-	}
-	return rest
-}
-
 // IsSet reports whether the control has a value, which may be false or "".
 func (c *Control) IsSet() bool { return c.Value != nil }
 
@@ -78,3 +72,12 @@ func (c *Control) HasEmpty() bool { return c.Empty != nil }
 
 // Checked reports whether a Boolean is true.
 func (c *Control) Checked() bool { return c.Value == true }
+
+// AsText is a value as a person reads it: a string as it is, and anything else as JSON.
+func AsText(v any) string {
+	if text, isText := v.(string); isText || v == nil {
+		return text
+	}
+	text, _ := New(Raw, "", "", v).Shown() // a value that was decoded also encodes
+	return text
+}

@@ -1,17 +1,25 @@
 // The edit lock, which tells agents and other people that an entry is open here.
 import { call } from "./api.js";
-import { button, make, toast } from "./dom.js";
+import { button, make, randomKey, toast } from "./dom.js";
 
 // A lock lasts seven minutes, and a hidden tab's timers may run only once a minute.
 const renewal = 60_000;
 
-// holdLock keeps the lock while the page is in view or has unsaved text.
-// gained is called when the lock comes after someone else had it.
+/**
+ * holdLock keeps the lock while the page is in view or has unsaved text.
+ * @param {{collection: string, id: string}} target
+ * @param {HTMLElement} notices
+ * @param {() => boolean} hasUnsavedText
+ * @param {() => unknown} gained is called when the lock comes after someone else had it
+ * @returns {() => unknown} a way to ask for it now
+ */
 export function holdLock(target, notices, hasUnsavedText, gained) {
-  const token = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  const token = randomKey();
   const holder = make("span");
-  const notice = make("div", { className: "notice warn offer", role: "status" }, holder, button("Take over", () => take(true).catch((error) => toast(error.message, true))));
+  const takeOver = button("Take over", () => take(true).catch((error) => toast(error.message, true)));
+  const notice = make("div", { className: "notice warn offer", role: "status" }, holder, takeOver);
 
+  /** @param {boolean} takeover */
   async function take(takeover) {
     const lock = await call("content_lock", { ...target, token, takeover });
     if (lock.holder && !lock.heldByCaller) {
@@ -23,10 +31,19 @@ export function holdLock(target, notices, hasUnsavedText, gained) {
     }
   }
 
-  // A renewal that fails is tried again, and saving says what is wrong.
-  const renew = () => (!document.hidden || hasUnsavedText()) && take(false).catch(() => {});
+  // One that fails is tried again, and saving says what is wrong.
+  const ask = () => take(false).catch(() => {});
+  const renew = () => (!document.hidden || hasUnsavedText()) && ask();
   renew();
   setInterval(renew, renewal);
   document.addEventListener("visibilitychange", () => document.hidden || renew());
-  addEventListener("pagehide", () => call("content_unlock", { ...target, token }, { keepalive: true }).catch(() => {}));
+
+  // The person's other tabs share the lock, and take it on when this one lets go.
+  const tabs = new BroadcastChannel(`lock ${target.id}`);
+  tabs.onmessage = ask;
+  addEventListener("pagehide", () => {
+    call("content_unlock", { ...target, token }, { keepalive: true }).catch(() => {});
+    tabs.postMessage("left");
+  });
+  return ask;
 }

@@ -1,49 +1,91 @@
 // Uploading files, and choosing one from the library.
 import { fetchPage, upload } from "./api.js";
-import { button, closer, ending, make, modal, on, toast, toastNext } from "./dom.js";
+import { busy, leave } from "./busy.js";
+import { button, closer, ending, make, modal, on, one, toast, toastNext } from "./dom.js";
+import { outcome } from "./outcome.js";
 
+/** @typedef {{id: string, src: string, alt: string}} Picked */
+
+/** @param {boolean} multiple @returns {Promise<File[]>} */
 function askForFiles(multiple) {
   return new Promise((resolve) => {
-    const input = make("input", { type: "file", multiple, onchange: () => resolve([...input.files]) });
+    const input = make("input", { type: "file", multiple });
+    input.onchange = () => resolve([...input.files]);
     input.click();
   });
 }
 
-// pickFile resolves to how content names the chosen file, or to "".
-export function pickFile() {
+/**
+ * pickFile shows the library.
+ * @param {(file: File) => unknown} [take] gets a file of the person's own, which otherwise goes into the library
+ * @returns {Promise<Picked | undefined>}
+ */
+export async function pickFile(take) {
   const shelf = make("div", { className: "shelf" });
-  const choose = (name) => shelf.closest("dialog").close(name);
+  /** @type {Picked | undefined} */
+  let picked;
+  /** @param {Picked} [file] */
+  function choose(file) {
+    picked = file;
+    shelf.closest("dialog").close();
+  }
+  /** @param {Error} error */
   const report = (error) => shelf.prepend(make("p", { className: "notice bad", role: "alert" }, error.message));
-  const show = (url) => fetchPage(url).then((page) => shelf.replaceChildren(page.getElementById("library") ?? "Sign in again to see the library."), report);
+  /** @param {string} url */
+  async function show(url) {
+    shelf.replaceChildren((await fetchPage(url)).getElementById("library"));
+    one(shelf, "[type=search]").focus();
+  }
+  async function add() {
+    const [file] = await askForFiles(false);
+    if (take) take(file);
+    choose(take ? undefined : (await upload(file)).item);
+  }
   shelf.onclick = (event) => {
-    const link = event.target.closest("a");
+    const link = /** @type {Element} */ (event.target).closest("a");
     if (!link) return;
     event.preventDefault();
-    if (link.dataset.file) choose(link.dataset.file);
-    else show(link.href);
+    const { id, file, alt } = link.dataset;
+    if (file) choose({ id, src: file, alt });
+    else show(link.href).catch(report);
   };
-  const add = async () => upload((await askForFiles(false))[0]).then(({ item }) => choose(item.src), report);
-  show("/admin/media");
-  return modal("Choose a file", make("h2", {}, "Choose a file"), shelf, ending(button("Upload…", add), closer("Cancel")));
+  shelf.onsubmit = (event) => {
+    event.preventDefault();
+    const query = new URLSearchParams(/** @type {any} */ (new FormData(one(shelf, "form"))));
+    show(`/admin/media?${query}`).catch(report);
+  };
+  show("/admin/media").catch(report);
+  const buttons = ending(button("Upload…", () => add().catch(report)), closer("Cancel"));
+  await modal("Choose a file", make("h2", {}, "Choose a file"), shelf, buttons);
+  return picked;
 }
 
+/** @param {File[]} files */
 async function uploadAll(files) {
   const failures = [];
   for (const file of files) {
     toast(`Uploading ${file.name}…`);
-    await upload(file).catch((error) => failures.push(`${file.name}: ${error.message}`));
+    try {
+      const result = await upload(file);
+      toastNext(outcome(result.deduplicated ? `The library has that file already, as ${result.item.filename}.` : "Uploaded.", result));
+    } catch (error) {
+      failures.push(make("p", {}, `${file.name}: ${/** @type {Error} */ (error).message}`));
+    }
   }
-  if (failures.length) await modal("Not uploaded", make("h2", {}, "Not uploaded"), ...failures.map((text) => make("p", {}, text)), ending(closer("Close")));
-  else toastNext("Uploaded.");
-  location.reload();
+  if (failures.length) await modal("Not uploaded", make("h2", {}, "Not uploaded"), ...failures, ending(closer("Close")));
+  leave(() => location.reload());
 }
 
-on("click", "[data-upload]", async () => uploadAll(await askForFiles(true)));
+on("click", "[data-upload]", async (pressed) => {
+  const files = await askForFiles(true);
+  busy(pressed, () => uploadAll(files));
+});
 
 if (document.querySelector("[data-upload]")) {
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    if (event.dataTransfer.files.length) uploadAll([...event.dataTransfer.files]);
+    const files = [...event.dataTransfer.files];
+    if (files.length) busy(one(document, "[data-upload]"), () => uploadAll(files));
   });
 }

@@ -1,123 +1,104 @@
-// Reads controls as JSON. Values stay text all the way, so that a number keeps
-// its digits, and a control that nobody touched gives back what it was made from.
+// Reads what controls hold. One that nobody touched gives back the value that it was made from.
+import { Failure } from "./api.js";
+import { boxesOf, childrenOf, everyControl, heldBy, isEdited, lookOf, parentOf, pathOf, presenceOf, unitsOf } from "./baseline.js";
+import { parse } from "./json.js";
+import { Mistyped, typedIn } from "./typed.js";
 
-// baselines hold, for each control, how it looked and what that stood for when it was last in step with the server.
-const baselines = new WeakMap();
-let serial = 0;
+/** A Reading gathers what is wrong with the controls that it reads. Undefined is no value. */
+class Reading {
+  /** @type {import("./api.js").Issue[]} */
+  issues = [];
 
-const everyControl = (root) => [root, ...root.querySelectorAll("[data-kind]")].filter((element) => element.dataset.kind);
-const boxesOf = (control) => [...control.querySelectorAll("input, select, textarea")];
+  /**
+   * @param {HTMLElement} control
+   * @param {boolean} [inNew] whether it is part of something that the server does not have, and so must be complete
+   * @returns {any}
+   */
+  value(control, inNew = false) {
+    const { kind, required, always } = control.dataset;
+    if (kind === "patch") return this.patch(control);
+    const held = heldBy(control);
+    const isNew = inNew || always !== undefined || control.dataset.new !== undefined;
+    const isRow = parentOf(control)?.dataset.kind === "list";
+    const isTouched = isEdited(control);
+    const isSkipped = held === undefined && required === undefined && !isRow && !control.matches("form");
+    if (!isTouched && (!isNew || isSkipped)) return held;
+    if (presenceOf(control)?.checked === false) return undefined;
+    if (kind === "object") return this.object(control, held, isNew || held === undefined);
+    if (kind === "list") return childrenOf(control).map((row) => this.value(row, isNew));
+    return this.leaf(control, isTouched ? undefined : held);
+  }
 
-export const parentOf = (control) => control.parentElement?.closest("[data-kind]");
-export const childrenOf = (control) => [...control.querySelectorAll("[data-kind]")].filter((child) => parentOf(child) === control);
+  /** @param {HTMLElement} control */
+  patch(control) {
+    const members = childrenOf(control).filter(isDue).map((child) => [child.dataset.key, this.value(child) ?? null]);
+    return members.length ? Object.fromEntries(members) : undefined;
+  }
 
-// pathOf names a control as the server's messages do.
-export function pathOf(control) {
-  const parent = parentOf(control);
-  if (!parent) return [];
-  return [...pathOf(parent), parent.dataset.kind === "list" ? childrenOf(parent).indexOf(control) : control.dataset.key];
-}
+  /** @param {HTMLElement} control @param {object | undefined} held @param {boolean} isNew */
+  object(control, held, isNew) {
+    const members = new Map(Object.entries(held ?? {}));
+    for (const child of childrenOf(control)) {
+      const value = this.value(child, isNew);
+      if (value !== undefined) members.set(child.dataset.key, value);
+      else if (isEdited(child)) members.delete(child.dataset.key);
+    }
+    return Object.fromEntries(members);
+  }
 
-function lookOf(control) {
-  const typed = boxesOf(control).map((box) => (box.type === "checkbox" ? box.checked : box.value));
-  const rows = [...control.querySelectorAll("li > [data-kind]")].map((row) => baselines.get(row)?.serial);
-  return JSON.stringify([typed, rows]);
-}
+  /** @param {HTMLElement} control @param {unknown} untouched */
+  leaf(control, untouched) {
+    try {
+      const typed = untouched ?? typedIn(control, boxesOf(control));
+      const isBlank = typed === undefined || (typeof typed === "string" && !typed.trim());
+      if (isBlank && control.dataset.required !== undefined) throw new Mistyped("Fill this in.");
+      return typed === undefined ? parse(control.dataset.empty) : typed;
+    } catch (error) {
+      if (!(error instanceof Mistyped)) throw error;
+      this.issues.push({ path: pathOf(control).join("."), message: error.message });
+      return undefined;
+    }
+  }
 
-// adopt takes the controls in root, as they are, for untouched.
-export function adopt(root) {
-  for (const control of everyControl(root).reverse()) {
-    baselines.set(control, { serial: serial++, look: lookOf(control), json: control.dataset.value });
+  /** @template T @param {T} result @returns {T} */
+  checked(result) {
+    if (!this.issues.length) return result;
+    throw new Failure({ code: "VALIDATION_ERROR", message: this.issues[0].message, details: { issues: this.issues } });
   }
 }
 
-export function isEdited(control) {
-  if (control.dataset.kind === "patch") return childrenOf(control).some(isEdited);
-  return lookOf(control) !== baselines.get(control).look;
-}
-
+/** @param {HTMLElement} control */
 const isDue = (control) => isEdited(control) || control.matches("[data-always], :has([data-always])");
 
-// remember notes what a form holds now. Call what it returns once the server has that.
-export function remember(form) {
-  const states = everyControl(form).map((control) => [control, { look: lookOf(control), json: read(control) }]);
-  return () => states.forEach(([control, state]) => Object.assign(baselines.get(control), state));
-}
-
-// joined merges JSON objects that share no key.
-export function joined(...objects) {
-  return `{${objects.map((object) => object?.slice(1, -1)).filter(Boolean).join(",")}}`;
-}
-
-function objectOf(controls, valueOf) {
-  const members = controls.map((control) => [JSON.stringify(control.dataset.key), valueOf(control)]);
-  return `{${members.filter(([, json]) => json !== undefined).map((member) => member.join(":")).join(",")}}`;
-}
-
-function present(control) {
-  const json = read(control);
-  return json === "null" ? undefined : json;
-}
-
-// read returns a control's value as JSON, or undefined if it has none. It throws if that is not valid.
+/** read returns a control's value. It throws a Failure that names each control which is not valid. @param {HTMLElement} control */
 export function read(control) {
-  const { kind, empty = "null", rest } = control.dataset;
-  if (!isDue(control)) return kind === "patch" ? undefined : baselines.get(control).json;
-  if (kind === "patch") return objectOf(childrenOf(control).filter(isDue), (child) => read(child) ?? "null");
-  if (kind === "object") return joined(rest, objectOf(childrenOf(control), present));
-  if (!isEdited(control)) return baselines.get(control).json;
-  if (kind === "list") return `[${childrenOf(control).map(present).filter(Boolean)}]`;
-  return typedIn(control, boxesOf(control)) ?? empty;
+  const reading = new Reading();
+  return reading.checked(reading.value(control, control.matches("form")));
 }
 
-// baseOf is read for the values that were typed over.
-export function baseOf(control) {
-  return control.dataset.kind === "patch" ? objectOf(childrenOf(control).filter(isDue), baseOf) : baselines.get(control).json;
+/** peek is read that leaves out what is not valid. @param {HTMLElement} control */
+export const peek = (control) => new Reading().value(control);
+
+/** editsOf returns each value of a form that was touched, beside the one that it was typed over. @param {HTMLElement} form */
+export function editsOf(form) {
+  const reading = new Reading();
+  const edits = unitsOf(form).filter(isDue).map((unit) => {
+    const value = reading.value(unit);
+    return { path: pathOf(unit), base: heldBy(unit), value, remove: value === undefined };
+  });
+  return reading.checked(edits);
 }
 
-function typedIn(control, [box, second, ...others]) {
-  const text = box?.value ?? "";
-  const held = JSON.parse(baselines.get(control).json ?? "null");
-  const listOf = (items) => (items.length ? JSON.stringify(items) : undefined);
-  switch (control.dataset.kind) {
-    case "boolean":
-      return String(box.checked);
-    case "choices": {
-      const ticked = [box, second, ...others].filter((tick) => tick?.checked).map((tick) => tick.value);
-      return listOf([...new Set([...(held ?? []).filter((item) => ticked.includes(item)), ...ticked])]);
+/** remember notes what a form holds now. Call what it returns once the server has that. @param {HTMLElement} form */
+export function remember(form) {
+  const states = everyControl(form).map((control) => ({ control, look: lookOf(control), json: JSON.stringify(peek(control)) }));
+  return () => {
+    for (const { control, look, json } of states) {
+      control.dataset.look = look;
+      delete control.dataset.new;
+      delete control.dataset.always;
+      if (json === undefined) delete control.dataset.value;
+      else control.dataset.value = json;
     }
-    case "words":
-      return listOf(text.split(",").map((word) => word.trim()).filter(Boolean));
-  }
-  if (!text) return undefined;
-  switch (control.dataset.kind) {
-    case "number":
-    case "json":
-      return checked(control, text.trim());
-    case "date":
-      return JSON.stringify(second.value ? `${text}T${second.value.padEnd(8, ":00")}${second.dataset.zone}` : text);
-    case "instant":
-      return JSON.stringify(new Date(text));
-    case "media":
-      return JSON.stringify(fileValue(control.dataset.target ?? "src", text, second.value, held));
-    default:
-      return JSON.stringify(text);
-  }
-}
-
-function checked(control, text) {
-  const wantsNumber = control.dataset.kind === "number";
-  try {
-    if (typeof JSON.parse(text) === "number" || !wantsNumber) return text;
-  } catch {
-    // reported below, in a person's words
-  }
-  const issue = { path: pathOf(control).join("."), message: wantsNumber ? "must be a number, such as 12 or 0.5" : "must be valid JSON" };
-  throw Object.assign(new Error(`${issue.path} ${issue.message}.`), { details: { issues: [issue] } });
-}
-
-// fileValue keeps what else the value said only while it names the same file.
-function fileValue(key, name, alt, held) {
-  const kept = held?.[key] === name ? held : {};
-  return { ...kept, [key]: name, alt: alt || undefined };
+  };
 }

@@ -1,0 +1,161 @@
+// The editor of a Markdown text: its toolbar, its preview, and getting images and links into it.
+// The control's own text box stays the one that forms read.
+import { call } from "./api.js";
+import { busy } from "./busy.js";
+import { announce, button, clearToasts, debounced, make, one, toast } from "./dom.js";
+import { pickFile } from "./media.js";
+import { among, choose } from "./picker.js";
+
+/** @typedef {import("../tooling/editor/editor.js").Editor} Editor */
+
+/** The bundle is large, so only a page that has a text loads it. @returns {Promise<typeof import("../tooling/editor/editor.js")>} */
+const loadBundle = () => import(new URL("editor.bundle.js", import.meta.url).href);
+
+/** @param {string} text */
+const asLabel = (text) => text.replace(/[\\[\]<{`]/g, "\\$&").replace(/\s+/g, " ");
+
+/** asTarget leaves a generator's own tag as it is. @param {string} address */
+const asTarget = (address) => (address.startsWith("{") ? address : address.replace(/[ ()]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`));
+
+/** @param {File} file @returns {Promise<string>} */
+function base64Of(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^.*?base64,/, ""));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
+}
+
+/** A Writing is one text with its editor. */
+class Writing {
+  /** @type {Editor} */
+  editor;
+  preview = make("div", { className: "prose", role: "group", tabIndex: 0, hidden: true });
+
+  /** @param {HTMLElement} control */
+  constructor(control) {
+    this.control = control;
+    /** @type {HTMLTextAreaElement} */
+    this.box = one(control, "textarea");
+    this.preview.ariaLabel = `Preview of ${control.dataset.label}`;
+  }
+
+  async start() {
+    const { Editor } = await loadBundle();
+    const source = make("div", { className: "source" });
+    const frame = make("div", { className: "writing" }, this.toolbar(), make("div", { className: "panes" }, source, this.preview));
+    frame.dataset.live = "";
+    const hadFocus = document.activeElement === this.box;
+    const renderSoon = debounced(400, () => this.render());
+    this.box.closest("label").after(frame);
+    this.editor = new Editor(source, {
+      text: this.box.value,
+      label: this.control.dataset.label,
+      readOnly: this.box.matches(":disabled"),
+      changed: (text) => {
+        this.box.value = text;
+        announce(this.box);
+        renderSoon();
+      },
+      dropped: (files, place) => this.addFiles(files, place),
+      link: () => this.addLink(),
+    });
+    this.box.addEventListener("change", () => this.editor.setText(this.box.value));
+    this.box.closest("label").onclick = () => this.editor.focus();
+    if (hadFocus) this.editor.focus();
+  }
+
+  toolbar() {
+    /** @param {string} sign @param {string} name @param {() => unknown} run */
+    const tool = (sign, name, run, key = "") =>
+      Object.assign(button(sign, run, "quiet small"), { ariaLabel: name, title: key ? `${name} (Ctrl+${key})` : name });
+    const toggle = button("Preview", () => {
+      this.preview.hidden = !this.preview.hidden;
+      toggle.ariaPressed = String(!this.preview.hidden);
+      this.render();
+    }, "quiet small");
+    toggle.ariaPressed = "false";
+    return make(
+      "div",
+      { className: "toolbar", role: "group", ariaLabel: `Formatting of ${this.control.dataset.label}` },
+      tool("B", "Bold", () => this.editor.wrap("**"), "B"),
+      tool("I", "Italic", () => this.editor.wrap("_"), "I"),
+      tool("H", "Heading", () => this.editor.markLines("heading")),
+      tool("•", "Bulleted list", () => this.editor.markLines("bullets")),
+      tool("1.", "Numbered list", () => this.editor.markLines("numbers")),
+      tool("❝", "Quotation", () => this.editor.markLines("quote")),
+      tool("</>", "Code", () => this.editor.code(), "E"),
+      tool("Link", "Link", () => this.addLink(), "K"),
+      tool("Image", "Image", () => this.addImage()),
+      toggle,
+    );
+  }
+
+  async render() {
+    if (this.preview.hidden) return;
+    const markdown = this.box.value;
+    try {
+      const { html } = await call("console_preview", { markdown, entry: this.box.form.dataset.id });
+      if (markdown === this.box.value) this.preview.innerHTML = html; // the server has sanitised it
+    } catch (error) {
+      this.preview.textContent = /** @type {Error} */ (error).message;
+    }
+  }
+
+  /** targetOf returns how this text names an entry or a file of the library. @param {string} to */
+  async targetOf(to) {
+    const { id: from, collection } = this.box.form.dataset;
+    return asTarget((await call("console_link_to", { from, collection, to })).target);
+  }
+
+  async addLink() {
+    const place = this.editor.place();
+    const entries = among({ source: "entries" });
+    const isAddress = (/** @type {string} */ text) => /^([/#]|\.\.?\/|[a-z]+:)\S*$/.test(text);
+    const find = async (/** @type {string} */ query) => (isAddress(query) ? [{ value: query, label: query, detail: "This address" }] : entries(query));
+    const choice = await choose("Link to", find, "Search for a page, or type an address");
+    if (!choice) return place.drop();
+    busy(this.control, async () => {
+      const target = isAddress(choice.value) ? asTarget(choice.value) : await this.targetOf(choice.value);
+      place.fill((selected) => `[${selected || asLabel(choice.label)}](${target})`);
+    });
+  }
+
+  async addImage() {
+    const place = this.editor.place();
+    const file = await pickFile((own) => this.addFiles([own], this.editor.place()));
+    if (!file) return place.drop();
+    busy(this.control, async () => {
+      const target = await this.targetOf(file.id);
+      const isImage = /\.(avif|gif|jpe?g|png|svg|webp)$/i.test(file.src);
+      place.fill((selected) => (isImage ? `![${selected || asLabel(file.alt)}](${target})` : `[${selected || asLabel(file.alt || file.src)}](${target})`));
+    });
+  }
+
+  /**
+   * addFiles uploads to where the site keeps such files. A save that is asked for meanwhile waits for it.
+   * @param {File[]} files @param {import("../tooling/editor/editor.js").Place} place
+   */
+  addFiles(files, place) {
+    busy(make("span"), async () => {
+      /** @type {string[]} */
+      const pieces = [];
+      try {
+        for (const file of files) {
+          toast(`Uploading ${file.name}…`);
+          const input = { filename: file.name, base64: await base64Of(file), entry: this.box.form.dataset.id };
+          pieces.push((await call("media_upload", input)).markdown);
+        }
+        clearToasts();
+      } finally {
+        place.fill((selected) => selected + pieces.join("\n\n"));
+      }
+    });
+  }
+}
+
+/** startWriting gives a control its editor. If that cannot be loaded, the plain text box stays. @param {HTMLElement} control */
+export function startWriting(control) {
+  new Writing(control).start().catch(reportError);
+}
