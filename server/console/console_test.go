@@ -25,7 +25,7 @@ func TestPagesByRole(t *testing.T) {
 	t.Parallel()
 	s := furnish(t, markup)
 	lowest := map[string]access.Role{
-		"inbox": access.Contributor, "trash": access.Contributor, "new-entry": access.Contributor, "history": access.Contributor,
+		"inbox": access.Contributor, "trash": access.Contributor, "new-entry": access.Contributor, "history": access.Contributor, "editor-draft": access.Contributor,
 		"pages": access.Contributor, "page": access.Contributor,
 		"change": access.Editor, "change-page": access.Editor, "documents": access.Editor, "document": access.Editor, "settings": access.Editor, "sync": access.Editor,
 		"people": access.Admin, "audit": access.Admin, "plugins": access.Admin, "transfer": access.Admin,
@@ -73,7 +73,9 @@ func TestRefusedCalls(t *testing.T) {
 		"someone else's app":     {post(t, editor, "console_disconnect", M{"id": s.App.Accounts.ListGrants()[0].ID}), http.StatusNotFound},
 		"the command line's own": {post(t, admin, "plugin_add", M{"id": "shell", "command": []string{"true"}}), http.StatusNotFound},
 		"someone else's entry": {
-			post(t, author, "console_save_entry", M{"collection": "walks", "id": "river", "_rev": "old", "base": M{}, "changes": M{"data": M{"code": "mine"}}}), http.StatusForbidden,
+			post(t, author, "console_save", M{
+				"subject": "entry", "target": M{"collection": "walks", "id": "river"}, "version": "old", "edits": []M{{"path": []string{"data", "code"}, "value": "mine"}},
+			}), http.StatusForbidden,
 		},
 	} {
 		if c.page.Status != c.want {
@@ -112,7 +114,7 @@ func TestUnreadableAndOddFiles(t *testing.T) {
 		"/admin/content/walks/odd":         `value="last spring"`,
 		"/admin/content/walks/odd/history": "1984",
 		"/admin/content/walks/broken":      "broken.md",
-		"/admin/content/walks?cursor=x":    "cursor",
+		"/admin/content/walks?cursor=x":    "Go back to its start",
 		"/admin/nowhere/at/all":            "no page at this address",
 	} {
 		if page := person.Get(path); !strings.Contains(page.Body, want) || !strings.Contains(page.Body, "</html>") {

@@ -122,6 +122,7 @@ func furnish(t *testing.T, suffix string) *furnished {
 	post := admin.Call("content_create", M{"collection": "posts", "slug": "moss", "status": "published", "data": M{"title": "Moss" + suffix, "body": "Moss grows." + suffix + "\n"}})
 	admin.Call("content_update", post.Entry("data", M{"body": "Moss grows on the **north** wall." + suffix + "\n"}))
 	admin.Call("content_delete", admin.Call("content_create", M{"collection": "posts", "slug": "old", "data": M{"title": "Old news" + suffix}}).Target())
+	draft := admin.Call("content_create", M{"collection": "posts", "slug": "garden/ferns", "data": M{"title": "Ferns" + suffix}})
 	admin.Call("menu_create", M{"name": "main", "label": "Main" + suffix})
 	admin.Call("menu_set_items", M{"name": "main", "items": []M{
 		{"label": "Home" + suffix, "type": "custom", "customUrl": "/", "target": "_top"},
@@ -141,7 +142,7 @@ func furnish(t *testing.T, suffix string) *furnished {
 	s.Pages = map[string]string{
 		"inbox": "/admin/review", "change": "/admin/review/writer/1", "change-page": "/admin/review/writer/2", "search": "/admin/search?q=moss",
 		"collections": "/admin/content", "entries": "/admin/content/posts", "trash": "/admin/content/posts?status=trash",
-		"editor": moss, "editor-all-fields": "/admin/content/walks/river", "new-entry": "/admin/content/posts/new", "history": moss + "/history",
+		"editor-draft": "/admin/content/posts/" + draft.String("item.id"), "editor": moss, "editor-all-fields": "/admin/content/walks/river", "new-entry": "/admin/content/posts/new", "history": moss + "/history",
 		"library": "/admin/media", "media": "/admin/media/" + photo.String("item.id"), "pages": "/admin/pages", "page": "/admin/pages/home",
 		"documents": "/admin/documents/sightings", "document": "/admin/documents/sightings/edit?id=" + sighting.String("id"),
 		"menus": "/admin/menus", "menu": "/admin/menus/main", "terms": "/admin/terms/regions", "settings": "/admin/settings",

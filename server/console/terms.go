@@ -107,5 +107,20 @@ func (l termList) controls(values value.Object, parent string) []*form.Control {
 	return append(controls, form.Member(values, form.Pick, "parentId", "Parent").From(lookup.TermIDs, l.Taxonomy.Name, named))
 }
 
+// LocaleChoice picks one of the site's locales.
+func (v *request) LocaleChoice() *form.Control {
+	locales := v.View.Config.Locales
+	return form.New(form.Choice, "locale", "Locale", locales.Default).Among(form.Options(locales.All()...)).Must()
+}
+
+// CollectionChoices picks the collections that a new taxonomy applies to.
+func (l termList) CollectionChoices() *form.Control {
+	var options []form.Option
+	for _, c := range l.View.Collections {
+		options = append(options, form.Option{Value: c.Slug, Label: c.DisplayLabel()})
+	}
+	return form.New(form.Choices, "collections", "Collections", nil).Among(options)
+}
+
 // Blank are the controls of a new term.
 func (l termList) Blank() []*form.Control { return l.controls(nil, "") }

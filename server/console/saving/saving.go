@@ -59,8 +59,9 @@ type Result struct {
 	Overtaken bool   `json:"overtaken"`
 	Version   string `json:"version,omitzero"`
 	// Withheld says why the site's generator will not build an entry that is published.
-	Withheld string       `json:"withheld,omitzero"`
-	Change   *core.Change `json:"change,omitzero"`
+	Withheld   string           `json:"withheld,omitzero"`
+	References *core.References `json:"references,omitzero"`
+	Change     *core.Change     `json:"change,omitzero"`
 }
 
 // Saver saves the forms of one site.
@@ -122,7 +123,9 @@ func (s subject) plan(tx *core.Tx, in Input, admit func(update) ([]byte, error))
 	return func(v *core.View) (Result, error) {
 		after, err := s.read(v, in.Target) // which fails if the edit has renamed it
 		changed := err != nil || after.Version != before.Version || !value.Equal(after.Values, before.Values)
-		return Result{Changed: changed, Overtaken: m.overtaken, Version: after.Version, Withheld: after.withheld}, nil
+		return Result{
+			Changed: changed, Overtaken: m.overtaken, Version: after.Version, Withheld: after.withheld, References: tx.References(v),
+		}, nil
 	}, nil
 }
 

@@ -27,7 +27,7 @@ async function fetchBodies(item) {
   const list = shown();
   const wanted = list.slice(list.indexOf(item), list.indexOf(item) + 1 + AHEAD).filter((other) => !bodyOf(other));
   const query = new URLSearchParams([["head", head], ...wanted.map((other) => ["item", other.dataset.key ?? ""])]);
-  const page = await fetchPage(`${location.pathname}?${query}`).catch(() => undefined);
+  const page = await fetchPage(`${location.pathname}?${query}`).catch(() => /** @type {Document | undefined} */ (undefined));
   for (const other of wanted) {
     const body = /** @type {HTMLElement | null | undefined} */ (page?.getElementById(other.id)?.querySelector(":scope > .body"));
     if (!body || bodyOf(other)) continue;

@@ -44,6 +44,16 @@ export function debounced(milliseconds, action) {
   };
 }
 
+/** @param {string} name the id of a symbol in icons.svg */
+export function icon(name) {
+  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  use.setAttribute("href", new URL(`icons.svg#${name}`, import.meta.url).href);
+  svg.classList.add("icon");
+  svg.ariaHidden = "true";
+  svg.append(use);
+  return svg;
+}
+
 export const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /** @param {string} label @param {(event: MouseEvent) => unknown} onclick */

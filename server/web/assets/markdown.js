@@ -2,7 +2,7 @@
 // The control's own text box stays the one that forms read.
 import { call } from "./api.js";
 import { busy } from "./busy.js";
-import { announce, button, clearToasts, debounced, make, one, toast } from "./dom.js";
+import { announce, button, clearToasts, debounced, icon, make, one, toast } from "./dom.js";
 import { pickFile } from "./media.js";
 import { among, choose } from "./picker.js";
 
@@ -69,7 +69,7 @@ class Writing {
   toolbar() {
     /** @param {string} sign @param {string} name @param {() => unknown} run */
     const tool = (sign, name, run, key = "") =>
-      Object.assign(button(sign, run, "quiet small"), { ariaLabel: name, title: key ? `${name} (Ctrl+${key})` : name });
+      make("button", { type: "button", className: "quiet small", onclick: run, ariaLabel: name, title: key ? `${name} (Ctrl+${key})` : name }, icon(sign));
     const toggle = button("Preview", () => {
       this.preview.hidden = !this.preview.hidden;
       toggle.ariaPressed = String(!this.preview.hidden);
@@ -79,15 +79,15 @@ class Writing {
     return make(
       "div",
       { className: "toolbar", role: "group", ariaLabel: `Formatting of ${this.control.dataset.label}` },
-      tool("B", "Bold", () => this.editor.wrap("**"), "B"),
-      tool("I", "Italic", () => this.editor.wrap("_"), "I"),
-      tool("H", "Heading", () => this.editor.markLines("heading")),
-      tool("•", "Bulleted list", () => this.editor.markLines("bullets")),
-      tool("1.", "Numbered list", () => this.editor.markLines("numbers")),
-      tool("❝", "Quotation", () => this.editor.markLines("quote")),
-      tool("</>", "Code", () => this.editor.code(), "E"),
-      tool("Link", "Link", () => this.addLink(), "K"),
-      tool("Image", "Image", () => this.addImage()),
+      tool("bold", "Bold", () => this.editor.wrap("**"), "B"),
+      tool("italic", "Italic", () => this.editor.wrap("_"), "I"),
+      tool("heading", "Heading", () => this.editor.markLines("heading")),
+      tool("list", "Bulleted list", () => this.editor.markLines("bullets")),
+      tool("numbers", "Numbered list", () => this.editor.markLines("numbers")),
+      tool("quote", "Quotation", () => this.editor.markLines("quote")),
+      tool("code", "Code", () => this.editor.code(), "E"),
+      tool("connect", "Link", () => this.addLink(), "K"),
+      tool("media", "Image", () => this.addImage()),
       toggle,
     );
   }
