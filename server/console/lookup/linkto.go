@@ -1,7 +1,6 @@
 package lookup
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
-	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/content/generator"
@@ -34,10 +32,9 @@ type Link struct {
 type style int
 
 const (
-	byURL style = iota
-	byURLWithBase
+	// asUsual is what the generator prefers.
+	asUsual style = iota
 	byFile
-	byContentPath
 	byHugoRef
 	byJekyllTag
 	styles
@@ -55,23 +52,18 @@ func LinkTo(v *core.View, in LinkRequest) (Link, error) {
 	if to == nil || textOf(v, to) == nil {
 		return Link{}, fault.New(fault.NotFound, "That entry is not there any more.")
 	}
-	url := entries.URL(v.Snapshot, to)
-	target := cmp.Or(spell(v.Snapshot, usualStyle(v, in.Collection), from, to), url)
-	if target == "" {
-		return Link{}, fault.New(fault.Validation, "%q has no known address on the site. Type the address in its place.", Title(v, to))
-	}
-	return Link{target}, nil
+	return Link{spell(v.Snapshot, habitOf(v, in.Collection), from, to)}, nil
 }
 
-// usualStyle goes by some of the links that a collection has, or else by what the generator prefers.
-func usualStyle(v *core.View, collection string) style {
+// habitOf goes by some of the links that a collection has.
+func habitOf(v *core.View, collection string) style {
 	const enoughLinks, enoughEntries = 50, 500
 	var seen [styles]int
 	site, found, read := links.Of(v.Snapshot), 0, 0
 	for e := range v.In(collection) {
 		for _, link := range site.In(e) {
 			if to := site.Resolve(e, link.Form, link.Target).Entry; to != nil && to.ID != e.ID {
-				seen[styleOf(v.Generator, link.Form, link.Target, to)]++
+				seen[styleOf(link.Form, link.Target, to)]++
 				found++
 			}
 		}
@@ -80,10 +72,7 @@ func usualStyle(v *core.View, collection string) style {
 			break
 		}
 	}
-	usual := byURL
-	if v.Generator.Links.ByFile && !v.Generator.Links.ByLogicalPath {
-		usual = byFile
-	}
+	usual := asUsual
 	for s, count := range seen {
 		if count > seen[usual] {
 			usual = style(s)
@@ -92,26 +81,21 @@ func usualStyle(v *core.View, collection string) style {
 	return usual
 }
 
-func styleOf(site *generator.Site, form markup.Form, target string, to *snapshot.Entry) style {
+func styleOf(form markup.Form, target string, to *snapshot.Entry) style {
 	switch {
 	case form == markup.HugoRef:
 		return byHugoRef
 	case form == markup.JekyllLink, form == markup.JekyllPost:
 		return byJekyllTag
-	case strings.HasPrefix(target, "@/"):
-		return byContentPath
-	case path.Ext(media.PathIn(target)) == path.Ext(to.Path):
+	case path.Ext(media.PathIn(target)) == path.Ext(to.Path) && !strings.HasPrefix(target, "@"):
 		return byFile
-	case site.BasePath != "" && strings.HasPrefix(target, site.BasePath+"/"):
-		return byURLWithBase
 	}
-	return byURL
+	return asUsual
 }
 
-// spell returns "" where the style has no way to name the page, and for a plain URL.
 func spell(s *snapshot.Snapshot, as style, from, to *snapshot.Entry) string {
 	site := s.Generator
-	names, url := site.Names(s.Page(to)), entries.URL(s, to)
+	names := site.Names(s.Page(to))
 	switch {
 	case as == byHugoRef && names.Logical != "":
 		return fmt.Sprintf("{{%% relref %q %%}}", names.Logical)
@@ -119,12 +103,8 @@ func spell(s *snapshot.Snapshot, as style, from, to *snapshot.Entry) string {
 		return "{% post_url " + names.Post + " %}"
 	case as == byJekyllTag:
 		return "{% link " + strings.TrimPrefix(to.Path, site.Root+"/") + " %}"
-	case as == byContentPath && len(site.Content) > 0:
-		return "@/" + generator.Escaped(strings.TrimPrefix(to.Path, site.Content[0]+"/"))
 	case as == byFile && from != nil:
 		return generator.Escaped(media.PathFrom(from.Path, to.Path))
-	case as == byURLWithBase && url != "":
-		return site.BasePath + url
 	}
-	return ""
+	return links.Of(s).Spell(from, to)
 }
