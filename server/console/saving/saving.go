@@ -59,9 +59,9 @@ type Result struct {
 	Overtaken bool   `json:"overtaken"`
 	Version   string `json:"version,omitzero"`
 	// Withheld says why the site's generator will not build an entry that is published.
-	Withheld   string           `json:"withheld,omitzero"`
-	References *core.References `json:"references,omitzero"`
-	Change     *core.Change     `json:"change,omitzero"`
+	Withheld   string          `json:"withheld,omitzero"`
+	References core.References `json:"references,omitzero"`
+	Change     *core.Change    `json:"change,omitzero"`
 }
 
 // Saver saves the forms of one site.
