@@ -84,7 +84,8 @@ func TestTheManualsAstroExampleBuilds(t *testing.T) {
 
 func TestTheManualsAstroExampleHasTypes(t *testing.T) {
 	t.Parallel()
-	tsc := gittest.Need(t, "tsc")
+	tsc, _ := filepath.Abs("../../server/web/tooling/node_modules/.bin/tsc")
+	gittest.Need(t, tsc)
 	site := astroExample(t)
 	if out, err := runIn(site, tsc, "--noEmit"); err != nil {
 		t.Fatal(out, err)
