@@ -87,3 +87,19 @@ func TestGitHubApp(t *testing.T) {
 	_, err = replaced.Get(t.Context(), 1)
 	_ = failsWith[*forge.CredentialsError](t, err)
 }
+
+func TestNothingIsSentOnceTheLastRequestIsUsed(t *testing.T) {
+	t.Parallel()
+	for _, kind := range []forge.Kind{forge.GitHub, forge.GitLab} {
+		s := newSite(t, forgetest.New(t, kind))
+		s.propose("edit", "post.md", "one\n2\nthree\n")
+		s.host.AllowRequests(2)
+		_, err := s.Feedback(t.Context(), 1)
+		_ = failsWith[*forge.RateLimitError](t, err)
+		expect(t, s.host.Refused(), 0)
+
+		_, err = s.host.Forge().Get(t.Context(), 1) // another program of the account's
+		_ = failsWith[*forge.RateLimitError](t, err)
+		expect(t, s.host.Refused(), 1)
+	}
+}

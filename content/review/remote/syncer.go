@@ -179,6 +179,9 @@ func (s *Syncer) setUpWriter(ctx context.Context) error {
 		return err
 	}
 	s.unvouched = slices.DeleteFunc(pushedTo, func(to string) bool { return s.forge != nil && to == address })
+	if s.forge == nil {
+		s.memo.Address = ""
+	}
 	// Only a forge can say that a protection has been lifted. Without one, the next push finds out.
 	s.memo.Rules = core.Rules{Protected: s.mustMirror() || (s.forge != nil && s.memo.Rules.Protected)}
 	return nil

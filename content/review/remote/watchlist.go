@@ -17,6 +17,8 @@ import (
 const (
 	// rereadPerSweep is how many pull requests a sweep reads in turn although the forge lists no update of them.
 	rereadPerSweep = 3
+	// maxListed bounds the updates that a sweep reads, for a repository with many pull requests of others'.
+	maxListed = 200
 	// updateGrain is that of a forge's times. Two updates within it look like one, so a read counts only after it.
 	updateGrain = time.Second
 )
@@ -96,11 +98,7 @@ func (r *round) listUpdates(ctx context.Context) error {
 
 func (r *round) noteUpdates(ctx context.Context, open map[int]ledger.ID) error {
 	since, newest := r.watchlist.listedTo, r.watchlist.listedTo
-	if since.IsZero() { // Any of them may have changed before this first listing.
-		for _, id := range open {
-			r.watchlist.update(id, func(w *watched) { w.readAt = time.Time{} })
-		}
-	}
+	isComplete, listed := !since.IsZero(), 0
 	for update, err := range r.forge.Updates(ctx) {
 		if err != nil {
 			return err
@@ -108,11 +106,18 @@ func (r *round) noteUpdates(ctx context.Context, open map[int]ledger.ID) error {
 		if update.At.After(newest) {
 			newest = update.At
 		}
-		if update.At.Before(cmp.Or(since, newest)) {
+		listed++
+		isComplete = isComplete && listed <= maxListed
+		if update.At.Before(cmp.Or(since, newest)) || listed > maxListed {
 			break
 		}
 		if id, isOurs := open[update.Number]; isOurs && !r.watchlist.get(id).updatedAt.Equal(update.At) {
 			r.watchlist.update(id, func(w *watched) { w.updatedAt, w.listedAt = update.At, time.Now() })
+		}
+	}
+	if !isComplete { // so any of them may have changed
+		for _, id := range open {
+			r.watchlist.update(id, func(w *watched) { w.readAt = time.Time{} })
 		}
 	}
 	r.watchlist.listedTo = newest

@@ -50,9 +50,10 @@ type Host struct {
 	Options connect.Options
 	backend
 
-	t              testing.TB
-	down, limited  atomic.Bool
-	calls, counted atomic.Int64
+	t             testing.TB
+	down, limited atomic.Bool
+	calls         atomic.Int64
+	allowance     allowance
 }
 
 // backend is what each kind of host does in its own way.

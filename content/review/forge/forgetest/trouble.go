@@ -18,28 +18,11 @@ func (h *Host) RateLimit(on bool) { h.limited.Store(on) }
 // Calls counts the requests that have come to the API.
 func (h *Host) Calls() int { return int(h.calls.Load()) }
 
-// Counted is Calls without those that GitHub does not count: the conditional reads that found nothing new.
-func (h *Host) Counted() int { return int(h.counted.Load()) }
-
-// counter notes an answer of the API against the rate limit.
-type counter struct {
-	http.ResponseWriter
-	host *Host
-}
-
-func (c counter) WriteHeader(status int) {
-	if status != http.StatusNotModified || c.host.Kind != forge.GitHub {
-		c.host.counted.Add(1)
-	}
-	c.ResponseWriter.WriteHeader(status)
-}
-
 func (h *Host) troubled(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		isAPI := strings.HasPrefix(r.URL.Path, "/api/")
 		if isAPI {
 			h.calls.Add(1)
-			w = counter{w, h}
 		}
 		switch limited := isAPI && h.limited.Load(); {
 		case h.down.Load():
@@ -51,6 +34,8 @@ func (h *Host) troubled(next http.Handler) http.Handler {
 		case limited:
 			w.Header().Set("Retry-After", strconv.Itoa(int(RateLimitWait.Seconds())))
 			http.Error(w, "Retry later", http.StatusTooManyRequests)
+		case isAPI:
+			h.allowance.limited(h.Kind, next, w, r)
 		default:
 			next.ServeHTTP(w, r)
 		}
