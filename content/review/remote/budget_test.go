@@ -18,11 +18,10 @@ func (s site) sweep() {
 	s.T.Helper()
 	s.Skip(time.Minute)
 	from := s.Now().UTC().Truncate(time.Second)
+	s.App.Syncer().Wake()
 	s.until("a sweep has run", func() bool {
-		at, _ := time.Parse(time.RFC3339, s.status().String("sync.syncedAt"))
-		if at.Before(from) {
-			s.App.Syncer().Wake()
-		}
+		syncedAt := s.App.Syncer().Status().SyncedAt
+		at, _ := time.Parse(time.RFC3339, string(*syncedAt))
 		return !at.Before(from)
 	})
 }
@@ -44,26 +43,31 @@ func TestAHundredDueChangesStayUnderTheBudget(t *testing.T) {
 			agent.Call("change_submit", M{"mergeAt": s.Now().Format(time.RFC3339)})
 		}
 		s.Stop()
+		dir.Git("push", "-q", h.BotRemote(), "refs/heads/galley/*") // which is quicker than a hundred pushes
 
 		options := remote.Options{Forge: h.Options}
 		options.Forge.Budget = 0
 		s = syncing(dir, options)
-		for opened := 0; opened < count; opened = len(h.PullRequests()) {
-			s.until("more are opened", func() bool { return len(h.PullRequests()) > opened })
+		for calls := 0; len(h.PullRequests()) < count; calls = h.Calls() {
+			s.until("more are opened", func() bool { return h.Calls() > calls })
 		}
 		s.inStep()
-		for minute := 1; minute < 60; minute++ {
+		s.Skip(time.Hour) // so that the budget starts full
+		calls, counted := h.Calls(), h.Counted()
+		for end := s.Now().Add(59 * time.Minute); s.Now().Before(end); {
 			s.sweep()
 		}
-		t.Logf("%d requests in the hour, of which %d count", h.Calls(), h.Counted())
-		if h.Counted() >= budget {
-			t.Errorf("%d requests in the hour", h.Counted())
+		calls, counted = h.Calls()-calls, h.Counted()-counted
+		t.Logf("%d requests in the hour, of which %d count", calls, counted)
+		if counted >= budget {
+			t.Errorf("%d requests in the hour", counted)
 		}
 
 		h.Close(7)
-		s.sweep()
-		s.sweep()
-		s.status().Expect("openChanges", count-1)
+		s.until("the closing is noticed", func() bool {
+			s.sweep()
+			return s.status().Text("openChanges") == fmt.Sprint(count-1)
+		})
 	})
 }
 
