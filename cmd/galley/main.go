@@ -45,7 +45,7 @@ func newRoot() *cobra.Command {
 	flags.StringVar(&g.branch, "branch", "", "the live branch (default: the one that .galley/config.yaml names)")
 	flags.StringVar(&g.logLevel, "log-level", "info", "debug, info, warn or error")
 	flags.BoolVar(&g.logJSON, "log-json", false, "log as JSON")
-	root.AddCommand(initCommand(g), serveCommand(g), tokenCommand(g), callCommand(g), mcpCommand(g), versionCommand())
+	root.AddCommand(initCommand(g), serveCommand(g), tokenCommand(g), callCommand(g), mcpCommand(g), doctorCommand(g), versionCommand())
 	root.AddCommand(slices.Concat(reviewCommands(g), siteCommands(g), exportCommands(g), transferCommands(g), peopleCommands(g), pluginCommands(g))...)
 	explainMisuse(root)
 	return root

@@ -68,7 +68,7 @@ func Open(dir string, options Options) (*App, error) {
 	}
 	a := &App{Site: site, options: options, tools: tools.NewBuilder(site), closers: []func() error{site.Close}}
 	for _, add := range []func() error{
-		a.addFormat, a.addCheckout, a.addAccounts, a.openTransfers, a.addEntries, a.addJobs, a.addSearch, a.addMedia, a.addPages, a.addReview, a.addBuilds, a.addDelivery, a.addTransfer, a.addSignIn, a.addPlugins, a.addConsole, a.addMetrics,
+		a.addFormat, a.addCheckout, a.addAccounts, a.openTransfers, a.addEntries, a.addJobs, a.addSearch, a.addMedia, a.addPages, a.addReview, a.addBuilds, a.addDelivery, a.addTransfer, a.addSignIn, a.addPlugins, a.addConsole, a.addMetrics, a.addDoctor,
 	} {
 		if err := add(); err != nil {
 			return nil, errors.Join(err, a.Close())

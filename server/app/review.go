@@ -114,7 +114,9 @@ func (r *review) webhook(w http.ResponseWriter, request *http.Request, _ *access
 	if err != nil {
 		return err
 	}
-	if r.syncer.Forge().VerifyWebhook(request.Header, body, r.secret) != nil {
+	err = r.syncer.Forge().VerifyWebhook(request.Header, body, r.secret)
+	r.syncer.NoteDelivery(err == nil)
+	if err != nil {
 		return fault.New(fault.NotAuthenticated, "The delivery was not made with this site's webhook secret.")
 	}
 	r.syncer.Wake()

@@ -23,8 +23,9 @@ type Account struct {
 type Permissions struct {
 	// Lacking stop something that every site does.
 	Lacking []string
-	// Merging stops a merge into a protected branch, and Workflows a push that edits a file of GitHub Actions.
-	Merging, Workflows string
+	// Pushing stops any push but to a fork, Merging a merge into a protected branch,
+	// and Workflows a push that edits a file of GitHub Actions.
+	Pushing, Merging, Workflows string
 	// Untried are what no read can tell.
 	Untried []string
 }

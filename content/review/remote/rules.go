@@ -51,13 +51,11 @@ func (r *round) readRules(ctx context.Context) error {
 			visibility = public
 		}
 	}
-	for _, address := range r.unvouched {
-		if !found.Public && !r.options.AllowPublic {
-			var err error
-			found.Public, err = anyoneCanRead(ctx, address)
-			if err != nil {
-				return troubled(Unreachable, "Cannot tell whether anyone can read the remote: %v", err)
-			}
+	if !found.Public && !r.options.AllowPublic {
+		var err error
+		found.Public, err = anyIsPublic(ctx, r.unvouched)
+		if err != nil {
+			return troubled(Unreachable, "Cannot tell whether anyone can read the remote: %v", err)
 		}
 	}
 	r.isPublic, r.unsigned = found.Public, found.RequiresSignatures && !r.site.Signs()
@@ -96,12 +94,17 @@ func (r *round) mayGoOnUnread(ctx context.Context) bool {
 	if r.options.AllowPublic || r.memo.Visibility == public {
 		return r.options.AllowPublic
 	}
-	for _, address := range append([]string{r.address}, r.unvouched...) {
+	isPublic, err := anyIsPublic(ctx, append([]string{r.address}, r.unvouched...))
+	return !isPublic && err == nil
+}
+
+func anyIsPublic(ctx context.Context, addresses []string) (bool, error) {
+	for _, address := range addresses {
 		if isPublic, err := anyoneCanRead(ctx, address); isPublic || err != nil {
-			return false
+			return isPublic, err
 		}
 	}
-	return true
+	return false, nil
 }
 
 // anyoneCanRead asks for a repository over HTTP without credentials. A folder

@@ -59,10 +59,11 @@ type Syncer struct {
 	// address is the origin's, as Git rewrites it.
 	address string
 	// unvouched are the addresses pushed to whose readers the forge does not tell.
-	unvouched    []string
-	requests     chan request
-	limited      atomic.Pointer[forge.RateLimitError]
-	failedRounds atomic.Uint64
+	unvouched       []string
+	requests        chan request
+	limited         atomic.Pointer[forge.RateLimitError]
+	failedRounds    atomic.Uint64
+	refusedDelivery atomic.Bool
 
 	// Only Run uses these.
 	checked      bool // the remote's rules have been read
@@ -90,13 +91,7 @@ func New(ctx context.Context, service *changes.Service, memo Memo, options Optio
 	s := &Syncer{site: service.Site, service: service, options: options, memo: memo, requests: make(chan request, maxWaiting)}
 	s.passedOver, s.warned, s.awaited = map[string]odb.Hash{}, map[string]odb.Hash{}, map[string]odb.Hash{}
 	s.watchlist.changes = map[ledger.ID]watched{}
-	var err error
-	if options.Follow != "" {
-		err = s.setUpReplica()
-	} else {
-		err = s.setUpWriter(ctx)
-	}
-	if err != nil {
+	if err := s.setUp(ctx); err != nil {
 		return nil, err
 	}
 	return s, s.memo.Apply(s.site)
@@ -111,8 +106,16 @@ func remoteOf(dir *gitdir.Dir, address, name string) *transport.Remote {
 	return &transport.Remote{GitDir: dir.Own, WorkDir: cmp.Or(dir.Work, dir.Own), Address: address, Name: name}
 }
 
+func (s *Syncer) setUp(ctx context.Context) error {
+	if s.options.Follow != "" {
+		return s.setUpReplica()
+	}
+	return s.setUpWriter(ctx)
+}
+
 func (s *Syncer) setUpReplica() (err error) {
 	address := s.options.Follow
+	s.address = address
 	s.origin = remoteOf(s.site.Dir(), address, "followed")
 	s.forge, err = follow(s.options, s.origin)
 	if err != nil {

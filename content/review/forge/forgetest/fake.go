@@ -52,6 +52,9 @@ type pull struct {
 	// baseSeen is the base's commit when the request was last compared with it, and queued the head that is in the merge queue.
 	baseSeen, queued string
 	updatedAt        time.Time
+	// conflicts is the outcome for the two commits in compared.
+	compared  string
+	conflicts bool
 }
 
 // touch notes an update, in the whole seconds that GitHub tells.

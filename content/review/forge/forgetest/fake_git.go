@@ -148,9 +148,16 @@ func (f *fake) obstacle(p *pull) obstacle {
 	return none
 }
 
+// conflicts is of an open request, as follow last saw it.
 func (f *fake) conflicts(p *pull) bool {
-	_, err := f.origin.Try("merge-tree", "--write-tree", p.Base, p.HeadSHA)
-	return err != nil
+	if p.mergeBase == p.baseSeen {
+		return false
+	}
+	if pair := p.baseSeen + p.HeadSHA; p.compared != pair {
+		_, err := f.origin.Try("merge-tree", "--write-tree", p.baseSeen, p.HeadSHA)
+		p.compared, p.conflicts = pair, err != nil
+	}
+	return p.conflicts
 }
 
 func (f *fake) signed(p *pull) bool {

@@ -35,7 +35,7 @@ func remarks(r *http.Request, p *pull, wanted func(remark) bool) reply {
 		}
 		comment := fields{"user": fields{"login": m.author}, "body": m.body, "created_at": m.at}
 		if m.path != "" {
-			comment["path"], comment["original_line"], comment["line"] = m.path, m.line, nil
+			comment["path"], comment["original_line"] = m.path, m.line
 			if m.commit == p.HeadSHA {
 				comment["line"] = m.line
 			}

@@ -32,7 +32,7 @@ func (g *gitea) Permissions(ctx context.Context, name string) (found forge.Permi
 		return found, err
 	}
 	if repository.Permissions != nil && !repository.Permissions.Push {
-		found.Lacking = append(found.Lacking, "The token's account may only read the repository. Give it write access.")
+		found.Pushing = "The token's account may only read the repository. Give it write access."
 	}
 	if !repository.HasPullRequests {
 		found.Lacking = append(found.Lacking, "The repository has pull requests turned off. Turn them on in its settings.")

@@ -45,7 +45,7 @@ func (g *github) Permissions(ctx context.Context, branch string) (found forge.Pe
 		return found, err
 	}
 	if !repository.GetPermissions().GetPush() {
-		found.Lacking = append(found.Lacking, "The token's account may only read the repository. Give it the role Write.")
+		found.Pushing = "The token's account may only read the repository. Give it the role Write."
 	}
 	listed := reply.Header.Values("X-OAuth-Scopes")
 	if len(listed) == 0 { // A fine-grained token has none, and does not tell its permissions.

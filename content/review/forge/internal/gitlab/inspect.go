@@ -51,7 +51,7 @@ func (g *gitlab) Permissions(ctx context.Context, name string) (found forge.Perm
 	case role == sdk.NoPermissions: // It may come from a group that the project is shared with.
 		found.Untried = append(found.Untried, "GitLab does not tell the token's role in this project.")
 	case role < sdk.DeveloperPermissions:
-		found.Lacking = append(found.Lacking, "The token's role may not push or open merge requests. Give it the role Developer.")
+		found.Pushing = "The token's role may not push or open merge requests. Give it the role Developer."
 	case role == sdk.DeveloperPermissions && branch.Protected && !branch.DevelopersCanMerge:
 		found.Merging = `Put the token's account or its role under "Allowed to merge" for the branch.`
 	}
