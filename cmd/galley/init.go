@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/galley-cms/galley/content/compose/publishing"
+	"github.com/galley-cms/galley/content/review/builds"
 	"github.com/galley-cms/galley/content/setup"
 	"github.com/galley-cms/galley/fixtures"
 )
@@ -103,6 +104,9 @@ func printReport(to io.Writer, report *setup.Report) error {
 	}
 	for _, note := range report.Notes {
 		fmt.Fprintln(table, note)
+	}
+	if report.Site != nil && !report.DryRun {
+		fmt.Fprint(table, buildAdvice(builds.Suggest(report.Site)))
 	}
 	return table.Flush()
 }

@@ -181,6 +181,7 @@ func (s *settling) describeStarter() error {
 	if err != nil {
 		return err
 	}
+	s.report.Site = site.Generator
 	for _, c := range site.Collections {
 		described := Collection{Slug: c.Slug, Path: c.Path}
 		for e := range site.In(c.Slug) {

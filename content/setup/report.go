@@ -24,6 +24,8 @@ type Report struct {
 	Ignores []adopt.Ignore       `json:"ignores,omitzero"`
 	Mended  []generator.Exposure `json:"mended,omitzero"`
 	Notes   []string             `json:"notes,omitzero"`
+	// Site is nil for an empty site.
+	Site *generator.Site `json:"-"`
 }
 
 // Media says where uploads go.
@@ -47,6 +49,7 @@ type Collection struct {
 func (r *Report) describe(plan *adopt.Plan) {
 	site := plan.Config
 	r.Adopted, r.Generator, r.Locales, r.Media = true, site.Generator, site.Locales.All(), &Media{Folder: site.Folders.Media}
+	r.Site = plan.Site
 	if plan.Site.Root != "." {
 		r.Folder = plan.Site.Root
 	}

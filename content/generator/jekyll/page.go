@@ -122,8 +122,11 @@ func (m *model) Standing(r *generator.Repository, from generator.Page) (s genera
 		return generator.Standing{Draft: true, DraftBy: "the folder _drafts"}
 	}
 	if !m.isOn("unpublished") {
-		published, isBoolean := generator.Truth(p.get("published"))
 		own, isOwn := p.Fields.Get("published")
+		published, isBoolean := generator.Truth(own)
+		if p.collection != "pages" { // for which Jekyll does not look at the defaults
+			published, isBoolean = generator.Truth(p.get("published"))
+		}
 		s.Draft, s.Switch = isBoolean && !published || isOwn && own == nil, generator.Switch{Name: "published"}
 		if s.Draft && !isOwn {
 			s.DraftBy = "the defaults in Jekyll's settings"

@@ -60,15 +60,15 @@ func (m *model) Standing(r *generator.Repository, p generator.Page) (s generator
 	if !m.reads(p.Path) {
 		return m.Defaults.Standing(r, p)
 	}
-	if b := m.blogOf(p.Path); b != nil { // the plugin builds its posts whatever MkDocs would leave out
-		return b.standing(m.metaOf(r, p))
-	}
+	blog := m.blogOf(p.Path)
 	names := strings.Split(generator.Relative(m.docs, p.Path), "/")
 	switch {
 	case m.excluded.Match(names, false):
 		s.Never = "exclude_docs has its file"
 	case m.drafts.Match(names, false):
 		s.Draft, s.DraftBy = true, "draft_docs in "+m.files[0]
+	case blog != nil:
+		return blog.standing(m.metaOf(r, p))
 	case m.rival(r, p.Path, "README", "index") != "":
 		s.Never = "the index file beside it takes its URL"
 	}
