@@ -26,13 +26,15 @@ func (s site) with(pages string) site {
 }
 
 // survey also checks what must hold of every plan.
-func survey(t *testing.T, s site) *adopt.Plan {
+func survey(t *testing.T, s site) *adopt.Plan { return surveyIn(t, s, "") }
+
+func surveyIn(t *testing.T, s site, folder string) *adopt.Plan {
 	t.Helper()
 	files := fstest.MapFS{}
 	for name, source := range s {
 		files[name] = &fstest.MapFile{Data: []byte(source)}
 	}
-	plan, err := adopt.Survey(files.ReadFile, slices.Collect(maps.Keys(s)), "")
+	plan, err := adopt.Survey(files.ReadFile, slices.Collect(maps.Keys(s)), folder)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,7 +54,7 @@ func survey(t *testing.T, s site) *adopt.Plan {
 		skipped := slices.ContainsFunc(plan.Skipped, func(skip adopt.Skip) bool { return strings.HasPrefix(name, skip.Path) })
 		c, place := router.Route(name)
 		document, err := codec.Parse(name, source)
-		if entry := c != nil && err == nil; schema.IsMarkdown(name) && entry == skipped {
+		if entry := c != nil && err == nil; schema.IsMarkdown(name) && strings.HasPrefix(name, folder) && entry == skipped {
 			t.Errorf("%s: is an entry %v, is skipped %v", name, entry, skipped)
 		} else if entry {
 			counts[c.Slug]++

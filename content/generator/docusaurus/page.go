@@ -124,7 +124,11 @@ func (m *model) Names(_ *generator.Repository, from generator.Page) generator.Na
 func (m *model) Standing(r *generator.Repository, from generator.Page) generator.Standing {
 	p := m.place(from)
 	if p == nil {
-		return m.Defaults.Standing(r, from)
+		s := m.Defaults.Standing(r, from)
+		if generator.Within(path.Join(m.root, "versioned_docs"), from.Path) {
+			s.Never = "its version is not in versions.json"
+		}
+		return s
 	}
 	draft := p.fields.Get("draft")
 	s := generator.Standing{Switch: generator.Switch{Name: "draft", ForDraft: true}}

@@ -19,15 +19,18 @@ type blog struct {
 	slugify, slugifyCategory slugger
 }
 
-func readBlog(options generator.Table, functions map[string]string) blog {
+// readBlog takes the plugin, and the text of the settings.
+func readBlog(plugin named, text string) blog {
+	options := plugin.options
 	b := blog{options: options, dir: path.Clean(cmp.Or(options.Text("blog_dir"), "blog"))}
 	b.posts = path.Clean(strings.ReplaceAll(cmp.Or(options.Text("post_dir"), "{blog}/posts"), "{blog}", b.dir))
 	read := func(key string) slugger {
 		separator := cmp.Or(options.Text(key+"_separator"), "-")
-		if functions[key] == "" {
+		function := pythonFunction(text, plugin, key)
+		if function == "" {
 			return sluggerOf(pymdownSlugger, generator.Table{{Key: "case", Value: "lower"}}, separator)
 		}
-		return sluggerOf(functions[key], options.Table(key, "kwds"), separator)
+		return sluggerOf(function, options.Table(key, "kwds"), separator)
 	}
 	b.slugify, b.slugifyCategory = read("post_slugify"), read("categories_slugify")
 	return b

@@ -37,18 +37,26 @@ type named struct {
 	options generator.Table
 }
 
-// pythonTag names a function in YAML. It is read as text, since the codec keeps no tags.
-var pythonTag = regexp.MustCompile(`(?m)^(\s*)(\w*slugify):\s*!!python/(?:name|object/apply):([\w.]+)`)
+// pythonFunction returns the function that an option of a plugin or extension
+// names, or "" if it is not set. It reads the text, since the codec keeps no tags.
+func pythonFunction(text string, owner named, key string) string {
+	if owner.options.Get(key) == nil {
+		return ""
+	}
+	tag := regexp.MustCompile(`(?s)\b` + owner.name + `:.*?\b` + key + `:\s*(?:!!python/(?:name|object/apply):)?([\w.]*)`)
+	if match := tag.FindStringSubmatch(text); match != nil && match[1] != "" {
+		return match[1]
+	}
+	return "unknown"
+}
 
 func open(r *generator.Repository, root string) generator.Model {
 	m := &model{root: root}
-	functions := map[string]string{}
+	text := ""
 	for file := r.First(root, settingsNames...); file != "" && !slices.Contains(m.files, file); {
 		own := r.Table(file)
 		m.files, m.settings = append(m.files, file), m.settings.Over(own)
-		for _, match := range pythonTag.FindAllStringSubmatch(r.Text(file), -1) {
-			functions[match[2]] = cmp.Or(functions[match[2]], match[3])
-		}
+		text += r.Text(file) + "\n"
 		file = r.First(path.Dir(file), own.Names("INHERIT")...)
 	}
 	c := m.settings
@@ -57,10 +65,11 @@ func open(r *generator.Repository, root string) generator.Model {
 	m.excluded = gitignore.NewMatcher(generator.IgnorePatterns(".*\n/templates/\n"+c.Text("exclude_docs"), nil))
 	m.drafts = gitignore.NewMatcher(generator.IgnorePatterns(c.Text("draft_docs"), nil))
 	toc := optionsOf(m.extensions, "toc")
-	m.anchor = sluggerOf(cmp.Or(functions["slugify"], usualSlugger), toc.Table("slugify", "kwds"), cmp.Or(toc.Text("separator"), "-"))
+	function := cmp.Or(pythonFunction(text, named{"toc", toc}, "slugify"), usualSlugger)
+	m.anchor = sluggerOf(function, toc.Table("slugify", "kwds"), cmp.Or(toc.Text("separator"), "-"))
 	for _, plugin := range m.plugins {
 		if plugin.name == "blog" {
-			m.blogs = append(m.blogs, readBlog(plugin.options, functions))
+			m.blogs = append(m.blogs, readBlog(plugin, text))
 		}
 	}
 	i18n := optionsOf(m.plugins, "i18n")
