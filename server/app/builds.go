@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"sync/atomic"
 
-	"github.com/galley-cms/galley/content/core/ledger"
 	"github.com/galley-cms/galley/content/review/builds"
 	"github.com/galley-cms/galley/mcp/tools"
 	"github.com/galley-cms/galley/server/preview"
@@ -35,7 +34,7 @@ func (a *App) addBuilds() (err error) {
 		options.Secrets = append([]string{config.UserFile("galley.signingkey", "")}, options.Secrets...)
 	}
 	if syncer := a.review.syncer; syncer != nil {
-		options.Finished = func(ledger.ID) { syncer.Wake() }
+		options.Finished = syncer.Revisit
 	}
 	a.building.service, err = builds.Open(a.Site, options)
 	if err != nil {

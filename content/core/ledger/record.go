@@ -54,6 +54,8 @@ type Record struct {
 	Submitted string    `json:"submitted,omitzero"`
 	MergeAt   time.Time `json:"mergeAt,omitzero"`
 	Approval  Approval  `json:"approval,omitzero"`
+	// Overruled is a person's word that one commit may be merged whatever its build says.
+	Overruled Approval `json:"overruled,omitzero"`
 	// Allowed holds digests of the code that a person has let go to the remote.
 	Allowed []string `json:"allowed,omitempty"`
 	// Notice tells the author of something that happened to the change without them.
@@ -101,6 +103,8 @@ type Pull struct {
 	URL    string `json:"url"`
 	// Described is a digest of the title and description that it was last given.
 	Described string `json:"described,omitzero"`
+	// Status is a digest of the commit status that its head was last given.
+	Status string `json:"status,omitzero"`
 	// MergeAt is the time that this description announces. Unaware holds the
 	// approvals from before it did, as "name@commit": they are no consent to that time.
 	MergeAt time.Time `json:"mergeAt,omitzero"`

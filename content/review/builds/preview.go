@@ -3,6 +3,7 @@ package builds
 import (
 	"crypto/subtle"
 	"encoding/hex"
+	"strconv"
 
 	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/content/review/builds/built"
@@ -31,7 +32,7 @@ const TokenLength = 32
 
 // token stays the same for all builds of a slot, so that a link in a pull request shows the newest.
 func (s *Service) token(at slot, side Side) string {
-	code, err := s.site.Seal("preview.key", string(at.Change), at.Draft, string(side))
+	code, err := s.site.Seal("preview.key", string(at.Change), at.Draft, strconv.FormatBool(at.Merge), string(side))
 	if err != nil {
 		s.site.Log.Error("could not make a preview's address", "error", err)
 		return ""

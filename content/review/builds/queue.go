@@ -31,7 +31,8 @@ func (s *Service) find(subject Subject, willWait bool) (*record, *job) {
 	if settings == nil {
 		return nil, nil
 	}
-	j := &job{subject: subject, request: subject.request(settings), settings: settings, pinned: subject.ForMerge, done: make(chan struct{})}
+	j := &job{subject: subject, request: subject.request(settings), settings: settings, done: make(chan struct{})}
+	j.pinned = subject.ForMerge && willWait
 	if r, known := s.lookUp(j, willWait); r != nil || known != nil {
 		return r, known
 	}
@@ -54,6 +55,11 @@ func (s *Service) find(subject Subject, willWait bool) (*record, *job) {
 func (s *Service) lookUp(j *job, willWait bool) (*record, *job) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if j.subject.ForMerge && !willWait {
+		if r := s.results.newest(j.subject.slot(), j.request.sameEdits); r != nil && r.Result.State == Passed {
+			return r, nil
+		}
+	}
 	if known := s.queued(j); known != nil && known.request == j.request {
 		known.pinned = known.pinned || j.pinned
 		s.work(willWait)

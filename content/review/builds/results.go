@@ -63,14 +63,18 @@ func (rs *results) all() []*record {
 	return slices.SortedFunc(maps.Values(rs.loaded()), func(a, b *record) int { return b.BuiltAt.Compare(a.BuiltAt) })
 }
 
-// answering returns the newest record of a request, whether or not it was made for a merge.
-func (rs *results) answering(at slot, wanted request) (found *record) {
+// newest returns the last record of a fitting request, whether or not it was made for a merge.
+func (rs *results) newest(at slot, fits func(request) bool) (found *record) {
 	for _, at.Merge = range []bool{false, true} {
-		if r := rs.at(at); r != nil && r.Request == wanted && (found == nil || r.BuiltAt.After(found.BuiltAt)) {
+		if r := rs.at(at); r != nil && fits(r.Request) && (found == nil || r.BuiltAt.After(found.BuiltAt)) {
 			found = r
 		}
 	}
 	return found
+}
+
+func (rs *results) answering(at slot, wanted request) *record {
+	return rs.newest(at, func(r request) bool { return r == wanted })
 }
 
 func (rs *results) put(r *record) {

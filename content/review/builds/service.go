@@ -157,12 +157,7 @@ func (s *Service) StateOf(id ledger.ID, head string) State {
 	if s.settings == nil {
 		return Unset
 	}
-	var last *record
-	for _, at := range []slot{{Change: id}, {Change: id, Merge: true}} {
-		if r := s.results.at(at); r != nil && r.Request.Head == head && (last == nil || r.BuiltAt.After(last.BuiltAt)) {
-			last = r
-		}
-	}
+	last := s.results.newest(slot{Change: id}, func(r request) bool { return r.Head == head })
 	isOfHead := func(j *job) bool { return j.subject.slot().Change == id && j.request.Head == head }
 	switch {
 	case last != nil && last.Result.State != Held:
@@ -182,8 +177,8 @@ func (s *Service) Start(subject Subject) Result {
 		return s.shown(subject, r)
 	}
 	s.mu.Lock()
-	last, wanted := s.results.at(subject.slot()), j.request
-	isOutdated := last != nil && last.Request != wanted && last.Request.sameEdits(wanted)
+	last := s.results.newest(subject.slot(), j.request.sameEdits)
+	isOutdated := last != nil && last.Request != j.request
 	s.mu.Unlock()
 	if !isOutdated {
 		return Result{State: Running, Commit: subject.commit()}

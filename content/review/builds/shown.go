@@ -84,7 +84,8 @@ func (s *Service) Links(subject Subject) (pages, shared []PageLink) {
 	s.mu.Lock()
 	var r *record
 	if s.settings != nil {
-		r = cmp.Or(s.results.answering(subject.slot(), subject.request(s.settings)), s.results.at(subject.slot()))
+		wanted := subject.request(s.settings)
+		r = cmp.Or(s.results.answering(subject.slot(), wanted), s.results.newest(subject.slot(), wanted.sameEdits))
 	}
 	s.mu.Unlock()
 	if r == nil || !seesSite(subject.View) {
@@ -92,7 +93,7 @@ func (s *Service) Links(subject Subject) (pages, shared []PageLink) {
 	}
 	before, after := s.previewURL(r.Slot, Before, r.Before), s.previewURL(r.Slot, After, r.After)
 	link := func(url, before, after string) PageLink {
-		return PageLink{URL: url, Source: r.Sources[url], Before: below(before, url), After: below(after, url)}
+		return PageLink{URL: url, Source: r.Sources[url], Before: Below(before, url), After: Below(after, url)}
 	}
 	for _, url := range r.Result.Pages.Added {
 		pages = append(pages, link(url, "", after))
@@ -109,8 +110,8 @@ func (s *Service) Links(subject Subject) (pages, shared []PageLink) {
 	return pages, shared
 }
 
-// below returns the address of a page in a preview, or "" without one.
-func below(preview, url string) string {
+// Below returns the address of a page in a preview, or "" without one.
+func Below(preview, url string) string {
 	if preview == "" {
 		return ""
 	}

@@ -22,7 +22,8 @@ type Subject struct {
 	View *core.View
 	// Publish, if set, makes the further edits that submitting the change would. They are never committed.
 	Publish func(*core.Tx) error
-	// ForMerge asks for a build of exactly this view. Otherwise a newer view of the change will do.
+	// ForMerge makes Wait answer for exactly this view; otherwise a newer view of the change will do. It lets Start keep
+	// to a pass when only the live branch has moved, or every commit there would build every pull request again.
 	ForMerge bool
 	// AllowCode says that a person has allowed whatever code the subject holds.
 	AllowCode bool

@@ -45,6 +45,14 @@ func (d *Service) startBuild(id ledger.ID, v *core.View) builds.Result {
 	return d.Builds.Start(d.asSubmitted(id, v))
 }
 
+// buildOfHead is startBuild for a change's head as a forge would merge it, with its drafts unpublished.
+func (d *Service) buildOfHead(v *core.View) builds.Result {
+	if d.Builds == nil {
+		return builds.Result{State: builds.Unset}
+	}
+	return d.Builds.Start(builds.Subject{View: v, ForMerge: true})
+}
+
 // BuildState returns how the last build of a change's head went, or "" if there has been none. It costs a look-up.
 func (d *Service) BuildState(id ledger.ID, head string) builds.State {
 	if d.Builds == nil {

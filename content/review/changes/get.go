@@ -235,7 +235,7 @@ func (d *Service) Describe(r ledger.Record) (change describe.Change, head string
 	if err != nil {
 		return change, "", err
 	}
-	change.Groups = contents.Groups
+	change.Groups, change.Build = contents.Groups, d.buildOfHead(v)
 	for _, item := range contents.Items {
 		change.Items = append(change.Items, item.Item.Item)
 	}

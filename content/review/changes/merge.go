@@ -117,6 +117,11 @@ func (d *Service) merge(ctx context.Context, caller *access.Caller, id ledger.ID
 		if d.Remote == nil {
 			return d.onlyTheForge()
 		}
+		if anyway {
+			if err := d.overrule(caller, id, head); err != nil {
+				return err
+			}
+		}
 		if err := d.Remote.Merge(ctx, id, head); err != nil || caller == nil {
 			return err
 		}

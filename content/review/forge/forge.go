@@ -15,6 +15,7 @@ import (
 // *RefusedError, and any other error is an outage, worth trying again later.
 type Forge interface {
 	Inspector
+	StatusSetter
 	// Affords reports whether the request budget has room for a read that nobody
 	// is waiting on. Every call counts against the budget, and none is refused by it.
 	Affords(priority Priority) bool

@@ -118,6 +118,9 @@ func (r *round) syncChange(ctx context.Context, record ledger.Record, mayPush bo
 	if err == nil {
 		err = r.present(ctx, id, pull)
 	}
+	if err == nil {
+		err = r.setStatus(ctx, id)
+	}
 	if err != nil {
 		readAt = time.Time{} // the next sweep comes back to it
 	}

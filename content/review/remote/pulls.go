@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/galley-cms/galley/content/core"
@@ -91,6 +92,9 @@ func (r *round) notePull(id ledger.ID, head odb.Hash, pull *forge.PullRequest) e
 // described returns what a pull request, which may be nil, should say, and the commit that this is true of.
 func (r *round) described(record ledger.Record, pull *forge.PullRequest) (forge.Proposal, string, error) {
 	change, head, err := r.service.Describe(record)
+	if r.isPublic { // anyone could open it
+		change.Build.PreviewURL = ""
+	}
 	p := r.proposal(record.ID)
 	p.Title, p.Body = describe.Title(change), describe.Body(change, r.kind())
 	p.Draft = !change.Submitted && (pull == nil || pull.Draft) // a reviewer may have marked it ready
@@ -147,6 +151,7 @@ func (s *Syncer) Feedback(ctx context.Context, r ledger.Record) (feedback *forge
 	err = s.call(ctx, func(ctx context.Context) error {
 		found, err := s.forge.Feedback(ctx, r.Pull.Number)
 		if err == nil {
+			found.Checks = slices.DeleteFunc(found.Checks, isOwn)
 			feedback = &found
 		}
 		return err

@@ -2,7 +2,11 @@
 // the person who reviews it.
 package describe
 
-import "time"
+import (
+	"time"
+
+	"github.com/galley-cms/galley/content/review/builds"
+)
 
 // Change is what a pull request proposes. Every string may be a user's text.
 type Change struct {
@@ -21,6 +25,7 @@ type Change struct {
 	// Checked says that `galley check` ran, and Findings is what it reported.
 	Checked  bool
 	Findings []Finding
+	Build    builds.Result
 }
 
 // Action is what happened to an item.

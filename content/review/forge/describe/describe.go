@@ -42,7 +42,7 @@ func Title(c Change) string {
 func Body(c Change, kind forge.Kind) string {
 	size := kind.MaxBody()
 	opening := byline(c) + summary(c.Summary, size/sectionShare) + overview(c, size/sectionShare) +
-		goesLive(c.Items, size/sectionShare) + findings(c, size/sectionShare)
+		goesLive(c.Items, size/sectionShare) + findings(c, size/sectionShare) + builtSite(c.Build, size/sectionShare)
 	return strings.TrimSpace(opening + changes(c.Items, size-len(opening)))
 }
 

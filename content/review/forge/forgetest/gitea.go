@@ -170,6 +170,9 @@ func (g *giteaRepository) Protect(rules Rules) {
 		RuleName: "main", EnablePush: true, EnablePushWhitelist: true, PushWhitelistUsernames: []string{Reviewer},
 		RequireSignedCommits: rules.Signatures, DismissStaleApprovals: !rules.KeepApprovals, BlockOnOutdatedBranch: rules.UpToDate,
 	}
+	if rules.Status != "" {
+		rule.EnableStatusCheck, rule.StatusCheckContexts = true, []string{rules.Status}
+	}
 	if rules.Review {
 		rule.RequiredApprovals = 1
 	}

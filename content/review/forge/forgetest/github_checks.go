@@ -22,8 +22,10 @@ func (h *Host) AddRun(number int, run Run) {
 // firstRunID is past the ids of the checks of Host.SetCheck. A Run's suite has the same id as it.
 const firstRunID = 1000
 
-// isStatus makes a check with a slash in its name a commit status, and any other a check run.
-func isStatus(check forge.Check) bool { return strings.Contains(check.Name, "/") }
+// isStatus makes Galley's own check, or one with a slash in its name a commit status, and any other a check run.
+func isStatus(check forge.Check) bool {
+	return strings.Contains(check.Name, "/") || check.Name == forge.StatusName
+}
 
 func (g githubAPI) statuses(r *http.Request) reply {
 	var found []fields

@@ -17,6 +17,7 @@ func (g githubAPI) routeFeedback() {
 	g.handle("GET "+githubRepository+"/collaborators/{user}/permission", func(r *http.Request) reply {
 		return ok(fields{"permission": cmp.Or(map[string]string{Reviewer: "admin", Bot: "write"}[r.PathValue("user")], "read")})
 	})
+	g.routeStatuses()
 	g.handle("GET "+githubRepository+"/commits/{commit}/statuses", g.statuses)
 	g.handle("GET "+githubRepository+"/commits/{commit}/check-runs", g.checkRuns)
 	g.handle("GET "+githubRepository+"/actions/runs", g.workflowRuns)

@@ -40,6 +40,7 @@ func (g gitlabAPI) route() {
 	g.handlePull("PUT "+gitlabRequest+"/merge", g.accept)
 	g.routeFeedback()
 	g.routeSetup()
+	g.routeStatuses()
 }
 
 // handleProject adds a route that names a project by its id or its escaped path.

@@ -122,6 +122,8 @@ type Rules struct {
 	UpToDate, KeepApprovals bool
 	// Queue is GitHub's merge queue, or GitLab's merge train.
 	Queue bool
+	// Status is the name of a commit status that must have passed. Only Gitea holds to it.
+	Status string
 }
 
 // Each runs a test on each kind of forge, in parallel subtests. Gitea's is
