@@ -72,3 +72,10 @@ func (b *building) previewURL(token string) string {
 	}
 	return ""
 }
+
+func (b *building) previewOrigin() string {
+	if previews := b.previews.Load(); previews != nil {
+		return previews.Origin()
+	}
+	return ""
+}

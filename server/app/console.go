@@ -34,8 +34,8 @@ func (a *App) addConsole() error {
 	}
 	a.routes = append(a.routes, console.Routes(console.Options{
 		Site: a.Site, Sessions: a.Sessions(), Transfers: a.Transfers, Catalogue: func() *mcp.Catalogue { return a.Catalogue }, Tools: forPeople,
-		Changes: a.review.service,
-		Upload:  a.route(http.MethodPost, "/api/media"), File: a.route(http.MethodGet, "/api/media/asset/{id}/{filename}"),
+		Changes: a.review.service, Builds: a.Builds(), PreviewOrigin: a.building.previewOrigin,
+		Upload: a.route(http.MethodPost, "/api/media"), File: a.route(http.MethodGet, "/api/media/asset/{id}/{filename}"),
 	})...)
 	return nil
 }

@@ -34,6 +34,9 @@ type proof struct {
 	// Loose are the threads that belong to no item of the change.
 	Loose   []threadView
 	Clashes []conflictView
+	// Built is nil for a change that has ended. builtPages are by their source.
+	Built      *builtView
+	builtPages map[string]builds.PageLink
 }
 
 func showChange(v *request) (err error) {
@@ -42,7 +45,8 @@ func showChange(v *request) (err error) {
 	}
 	target := changes.Target{Change: v.r.PathValue("author") + "/" + v.r.PathValue("number")}
 	p := &proof{request: v}
-	if v.Query("item") != "" {
+	onlyBuild := v.r.URL.Query().Has("build")
+	if v.Query("item") != "" || onlyBuild {
 		p.Proof, err = v.Changes.Reread(v.ctx, v.Person, target)
 	} else {
 		p.Proof, err = v.Changes.Read(v.ctx, v.Person, target)
@@ -52,8 +56,11 @@ func showChange(v *request) (err error) {
 	}
 	p.IsOpen, p.Head = p.Change.IsOpen(), p.Change.Head
 	p.addRows()
+	p.addBuild()
 	title := cmp.Or(p.Change.Title, p.Change.ID)
 	switch {
+	case onlyBuild:
+		return v.render("change-build", title, p)
 	case v.Query("item") != "":
 		return p.showItems(title)
 	case v.Query("diff") != "" && p.Contents != nil:
@@ -104,7 +111,7 @@ func (p *proof) WhyNot() string {
 
 // Blocked reports whether a merge of the whole change would be refused.
 func (p *proof) Blocked() bool {
-	return p.ItemCount == 0 || len(p.Conflicts) > 0 || len(p.Errors()) > 0 || p.Build.State == builds.Failed
+	return p.ItemCount == 0 || len(p.Conflicts) > 0 || len(p.Errors()) > 0 || p.BuildStops()
 }
 
 // Errors are the findings that block a merge.

@@ -15,6 +15,7 @@ import (
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/compose/pages"
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/review/builds"
 	"github.com/galley-cms/galley/content/review/changes"
 	"github.com/galley-cms/galley/content/transfer"
 	"github.com/galley-cms/galley/mcp"
@@ -32,6 +33,9 @@ type Options struct {
 	Sessions  session.Manager
 	Transfers *transfer.Service
 	Changes   *changes.Service
+	Builds    *builds.Service
+	// PreviewOrigin returns where previews are served, or "".
+	PreviewOrigin func() string
 	// Catalogue is asked at each request, since it is complete only after the console is made.
 	Catalogue func() *mcp.Catalogue
 	// Tools are for people, beside the catalogue's. Each must check its caller's role.
@@ -50,7 +54,7 @@ type console struct {
 // Routes returns the console's routes.
 func Routes(options Options) []server.Route {
 	c := &console{Options: options}
-	c.Tools = slices.Concat(c.Tools, c.formTools(), c.accountTools(), c.transferTools())
+	c.Tools = slices.Concat(c.Tools, c.formTools(), c.accountTools(), c.buildTools(), c.transferTools())
 	routes := []server.Route{
 		{Method: http.MethodPost, Path: base + "/call/{tool}", MaxBodyBytes: mcp.MaxCallBytes, Handle: c.serveCall},
 		{Method: http.MethodPost, Path: base + "/media", MaxBodyBytes: c.Upload.MaxBodyBytes, Handle: c.serveUpload},
@@ -79,6 +83,7 @@ func screens() map[string]func(*request) error {
 		"/content/{collection}/new":          showNewEntry,
 		"/content/{collection}/{id}":         showEntry,
 		"/content/{collection}/{id}/history": showHistory,
+		"/content/{collection}/{id}/preview": showDraftPreview,
 		"/media":                             showLibrary,
 		"/media/{id}":                        showMediaItem,
 		"/pages":                             showPages,

@@ -36,7 +36,7 @@ func (c *console) serveScreen(show func(*request) error) func(http.ResponseWrite
 }
 
 func (v *request) render(template, title string, data any) error {
-	return templates()[template].Render(v.w, web.Page{Title: title, Shell: v.shell(), Data: data})
+	return templates()[template].Render(v.w, web.Page{Title: title, Shell: v.shell(), Frames: v.frameOrigin(), Data: data})
 }
 
 func (v *request) fail(err error) error {

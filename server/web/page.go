@@ -37,7 +37,9 @@ type Page struct {
 	Shell *Shell
 	// FormTargets are URLs elsewhere that a form on the page may be redirected to.
 	FormTargets []string
-	Data        any
+	// Frames is an origin besides the console's that the page may show in a frame, or "". Its host may begin with "*.".
+	Frames string
+	Data   any
 }
 
 // Shell is what surrounds a page of the console.
@@ -70,7 +72,7 @@ func (t *Template) Render(w http.ResponseWriter, page Page) error {
 	if err := t.parsed.Execute(body, page); err != nil {
 		return err
 	}
-	Secure(w.Header(), pagePolicy(page.FormTargets))
+	Secure(w.Header(), withFrames(pagePolicy(page.FormTargets), page.Frames))
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(cmp.Or(page.Status, http.StatusOK))
 	_, _ = w.Write(body.Bytes()) // fails only if the client has left

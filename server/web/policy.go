@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"strings"
 )
 
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; media-src 'self'; connect-src 'self'; " +
@@ -27,7 +28,15 @@ func pagePolicy(formTargets []string) string {
 	return allowed
 }
 
-var plainHost = regexp.MustCompile(`^[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*(:[0-9]+)?$`)
+func withFrames(policy, origin string) string {
+	u, err := url.Parse(origin)
+	if err != nil || origin == "" {
+		return policy
+	}
+	return strings.Replace(policy, "frame-src 'self'", "frame-src 'self' "+source(u), 1)
+}
+
+var plainHost = regexp.MustCompile(`^(\*\.)?[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*(:[0-9]+)?$`)
 
 // source names a URL's origin in a policy. The grammar has no way to write an
 // IPv6 address or an app's own address, so for those the scheme must do.

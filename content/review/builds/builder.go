@@ -55,7 +55,8 @@ func (b *builder) build(ctx context.Context, j *job) (o outcome) {
 		if err != nil {
 			return failed(Finding{Message: "It cannot be published, and so was not built. " + messageOf(err)})
 		}
-		if code, err := j.subject.held(proposed, published.State); err != nil || len(code) > 0 {
+		code, err := j.subject.held(proposed, published.State)
+		if err != nil || (len(code) > 0 && !j.subject.draftAllowed) {
 			return heldFor(code, err)
 		}
 		proposed = published

@@ -36,6 +36,9 @@ type Service struct {
 	builder  *builder
 	building sync.Mutex
 
+	// allowedDrafts holds the revision of each entry whose code a person has allowed, by its id.
+	allowedDrafts sync.Map
+
 	closing context.Context
 	close   context.CancelFunc
 	workers sync.WaitGroup

@@ -70,17 +70,31 @@ func excerpts(texts []string) (short []string) {
 	return short
 }
 
+// PageKind says how a page differs.
+type PageKind string
+
+// The kinds.
+const (
+	PageAdded   PageKind = "added"
+	PageChanged PageKind = "changed"
+	PageRemoved PageKind = "removed"
+)
+
+// Links are all the pages of a result, and one page for each of the shared edits that it lists.
+type Links struct{ Pages, Shared []PageLink }
+
 // PageLink is a page that differs, with where it can be seen.
 type PageLink struct {
-	URL string
+	URL  string
+	Kind PageKind
 	// Source is the page's file, or "" if that is not known.
 	Source string
 	// Before and After are "" on the side that lacks the page, and if previews are not served.
 	Before, After string
 }
 
-// Links returns the pages of the last build of a subject: those added, changed and removed, and one for each shared edit.
-func (s *Service) Links(subject Subject) (pages, shared []PageLink) {
+// Links returns the pages of the last build of a subject.
+func (s *Service) Links(subject Subject) (links Links) {
 	s.mu.Lock()
 	var r *record
 	if s.settings != nil {
@@ -89,25 +103,25 @@ func (s *Service) Links(subject Subject) (pages, shared []PageLink) {
 	}
 	s.mu.Unlock()
 	if r == nil || !seesSite(subject.View) {
-		return nil, nil
+		return links
 	}
 	before, after := s.previewURL(r.Slot, Before, r.Before), s.previewURL(r.Slot, After, r.After)
-	link := func(url, before, after string) PageLink {
-		return PageLink{URL: url, Source: r.Sources[url], Before: Below(before, url), After: Below(after, url)}
+	link := func(url string, kind PageKind, before, after string) PageLink {
+		return PageLink{URL: url, Kind: kind, Source: r.Sources[url], Before: Below(before, url), After: Below(after, url)}
 	}
 	for _, url := range r.Result.Pages.Added {
-		pages = append(pages, link(url, "", after))
+		links.Pages = append(links.Pages, link(url, PageAdded, "", after))
 	}
 	for _, url := range r.Result.Pages.Changed {
-		pages = append(pages, link(url, before, after))
+		links.Pages = append(links.Pages, link(url, PageChanged, before, after))
 	}
 	for _, url := range r.Result.Pages.Removed {
-		pages = append(pages, link(url, before, ""))
+		links.Pages = append(links.Pages, link(url, PageRemoved, before, ""))
 	}
 	for _, edit := range r.Result.Pages.shortened().Shared {
-		shared = append(shared, link(edit.URL, before, after))
+		links.Shared = append(links.Shared, link(edit.URL, PageChanged, before, after))
 	}
-	return pages, shared
+	return links
 }
 
 // Below returns the address of a page in a preview, or "" without one.

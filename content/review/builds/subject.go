@@ -10,7 +10,6 @@ import (
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/ledger"
 	"github.com/galley-cms/galley/content/core/snapshot"
-	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/review/buildcode"
 	"github.com/galley-cms/galley/content/review/builds/workspace"
 	"github.com/galley-cms/galley/repo/history"
@@ -25,21 +24,10 @@ type Subject struct {
 	// ForMerge makes Wait answer for exactly this view; otherwise a newer view of the change will do. It lets Start keep
 	// to a pass when only the live branch has moved, or every commit there would build every pull request again.
 	ForMerge bool
-	// AllowCode says that a person has allowed whatever code the subject holds.
-	AllowCode bool
 
-	// draft is the id of the entry that Publish publishes.
-	draft string
-}
-
-// Draft returns the subject that is a view with one entry's draft published.
-func Draft(v *core.View, e *snapshot.Entry) Subject {
-	return Subject{View: v, draft: e.ID, Publish: func(tx *core.Tx) error {
-		var in entries.PublishInput
-		in.Target = entries.Target{Collection: e.Collection, ID: e.ID}
-		_, err := entries.Publish(tx, in)
-		return err
-	}}
+	// draft is the id of the entry that Publish publishes. draftAllowed says that a person has allowed the code in it.
+	draft        string
+	draftAllowed bool
 }
 
 // slot is the place of a result. The next build of the same thing takes it over, with its preview's address.
@@ -79,7 +67,7 @@ func (r request) sameEdits(other request) bool {
 func (s Subject) request(settings *Settings) request {
 	v := s.View
 	r := request{
-		Publishes: s.Publish != nil, Draft: s.draft, Terms: digestOf(settings.digest(), s.allowed(), s.AllowCode),
+		Publishes: s.Publish != nil, Draft: s.draft, Terms: digestOf(settings.digest(), s.allowed(), s.draftAllowed),
 		Live: v.Main.State.Head().String(), Tree: v.State.Tree().Hash().String(),
 	}
 	if v.Branch != nil {
@@ -105,7 +93,7 @@ func (s Subject) allowed() []string {
 
 // held returns the code that a state adds to a snapshot, and that no person has allowed.
 func (s Subject) held(to *snapshot.Snapshot, state *history.State) ([]buildcode.Code, error) {
-	if state == nil || s.AllowCode {
+	if state == nil {
 		return nil, nil
 	}
 	allowed := s.allowed()

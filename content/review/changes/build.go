@@ -19,6 +19,8 @@ type Builder interface {
 	Start(builds.Subject) builds.Result
 	// Wait is Start that waits for the build. The result is still running if ctx ends first.
 	Wait(context.Context, builds.Subject) builds.Result
+	// Links returns the pages of the last build.
+	Links(builds.Subject) builds.Links
 	// StateOf returns how the last build of a change's head went, or "" if there has been none. It starts nothing.
 	StateOf(id ledger.ID, head string) builds.State
 }
@@ -43,6 +45,14 @@ func (d *Service) startBuild(id ledger.ID, v *core.View) builds.Result {
 		return builds.Result{State: builds.Unset}
 	}
 	return d.Builds.Start(d.asSubmitted(id, v))
+}
+
+// BuiltPages returns where the pages that a change's last build lists can be seen.
+func (d *Service) BuiltPages(v *core.View) builds.Links {
+	if d.Builds == nil {
+		return builds.Links{}
+	}
+	return d.Builds.Links(d.asSubmitted(ledger.ID(v.Change.ID), v))
 }
 
 // buildOfHead is startBuild for a change's head as a forge would merge it, with its drafts unpublished.
