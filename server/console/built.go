@@ -9,7 +9,6 @@ import (
 
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/base/fault"
-	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/review/builds"
@@ -141,7 +140,7 @@ func (r *changeRow) Rendered() *renderedText {
 	if bodyOf(before) == bodyOf(after) {
 		return nil
 	}
-	return &renderedText{rendered(view, before), rendered(view, after)}
+	return &renderedText{r.Proof.rendered(before), r.Proof.rendered(after)}
 }
 
 func bodyOf(e *snapshot.Entry) string {
@@ -151,11 +150,11 @@ func bodyOf(e *snapshot.Entry) string {
 	return e.Working.Body()
 }
 
-func rendered(view *core.View, e *snapshot.Entry) template.HTML {
+func (c client) rendered(e *snapshot.Entry) template.HTML {
 	if bodyOf(e) == "" {
 		return ""
 	}
-	shown, err := preview(view, previewInput{Markdown: bodyOf(e), Entry: e.ID})
+	shown, err := call[previewed](c, "console_preview", previewInput{Markdown: bodyOf(e), Entry: e.ID})
 	if err != nil {
 		return "This text cannot be rendered."
 	}
@@ -190,7 +189,7 @@ func showDraftPreview(v *request) (err error) {
 		d.Built = builtViewOf(v.Builds.Start(subject), v.Builds.Links(subject), []string{e.Path})
 	}
 	if d.Built == nil || d.Built.State == builds.Unset {
-		d.Markdown = rendered(v.View, e)
+		d.Markdown = v.rendered(e)
 	}
 	return v.render("draft-preview", "Preview of "+d.Title(d.Item), d)
 }
