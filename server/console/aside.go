@@ -95,10 +95,12 @@ func (e *editor) credits(credited any) *form.Control {
 }
 
 func seoControls(seo value.Object) []*form.Control {
+	image := form.Member(seo, form.Line, "image", "Image for sharing")
+	image.Browses = true
 	return []*form.Control{
 		form.Member(seo, form.Line, "title", "SEO title"),
 		form.Member(seo, form.Text, "description", "SEO description"),
-		form.Member(seo, form.Line, "image", "Image for sharing").Hinted("The path of a file in the media library."),
+		image,
 		form.Member(seo, form.Line, "canonical", "Canonical address"),
 		form.Member(seo, form.Boolean, "noIndex", "Keep out of search engines"),
 	}

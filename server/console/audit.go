@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"maps"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,8 @@ var deeds = map[string]string{
 	"app.connect": "connected the app", "app.disconnect": "disconnected the app",
 	"plugin.add": "added the plugin", "plugin.enable": "enabled the plugin", "plugin.disable": "disabled the plugin",
 	"plugin.remove": "removed the plugin", "plugin.call": "called the plugin's tool",
+	"transfer.ask": "asked to export or import the site", "transfer.approve": "approved a request to export or import",
+	"transfer.deny": "denied a request to export or import", "transfer.export": "exported the site", "transfer.import": "imported a site",
 }
 
 // eventKinds are by the start of an event's action.
@@ -74,6 +77,10 @@ func rowOf(event audit.Event, names map[string]string) auditRow {
 	kind, verb, _ := strings.Cut(event.Action, ".")
 	deed := cmp.Or(deeds[event.Action], "· "+schema.Humanize(kind)+": "+strings.ReplaceAll(verb, "_", " "))
 	row := auditRow{Event: event, Who: named(event.Actor), Deed: deed, Whom: named(event.Target)}
+	if kind == "transfer" { // whose target is an id
+		row.Details, row.Whom = map[string]string{"id": event.Target}, ""
+		maps.Copy(row.Details, event.Details)
+	}
 	if kind == "session" && row.Whom == row.Who {
 		row.Whom = ""
 	}

@@ -103,7 +103,9 @@ func TestATaxonomyTakesOverAFieldOnlyWhenTold(t *testing.T) {
 	t.Parallel()
 	site := sitetest.Starter(t)
 	d := fixture{site, site.Admin()}
-	d.Commit("Add a post", "content/posts/wall.md", "---\ntitle: Wall\ntags: [Moss Walls, 2024]\n---\n")
+	const posts = ".galley/schema/collections/posts.yaml"
+	d.Commit("Add a post, and make tags a plain field", "content/posts/wall.md", "---\ntitle: Wall\ntags: [Moss Walls, 2024]\n---\n",
+		posts, strings.Replace(d.Read(posts), "termFields: [tags]\n", "", 1))
 	d.Settle()
 	d.Call("taxonomy_create", M{"name": "tags", "label": "Keywords", "collections": []string{"posts"}})
 	d.get("hello").Expect("item.data.tags", []string{"galley"}, "item.taxonomies", M{})

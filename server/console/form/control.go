@@ -60,6 +60,8 @@ type Control struct {
 	Placeholder string
 	// Warning says what is wrong with a value that may stay all the same.
 	Warning string
+	// Browses offers the media library for a Line that holds the address of a file.
+	Browses bool
 	// Short starts a Text at the height of one line.
 	Short bool
 	// Optional gives an Object or a List a box to tick, without which it has no value.

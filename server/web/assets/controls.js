@@ -31,7 +31,8 @@ on("click", "[data-pick]", async (button) => {
   const file = await pickFile();
   const [name, description] = boxesOf(button.closest("[data-kind]"));
   if (!file || file.src === name.value) return;
-  [name.value, description.value] = [file.src, ""];
+  name.value = file.src;
+  if (description) description.value = "";
   announce(name);
 });
 
