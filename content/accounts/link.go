@@ -61,7 +61,7 @@ func (s *Store) linkHolder(tx *bbolt.Tx, secret string) (*accountRecord, error) 
 		return nil, err
 	}
 	if link == nil || s.passed(link.ExpiresAt) {
-		return nil, fault.New(fault.NotAuthenticated, "This link has been used or has expired. Ask an admin for a new one (galley user link).")
+		return nil, fault.New(fault.NotAuthenticated, "This link has been used or has expired. Ask an admin for a new one.")
 	}
 	return principals.get(tx, link.Principal)
 }
