@@ -111,13 +111,18 @@ func (u *Update) Files() []journal.File {
 }
 
 // Stage writes some of the new files out of sight, durably, so that a full disk
-// shows before anything has changed. It makes index.lock durable too: after a
-// crash, that says that Git has not been used since.
+// shows before anything has changed. With the last of them it makes index.lock
+// durable: after a crash, that says that Git has not been used since.
 func (u *Update) Stage(wanted func(blob odb.Hash) bool) error {
 	var staged []string
+	isLast := true
 	for i := range u.files {
 		f := &u.files[i]
-		if f.now == f.was || f.now.Hash.IsZero() || f.now.Mode == filemode.Submodule || !wanted(f.now.Hash) {
+		if f.now == f.was || f.now.Hash.IsZero() || f.now.Mode == filemode.Submodule || f.staged != "" {
+			continue
+		}
+		if !wanted(f.now.Hash) {
+			isLast = false
 			continue
 		}
 		err := f.stage(u.checkout.scratch, u.to, u.checkout.dir.Config.Bool("core.symlinks", true))
@@ -131,7 +136,10 @@ func (u *Update) Stage(wanted func(blob odb.Hash) bool) error {
 			staged = append(staged, f.staged)
 		}
 	}
-	return u.checkout.scratch.Sync(append(staged, u.checkout.dir.Own)...)
+	if isLast {
+		staged = append(staged, u.checkout.dir.Own)
+	}
+	return u.checkout.scratch.Sync(staged...)
 }
 
 func (f *fileUpdate) stage(scratch *disk.Scratch, to *history.State, makesLinks bool) error {

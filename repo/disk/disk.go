@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Disk changes files. Nothing is durable until Sync has covered the file and,
@@ -94,13 +96,24 @@ func (OS) MkdirAll(path string, perm fs.FileMode) error { return os.MkdirAll(pat
 // Sync implements [Disk].
 func (OS) Sync(paths ...string) error { return syncPaths(paths) }
 
+// syncEach syncs paths at the same time, so that they share the drive's flushes.
 func syncEach(paths []string, sync func(path string) error) error {
-	for _, path := range paths {
-		if err := sync(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	const atOnce = 16
+	syncIfThere := func(path string) error {
+		if err := sync(path); !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
+		return nil
 	}
-	return nil
+	if len(paths) == 1 {
+		return syncIfThere(paths[0])
+	}
+	var syncs errgroup.Group
+	syncs.SetLimit(atOnce)
+	for _, path := range paths {
+		syncs.Go(func() error { return syncIfThere(path) })
+	}
+	return syncs.Wait()
 }
 
 // RemoveIfThere removes a file; one that is gone already is no error.
