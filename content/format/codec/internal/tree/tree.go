@@ -36,6 +36,8 @@ type Node struct {
 	Start, End int
 	Style      Style
 	Entries    []Entry // of a list or object, as written
+	// Tag is the YAML tag that is spelled out on the value or on its key, or "".
+	Tag string
 }
 
 // Entry is an item of a list or a member of an object.

@@ -41,6 +41,7 @@ func (w *walker) node(y *yaml.Node, depth int) (n tree.Node, err error) {
 	if y.Style&yaml.TaggedStyle != 0 || y.Kind == yaml.ScalarNode && y.Value != "" && w.sees("!") {
 		w.property()
 	}
+	n.Tag = spelledTag(y)
 	weightBefore, deepestBefore := w.weight, w.deepest
 	w.deepest = depth - 1
 	w.weight += nodeWeight + len(y.Value)
@@ -68,6 +69,13 @@ func (w *walker) node(y *yaml.Node, depth int) (n tree.Node, err error) {
 	}
 	w.deepest = max(w.deepest, deepestBefore)
 	return n, err
+}
+
+func spelledTag(y *yaml.Node) string {
+	if y.Style&yaml.TaggedStyle == 0 {
+		return ""
+	}
+	return y.Tag
 }
 
 func (w *walker) scalar(y *yaml.Node, n *tree.Node) {
@@ -157,6 +165,9 @@ func (w *walker) collection(y *yaml.Node, n *tree.Node, depth int) (err error) {
 		}
 		if err != nil {
 			return err
+		}
+		if !isList {
+			e.Tag += spelledTag(y.Content[2*i])
 		}
 		if n.Style == tree.Bracketed {
 			w.accept(",")
