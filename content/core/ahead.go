@@ -49,6 +49,7 @@ func (p *planned[Out]) movedTo(tx *Tx) *planned[Out] {
 		return nil
 	}
 	tx.edits, tx.basis, tx.subjects, tx.effects = p.tx.edits, p.tx.basis, p.tx.subjects, p.tx.effects
+	tx.reviewed = p.tx.reviewed
 	return &planned[Out]{tx, p.reply, p.err}
 }
 

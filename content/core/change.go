@@ -130,6 +130,9 @@ func (s *Site) OpenBranch(id ledger.ID) *history.State { return s.openBranch(s.p
 // principal's newest change is ever taken unnamed: once that has ended, new
 // work must not slip into an older one that is under review.
 func (s *Site) findChange(at *moment, caller *access.Caller, name string) (ledger.ID, error) {
+	if name == NewChange {
+		return "", nil
+	}
 	if name == "" {
 		if s.WritesDirectly(caller) {
 			return "", nil

@@ -45,6 +45,8 @@ func (v *View) VisibilityOf(file string) Visibility {
 	switch reader, isContent := readers[kind]; {
 	case caller.HasScope(access.AdminScope) && caller.Has(access.Admin), kind == PublicationKind:
 		return whole
+	case kind != SettingsKind && caller.HasScope(access.ContentRead) && caller.Has(access.Editor) && IsSiteFile(v.Snapshot, file):
+		return whole
 	case !isContent || !caller.HasScope(reader.scope) || !caller.Has(reader.role):
 		return Visibility{}
 	case kind == AssetKind && !strings.HasPrefix(mime.TypeByExtension(path.Ext(file)), "image/"): // it may be a template or a script

@@ -142,9 +142,12 @@ var buildFiles = []string{
 	"jenkinsfile", "netlify.toml", "package.json", "vercel.json", "wrangler.toml",
 }
 
-// mayWrite keeps tools inside the site's folders, and away from settings and
+// mayWrite keeps tools to the site's folders and listed files, and away from settings and
 // from dot files, which is where Git and CI take their orders.
 func (tx *Tx) mayWrite(file string) bool {
+	if IsSiteFile(tx.Snapshot, file) {
+		return true
+	}
 	inside, isOwn := strings.CutPrefix(file, config.Dir+"/")
 	if strings.HasPrefix(inside, ".") || strings.Contains(inside, "/.") {
 		return false

@@ -23,6 +23,8 @@ type View struct {
 	Main *snapshot.Snapshot
 	// Change is nil unless the view is that of a change.
 	Change *Change
+	// IsProposing is set if the caller has asked for a [NewChange].
+	IsProposing bool
 	// Branch is the change's own branch, which may lag behind Main.
 	Branch *history.State
 	// Conflicts are what the change and the live branch disagree on. The view
@@ -48,7 +50,11 @@ func (s *Site) viewAt(at *moment, caller *access.Caller, name string) (*View, er
 	if err != nil {
 		return nil, err
 	}
-	return s.viewOf(at, caller, id)
+	v, err := s.viewOf(at, caller, id)
+	if err == nil {
+		v.IsProposing = name == NewChange
+	}
+	return v, err
 }
 
 // viewOf takes "" for the live branch.

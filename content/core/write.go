@@ -61,7 +61,7 @@ func Write[Out any](ctx context.Context, s *Site, request Request, plan func(*Tx
 		after.Change.Notice = s.noticeOnOpening(ledger.ID(after.Change.ID))
 		err := s.Ledger.Note(ledger.ID(after.Change.ID), func(r *ledger.Record) {
 			r.App = request.Caller.App
-			r.Direct, r.Head = request.Caller.Direct, cmp.Or(r.Head, after.Branch.Head().String())
+			r.Direct, r.Head = !outcome.tx.reviewed, cmp.Or(r.Head, after.Branch.Head().String())
 		})
 		if err != nil { // the branch stands without it
 			s.Log.Warn("could not record a change", "change", after.Change.ID, "error", err)
@@ -80,7 +80,10 @@ func (s *Site) commit(branches *repo.Tx, at *moment, tx *Tx, request Request) (*
 		was = ledger.ID(tx.Change.ID)
 	}
 	id = was
-	if id == "" && !s.WritesDirectly(tx.Caller) {
+	if id == "" && (tx.reviewed || !s.WritesDirectly(tx.Caller)) {
+		if err := s.RequireRoomForChange(tx.Caller.Name); err != nil {
+			return nil, err
+		}
 		id = s.nextChange(at, tx.Caller.Name)
 	}
 	edits, err := tx.edits, error(nil)

@@ -152,6 +152,12 @@ func (p *planner) planKind(t reflect.Type) Shape {
 // IsStruct reports whether the shape is of a plain struct, as Decode and FromText need.
 func (s *Shape) IsStruct() bool { return s.form == formStruct }
 
+// Has reports whether a struct has a field of that name.
+func (s *Shape) Has(name string) bool {
+	_, has := s.record.byName[name]
+	return has
+}
+
 // target looks through pointers and Opts.
 func (s *Shape) target() *Shape {
 	for s.form == formPointer || s.form == formOpt {

@@ -19,11 +19,11 @@ import (
 )
 
 // step runs a write tool inside another write, with all its own checks.
-type step = staging[[]byte, jsontext.Value]
+type step func(ctx context.Context, request core.Request, arguments ...[]byte) (planning[jsontext.Value], error)
 
 func stepOf[In, Out any](tool *mcp.Tool, stage staging[In, Out]) step {
-	return func(ctx context.Context, request core.Request, arguments []byte) (planning[jsontext.Value], error) {
-		prepared, err := tool.Prepare(request.Caller, arguments)
+	return func(ctx context.Context, request core.Request, arguments ...[]byte) (planning[jsontext.Value], error) {
+		prepared, err := tool.Prepare(request.Caller, arguments...)
 		if err != nil {
 			return nil, err
 		}
@@ -77,6 +77,7 @@ type batchCall struct {
 type batchInput struct {
 	Calls  []batchCall `json:"calls" min:"1" max:"500"`
 	DryRun bool        `json:"dryRun,omitzero" doc:"Return the diff and write nothing."`
+	Whole  bool        `json:"whole,omitzero" doc:"Return whole entries, and not brief ones."`
 }
 
 type batchResult struct {
@@ -106,13 +107,25 @@ func (b *Builder) stageBatch(ctx context.Context, request core.Request, in batch
 		if stage := b.steps[call.Tool]; stage == nil {
 			err = fault.New(fault.Validation, "A batch takes these tools: %s.", strings.Join(slices.Sorted(maps.Keys(b.steps)), ", "))
 		} else {
-			plans[i], err = stage(ctx, request, call.Arguments)
+			plans[i], err = stage(ctx, request, b.argumentsOf(call, in.Whole)...)
 		}
 		if err != nil {
 			return nil, in.failedAt(i, err)
 		}
 	}
 	return func(tx *core.Tx) (core.Reply[batchResult], error) { return runBatch(tx, in, plans) }, nil
+}
+
+// argumentsOf asks a tool that can answer briefly to do so, unless the call or the batch says otherwise.
+func (b *Builder) argumentsOf(call batchCall, whole bool) [][]byte {
+	var own struct {
+		Brief *bool `json:"brief"`
+	}
+	at := slices.IndexFunc(b.tools, func(tool *mcp.Tool) bool { return tool.Name == call.Tool })
+	if whole || !b.tools[at].Input.Has("brief") || json.Unmarshal(call.Arguments, &own) != nil || own.Brief != nil {
+		return [][]byte{call.Arguments}
+	}
+	return [][]byte{call.Arguments, []byte(`{"brief":true}`)}
 }
 
 // failedAt says which call a fault is about.

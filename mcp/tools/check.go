@@ -10,6 +10,6 @@ import (
 func Check(b *Builder, checker *check.Checker) {
 	read(b, mcp.Spec{
 		Name: "content_check", Title: "Check Site", Scopes: contentRead, Role: access.Contributor, Routes: route("GET", "/check"),
-		Description: "Find invalid files, dead references and missing media.",
+		Description: "Find dead links and anchors, in pages and in the navigation, invalid files and missing media. Gives each one's path and line.",
 	}, checker.Report)
 }

@@ -32,8 +32,8 @@ func Entries(b *Builder) {
 	}, getEntry)
 	writePrepared(b, mcp.Spec{
 		Name: "content_create", Title: "Create Content", Scopes: contentWrite, Role: access.Contributor, Routes: creates(collectionRoute),
-		Description: "Create an entry, as a draft unless status is published. schema_get_collection gives the fields.",
-	}, entries.PrepareCreate, entries.Create)
+		Description: "Create an entry from field values, as a draft unless status is published. schema_get_collection gives the fields. To write a page as text, use file_edit.",
+	}, entries.PrepareCreate, create)
 	writePrepared(b, mcp.Spec{
 		Name: "content_update", Title: "Update Content", Scopes: contentWrite, Role: access.Contributor, Routes: route("PUT", entryRoute),
 		Description: "Change fields or the slug of an entry; the rest stays as it is. A live entry gets a draft, which content_publish makes live.",

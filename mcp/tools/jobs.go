@@ -12,15 +12,17 @@ import (
 func Jobs(b *Builder) {
 	read(b, mcp.Spec{
 		Name: "content_grep", Title: "Grep Content", Scopes: contentRead, Role: access.Subscriber,
-		Description: "List every line that matches. path is a glob.",
+		Description: "List the lines that match, in pages and in the site's navigation, data and settings files. " +
+			"pattern is plain text unless regex (RE2) is set. path is a file, folder or glob.",
 	}, grep.Grep)
 	writePrepared(b, mcp.Spec{
 		Name: "content_replace", Title: "Replace Everywhere", Long: true, Scopes: contentWrite, AlsoScope: access.ContentRead, Role: access.Contributor,
-		Description: "Replace in all prose; skip: [] includes code. dryRun, then pass count as expect.",
+		Description: "Replace text in the prose of all pages, as one commit; links to a changed heading follow. skip: [] also changes code and URLs. " +
+			"Other files are left, and listed as inFiles. To look first, use dryRun and pass its count as expect.",
 	}, grep.Prepare, grep.Replace)
 	writePrepared(b, mcp.Spec{
 		Name: "content_move", Title: "Move Content", Long: true, Scopes: contentWrite, AlsoScope: access.ContentRead, Role: access.Author,
-		Description: "Move a page or folder by path, with links and redirects.",
+		Description: "Move a page or folder, by repository path. Links, navigation and redirects follow; the reply lists any that could not.",
 	}, moves.Prepare, moves.Move)
 	read(b, mcp.Spec{
 		Name: "content_translation_status", Title: "Translation Status", Scopes: contentRead, Role: access.Contributor,

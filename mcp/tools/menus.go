@@ -14,7 +14,7 @@ var menusManage = scope(access.MenusManage)
 func Menus(b *Builder) {
 	read(b, mcp.Spec{
 		Name: "menu_list", Title: "List Menus", Scopes: contentRead, Role: access.Subscriber, Routes: route("GET", "/menus"),
-		Description: "List the navigation menus.",
+		Description: "List the site's menus and sidebars. One with a path is in that file: use file_read and file_edit.",
 	}, menus.List)
 	read(b, mcp.Spec{
 		Name: "menu_get", Title: "Get Menu with Items", Scopes: contentRead, Role: access.Subscriber, Routes: route("GET", menuRoute),

@@ -158,7 +158,7 @@ func TestBatchIsOneCommitOrNothing(t *testing.T) {
 		!strings.Contains(diff, "+++ b/content/posts/new.md") || strings.Contains(diff, ".galley/entries") || site.Head() != start {
 		t.Fatalf("the dry run wrote, or gave:\n%s", diff)
 	}
-	result := c.Call("batch", sitetest.M{"calls": calls, "message": "Add moods, fixes #1\n\nSigned-off-by: Someone <s@example.test>"}).Expect("results.2.item.data.mood", "calm")
+	result := c.Call("batch", sitetest.M{"calls": calls, "whole": true, "message": "Add moods, fixes #1\n\nSigned-off-by: Someone <s@example.test>"}).Expect("results.2.item.data.mood", "calm")
 	site.Expect(start, "rev-parse", "HEAD~")
 	site.Expect("Add moods, fixes #\u20601", "log", "-1", "--format=%s")
 	site.Expect("", "log", "-1", "--format=%(trailers:key=Signed-off-by)")

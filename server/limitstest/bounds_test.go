@@ -75,7 +75,7 @@ func TestABatchLeavesOutTheResultsPastItsSize(t *testing.T) {
 		arguments := entry.Entry("data", sitetest.M{"title": fmt.Sprint("Title ", i)}, "markdown", true, "status", "published")
 		calls = append(calls, sitetest.M{"tool": "content_update", "arguments": arguments})
 	}
-	agent.Call("batch", sitetest.M{"calls": calls}).Expect("results.0.item.data.title", "Title 4", "results.4", sitetest.M{"omitted": true})
+	agent.Call("batch", sitetest.M{"calls": calls, "whole": true}).Expect("results.0.item.data.title", "Title 4", "results.4", sitetest.M{"omitted": true})
 }
 
 func TestAPageUnderTheLimitCanHaveADraft(t *testing.T) {

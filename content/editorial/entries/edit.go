@@ -11,11 +11,16 @@ import (
 	"github.com/galley-cms/galley/schema/value"
 )
 
-// Replacement is one exact find-and-replace.
-type Replacement struct {
+// Passage is one exact find-and-replace.
+type Passage struct {
 	Find    string `json:"find" min:"1" doc:"Exact text, which must occur once unless all is set."`
 	Replace string `json:"replace"`
 	All     bool   `json:"all,omitzero" doc:"Replace every occurrence."`
+}
+
+// Replacement is a Passage in a field.
+type Replacement struct {
+	Passage `json:",embed"`
 	Field   string `json:"field,omitzero" doc:"For this edit only."`
 }
 
@@ -78,9 +83,14 @@ func (r Replacement) applyTo(stored value.Object, field string, number int) (str
 		}
 		return "", fault.New(fault.Validation, "Edit %d: %s holds a value of type %s, not text. Set it with content_update.", number, field, value.Kind(current))
 	}
+	return r.ApplyTo(text, field, number)
+}
+
+// ApplyTo edits the text of a field or a file. Its faults name that, and the edit by its number.
+func (r Passage) ApplyTo(text, field string, number int) (string, error) {
 	switch count := strings.Count(text, r.Find); {
 	case count == 0:
-		return "", fault.New(fault.Validation, "Edit %d: %.80q does not occur in %s. Read the field with markdown: true, and copy the text exactly.", number, r.Find, field)
+		return "", fault.New(fault.Validation, "Edit %d: %.80q does not occur in %s. Read it with file_read, and copy the text exactly.", number, r.Find, field)
 	case count > 1 && !r.All:
 		return "", fault.New(fault.Validation, "Edit %d: %.80q occurs %d times in %s. Include more of its surroundings, or set all: true.", number, r.Find, count, field)
 	case len(text)+count*(len(r.Replace)-len(r.Find)) > core.MaxFileBytes:

@@ -39,6 +39,8 @@ type editing struct {
 	deletedAt time.Time
 	// onSchedule is set if the write carries out a schedule, which has been reviewed already.
 	onSchedule bool
+	// isPartOfJob leaves the commit's subject to the job.
+	isPartOfJob bool
 }
 
 // location is a path with what it says.
@@ -226,6 +228,9 @@ func (e *editing) name() string {
 
 // describe gives the commit a subject such as "Update posts/hello: title, tags".
 func (e *editing) describe(verb string, fields ...string) {
+	if e.isPartOfJob {
+		return
+	}
 	subject := verb + " " + e.name()
 	if e.place.Locale != e.tx.Config.Locales.Default {
 		subject += " (" + e.place.Locale + ")"

@@ -126,7 +126,7 @@ func TestTermsOfAChangeStayOnIt(t *testing.T) {
 	d := newFixture(t)
 	agent := d.Reviewed("agent", access.Editor)
 	d.expectCommits("0", func() {
-		agent.Call("batch", M{"calls": []M{
+		agent.Call("batch", M{"whole": true, "calls": []M{
 			{"tool": "taxonomy_create_term", "arguments": M{"taxonomy": "tag", "label": "Moss"}},
 			{"tool": "content_create", "arguments": M{"collection": "posts", "data": M{}, "taxonomies": M{"tag": []string{"moss"}}}},
 		}}).Expect("results.1.item.taxonomies.tag", []string{"moss"})

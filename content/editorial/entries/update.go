@@ -4,6 +4,7 @@ import (
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/schema/value"
 )
 
@@ -44,6 +45,11 @@ func (e *editing) update(in UpdateInput) error {
 	if err != nil {
 		return err
 	}
+	return e.updateTo(doc, in)
+}
+
+// updateTo goes on from the text that in.Data gives.
+func (e *editing) updateTo(doc *codec.Document, in UpdateInput) error {
 	changed, day := changedFields(e.collection, e.working(), doc), e.placer().changedDay(e.working(), doc)
 	if err := e.setText(doc); err != nil {
 		return err

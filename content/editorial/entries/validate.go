@@ -55,24 +55,29 @@ func issueAt(path string, code schema.IssueCode, format string, args ...any) sch
 // is set is the caller's answer to any clash in it. inherited goes in unless they set it.
 func (e *editing) withData(doc *codec.Document, data value.Object, aside AsideInput, inherited value.Object, options BlockOptions) (*codec.Document, error) {
 	existing := Stored(e.collection, doc)
-	patch, issues := e.collection.Validate(schema.Input{
+	data = spelledAsIn(e.tx.Generator, existing, data)
+	c, misfits := withStandardKeys(e.tx.Generator, e.collection, data)
+	patch, issues := c.Validate(schema.Input{
 		Data: data, Existing: existing, Creating: e.old == nil, BlockTypes: e.tx.BlockType, NewKey: newID,
 		ReplaceBlocks: options.ReplaceBlocks, MigrateBlocks: options.MigrateBlocks,
 	})
 	issues = e.values().refuseAside(data, issues)
 	patch, unresolved := e.values().toStored(patch, existing, options.done)
 	beside, refused := e.values().asidePatch(doc, aside)
-	if err := Invalid(slices.Concat(issues, unresolved, refused)); err != nil {
+	if err := Invalid(slices.Concat(issues, misfits, unresolved, refused)); err != nil {
 		return nil, err
 	}
 	if e.old == nil { // a new file lists its fields as its neighbours do
-		slices.SortStableFunc(patch, func(a, b value.Member) int { return e.values().fieldIndex(a.Key) - e.values().fieldIndex(b.Key) })
+		place := func(m value.Member) int {
+			return slices.IndexFunc(c.Fields, func(f schema.Field) bool { return f.Slug == m.Key })
+		}
+		slices.SortStableFunc(patch, func(a, b value.Member) int { return place(a) - place(b) })
 	}
 	for _, m := range slices.Concat(inherited, beside) {
 		patch = patch.With(m.Key, m.Value)
 	}
 	e.settle(slices.Concat(data, beside))
-	next, err := apply(e.collection, doc, patch)
+	next, err := apply(c, doc, patch)
 	return next, e.explain(err)
 }
 

@@ -36,11 +36,12 @@ type SetItemsInput struct {
 type ItemsSet struct {
 	Name      string `json:"name"`
 	ItemCount int    `json:"itemCount"`
+	Notice    string `json:"notice,omitzero" doc:"Set if nothing reads the menu's file."`
 }
 
 // SetItems replaces a menu's items. The lines of those that stay are left alone.
 func SetItems(tx *core.Tx, in SetItemsInput) (core.Reply[ItemsSet], error) {
-	f, err := in.only(tx.Snapshot)
+	f, err := in.only(&tx.View)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +66,8 @@ func SetItems(tx *core.Tx, in SetItemsInput) (core.Reply[ItemsSet], error) {
 		}
 	}
 	tx.Describe(subject("Set the items of", f.Name, f.Locale))
-	return core.Returns(ItemsSet{f.Name, len(items)}), f.Write(tx, menufile.Content{Label: f.Label, Items: nest(items, in.Items)})
+	reply := func(v *core.View) (ItemsSet, error) { return ItemsSet{f.Name, len(items), noticeIfUnread(v, f)}, nil }
+	return reply, f.Write(tx, menufile.Content{Label: f.Label, Items: nest(items, in.Items)})
 }
 
 // nest goes backwards, so that an item has all its children before it joins its parent.

@@ -25,6 +25,9 @@ type Menu struct {
 	UpdatedAt        core.Time `json:"updatedAt"`
 	Locale           string    `json:"locale"`
 	TranslationGroup string    `json:"translationGroup"`
+	Path             string    `json:"path,omitzero" doc:"Set for a menu that the site keeps in a file of its own. Edit that with file_edit."`
+	Line             int       `json:"line,omitzero"`
+	Notice           string    `json:"notice,omitzero" doc:"Set by a write if nothing reads the menu's file."`
 }
 
 // Ids derive from names, so that files need hold none. Menus of one name are
@@ -83,9 +86,12 @@ func notFound(name string) error {
 }
 
 // only is for writes, which do not guess at the locale.
-func (t Target) only(s *snapshot.Snapshot) (*menufile.File, error) {
-	found, err := t.all(s)
+func (t Target) only(v *core.View) (*menufile.File, error) {
+	found, err := t.all(v.Snapshot)
 	if err != nil {
+		if own, isOwn := getOwn(v, t.Name); isOwn {
+			err = fault.New(fault.Validation, "The site keeps the menu %s in %s, at line %d. Edit that with file_edit.", own.Name, own.Path, own.Line)
+		}
 		return nil, err
 	}
 	if first, last := found[0], found[len(found)-1]; first.Locale != last.Locale {

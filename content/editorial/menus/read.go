@@ -2,6 +2,7 @@ package menus
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/core"
@@ -21,11 +22,16 @@ type Listed struct {
 	Problem   *snapshot.Problem `json:"problem,omitzero" doc:"Why its file cannot be read."`
 }
 
-// List returns the menus by name and locale.
+// List returns Galley's menus by name and locale, and then those that the site keeps in its own files.
 func List(v *core.View, in ListInput) (list []Listed, err error) {
 	for _, f := range menufile.All(v.Snapshot) {
 		if inLocale(f, in.Locale) {
 			list = append(list, Listed{describe(v.Snapshot, f), count(f.Items), f.Problem})
+		}
+	}
+	if in.Locale == "" || strings.EqualFold(in.Locale, v.Config.Locales.Default) {
+		for _, own := range ownMenus(v) {
+			list = append(list, Listed{Menu: describeOwn(v.Snapshot, own), ItemCount: countOwn(own.Items)})
 		}
 	}
 	return list, nil
@@ -68,6 +74,9 @@ type Item struct {
 func Get(v *core.View, in Target) (Detail, error) {
 	found, err := in.all(v.Snapshot)
 	if err != nil {
+		if detail, isOwn := getOwn(v, in.Name); isOwn {
+			return detail, nil
+		}
 		return Detail{}, err
 	}
 	detail := Detail{Menu: describe(v.Snapshot, found[0])}

@@ -20,7 +20,7 @@ func File(s *snapshot.Snapshot, in Target) (*menufile.File, error) {
 
 // Replace is SetItems for items as the file holds them. One whose target is gone may stay, as it may in the file.
 func Replace(tx *core.Tx, in Target, items []menufile.Item) error {
-	f, err := in.only(tx.Snapshot)
+	f, err := in.only(&tx.View)
 	if err != nil {
 		return err
 	}

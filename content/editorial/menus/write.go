@@ -90,11 +90,13 @@ func Translate(tx *core.Tx, in TranslateInput) (core.Reply[Menu], error) {
 
 func described(target Target) core.Reply[Menu] {
 	return func(v *core.View) (Menu, error) {
-		f, err := target.only(v.Snapshot)
+		f, err := target.only(v)
 		if err != nil {
 			return Menu{}, err
 		}
-		return describe(v.Snapshot, f), nil
+		menu := describe(v.Snapshot, f)
+		menu.Notice = noticeIfUnread(v, f)
+		return menu, nil
 	}
 }
 
@@ -108,7 +110,7 @@ type UpdateInput struct {
 
 // Update changes a menu's label.
 func Update(tx *core.Tx, in UpdateInput) (core.Reply[Menu], error) {
-	f, err := in.only(tx.Snapshot)
+	f, err := in.only(&tx.View)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +125,7 @@ type Deleted struct {
 
 // Delete removes a menu in one locale.
 func Delete(tx *core.Tx, in Target) (core.Reply[Deleted], error) {
-	f, err := in.only(tx.Snapshot)
+	f, err := in.only(&tx.View)
 	if err != nil {
 		return nil, err
 	}

@@ -165,6 +165,13 @@ func (f *File) Line(n *Node) (number int, text string) {
 	return 1 + strings.Count(f.text[:n.lead], "\n"), f.text[f.lineStart(n.lead):f.lineEnd(n.lead)]
 }
 
+// Excerpt returns the lines that a node is on, or the first few of them.
+func (f *File) Excerpt(n *Node) string {
+	const maxBytes = 400
+	lines := f.text[f.lineStart(n.lead):f.lineEnd(n.tail)]
+	return strings.ToValidUTF8(lines[:min(len(lines), maxBytes)], "")
+}
+
 func (f *File) lineStart(at int) int { return strings.LastIndexByte(f.text[:at], '\n') + 1 }
 
 func (f *File) lineEnd(at int) int {

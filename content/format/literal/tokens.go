@@ -2,6 +2,7 @@ package literal
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"path"
 	"slices"
@@ -14,11 +15,18 @@ import (
 	"github.com/galley-cms/galley/content/format/codec"
 )
 
-// maxDepth is how deeply a script's brackets may nest.
-const maxDepth = 200
+// Limits of a script.
+const (
+	MaxScriptBytes = 256 << 10
+	// maxDepth is how deeply its brackets may nest.
+	maxDepth = 200
+)
 
 // compile returns a script as plain JavaScript, without types and comments, and in one layout.
 func compile(file, source string) (string, error) {
+	if len(source) > MaxScriptBytes {
+		return "", &codec.SyntaxError{Line: 1, Reason: fmt.Sprintf("a script may have up to %d bytes", MaxScriptBytes)}
+	}
 	if nesting(source) > 10*maxDepth { // the compiler's stack has no bound of its own
 		return "", &codec.SyntaxError{Line: 1, Reason: "brackets are nested too deeply"}
 	}

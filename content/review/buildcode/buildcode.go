@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,8 +13,10 @@ import (
 
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/sitefiles"
 	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/content/format/inert"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/odb"
 )
@@ -39,40 +40,60 @@ func (p piece) in(file string) Code {
 	return Code{Path: file, Kind: p.kind, Excerpt: inert.Line(p.text, maxExcerpt), Digest: hex.EncodeToString(sum[:16])}
 }
 
-// passive are the extensions of files that no build runs.
-var passive = strings.Fields(`.draft .trash .yaml .yml .json .toml .csv .tsv .txt .xml .svg .vtt .ics
-	.png .jpg .jpeg .gif .webp .avif .heic .ico .bmp .tif .tiff .pdf .zip .gz .docx .xlsx .pptx .odt .epub
-	.mp3 .m4a .wav .ogg .flac .mp4 .mov .webm .woff .woff2 .ttf .otf`)
-
 // Added returns the code that branch has and the live site does not use already.
 func Added(live *snapshot.Snapshot, branch *history.State) ([]Code, error) {
-	branch = branch.Committed()
-	edits, err := branch.ChangesSince(live.State)
+	c := comparison{live: live, branch: branch.Committed(), replaced: map[string]bool{}}
+	edits, err := c.branch.ChangesSince(live.State)
 	if err != nil {
 		return nil, err
 	}
-	var found []Code
+	edits = slices.DeleteFunc(edits, func(d odb.Difference) bool { return d.New == live.State.Tree().File(d.Path) })
 	for _, d := range edits {
-		if d.New.Hash.IsZero() || d.New == live.State.Tree().File(d.Path) {
-			continue
-		}
-		pieces, err := piecesOfFile(live, branch, d)
-		if err != nil {
+		if err := c.noteReplaced(d); err != nil {
 			return nil, err
 		}
-		seen := map[piece]bool{}
-		pieces = slices.DeleteFunc(pieces, func(p piece) (isKnown bool) {
-			isKnown, seen[p] = seen[p] || isInUse(live, p), true
-			return isKnown
-		})
-		if len(pieces) > maxPieces {
-			pieces = wholeFile(d)
+	}
+	var found []Code
+	for _, d := range edits {
+		pieces, err := c.addedIn(d)
+		if err != nil {
+			return nil, err
 		}
 		for _, p := range pieces {
 			found = append(found, p.in(d.Path))
 		}
 	}
 	return found, nil
+}
+
+// comparison is a branch against the live site.
+type comparison struct {
+	live   *snapshot.Snapshot
+	branch *history.State
+	// replaced holds the keys of the code in the files that the branch has edited, moved or removed.
+	replaced map[string]bool
+}
+
+func (c comparison) noteReplaced(d odb.Difference) error {
+	if !odb.IsFile(d.Old.Mode) {
+		return nil
+	}
+	if d.New.Hash.IsZero() && core.KindOf(c.live, d.Path) == core.AssetKind {
+		c.replaced[assetKey(d.Path, d.Old)] = true
+	}
+	if !codec.HasBody(d.Path) && !c.mayHoldTags(d.Path) {
+		return nil
+	}
+	text, err := c.branch.ReadBlob(d.Old.Hash)
+	for _, p := range c.piecesIn(d.Path, string(text)) {
+		c.replaced[p.key(d.Path)] = true
+	}
+	return err
+}
+
+// assetKey is the same for a file that has moved along with its page.
+func assetKey(name string, file odb.File) string {
+	return path.Base(name) + "\x00" + file.Mode.String() + file.Hash.String()
 }
 
 // maxPieces is how many pieces of one file are told apart.
@@ -82,74 +103,91 @@ func wholeFile(d odb.Difference) []piece {
 	return []piece{{"source file", d.Path + " at " + d.New.Hash.String()}}
 }
 
-func piecesOfFile(live *snapshot.Snapshot, branch *history.State, d odb.Difference) ([]piece, error) {
-	whole := wholeFile(d)
-	extension := strings.ToLower(path.Ext(d.Path))
-	isPage := codec.HasBody(d.Path)
+func (c comparison) addedIn(d odb.Difference) ([]piece, error) {
+	isPage := codec.HasBody(d.Path) && !core.IsSiteFile(c.live, d.Path)
+	isRemoved := d.New.Hash.IsZero()
 	switch {
-	case !odb.IsFile(d.New.Mode), d.New.Mode == filemode.Executable && d.Old.Mode != d.New.Mode:
-		return whole, nil
-	case !isPage && !slices.Contains(passive, extension) && path.Base(d.Path) != ".gitkeep":
-		return whole, nil
-	case extension == ".draft" || extension == ".trash":
+	case isRemoved && !generator.Matches(c.live.Generator.Files.Settings, d.Path),
+		c.replaced[assetKey(d.Path, d.New)] && !core.IsSiteFile(c.live, d.Path) && core.KindOf(c.live, d.Path) != core.ComponentKind:
+		return nil, nil
+	case !isRemoved && !odb.IsFile(d.New.Mode), d.New.Mode == filemode.Executable && d.Old.Mode != d.New.Mode:
+		return wholeFile(d), nil
+	case slices.Contains([]string{".draft", ".trash"}, path.Ext(d.Path)):
 		return nil, nil
 	}
-	text, isWhole, err := core.Shown(branch, branch.Latest(d.Path))
+	text, isWhole, err := "", true, error(nil)
+	if !isRemoved {
+		text, isWhole, err = core.Shown(c.branch, c.branch.Latest(d.Path))
+	}
+	isActive := !isPage && sitefiles.IsActive(c.live.Generator, d.Path)
 	switch {
-	case isPage && !isWhole:
-		return whole, err
-	case isPage, strings.HasPrefix(text, "---") && live.Config.Generator == "jekyll": // which renders any file that has front matter
-		return piecesOf(live.Config.Generator, d.Path, text), err
-	case live.Config.Generator == "eleventy" && extension == ".json": // whose data files may hold templates
-		return matches("template code", templateTag, text), err
+	case err != nil, !isWhole && (isPage || isActive):
+		return wholeFile(d), err
+	case isActive:
+		return c.addedInScript(d, text)
 	}
-	return nil, err
+	pieces := c.unknown(d.Path, c.piecesIn(d.Path, text))
+	if len(pieces) > maxPieces {
+		return wholeFile(d), nil
+	}
+	return pieces, nil
 }
 
-var (
-	scriptMatter    = regexp.MustCompile(`(?is)\A\x{feff}?\s*---[ \t]*(?:js|javascript|node|coffee|coffeescript|cson)\b.*?(?:\n---|\z)`)
-	templateTag     = regexp.MustCompile(`(?s)\{\{.*?(?:\}\}|\z)|\{%.*?(?:%\}|\z)|<%.*?(?:%>|\z)|\btemplateEngineOverride\b[^\n]*`)
-	inlineShortcode = regexp.MustCompile(`(?s)\{\{[<%]\s*[^\s/]*\.inline\b.*\.inline\s*[>%]\}\}`)
-)
-
-// piecesOf returns the code in a page, as a generator would see it.
-func piecesOf(generator, file, text string) []piece {
-	pieces := matches("script front matter", scriptMatter, text)
-	switch generator {
-	case "hugo": // other shortcodes only call the site's own templates
-		pieces = append(pieces, matches("template code", inlineShortcode, text)...)
-	case "zola", "astro", "docusaurus":
-	default:
-		pieces = append(pieces, matches("template code", templateTag, text)...)
+// addedInScript takes a script or a generator's settings as one piece, unless only the navigation in it has changed.
+func (c comparison) addedInScript(d odb.Difference, after string) ([]piece, error) {
+	var before []byte
+	var err error
+	if odb.IsFile(d.Old.Mode) {
+		before, err = c.branch.ReadBlob(d.Old.Hash)
 	}
-	if strings.EqualFold(path.Ext(file), ".mdx") || generator == "docusaurus" {
-		if doc, err := codec.Parse(file, text); err == nil && doc.Syntax == codec.YAML {
-			text = doc.Body()
+	if err != nil || len(before)+len(after) == 0 || sitefiles.ChangesCode(c.live.Generator, d.Path, string(before), after) {
+		return wholeFile(d), err
+	}
+	return nil, nil
+}
+
+func (c comparison) mayHoldTags(file string) bool {
+	code := c.live.Generator.Code
+	isText := core.IsSource(c.live, file)
+	return isText && (code.AnyFrontMatter || code.DataTemplates && path.Ext(file) == ".json")
+}
+
+// piecesIn returns the code in a page, or in a file of data that the generator takes for a template.
+func (c comparison) piecesIn(file, text string) []piece {
+	code := c.live.Generator.Code
+	switch {
+	case codec.HasBody(file), code.AnyFrontMatter && strings.HasPrefix(text, "---"):
+		return readingOf(c.live.Generator, file).pieces(file, text)
+	case code.DataTemplates && strings.EqualFold(path.Ext(file), ".json"):
+		return matches("template code", templateTag, text)
+	}
+	return nil
+}
+
+// unknown returns, once each, the pieces that the site does not run already.
+func (c comparison) unknown(file string, pieces []piece) (added []piece) {
+	seen := map[piece]bool{}
+	for _, p := range pieces {
+		if !seen[p] && !c.replaced[p.key(file)] && !isInUse(c.live, p.key(file)) && len(added) <= maxPieces && !p.isData() {
+			added = append(added, p)
 		}
-		pieces = append(pieces, mdxPieces(text)...)
+		seen[p] = true
 	}
-	return pieces
-}
-
-func matches(kind string, pattern *regexp.Regexp, text string) (pieces []piece) {
-	for _, match := range pattern.FindAllString(text, -1) {
-		pieces = append(pieces, piece{kind, match})
-	}
-	return pieces
+	return added
 }
 
 // uses names the index of the pieces of code in live entries.
 type uses struct{}
 
-func isInUse(live *snapshot.Snapshot, p piece) bool {
-	for range snapshot.Holders(live, uses{}, "", func(e *snapshot.Entry) (texts []string) {
+func isInUse(live *snapshot.Snapshot, key string) bool {
+	for range snapshot.Holders(live, uses{}, "", func(e *snapshot.Entry) (keys []string) {
 		if e.File != nil {
-			for _, p := range piecesOf(live.Config.Generator, e.Path, e.File.Source()) {
-				texts = append(texts, strings.Clone(p.text)) // or the index would keep the whole text in memory
+			for _, p := range readingOf(live.Generator, e.Path).pieces(e.Path, e.File.Source()) {
+				keys = append(keys, strings.Clone(p.key(e.Path))) // or the index would keep the whole text in memory
 			}
 		}
-		return texts
-	}).With(p.text) {
+		return keys
+	}).With(key) {
 		return true
 	}
 	return false

@@ -2,8 +2,31 @@ package buildcode
 
 import (
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/galley-cms/galley/content/generator"
 )
+
+func readingFor(name, file string) reading {
+	r := reading{isMDX: strings.HasSuffix(file, ".mdx") || name == "docusaurus", isGuess: name == ""}
+	r.Code = map[string]generator.Code{
+		"": {TemplateTags: true}, "jekyll": {TemplateTags: true}, "eleventy": {TemplateTags: true},
+		"hugo": {InlineShortcodes: true}, "vitepress": {Vue: true, Snippets: true},
+	}[name]
+	return r
+}
+
+func TestDataIsNoCode(t *testing.T) {
+	for text, want := range map[string]bool{
+		`{["a", {b: 1}]}`: true, "{/* note */}": true, "import a from '../a.png';": true,
+		"{a}": false, "{`${a}`}": false, "{1 // }": false, "{1], run(), [2}": false, "import a from './a.js'": false, "import a from 'a.png'": false,
+	} {
+		if mdxPieces(text)[0].isData() != want {
+			t.Errorf("%s: want %v", text, want)
+		}
+	}
+}
 
 func TestCodeInPages(t *testing.T) {
 	const fence = "```"
@@ -42,11 +65,19 @@ func TestCodeInPages(t *testing.T) {
 		{"colon in a sample", "astro", "a.mdx", ":::a\n" + fence + "\n:\n{b}\n" + fence + "\n:::", nil},
 		{"fence ended by its footnote", "astro", "a.mdx", "[^a]: b\n\n    " + fence + "\n  {c}", []string{"{c}"}},
 		{"unclosed", "astro", "a.mdx", "<a b=\"", nil},
+		{"MDX of an unknown generator", "", "a.mdx", fence + "\n{{ a }}\n" + fence, nil},
+		{"Vue samples", "vitepress", "a.md", fence + "vue\n{{ store.count }}\n<b :a=\"b\"/>\n" + fence + "\n\n`{{ a }}` {#id}\n\n<!-- {{ text: string }} -->\n", nil},
+		{"Vue code", "vitepress", "a.md", "{{ a }} <B c=\"d\" :e=\"f\" />\n\n<script setup>\ng()\n\n</script>", []string{"{{ a }}", "<B c=\"d\" :e=\"f\" />", "<script setup>\ng()\n\n</script>"}},
+		{"Vue in a fence that asks for it", "vitepress", "a.md", fence + "js-vue\n{{ a }}\n" + fence, []string{"{{ a }}"}},
+		{"Vue in HTML", "vitepress", "a.md", "<div>\n" + fence + "\n{{ a }}\n" + fence + " `{{ b }}`", []string{"{{ a }}", "{{ b }}"}},
+		{"Vue in indented code", "vitepress", "a.md", "a\n\n    " + fence + "\n    {{ a }}", []string{"{{ a }}"}},
+		{"Vue spelled otherwise", "vitepress", "a.md", "\\{\\{ a }} *b*{v-if=c}", []string{"\\{\\{ a }}", "{v-if=c}"}},
+		{"snippets", "vitepress", "a.md", "<<< @/../a.txt\n\n<!--@include: ./b.md-->", []string{"<<< @/../a.txt", "<!--@include: ./b.md-->"}},
 		{"unclosed brace", "astro", "a.mdx", "{", []string{"{"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var got []string
-			for _, p := range piecesOf(c.generator, c.file, c.text) {
+			for _, p := range readingFor(c.generator, c.file).pieces(c.file, c.text) {
 				got = append(got, p.text)
 			}
 			if !slices.Equal(got, c.want) {

@@ -84,6 +84,7 @@ func (s *mdxScanner) skipFence(column int, marker string) {
 		}
 		s.at += len(line) + 1
 		if strings.HasPrefix(trimmed, marker) && strings.Trim(trimmed, marker[:1]) == "" {
+			s.doubtsFences = s.vue && indentOf(line) > column // in plain Markdown, this may be a line of the sample
 			return
 		}
 	}

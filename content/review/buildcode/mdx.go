@@ -16,7 +16,15 @@ type mdxScanner struct {
 	// mayBeTable is set in a paragraph where a bar may end a cell, and with it a span.
 	mayBeTable bool
 	around     containers
+	// vue is set for a page of Markdown that becomes a Vue template, and inHTML while that is in a block of HTML.
+	vue, inHTML bool
 }
+
+// The kinds of piece in MDX.
+const (
+	mdxModule     = "MDX import or export"
+	mdxExpression = "MDX expression"
+)
 
 var (
 	esmStart  = regexp.MustCompile(`^(?:import|export)\b`)
@@ -28,12 +36,15 @@ var (
 	tagStart  = regexp.MustCompile(`^<[\pL_$]`)
 )
 
-func mdxPieces(text string) []piece {
-	s := &mdxScanner{text: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)}
+var toLF = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace
+
+func mdxPieces(text string) []piece { return (&mdxScanner{text: toLF(text)}).scan() }
+
+func (s *mdxScanner) scan() []piece {
 	for afterBlank := true; s.at < len(s.text); {
 		line := s.line()
 		if strings.Trim(line, " \t") == "" {
-			s.doubtsSpans, afterBlank = false, true
+			s.doubtsSpans, s.inHTML, afterBlank = false, false, true
 			s.at += len(line) + 1
 			continue
 		}
@@ -45,7 +56,10 @@ func mdxPieces(text string) []piece {
 		if fence != nil && !afterBlank && strings.TrimSpace(fence[1]) != "" { // not every marker can interrupt a paragraph
 			fence = nil
 		}
-		switch afterBlank = false; {
+		afterBlank = false
+		switch {
+		case s.vue:
+			s.vueLine(line, fence)
 		case esmStart.MatchString(line):
 			s.esm()
 		case fence != nil && !s.doubtsFences && !strings.Contains(fence[3], "mdx-code-block"):
@@ -123,7 +137,7 @@ func (s *mdxScanner) esm() {
 		if !simpleImport.MatchString(line) {
 			line, rest = block, ""
 		}
-		s.pieces, block = append(s.pieces, piece{"MDX import or export", line}), rest
+		s.pieces, block = append(s.pieces, piece{mdxModule, line}), rest
 	}
 	s.at = end
 }
@@ -158,7 +172,7 @@ func (s *mdxScanner) expression() {
 		end += strings.LastIndexByte(s.text[end:s.paragraphEnd(end)], '}') + 1
 	}
 	if text := s.text[s.at:end]; !headingID.MatchString(text) {
-		s.pieces = append(s.pieces, piece{"MDX expression", text})
+		s.pieces = append(s.pieces, piece{mdxExpression, text})
 	}
 	s.at = end - 1
 }

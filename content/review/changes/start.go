@@ -4,13 +4,9 @@ import (
 	"context"
 
 	"github.com/galley-cms/galley/content/base/access"
-	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/ledger"
 )
-
-// maxOpen is how many changes Start lets one principal have open.
-const maxOpen = 100
 
 // StartInput describes a new change.
 type StartInput struct {
@@ -25,14 +21,8 @@ func (d *Service) Start(ctx context.Context, caller *access.Caller, in StartInpu
 	}
 	d.ending.Lock()
 	defer d.ending.Unlock()
-	open := 0
-	for branch := range d.Site.Branches() {
-		if core.ChangeOn(branch).Principal() == caller.Name {
-			open++
-		}
-	}
-	if open >= maxOpen {
-		return Result{}, fault.New(fault.Conflict, "You have %d changes open, which is the limit. Close one with change_close, or wait for reviews.", open)
+	if err := d.Site.RequireRoomForChange(caller.Name); err != nil {
+		return Result{}, err
 	}
 	// The record comes first: without it, a branch that adds nothing counts as merged.
 	_, last := d.Site.LastChange(caller.Name).Split()

@@ -74,7 +74,7 @@ type Checker struct {
 // New returns a Checker with the rules for entries and Galley's own files.
 func New() *Checker {
 	return &Checker{rules: []Rule{
-		unreadable, exposures, lostFiles, misshapenData, danglingMenuItems,
+		unreadable, exposures, lostFiles, misshapenData, danglingMenuItems, deadNavigation,
 		eachEntry(sharedSlug), eachEntry(strandedEdits), eachEntry(repeatedKeys), eachEntry(misfits), eachEntry(danglingReferences), eachEntry(sharedValues), eachEntry(missingMedia),
 		eachEntry(sharedURL), BrokenLinks,
 	}}

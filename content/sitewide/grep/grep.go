@@ -1,6 +1,7 @@
 package grep
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/galley-cms/galley/content/core"
@@ -22,6 +23,7 @@ type Line struct {
 	Line  int    `json:"line"`
 	Text  string `json:"text" doc:"A long line is cut to the part around its first match."`
 	Draft bool   `json:"draft,omitzero" doc:"The line is in the entry's draft, and not in its file."`
+	Live  bool   `json:"live,omitzero" doc:"The line is in the entry's file, and its draft has changed it."`
 }
 
 // Found is one page of the lines that match.
@@ -30,6 +32,7 @@ type Found struct {
 	Total      int    `json:"total" doc:"Lines that match, on all pages."`
 	Entries    int    `json:"entries"`
 	NextCursor string `json:"nextCursor,omitzero"`
+	Notice     string `json:"notice,omitzero" doc:"Set if path names files that were not searched."`
 }
 
 // place is where a page ended: after so many lines of an entry.
@@ -39,9 +42,18 @@ type place struct {
 	Seen int    `json:"seen"`
 }
 
+// tally counts the lines that match in an entry or, if that is nil, in one of the site's own files.
 type tally struct {
-	entry *snapshot.Entry
-	lines int
+	entry    *snapshot.Entry
+	path, id string
+	lines    int
+}
+
+func (t tally) hits(v *core.View, f *finder) []hit {
+	if t.entry == nil {
+		return f.hitsInFile(v, t.path)
+	}
+	return f.hits(v, t.entry)
 }
 
 // Grep lists the lines that match, by path.
@@ -56,27 +68,30 @@ func Grep(v *core.View, in Input) (Found, error) {
 	}
 	counter := *f
 	counter.onlyCounts = true
-	tallies, err := each(v, f, func(e *snapshot.Entry) tally { return tally{e, len(counter.hits(v, e))} })
-	var found Found
+	tallies, err := each(v, f, func(e *snapshot.Entry) tally { return tally{e, e.Path, e.ID, len(counter.hits(v, e))} })
+	if err != nil {
+		return Found{}, err
+	}
+	tallies = append(tallies, counter.tallyFiles(v)...)
+	found := Found{Notice: f.unsearched(v, len(tallies))}
+	tallies = slices.DeleteFunc(tallies, func(t tally) bool { return t.lines == 0 })
+	slices.SortStableFunc(tallies, func(a, b tally) int { return strings.Compare(a.path, b.path) })
 	size, more := core.Paging{Limit: in.Limit}.Size(), false
 	for _, t := range tallies {
-		if t.lines == 0 {
-			continue
-		}
 		found.Total, found.Entries = found.Total+t.lines, found.Entries+1
 		seen := 0
-		if e := t.entry; e.Path == last.Path && e.ID == last.ID {
+		if t.path == last.Path && t.id == last.ID {
 			seen = min(max(0, last.Seen), t.lines)
-		} else if e.Path < last.Path || e.Path == last.Path && e.ID < last.ID {
+		} else if t.path < last.Path || t.path == last.Path && t.id < last.ID {
 			continue
 		}
 		take := min(t.lines-seen, size-len(found.Items))
 		more = more || seen+take < t.lines
 		if take > 0 {
-			for _, h := range f.hits(v, t.entry)[seen : seen+take] {
-				found.Items = append(found.Items, h.shown(t.entry.Path))
+			for _, h := range t.hits(v, f)[seen : seen+take] {
+				found.Items = append(found.Items, h.shown(t.path))
 			}
-			last = place{t.entry.Path, t.entry.ID, seen + take}
+			last = place{t.path, t.id, seen + take}
 		}
 	}
 	if more {
@@ -90,7 +105,8 @@ type hit struct {
 	doc       *codec.Document
 	key, text string
 	start     int
-	isDraft   bool
+	// isDraft and isLive are set for a line that only that text of the entry has.
+	isDraft, isLive bool
 }
 
 func (h hit) line() string {
@@ -98,7 +114,7 @@ func (h hit) line() string {
 	return h.text[start:end]
 }
 
-// hits returns the lines of an entry's file, then those that only its draft has.
+// hits returns the lines of the text that the caller reads, then those that only the file under a draft has.
 func (f *finder) hits(v *core.View, e *snapshot.Entry) []hit {
 	if e.Problem != nil && e.File == nil {
 		source, _ := snapshot.Text(v.State, e.FileRevision()) // the checker reports a file that cannot be read
@@ -108,40 +124,47 @@ func (f *finder) hits(v *core.View, e *snapshot.Entry) []hit {
 	if e.Working == e.File || !v.SeesDrafts() {
 		return hits
 	}
-	inFile := map[string]int{}
+	unmatched := map[string]int{}
 	for _, h := range hits {
-		inFile[h.line()]++
+		unmatched[h.line()]++
 	}
-	for _, h := range f.hitsIn(v, e, e.Working) {
-		inFile[h.line()]--
-		if inFile[h.line()] < 0 {
-			h.isDraft = true
-			hits = append(hits, h)
+	working := f.hitsIn(v, e, e.Working)
+	for i, h := range working {
+		unmatched[h.line()]--
+		working[i].isDraft = unmatched[h.line()] < 0
+	}
+	for _, h := range hits {
+		if unmatched[h.line()] > 0 {
+			unmatched[h.line()]--
+			h.isLive = true
+			working = append(working, h)
 		}
+	}
+	return working
+}
+
+func (f *finder) hitsIn(v *core.View, e *snapshot.Entry, doc *codec.Document) (hits []hit) {
+	switch {
+	case doc == nil:
+	case f.Field == "":
+		return f.hitsInText(e.Path, doc, "", withLF(doc.Source()))
+	default:
+		markup.EachText(doc, func(key, text string) {
+			if f.names(v, e, key) {
+				hits = append(hits, f.hitsInText(e.Path, doc, key, text)...)
+			}
+		})
 	}
 	return hits
 }
 
-func (f *finder) hitsIn(v *core.View, e *snapshot.Entry, doc *codec.Document) (hits []hit) {
-	search := func(key, text string) {
-		next := 0
-		for start := range f.starts(e.Path, text) {
-			if start >= next {
-				_, end := lineAround(text, start)
-				hits, next = append(hits, hit{doc: doc, key: key, text: text, start: start}), end+1
-			}
+func (f *finder) hitsInText(file string, doc *codec.Document, key, text string) (hits []hit) {
+	next := 0
+	for start := range f.starts(file, text) {
+		if start >= next {
+			_, end := lineAround(text, start)
+			hits, next = append(hits, hit{doc: doc, key: key, text: text, start: start}), end+1
 		}
-	}
-	switch {
-	case doc == nil:
-	case f.Field == "":
-		search("", withLF(doc.Source()))
-	default:
-		markup.EachText(doc, func(key, text string) {
-			if f.names(v, e, key) {
-				search(key, text)
-			}
-		})
 	}
 	return hits
 }
@@ -149,7 +172,7 @@ func (f *finder) hitsIn(v *core.View, e *snapshot.Entry, doc *codec.Document) (h
 func (h hit) shown(path string) Line {
 	const lead, maxText = 80, 300
 	start, end := lineAround(h.text, h.start)
-	shown := Line{Path: path, Text: h.text[start:end], Draft: h.isDraft}
+	shown := Line{Path: path, Text: h.text[start:end], Draft: h.isDraft, Live: h.isLive}
 	if h.key == "" { // the text runs to the end of the file
 		shown.Line = 1 + strings.Count(h.doc.Source(), "\n") - strings.Count(h.text[h.start:], "\n")
 	} else {

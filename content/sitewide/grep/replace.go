@@ -37,6 +37,7 @@ type Replaced struct {
 	InDrafts     []string          `json:"inDrafts,omitzero" doc:"The first entries whose pending draft has matches of its own, which status: draft replaces."`
 	Refused      []entries.Refusal `json:"refused,omitzero" doc:"The first entries with matches that you may not change."`
 	RefusedTotal int               `json:"refusedTotal,omitzero"`
+	InFiles []string `json:"inFiles,omitzero" doc:"The first of the site's own files that match too. They are left alone: edit them with file_edit."`
 	DryRun       bool              `json:"dryRun,omitzero"`
 	// Preview is what the reply's references would be.
 	Preview *core.References `json:"referencesPreview,omitzero" doc:"In a dry run, the links to changed headings and URLs."`
@@ -56,7 +57,7 @@ func Prepare(_ context.Context, v *core.View, in ReplaceInput) (*Plan, error) {
 	if in.Skip == nil {
 		in.Skip = []markup.Kind{markup.Code, markup.Address, markup.Tag}
 	}
-	if in.Status == "" && (v.Change != nil || !v.Site.WritesDirectly(v.Caller)) {
+	if entries.EditsLive(v, in.Status) {
 		in.Status = snapshot.StatusPublished
 	}
 	f, err := newFinder(v, in.Query)
@@ -131,7 +132,9 @@ func Replace(tx *core.Tx, p *Plan) (core.Reply[Replaced], error) {
 		}
 		return err
 	})
-	return func(*core.View) (Replaced, error) {
+	return func(v *core.View) (Replaced, error) {
+		out.InFiles = p.finder.filesWithMatches(v)
+		out.InFiles = out.InFiles[:min(len(out.InFiles), entries.MaxListed)]
 		for _, e := range made[:min(len(made), entries.MaxSamples)] {
 			out.Samples = append(out.Samples, entries.Sample(codec.Diff(e.entry.Path, e.entry.Path, e.before.Source(), e.after.Source())))
 		}
