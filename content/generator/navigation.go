@@ -1,7 +1,6 @@
 package generator
 
 import (
-	"path"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -101,9 +100,4 @@ func (s *Setup) MenuKeys() (keys []string) {
 		keys = append(keys, n.PageKeys...)
 	}
 	return keys
-}
-
-// Matches reports whether any of the globs matches a file.
-func Matches(globs []string, file string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(path.Clean(glob), file) })
 }

@@ -61,7 +61,7 @@ var passive = strings.Fields(`.yaml .yml .json .toml .csv .tsv .txt .xml .svg .v
 func IsActive(site *generator.Site, file string) bool {
 	isPassive := slices.Contains(passive, strings.ToLower(path.Ext(file))) ||
 		slices.Contains([]string{"_redirects", ".gitkeep", ".pages"}, path.Base(file))
-	return !isPassive || generator.Matches(site.Files.Settings, file)
+	return !isPassive || generator.MatchesAny(site.Files.Settings, file)
 }
 
 // ChangesCode reports whether an edit of a file that is no page changes more than plain data. A missing file is "".

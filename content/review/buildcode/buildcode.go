@@ -107,7 +107,7 @@ func (c comparison) addedIn(d odb.Difference) ([]piece, error) {
 	isPage := codec.HasBody(d.Path) && !core.IsSiteFile(c.live, d.Path)
 	isRemoved := d.New.Hash.IsZero()
 	switch {
-	case isRemoved && !generator.Matches(c.live.Generator.Files.Settings, d.Path),
+	case isRemoved && !generator.MatchesAny(c.live.Generator.Files.Settings, d.Path),
 		c.replaced[assetKey(d.Path, d.New)] && !core.IsSiteFile(c.live, d.Path) && core.KindOf(c.live, d.Path) != core.ComponentKind:
 		return nil, nil
 	case !isRemoved && !odb.IsFile(d.New.Mode), d.New.Mode == filemode.Executable && d.Old.Mode != d.New.Mode:

@@ -37,7 +37,7 @@ type Replaced struct {
 	InDrafts     []string          `json:"inDrafts,omitzero" doc:"The first entries whose pending draft has matches of its own, which status: draft replaces."`
 	Refused      []entries.Refusal `json:"refused,omitzero" doc:"The first entries with matches that you may not change."`
 	RefusedTotal int               `json:"refusedTotal,omitzero"`
-	InFiles []string `json:"inFiles,omitzero" doc:"The first of the site's own files that match too. They are left alone: edit them with file_edit."`
+	InFiles      []string          `json:"inFiles,omitzero" doc:"The first of the site's own files that match too. They are left alone: edit them with file_edit."`
 	DryRun       bool              `json:"dryRun,omitzero"`
 	// Preview is what the reply's references would be.
 	Preview *core.References `json:"referencesPreview,omitzero" doc:"In a dry run, the links to changed headings and URLs."`
