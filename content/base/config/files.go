@@ -38,7 +38,7 @@ var offLimits = []struct {
 }
 
 // siteDotNames start with a dot, yet hold a generator's settings or navigation.
-var siteDotNames = strings.Fields(".vitepress .eleventy.js .eleventy.cjs .eleventy.mjs .pages .nav.yml")
+var siteDotNames = strings.Fields(".vitepress .eleventy.js .eleventy.cjs .eleventy.mjs .pages .nav.yml .authors.yml .meta.yml")
 
 // OffLimits says what a file is if no list may give it to tools, and returns "" for any other.
 func OffLimits(file string) string {

@@ -60,7 +60,10 @@ func menusJoinedBy(s *snapshot.Snapshot, e *snapshot.Entry) (names []string) {
 	held, _ := e.Live().Fields.Get(key)
 	byName, isObject := held.(value.Object)
 	if !isObject {
-		return s.Generator.Terms(e.Live().Fields, key)
+		for _, name := range generator.ItemsOf(held) {
+			names = append(names, generator.TextOf(name))
+		}
+		return names
 	}
 	for _, m := range byName {
 		if _, hasSettings := m.Value.(value.Object); !hasSettings && m.Value != nil { // the key is itself the one menu

@@ -23,7 +23,7 @@ func (m *model) Traits() generator.Traits {
 		Files: generator.OwnFiles{
 			Settings:   m.files,
 			Navigation: slices.Concat(m.files, generator.In(m.docs, "**/{.pages,.nav.yml}")),
-			Data:       generator.In(m.docs, "**/.{authors,meta}.yml"),
+			Data:       append(generator.In(m.docs, "**/.{authors,meta}.yml"), generator.In(m.root, "data/**")...),
 			Redirects:  slices.Concat(m.files, generator.In(m.docs, "_redirects")),
 			Templates: []string{
 				path.Join(m.root, cmp.Or(m.settings.Table("theme").Text("custom_dir"), "overrides"), "**"),

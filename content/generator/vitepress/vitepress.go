@@ -56,6 +56,7 @@ func (m *model) Traits() generator.Traits {
 		Content: []string{m.source}, Static: []string{m.public()},
 		Files: generator.OwnFiles{
 			Settings:   settings,
+			Data:       generator.In(m.root, "data/**/*.{json,yaml,yml,toml,csv}"),
 			Navigation: slices.Concat(settings, generator.In(m.root, ".vitepress/{nav,sidebar}*")),
 			Redirects:  generator.In(m.public(), "_redirects"),
 			Templates:  generator.In(m.root, ".vitepress/theme/**", "**/*.vue"),
