@@ -32,7 +32,10 @@ type batch struct {
 }
 
 func (w *writer) newBatch(start Branches) *batch {
-	return &batch{start: start, branches: start, head: w.tracker.head.Branch, refusedBranches: map[string]error{}, blockedPaths: map[string]error{}}
+	return &batch{
+		start: start, branches: start, head: w.tracker.head.Branch,
+		refusedBranches: map[string]error{}, blockedPaths: map[string]error{},
+	}
 }
 
 var always = func() chan struct{} {

@@ -62,7 +62,8 @@ func (r *repacker) repack(ctx context.Context, names []string) error {
 		}
 	}
 	out, err := r.git(ctx, started, strings.Join(names, ".pack\n")+".pack\n",
-		"pack-objects", "--stdin-packs", "--delta-base-offset", "--threads=1", "--window=4", "--quiet", filepath.Join(r.store.PackDir(), "pack"))
+		"pack-objects", "--stdin-packs", "--delta-base-offset", "--threads=1", "--window=4", "--quiet",
+		filepath.Join(r.store.PackDir(), "pack"))
 	if err != nil {
 		return err
 	}

@@ -91,11 +91,12 @@ func (s *saving) check() error {
 	}
 	for _, m := range s.moves {
 		if other := s.dir.CheckedOutElsewhere(m.branch); other != "" {
-			return s.refuse(m.branch, fmt.Sprintf("%s is checked out in %s, which a commit from here would leave behind; run Galley there", m.branch, other))
+			return s.refuse(m.branch, "%s is checked out in %s, which a commit from here would leave behind; run Galley there",
+				m.branch, other)
 		}
 		ref, err := s.dir.Prepare(m.branch, headOf(m.from), s.collect(m))
 		if locked, is := errors.AsType[*gitdir.LockedError](err); is {
-			return s.refuse(m.branch, locked.Error())
+			return s.refuse(m.branch, "%v", locked)
 		} else if errors.Is(err, gitdir.ErrMoved) {
 			return errReplan
 		} else if err != nil {
@@ -107,8 +108,8 @@ func (s *saving) check() error {
 }
 
 // refuse makes the writes to a branch fail when the batch is planned again.
-func (s *saving) refuse(branch, reason string) error {
-	s.batch.refusedBranches[branch] = &BusyError{Reason: reason}
+func (s *saving) refuse(branch, format string, args ...any) error {
+	s.batch.refusedBranches[branch] = &BusyError{Reason: fmt.Sprintf(format, args...)}
 	return errReplan
 }
 
@@ -133,9 +134,10 @@ func (s *saving) checkHead() error {
 		switch {
 		case m.branch != s.tracker.head.Branch:
 		case s.tracker.head.Operation != "":
-			return s.refuse(m.branch, fmt.Sprintf("a %s of %s is under way in the checkout; finish or abort it, then try again", s.tracker.head.Operation, m.branch))
+			return s.refuse(m.branch, "a %s of %s is under way in the checkout; finish or abort it, then try again",
+				s.tracker.head.Operation, m.branch)
 		case m.from == nil || m.to == nil:
-			return s.refuse(m.branch, m.branch+" is checked out; switch to another branch, then try again")
+			return s.refuse(m.branch, "%s is checked out; switch to another branch, then try again", m.branch)
 		default:
 			s.movedCheckout = true
 		}
@@ -199,7 +201,8 @@ func (s *saving) checkFiles() (err error) {
 	}
 	maps.Copy(s.batch.blockedPaths, s.files.Blocked)
 	for _, path := range s.files.Open {
-		s.batch.blockedPaths[path] = &BusyError{Reason: "another program is writing " + path + "; try again when it is done", passing: true}
+		reason := "another program is writing " + path + "; try again when it is done"
+		s.batch.blockedPaths[path] = &BusyError{Reason: reason, passing: true}
 	}
 	return errReplan
 }
@@ -222,7 +225,8 @@ func (s *saving) stageAndLog() error {
 		s.record.Moves = append(s.record.Moves, logged)
 	}
 	// What the record only names must be durable before it is, and is known once it has been read.
-	if err := errors.Join(s.stageFiles(func(blob odb.Hash) bool { return !own[blob] }), s.scratch.Sync(s.store.TakeUnsynced()...)); err != nil {
+	storedErr := s.stageFiles(func(blob odb.Hash) bool { return !own[blob] })
+	if err := errors.Join(storedErr, s.scratch.Sync(s.store.TakeUnsynced()...)); err != nil {
 		return err
 	}
 	var work sync.WaitGroup

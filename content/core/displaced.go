@@ -219,7 +219,8 @@ func (s *Site) Restore(ctx context.Context, caller *access.Caller, kept string) 
 			return err
 		}
 		if len(merge.Conflicts) > 0 {
-			return fault.New(fault.Conflict, "%s has been changed since (%d conflicts in all). Run `git merge %s` in a checkout, and settle them there.",
+			return fault.New(fault.Conflict, "%s has been changed since (%d conflicts in all). "+
+				"Run `git merge %s` in a checkout, and settle them there.",
 				merge.Conflicts[0], len(merge.Conflicts), kept)
 		}
 		return m.Update(s.Branch, next)

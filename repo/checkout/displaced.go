@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -70,10 +71,8 @@ func (c *Checkout) swap(staged string, d *displaced) error {
 	name := fmt.Sprintf("%.12s-%.12s-%.8s=%.200s", d.was, d.now, rand.Text(), url.PathEscape(d.path))
 	d.file = filepath.Join(c.dir.Private(), displacedFolder, name)
 	c.displaced = append(c.displaced, d)
-	var err error
-	if staged == "" {
-		err = c.scratch.Place(target, d.file)
-	} else if err = c.scratch.Place(staged, d.file); err == nil {
+	err := c.scratch.Place(cmp.Or(staged, target), d.file)
+	if err == nil && staged != "" {
 		err = c.scratch.Exchange(d.file, target)
 	}
 	if errors.Is(err, fs.ErrNotExist) { // a person has just removed it

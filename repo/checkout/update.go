@@ -53,7 +53,8 @@ func (c *Checkout) Plan(from, to *history.State, basis []string) (*Update, error
 		if i >= len(written) && (isWritten || history.CheckPath(at) != nil) {
 			continue
 		}
-		if _, err := filepath.Localize(strings.ToValidUTF8(at, "_")); err != nil || history.IsUnderGit(at) { // only a fetched commit can have such a path
+		_, err := filepath.Localize(strings.ToValidUTF8(at, "_"))
+		if err != nil || history.IsUnderGit(at) { // only a fetched commit can have such a path
 			u.Blocked[at] = &odb.PathError{Path: at, Reason: "it cannot be checked out safely on this system"}
 			continue
 		}
