@@ -213,3 +213,22 @@ func TestNoPageTakesAnothersAddress(t *testing.T) {
 		t.Errorf("another page still redirects from the address:\n%s", text)
 	}
 }
+
+func TestANewPageLeavesNoRefAmbiguous(t *testing.T) {
+	e := hugoEditor(t, "", "content/docs/moss.md", page("Moss", "M."), "content/posts/p.md", page("P", "P."), "content/news/n.md", page("N", `{{< ref "moss" >}}`))
+	e.Call("content_create", M{"collection": "posts", "status": "published", "data": M{"title": "Moss"}}).Expect("references.links", 1)
+	e.expectIn("content/news/n.md", `{{< ref "/docs/moss" >}}`)
+}
+
+func TestWhatACascadeTakesOffTheSiteIsNamed(t *testing.T) {
+	e := hugoEditor(t, "", "content/docs/_index.md", page("Docs\ncascade: {weight: 1}", ""), "content/docs/a.md", page("A", ""), "content/news/n.md", page("N", "[a](/docs/a/)"))
+	e.publish("content/docs/_index.md", "data", M{"cascade": M{"build": M{"render": "never"}, "target": M{"kind": "page"}}}).
+		Expect("references.broken.*.path", []string{"content/news/n.md"})
+}
+
+func TestANameThatHidesPagesIsRefusedOrAvoided(t *testing.T) {
+	e := hugoEditor(t, "", "content/docs/_index.md", page("Docs", ""), "content/docs/a.md", page("A", ""), "content/docs/deep/b.md", page("B", ""))
+	e.Call("content_create", M{"collection": "docs", "status": "published", "data": M{"title": "Index"}}).Expect("item.path", "content/docs/index-1.md")
+	e.Refused("SLUG_CONFLICT", "content_update", e.on("content/docs/a.md", "slug", "deep/index"))
+	e.Refused("SLUG_CONFLICT", "content_move", M{"from": "content/docs/a.md", "to": "content/docs/deep/b"})
+}

@@ -129,3 +129,30 @@ func TestANewLinkIsSpelledForTheGenerator(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatMkDocsAndItsPluginsMayAddIsNoFault(t *testing.T) {
+	e := newEditor(t, "mkdocs.yml", "site_name: A\nmarkdown_extensions: [admonition, pymdownx.tabbed, pymdownx.snippets]\n", "includes/all.md", "[shared]: https://example.org\n",
+		"docs/api.md", "# API\n\n::: moss.Grow\n", "docs/hooked.md", "# Hooked\n\n## <!-- md:setting a.b -->\n",
+		"docs/index.md", "# Home\n\n=== \"On Linux\"\n\n    [a](api.md#moss.Grow) [b](hooked.md#a.b) [c](#home-on-linux) [d][shared] [e][moss.Grow]\n\n"+
+			"    [f](#none) [g][lost]\n\n[unused]: gone.md\n")
+	var lines []int
+	for _, f := range linkChecker().Site(e.App.Site.Live()) {
+		lines = append(lines, f.Line)
+	}
+	if !slices.Equal(lines, []int{7, 7}) {
+		t.Errorf("the findings are on the lines %v", lines)
+	}
+}
+
+func TestLabelsWithheldPagesAndTemplatesIDs(t *testing.T) {
+	e := hugoEditor(t, "", "layouts/_default/baseof.html", `<main id="main">`, "layouts/_shortcodes/options.html", `<h3 id="{{ .Name }}">`,
+		"content/docs/options.md", page("Options", "{{< options >}}"), "content/docs/later.md", page("Later\npublishDate: 2999-01-02", "[a](/docs/later/)"),
+		"content/docs/from.md", page("From", "[a][lost] note[^1]\n[b](#main) [c](/docs/options/#any)\n[d](#any)\n[e](/docs/later/)"))
+	var got []string
+	for _, f := range linkChecker().Site(e.App.Site.Live()) {
+		got = append(got, fmt.Sprintf("%d %.12s", f.Line, f.Message))
+	}
+	if want := []string{"4 The footnote", `4 The label "l`, `6 The page "Fr`, "7 The link to "}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -5,10 +5,13 @@ package links
 import (
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
+	"github.com/galley-cms/galley/content/editorial/settings"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/repo/sorted"
 )
 
@@ -77,3 +80,18 @@ func (s *Site) findUnaddressed() (folders []string) {
 	}
 	return folders
 }
+
+// readHosts takes the site's address from the generator's settings, and from Galley's.
+func (s *Site) readHosts() (hosts []string) {
+	own, _ := snapshot.Decoded[struct {
+		URL string `json:"url"`
+	}](s.Snapshot, settings.Path(s.Snapshot)) // without it, such links count as external
+	for _, address := range [...]string{s.Generator.Origin + s.Generator.BasePath, own.URL} {
+		if _, host, found := strings.Cut(address, "://"); found {
+			hosts = append(hosts, "//"+strings.TrimSuffix(host, "/"))
+		}
+	}
+	return hosts
+}
+
+func (s *Site) generatorNames(e *snapshot.Entry) generator.Names { return s.Generator.Names(s.Page(e)) }
