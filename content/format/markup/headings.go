@@ -54,6 +54,9 @@ func (s *scanner) heading(level int, source Span) {
 	h := Heading{Span: trimmed(s.text, source), Level: level}
 	s.dropClosingMarks(&h)
 	line := h.In(s.text)
+	if strings.HasSuffix(line, "}%") && strings.Contains(line, "%{") { // as sites set the braces apart from Vue's
+		line = line[:len(line)-1]
+	}
 	if open := strings.LastIndexByte(line, '{'); s.Attributes && open >= 0 && strings.HasSuffix(line, "}") {
 		list := line[open+1 : len(line)-1]
 		if s.Syntax == MDX { // where it may stand in a comment, or have its braces escaped
@@ -61,7 +64,7 @@ func (s *scanner) heading(level int, source Span) {
 			open = len(strings.TrimSuffix(line[:open], `\`))
 		}
 		if id, areAttributes := attributesIn(list); areAttributes {
-			h.ID, h.Span = id, trimmed(s.text, Span{h.Start, h.Start + open})
+			h.ID, h.Span = id, trimmed(s.text, Span{h.Start, h.Start + len(strings.TrimSuffix(line[:open], "%"))})
 			s.dropClosingMarks(&h)
 		}
 	}

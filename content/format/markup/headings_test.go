@@ -20,6 +20,7 @@ func TestHeadings(t *testing.T) {
 		{jekyll, "## A\n{: #b}\n\nText\n{: #c}", []string{"2 A#b"}},
 		{mkdocs, "#Tight\n## A {: #b }\n!!! note\n    ### In { #c }", []string{"1 Tight#", "2 A#b", "3 In#c"}},
 		{mdx, "## A {/* #b */}\n## C \\{#d}", []string{"2 A#b", "2 C#d"}},
+		{vitepress, "## A %{#b}%", []string{"2 A#b"}},
 		{markup.Dialect{}, "## A {#b}", []string{"2 A {#b}#"}},
 	} {
 		var got []string

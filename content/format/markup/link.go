@@ -37,6 +37,7 @@ const (
 )
 
 // Link is the place of a target as written, with its query and fragment.
+// Where the fragment follows a tag, as in {% link a.md %}#b, the tag's end is part of it.
 type Link struct {
 	Span
 	Form Form
@@ -62,6 +63,22 @@ func Unescape(target string) string {
 	})
 }
 
+// Cut splits a target into its path, and all that follows: a query, a tag's end, and a fragment.
+func Cut(form Form, target string) (path, end string) {
+	if tagEnd := strings.Index(target, "}#"); tagEnd >= 0 {
+		path = target[:strings.IndexAny(target[:tagEnd]+`"`, "\"'`")]
+		path = strings.TrimRight(path, " \t-%>}")
+		return path, target[len(path):]
+	}
+	for at := range len(target) {
+		isEntity := at > 0 && target[at-1] == '&'
+		if target[at] == '#' && !isEntity || target[at] == '?' && form != Wiki {
+			return target[:at], target[at:]
+		}
+	}
+	return target, ""
+}
+
 // Addresses yields what each link of a text stands for.
 func Addresses(d Dialect, text string) iter.Seq2[Form, string] {
 	return func(yield func(Form, string) bool) {
@@ -69,7 +86,8 @@ func Addresses(d Dialect, text string) iter.Seq2[Form, string] {
 			return
 		}
 		for _, link := range Scan(d, text).Links {
-			if !yield(link.Form, Unescape(link.In(text))) {
+			path, end := Cut(link.Form, link.In(text))
+			if !yield(link.Form, Unescape(path+end[max(0, strings.IndexAny(end, "?#")):])) {
 				return
 			}
 		}

@@ -38,6 +38,7 @@ func TestEachDialectsReferences(t *testing.T) {
 		{hugo, "```\n{{< ref \"a\" >}} {{</* ref \"no\" */>}} {% link no %}\n```\n`{{% relref b %}}`", "ref:a, ref:b"},
 		{hugo, "{{< img \"a b.png\" caption=\"[c](/d)\" >}} {{< box >}}\n\n    <img src=e.png>\n{{< /box >}}\n\n    <img src=code.png>", "name:a b.png, ?/d, !e.png"},
 		{jekyll, "`{% link a b.md %}` {% raw %}{% link no %}{% endraw %}\n```\n{% raw %}{% post_url no %}{% endraw %}{% post_url c -%}\n```", "link:a b.md, post:c"},
+		{jekyll, "[a]({% link a.md %}#b) [c]({{ '/c/' | relative_url }}#d) {{< ref \"e\" >}}#f", "link:a.md#b, ?/c/#d, ref:e#f"},
 		{jekyll, "<div>\n\n    <img src=\"{{ \"/a.png\" | relative_url }}\" srcset=\"{{ site.baseurl }}/b.png 2x\">\n</div>\n{% picture c.png %} ![d]({{ cdn }}/d.png)", "?/a.png, !/b.png, name:c.png, name:/d.png"},
 	} {
 		var got []string

@@ -60,8 +60,9 @@ func (s *scanner) braces(at int) int {
 	if t.name == "" && strings.HasPrefix(t.In(s.text), "/") { // an end tag, or an example of a tag
 		return end
 	}
-	if isLink := s.linkTag(t, isLiquid); isLink {
-		return end
+	isLink := s.linkTag(t, isLiquid)
+	if isLink {
+		return s.anchorAfterTag(at, end)
 	}
 	if isLiquid || isShortcode || strings.HasPrefix(t.In(s.text), "(") {
 		s.Calls = append(s.Calls, t.name)
@@ -69,12 +70,27 @@ func (s *scanner) braces(at int) int {
 	s.Includes = s.Includes || strings.Contains(t.name, "include")
 	s.arguments(t)
 	if !isLiquid && !isShortcode {
-		return s.pathAfterTag(end)
+		return s.pathAfterTag(s.anchorAfterTag(at, end))
 	}
 	if s.inArgument || strings.HasSuffix(t.In(s.text), "/>") {
 		return end
 	}
 	return s.tagContent(t.name, isLiquid, end)
+}
+
+// anchorAfterTag stretches the link that a tag holds over an anchor that follows the tag.
+func (s *scanner) anchorAfterTag(start, end int) int {
+	rest := s.reach(end)
+	if len(s.Links) == 0 || !strings.HasPrefix(rest, "#") {
+		return end
+	}
+	link, length := &s.Links[len(s.Links)-1], strings.IndexAny(rest+" ", " \t\r\n\"')<>{")
+	if link.Start < start || link.End > end || link.Form == Named || strings.ContainsAny(link.In(s.text), "#?") {
+		return end
+	}
+	s.mark(Address, link.End, end+length)
+	link.End = end + length
+	return link.End
 }
 
 // pathAfterTag reads the rest of an address that starts with a variable.

@@ -227,8 +227,8 @@ func TestWhatACascadeTakesOffTheSiteIsNamed(t *testing.T) {
 }
 
 func TestANameThatHidesPagesIsRefusedOrAvoided(t *testing.T) {
-	e := hugoEditor(t, "", "content/docs/_index.md", page("Docs", ""), "content/docs/a.md", page("A", ""), "content/docs/deep/b.md", page("B", ""))
+	e := hugoEditor(t, "", "content/docs/_index.md", page("Docs", ""), "content/docs/a.md", page("A", ""), "content/docs/trip/index.md", page("B", ""))
 	e.Call("content_create", M{"collection": "docs", "status": "published", "data": M{"title": "Index"}}).Expect("item.path", "content/docs/index-1.md")
-	e.Refused("SLUG_CONFLICT", "content_update", e.on("content/docs/a.md", "slug", "deep/index"))
-	e.Refused("SLUG_CONFLICT", "content_move", M{"from": "content/docs/a.md", "to": "content/docs/deep/b"})
+	e.Refused("SLUG_CONFLICT", "content_update", e.on("content/docs/a.md", "slug", "index"))
+	e.Refused("SLUG_CONFLICT", "content_move", M{"from": "content/docs/a.md", "to": "content/docs/trip/below"})
 }

@@ -19,12 +19,7 @@ type written struct {
 }
 
 func (s *Site) split(form markup.Form, target string) (w written) {
-	for at := 0; at < len(target); at++ {
-		isEntity := at > 0 && target[at-1] == '&'
-		if target[at] == '#' && !isEntity || target[at] == '?' && form != markup.Wiki {
-			target, w.end = target[:at], target[at:]
-		}
-	}
+	target, w.end = markup.Cut(form, target)
 	target = markup.Unescape(target)
 	first, _, _ := strings.Cut(target, "/")
 	switch {

@@ -27,7 +27,8 @@ const (
 
 // tailOf returns the last name of a path, less its extensions, or "" if there is no path.
 func tailOf(target string) string {
-	address := media.PathIn(markup.Unescape(target))
+	address, _ := markup.Cut(markup.Plain, target)
+	address = media.PathIn(markup.Unescape(address))
 	if _, afterScheme, hasHost := strings.Cut(address, "://"); hasHost {
 		_, address, _ = strings.Cut(afterScheme, "/")
 		address = "/" + address

@@ -152,7 +152,7 @@ func (r respelling) pathTo(way reading, full string) (spelled string, reaches bo
 
 // escapedLike escapes what would end a link, and all else if the old spelling was escaped.
 func escapedLike(old Link, spelled string) string {
-	switch oldPath, _, _ := strings.Cut(old.Target, "#"); {
+	switch oldPath, _ := markup.Cut(old.Form, old.Target); {
 	case old.Form > markup.Guessed:
 		return spelled
 	case strings.Contains(oldPath, "%") || strings.ContainsAny(spelled, `%#?"<>\`):

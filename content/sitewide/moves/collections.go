@@ -20,6 +20,7 @@ func (p *plan) rehome(tx *core.Tx) (slugs []string, err error) {
 	for range tx.State.Files(p.to + "/") {
 		return nil, nil // the entries join what is there
 	}
+	var moving []*schema.Collection
 	for _, c := range tx.Collections {
 		next := p.following(tx.Snapshot, c)
 		if next == nil {
@@ -28,10 +29,12 @@ func (p *plan) rehome(tx *core.Tx) (slugs []string, err error) {
 		if err := p.checkHome(tx, next); err != nil {
 			return nil, err
 		}
+		moving, slugs = append(moving, next), append(slugs, c.Slug)
+	}
+	for _, next := range moving {
 		if err := entries.Rehome(tx, next); err != nil {
 			return nil, err
 		}
-		slugs = append(slugs, c.Slug)
 	}
 	return slugs, nil
 }
