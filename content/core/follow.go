@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/repo/sorted"
@@ -47,7 +48,9 @@ type References struct {
 
 	// Rewrites are the first entries whose links were rewritten.
 	Rewrites []Rewrite `json:"-"`
-	later    []func(*View, *References)
+	// hidden counts the broken references that the caller may not learn of.
+	hidden int
+	later  []func(*View, *References)
 }
 
 // Reference is one that a write has left leading nowhere, or to a redirect.
@@ -73,7 +76,7 @@ type Rewrite struct{ OldPath, NewPath, Before, After string }
 // Later leaves slow work on the report until after the commit, off the queue.
 func (r *References) Later(add func(after *View, report *References)) { r.later = append(r.later, add) }
 
-// Complete does the work that was left for later. The lists are still whole.
+// Complete does the work that was left for later. The lists hold all that the caller may learn of.
 func (r References) Complete(after *View) References {
 	later := r.later
 	r.later = nil
@@ -81,12 +84,24 @@ func (r References) Complete(after *View) References {
 		add(after, &r)
 	}
 	r.Files = sorted.Distinct(slices.Clone(r.Files))
+	return r.shownTo(after)
+}
+
+// shownTo leaves out what the caller may not learn of. BrokenTotal still counts it.
+func (r References) shownTo(v *View) References {
+	// Templates and settings are named to an editor who reads content, since links in them are an editor's to mend.
+	isEditor := v.ReadsEntries() && v.Caller.Has(access.Editor)
+	isHidden := func(file string) bool { return !v.MayReadFile(file) && (!isEditor || !IsSource(v.Snapshot, file)) }
+	all := len(r.Broken)
+	r.Broken = slices.DeleteFunc(slices.Clone(r.Broken), func(b Reference) bool { return isHidden(b.Path) })
+	r.Mentions = slices.DeleteFunc(slices.Clone(r.Mentions), func(m Mention) bool { return isHidden(m.Path) })
+	r.Files, r.hidden = slices.DeleteFunc(slices.Clone(r.Files), isHidden), r.hidden+all-len(r.Broken)
 	return r
 }
 
 // Cut bounds the lists for a reply, and counts them.
 func (r References) Cut() References {
-	r.BrokenTotal, r.MentionTotal = len(r.Broken), len(r.Mentions)
+	r.BrokenTotal, r.MentionTotal = len(r.Broken)+r.hidden, len(r.Mentions)
 	r.Broken, r.Mentions = r.Broken[:min(len(r.Broken), maxListed)], r.Mentions[:min(len(r.Mentions), maxListed)]
 	return r
 }
@@ -168,7 +183,7 @@ func (tx *Tx) References(after *View) References { return tx.following.report.Co
 
 // ForReply is Cut, or nil if the report has nothing to say.
 func (r References) ForReply() *References {
-	if r.Links+len(r.Files)+len(r.Broken)+len(r.Mentions) == 0 {
+	if r.Links+r.hidden+len(r.Files)+len(r.Broken)+len(r.Mentions) == 0 {
 		return nil
 	}
 	return new(r.Cut())

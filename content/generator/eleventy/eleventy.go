@@ -65,6 +65,7 @@ func (m *model) Survey(l *generator.Layout) {
 func (m *model) Dialect(file string) markup.Dialect {
 	d := markup.Dialect{Templates: markup.Liquid, Attributes: strings.Contains(m.code, "markdown-it-attrs")}
 	d.Syntax = markup.DialectOf(file).Syntax
+	d.NoIndentedCode = !strings.Contains(m.code, `enable("code")`) && !strings.Contains(m.code, `enable('code')`)
 	return d
 }
 

@@ -17,7 +17,7 @@ const (
 // ReportNewRules names the URLs and links that a write has lost by changing what the generator does
 // with other pages, as a permalink setting or a cascade does. Those pages are not the write's to edit.
 func ReportNewRules(before *snapshot.Snapshot, after *core.View, report *core.References) {
-	if before.Generator.Setup == after.Generator.Setup || after.Generator.Name == "" || !after.SeesDrafts() {
+	if before.Generator.Setup == after.Generator.Setup || after.Generator.Name == "" || !after.SeesDrafts() || !after.ReadsEntries() {
 		return
 	}
 	was, now, at, tails := Of(before), Of(after.Snapshot), time.Now(), Tails{}
