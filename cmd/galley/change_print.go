@@ -10,6 +10,7 @@ import (
 
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/format/inert"
+	"github.com/galley-cms/galley/content/review/builds"
 	"github.com/galley-cms/galley/content/review/changes"
 	"github.com/galley-cms/galley/content/review/forge"
 )
@@ -54,6 +55,12 @@ func printChange(to io.Writer, d changes.Detail) error {
 	line("Approved", c.ApprovedBy)
 	line("Blocked", c.Blocked)
 	line("Notice", d.Notice+" "+d.ReviewError)
+	if d.Build.State != builds.Unset {
+		line("Build", string(d.Build.State)+" "+d.Build.PreviewURL)
+	}
+	for _, f := range d.Build.Findings {
+		line("Build", f.String())
+	}
 	printOverview(line, d)
 	for _, item := range d.Items {
 		text := item.Name

@@ -78,10 +78,10 @@ func TestRealGenerators(t *testing.T) {
 				return s.build()
 			}
 
-			result := propose(usage, "Run it daily.", real.missing).Expect("state", "failed", "notice", nil)
+			result := propose(usage, "Run it daily.", real.missing).Expect("state", "failed")
 			expectIn(t, result.String("log"), "absent")
-			if result.String("findings.0.path") != usage {
-				t.Fatal("the source is not named:", result.Text("findings"), result.String("log"))
+			if result.String("findings.0.path") != usage || result.String("notice") != "" {
+				t.Fatal("want the source named, and the live site built:", result.Text("findings"), result.String("log"))
 			}
 			s.refusesMerge("Nothing was merged")
 

@@ -11,15 +11,18 @@ import (
 )
 
 // systemPaths are what programs need of the system. /etc is there only in parts, since services keep their secrets in it.
+// Git stops if it has a gitconfig that it cannot read, and Hugo does not pass on the variable that turns that off.
 var systemPaths = strings.Fields(`/usr /bin /sbin /lib /lib32 /lib64 /nix/store /gnu/store /snap /proc /sys
 	/var/lib/gems /var/cache/fontconfig /home/linuxbrew/.linuxbrew /dev/random /dev/urandom
-	/etc/alternatives /etc/ca-certificates* /etc/crypto-policies /etc/fonts /etc/gai.conf /etc/group /etc/host.conf /etc/hosts
+	/etc/alternatives /etc/ca-certificates* /etc/crypto-policies /etc/fonts /etc/gai.conf /etc/gitconfig /etc/group
+	/etc/host.conf /etc/hosts
 	/etc/ImageMagick* /etc/java* /etc/ld.so.* /etc/ld-musl* /etc/locale* /etc/localtime /etc/mime.types /etc/nsswitch.conf
 	/etc/os-release /etc/passwd /etc/perl /etc/php /etc/pki/ca-trust /etc/pki/tls/certs /etc/pki/tls/openssl.cnf /etc/protocols
 	/etc/python* /etc/resolv.conf /etc/services /etc/ssl/cert.pem /etc/ssl/certs /etc/ssl/openssl.cnf /etc/timezone`)
 
 // installedParts are what lies beside a bin folder and belongs to its programs. The folder above may be a home.
-var installedParts = strings.Fields("bin lib lib64 libexec include gems specifications extensions pyvenv.cfg ssl share")
+var installedParts = strings.Fields(`bin lib lib64 libexec include gems specifications extensions pyvenv.cfg ssl share
+	etc/gitconfig etc/fonts`)
 
 // readablePaths returns all that the command may read, as paths without links, none of which holds a hidden one.
 func readablePaths(c Command) (paths []string) {
