@@ -12,16 +12,16 @@ import (
 // TakeFeedback brings a change's threads and verdict in step with its pull request.
 func (d *Service) TakeFeedback(id ledger.ID, feedback *forge.Feedback) error {
 	v, viewErr := d.ownView(id)
-	place := func(file string, line int) ledger.Thread {
-		t := ledger.Thread{Path: file}
+	place := func(c forge.Comment) ledger.Thread {
+		t := ledger.Thread{Path: c.Path}
 		if viewErr != nil { // it has ended
 			return t
 		}
-		if e := v.AtFile(file); e != nil {
+		if e := v.AtFile(c.Path); e != nil {
 			t.Entry = e.ID
 		}
-		if feedback.HeadSHA == v.Branch.Head().String() {
-			t.Anchor = threads.AtLine(textOnBranch(v, file), line)
+		if feedback.HeadSHA == v.Branch.Head().String() && !c.OnOldSide {
+			t.Anchor = threads.AtLine(textOnBranch(v, c.Path), c.Line)
 		}
 		return t
 	}
@@ -75,10 +75,10 @@ func (d *Service) NextPost(id ledger.ID) (post forge.Post, comment string) {
 	return threads.PostOf(t, c, r.Pushed, line), c.ID
 }
 
-// NotePosted records that a comment is on the pull request, in the given thread there.
-func (d *Service) NotePosted(id ledger.ID, comment, forgeThread string) error {
+// NotePosted records that a comment is on the pull request.
+func (d *Service) NotePosted(id ledger.ID, comment string, posted forge.Comment) error {
 	return d.Site.Ledger.Update(id, func(r *ledger.Record) {
 		r.Threads = r.CopyOfThreads()
-		threads.NotePosted(r.Threads, comment, forgeThread)
+		threads.NotePosted(r.Threads, comment, posted)
 	})
 }

@@ -123,7 +123,8 @@ func TestFeedback(t *testing.T) {
 		expect(t, slices.IsSortedFunc(got.Comments, func(a, b forge.Comment) int { return a.Time.Compare(b.Time) }), true)
 		for i, comment := range got.Comments {
 			expect(t, time.Since(comment.Time) < time.Hour, true)
-			got.Comments[i].Time = time.Time{}
+			expect(t, comment.ID != "", true)
+			got.Comments[i] = forge.Comment{Author: comment.Author, Outsider: comment.Outsider, Body: comment.Body, Path: comment.Path, Line: comment.Line}
 		}
 		byBody := func(a, b forge.Comment) int { return strings.Compare(a.Body, b.Body) } // Gitea's times are whole seconds.
 		slices.SortFunc(got.Comments, byBody)

@@ -33,6 +33,8 @@ type Comment struct {
 	// ID is unique within a pull request. Thread is shared with the comment's replies, or "" if it can have none.
 	ID     string `json:"-"`
 	Thread string `json:"-"`
+	// OnOldSide says that Line is not one of the head's.
+	OnOldSide bool `json:"-"`
 	// Resolved is nil unless the forge says how the thread stands.
 	Resolved *bool `json:"-"`
 }

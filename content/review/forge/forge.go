@@ -16,6 +16,7 @@ import (
 type Forge interface {
 	Inspector
 	StatusSetter
+	Commenter
 	// Affords reports whether the request budget has room for a read that nobody
 	// is waiting on. Every call counts against the budget, and none is refused by it.
 	Affords(priority Priority) bool

@@ -48,7 +48,7 @@ func (r *round) syncChanges(ctx context.Context, mayPush bool) {
 
 func (r *round) needsLook(record ledger.Record, branch *history.State) bool {
 	hasMoved := r.offeredHeads[core.BranchOf(record.ID)] != plumbing.NewHash(record.Pushed)
-	return hasMoved || r.isAskedFor(record.ID) || r.isDue(record, branch) || (r.sweeps && r.sweepReads(record, branch))
+	return hasMoved || r.unposted(record) != "" || r.isAskedFor(record.ID) || r.isDue(record, branch) || (r.sweeps && r.sweepReads(record, branch))
 }
 
 // adopt takes up a remote branch that the ledger does not know to be there, as in a fresh clone.
@@ -120,6 +120,9 @@ func (r *round) syncChange(ctx context.Context, record ledger.Record, mayPush bo
 	}
 	if err == nil {
 		err = r.setStatus(ctx, id)
+	}
+	if err == nil {
+		err = r.mirrorThreads(ctx, id)
 	}
 	if err != nil {
 		readAt = time.Time{} // the next sweep comes back to it

@@ -124,6 +124,9 @@ func (s *Syncer) work() (jobs []string) {
 	}
 	for _, id := range s.service.IDs() {
 		r, _ := s.site.Ledger.Get(id)
+		if comment := s.unposted(r); comment != "" && r.Pushed != "" {
+			jobs = append(jobs, comment)
+		}
 		if branch := s.site.OpenBranch(id); branch != nil && s.isDue(r, branch) {
 			jobs = append(jobs, fmt.Sprint(branch.Head(), r.Allowed))
 		} else if r.Ending != "" && r.Pushed != "" {

@@ -50,6 +50,9 @@ func (r *round) tidy(ctx context.Context, record ledger.Record) error {
 		return nil // a forge takes a moment to notice a merge that was pushed
 	}
 	if r.forge != nil && record.Pull.Number != 0 {
+		if err := r.mirrorThreads(ctx, record.ID); err != nil { // an outage stops the next call too, so this is tried again
+			r.site.Log.Warn("could not post the last comments of a change", "change", record.ID, "error", err)
+		}
 		if err := r.ask(ctx, func(ctx context.Context) error { return r.forge.Close(ctx, record.Pull.Number) }); err != nil {
 			return err
 		}

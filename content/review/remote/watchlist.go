@@ -28,6 +28,8 @@ type watched struct {
 	// updatedAt is the forge's time of its last update, and listedAt ours of when that was first listed.
 	updatedAt, listedAt time.Time
 	readAt              time.Time
+	// threadsAt is when its comments were last read.
+	threadsAt time.Time
 	// mergeableWith is the live branch for which the forge has said whether it can merge.
 	mergeableWith odb.Hash
 	// pushedAt is by the site's clock.
@@ -133,6 +135,8 @@ func (r *round) sweepReads(record ledger.Record, branch *history.State) bool {
 	switch {
 	case w.hasNewsSince(w.readAt):
 		return r.polled == 0 || r.forge.Affords(forge.Sweep)
+	case w.hasNewsSince(w.threadsAt) && r.forge.Affords(forge.Sweep):
+		return true
 	case w.mergeableWith != live.Head() && overlap(live, branch):
 		return r.forge.Affords(forge.Awaited)
 	}

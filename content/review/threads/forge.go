@@ -1,6 +1,7 @@
 package threads
 
 import (
+	"cmp"
 	"crypto/rand"
 	"regexp"
 	"slices"
@@ -28,14 +29,15 @@ const (
 type position struct{ thread, comment int }
 
 // Take merges a pull request's comments into the threads, which it changes.
-// place returns a blank thread for a line of a file. It also returns the reviewers who have said something new.
-func Take(all []ledger.Thread, comments []forge.Comment, place func(file string, line int) ledger.Thread) (_ []ledger.Thread, speakers []string) {
+// place returns a blank thread for what a comment is on. It also returns the reviewers who have said something new.
+func Take(all []ledger.Thread, comments []forge.Comment, place func(forge.Comment) ledger.Thread) (_ []ledger.Thread, speakers []string) {
 	byID, byForgeID, count := map[string]position{}, map[string]position{}, Count(all)
 	for i, t := range all {
 		for j, c := range t.Comments {
 			byID[c.ID], byForgeID[c.ForgeID] = position{i, j}, position{i, j}
 		}
 	}
+	resolvedThere := map[int]bool{}
 	for _, c := range comments {
 		at, isKnown := byForgeID[c.ID]
 		quoted, isMarked := byID[markerIn(c.Body)]
@@ -55,7 +57,7 @@ func Take(all []ledger.Thread, comments []forge.Comment, place func(file string,
 			if isMarked {
 				at.thread = quoted.thread
 			} else if at.thread < 0 {
-				at.thread, all = len(all), append(all, place(c.Path, c.Line))
+				at.thread, all = len(all), append(all, place(c))
 				all[at.thread].ID = strconv.Itoa(len(all))
 			}
 			Add(&all[at.thread], commentOf(c), nil)
@@ -64,19 +66,18 @@ func Take(all []ledger.Thread, comments []forge.Comment, place func(file string,
 				speakers = append(speakers, c.Author)
 			}
 		}
-		noteThread(&all[at.thread], c)
+		t := &all[at.thread]
+		t.ForgeThread = cmp.Or(t.ForgeThread, c.Thread)
+		if c.Resolved != nil && c.Thread == t.ForgeThread {
+			resolvedThere[at.thread] = *c.Resolved
+		}
+	}
+	for i, resolved := range resolvedThere {
+		if resolved != all[i].ForgeResolved { // someone has just done that
+			all[i].Resolved, all[i].ForgeResolved = resolved, resolved
+		}
 	}
 	return all, speakers
-}
-
-// noteThread takes in what a comment says of the forge's thread.
-func noteThread(t *ledger.Thread, c forge.Comment) {
-	if t.ForgeThread == "" {
-		t.ForgeThread = c.Thread
-	}
-	if c.Resolved != nil && c.Thread == t.ForgeThread && *c.Resolved != t.ForgeResolved {
-		t.Resolved, t.ForgeResolved = *c.Resolved, *c.Resolved
-	}
 }
 
 func isAwaited(c ledger.Comment) bool {
@@ -135,17 +136,23 @@ func PostOf(t ledger.Thread, c ledger.Comment, head string, line int) forge.Post
 	} else if t.ForgeThread == "" {
 		remark.RepliesTo, remark.Quote = first.Author, first.Body
 	}
+	if c.Act == ledger.Resolves || c.Act == ledger.Reopens || c.Act == ledger.Closes {
+		post.Resolved = new(c.Act != ledger.Reopens)
+	}
 	post.Body = describe.Comment(remark) + "\n<!-- galley-comment " + c.ID + " -->"
 	return post
 }
 
-// NotePosted records that a comment is on the forge, in the given thread there.
-func NotePosted(all []ledger.Thread, id, forgeThread string) {
+// NotePosted records that a comment is on the forge, and how it left its thread there.
+func NotePosted(all []ledger.Thread, id string, as forge.Comment) {
 	for i := range all {
 		for j, c := range all[i].Comments {
 			if c.ID == id && c.ForgeID == "" {
 				all[i].Comments[j].ForgeID = posted
-				noteThread(&all[i], forge.Comment{Thread: forgeThread})
+				all[i].ForgeThread = cmp.Or(all[i].ForgeThread, as.Thread)
+				if as.Resolved != nil {
+					all[i].ForgeResolved = *as.Resolved
+				}
 			}
 		}
 	}

@@ -64,7 +64,10 @@ func (p *pull) touch() { p.updatedAt = time.Now().UTC().Truncate(time.Second) }
 type remark struct {
 	author, body, path, verdict, commit string
 	line                                int
-	at                                  time.Time
+	// thread is the id of the remark that began it, and resolved is set on that one.
+	id, thread int
+	resolved   bool
+	at         time.Time
 }
 
 const (
@@ -132,12 +135,7 @@ func (f *fake) Diff(number int) (diff string) {
 }
 
 func (f *fake) remark(number int, r remark) {
-	f.with(number, func(p *pull) {
-		r.commit, r.at = p.HeadSHA, time.Now()
-		p.remarks = append(p.remarks, r)
-		p.touch()
-		f.notify()
-	})
+	f.with(number, func(p *pull) { f.add(p, r) })
 }
 
 func (f *fake) Comment(number int, body string) {

@@ -122,6 +122,11 @@ func (g *giteaRepository) CommentOnLine(number int, path string, line int, body 
 	g.review(Reviewer, number, sdk.ReviewStateComment, "", sdk.CreatePullReviewComment{Path: path, NewLineNum: int64(line), Body: body})
 }
 
+// ReplyOnLine is a further comment on the line, which is how Gitea has replies.
+func (g *giteaRepository) ReplyOnLine(number int, path string, line int, body string) {
+	g.CommentOnLine(number, path, line, body)
+}
+
 func (g *giteaRepository) Approve(number int) {
 	g.review(Reviewer, number, sdk.ReviewStateApproved, "")
 }

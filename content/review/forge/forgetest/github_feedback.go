@@ -7,6 +7,7 @@ import (
 )
 
 func (g githubAPI) routeFeedback() {
+	g.routeComments()
 	g.handlePull("GET "+githubRepository+"/issues/{number}/comments", func(r *http.Request, p *pull) reply {
 		return remarks(r, p, func(m remark) bool { return m.verdict == "" && m.path == "" })
 	})
@@ -34,12 +35,15 @@ func remarks(r *http.Request, p *pull, wanted func(remark) bool) reply {
 		if !wanted(m) {
 			continue
 		}
-		comment := fields{"user": fields{"login": m.author}, "body": m.body, "created_at": m.at}
+		comment := fields{"id": m.id, "user": fields{"login": m.author}, "body": m.body, "created_at": m.at}
 		if m.path != "" {
 			comment["path"], comment["original_line"] = m.path, m.line
 			if m.commit == p.HeadSHA {
 				comment["line"] = m.line
 			}
+		}
+		if m.thread != m.id {
+			comment["in_reply_to_id"] = m.thread
 		}
 		found = append(found, comment)
 	}
@@ -54,7 +58,7 @@ func (g githubAPI) reviews(r *http.Request, p *pull) reply {
 			m.verdict, m.body = "COMMENTED", ""
 		}
 		if m.verdict != "" {
-			found = append(found, fields{"user": fields{"login": m.author}, "body": m.body, "state": m.verdict, "commit_id": m.commit, "submitted_at": m.at})
+			found = append(found, fields{"id": m.id, "user": fields{"login": m.author}, "body": m.body, "state": m.verdict, "commit_id": m.commit, "submitted_at": m.at})
 		}
 	}
 	return page(r, found)

@@ -2,15 +2,14 @@ package forgetest
 
 import (
 	"net/http"
-	"slices"
 
 	"github.com/galley-cms/galley/content/review/forge"
 )
 
-var gitlabUsers = map[string]fields{Reviewer: {"id": 1, "username": Reviewer}, Outsider: {"id": 3, "username": Outsider}}
+var gitlabUsers = map[string]fields{Reviewer: {"id": 1, "username": Reviewer}, Bot: {"id": 2, "username": Bot}, Outsider: {"id": 3, "username": Outsider}}
 
 func (g gitlabAPI) routeFeedback() {
-	g.handlePull("GET "+gitlabRequest+"/notes", g.notes)
+	g.routeDiscussions()
 	g.handlePull("GET "+gitlabRequest+"/approvals", g.approvals)
 	g.handlePull("GET "+gitlabRequest+"/versions", func(r *http.Request, p *pull) reply {
 		var found []fields
@@ -45,29 +44,6 @@ func (g gitlabAPI) routeFeedback() {
 		}
 		return page(r, found)
 	})
-}
-
-// notes has the system's notes among people's, and is newest first unless asked otherwise.
-func (g gitlabAPI) notes(r *http.Request, p *pull) reply {
-	var found []fields
-	for _, m := range p.remarks {
-		add := func(note fields) {
-			note["author"], note["created_at"] = gitlabUsers[m.author], m.at
-			found = append(found, note)
-		}
-		if m.path != "" {
-			add(fields{"type": "DiffNote", "body": m.body, "position": fields{"new_path": m.path, "old_path": m.path, "new_line": m.line}})
-		} else if m.body != "" {
-			add(fields{"body": m.body})
-		}
-		if m.verdict != "" {
-			add(fields{"system": true, "body": map[string]string{approved: "approved this merge request", changesRequested: "requested changes"}[m.verdict]})
-		}
-	}
-	if r.FormValue("sort") != "asc" {
-		slices.Reverse(found)
-	}
-	return page(r, found)
 }
 
 // approvals outlive a push, as they do unless a project asks otherwise.

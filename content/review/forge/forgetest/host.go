@@ -64,6 +64,8 @@ type backend interface {
 	Diff(number int) string
 	Comment(number int, body string)
 	CommentOnLine(number int, path string, line int, body string)
+	// ReplyOnLine answers the thread on a line.
+	ReplyOnLine(number int, path string, line int, body string)
 	// CommentAsOutsider and ApproveAsOutsider need a public repository.
 	CommentAsOutsider(number int, body string)
 	ApproveAsOutsider(number int)

@@ -1,8 +1,8 @@
 package gitea
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -42,7 +42,7 @@ func (g *gitea) readComments(api *sdk.Client, index int64, notes *review.Notes) 
 		if err != nil {
 			return err
 		}
-		notes.Comment(login(comment.Poster), comment.Body, "", 0, comment.Created)
+		notes.Comment(forge.Comment{ID: fmt.Sprint(comment.ID), Author: login(comment.Poster), Body: comment.Body, Time: comment.Created})
 	}
 	return nil
 }
@@ -58,7 +58,7 @@ func (g *gitea) readReviews(api *sdk.Client, index int64, notes *review.Notes) e
 			continue
 		}
 		author := login(r.Reviewer)
-		notes.Comment(author, r.Body, "", 0, r.Submitted)
+		notes.Comment(forge.Comment{ID: fmt.Sprint("review-", r.ID), Author: author, Body: r.Body, Time: r.Submitted})
 		switch {
 		case r.State == sdk.ReviewStateApproved && r.Official && !r.Dismissed:
 			notes.Approve(author, r.CommitID)
@@ -75,7 +75,7 @@ func (g *gitea) readReviews(api *sdk.Client, index int64, notes *review.Notes) e
 			return err
 		}
 		for _, comment := range comments {
-			notes.Comment(login(comment.Reviewer), comment.Body, comment.Path, int(cmp.Or(comment.LineNum, comment.OldLineNum)), comment.Created)
+			notes.Comment(lineComment(comment))
 		}
 	}
 	return nil

@@ -1,8 +1,8 @@
 package github
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"net/url"
 
 	sdk "github.com/google/go-github/v93/github"
@@ -44,13 +44,13 @@ func (g *github) readComments(ctx context.Context, number int, notes *review.Not
 		if err != nil {
 			return err
 		}
-		notes.Comment(c.GetUser().GetLogin(), c.GetBody(), "", 0, c.GetCreatedAt().Time)
+		notes.Comment(forge.Comment{ID: fmt.Sprint(c.GetID()), Author: c.GetUser().GetLogin(), Body: c.GetBody(), Time: c.GetCreatedAt().Time})
 	}
 	for c, err := range g.api.PullRequests.ListCommentsIter(ctx, g.owner, g.name, number, &sdk.PullRequestListCommentsOptions{ListOptions: fullPages}) {
 		if err != nil {
 			return err
 		}
-		notes.Comment(c.GetUser().GetLogin(), c.GetBody(), c.GetPath(), cmp.Or(c.GetLine(), c.GetOriginalLine()), c.GetCreatedAt().Time)
+		notes.Comment(lineComment(c))
 	}
 	return nil
 }
@@ -71,7 +71,7 @@ func (g *github) readReviews(ctx context.Context, number int, notes *review.Note
 		case "DISMISSED":
 			notes.Withdraw(author)
 		}
-		notes.Comment(author, r.GetBody(), "", 0, r.GetSubmittedAt().Time)
+		notes.Comment(forge.Comment{ID: fmt.Sprint("review-", r.GetID()), Author: author, Body: r.GetBody(), Time: r.GetSubmittedAt().Time})
 	}
 	return nil
 }

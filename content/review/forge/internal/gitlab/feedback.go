@@ -42,25 +42,6 @@ func (g *gitlab) Feedback(ctx context.Context, number int) (forge.Feedback, erro
 	})
 }
 
-func (r *reading) readNotes() error {
-	oldestFirst := &sdk.ListMergeRequestNotesOptions{OrderBy: new("created_at"), Sort: new("asc"), ListOptions: fullPages}
-	for note, err := range sdk.Scan2(func(page sdk.PaginationOptionFunc) ([]*sdk.Note, *sdk.Response, error) {
-		return r.api.Notes.ListMergeRequestNotes(r.project, r.request.IID, oldestFirst, page, r.within)
-	}) {
-		if err != nil {
-			return err
-		}
-		author, at, place := note.Author.Username, orZero(note.CreatedAt), orZero(note.Position)
-		r.userIDs[author] = note.Author.ID
-		if note.System && note.Body == "approved this merge request" {
-			r.approvedAt[author] = at
-		} else if !note.System && !note.Internal {
-			r.Comment(author, note.Body, cmp.Or(place.NewPath, place.OldPath), int(cmp.Or(place.NewLine, place.OldLine)), at)
-		}
-	}
-	return nil
-}
-
 // readApprovals goes by time, because an approval names no commit and a project may keep it after a push.
 func (r *reading) readApprovals() error {
 	approvals, _, err := r.api.MergeRequestApprovals.GetConfiguration(r.project, r.request.IID, r.within)

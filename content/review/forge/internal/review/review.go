@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/galley-cms/galley/content/review/forge"
 	"github.com/galley-cms/galley/content/review/forge/internal/wire"
@@ -33,9 +32,10 @@ type Notes struct {
 }
 
 // Comment notes a comment, unless it is empty.
-func (n *Notes) Comment(author, body, path string, line int, at time.Time) {
-	if strings.TrimSpace(body) != "" {
-		n.comments = append(n.comments, forge.Comment{Author: author, Body: body, Path: path, Line: line, Time: at.UTC()})
+func (n *Notes) Comment(c forge.Comment) {
+	if strings.TrimSpace(c.Body) != "" {
+		c.Time = c.Time.UTC()
+		n.comments = append(n.comments, c)
 	}
 }
 
