@@ -28,6 +28,7 @@ func (d *Service) Start(ctx context.Context, caller *access.Caller, in StartInpu
 	_, last := d.Site.LastChange(caller.Name).Split()
 	id, start := ledger.NewID(caller.Name, last+1), d.Site.Live().State.Committed()
 	err := d.Site.Ledger.Update(id, func(r *ledger.Record) {
+		r.App = caller.App
 		r.Title, r.Summary, r.Start, r.Head = in.Title, in.Summary, start.Head().String(), start.Head().String()
 	})
 	if err != nil {

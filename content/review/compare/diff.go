@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/galley-cms/galley/content/core"
@@ -95,7 +96,7 @@ func workingVersion(e *snapshot.Entry) version {
 	return version{e.Path, e.Working.Source()}
 }
 
-func isPending(e *snapshot.Entry) bool { return e != nil && (e.Draft != nil || e.Trashed != nil) }
+func isPending(e *snapshot.Entry) bool { return envelopeOf(e) != nil }
 
 func entryDiff(item *Item) string {
 	was, now := item.was, item.now
@@ -111,6 +112,9 @@ func entryDiff(item *Item) string {
 		from = workingVersion(was)
 	}
 	pending := diffOf(from, workingVersion(now))
+	for _, f := range envelopeFields(envelopeOf(was), envelopeOf(now)) {
+		pending = fmt.Sprintf("# %s: %q → %q\n", f.Name, f.Before, f.After) + pending
+	}
 	if pending == "" && diff != "" {
 		return diff
 	}

@@ -27,13 +27,20 @@ func sideOf(s *snapshot.Snapshot, e *snapshot.Entry) side {
 	if e == nil {
 		return side{}
 	}
-	of := side{file: e.File, working: e.Working, isLive: e.Live() != nil, envelope: cmp.Or(e.Trashed, e.Draft)}
+	of := side{file: e.File, working: e.Working, isLive: e.Live() != nil, envelope: envelopeOf(e)}
 	of.fileValues = Values(s, e, e.File)
 	of.workingValues = of.fileValues
 	if e.Working != e.File {
 		of.workingValues = Values(s, e, e.Working)
 	}
 	return of
+}
+
+func envelopeOf(e *snapshot.Entry) *snapshot.Envelope {
+	if e == nil {
+		return nil
+	}
+	return cmp.Or(e.Trashed, e.Draft)
 }
 
 // Values returns all the values of one of an entry's texts, which may be nil.
@@ -75,7 +82,7 @@ func (c *Comparison) describeEntry(item *Item) error {
 	if err != nil {
 		return err
 	}
-	item.Fields = slices.Concat(item.Fields, envelopeFields(before, after), record)
+	item.Fields = slices.Concat(item.Fields, envelopeFields(before.envelope, after.envelope), record)
 	if now != nil && now.File != nil {
 		item.Note = joinNotes(item.Note, c.modeNote(now.Path))
 	}
@@ -190,9 +197,9 @@ func pendingPart(item *Item) describe.Part {
 }
 
 // envelopeFields are a rename that waits for publishing, and the time of a deletion.
-func envelopeFields(before, after side) []describe.Field {
+func envelopeFields(before, after *snapshot.Envelope) []describe.Field {
 	none := &snapshot.Envelope{}
-	was, now := cmp.Or(before.envelope, none), cmp.Or(after.envelope, none)
+	was, now := cmp.Or(before, none), cmp.Or(after, none)
 	deletedAt := func(e *snapshot.Envelope) string {
 		if e.DeletedAt.IsZero() {
 			return ""

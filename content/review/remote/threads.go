@@ -31,7 +31,7 @@ func (s *Syncer) unposted(record ledger.Record) string {
 func (r *round) wantsThreads(id ledger.ID) bool {
 	w := r.watchlist.get(id)
 	if w.hasNewsSince(w.threadsAt) {
-		return r.forge.Affords(forge.Sweep)
+		return r.forge.Affords(forge.Awaited)
 	}
 	return time.Since(w.threadsAt) > rereadThreads && r.forge.Affords(forge.Routine)
 }

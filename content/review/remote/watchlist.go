@@ -135,7 +135,7 @@ func (r *round) sweepReads(record ledger.Record, branch *history.State) bool {
 	switch {
 	case w.hasNewsSince(w.readAt):
 		return r.polled == 0 || r.forge.Affords(forge.Sweep)
-	case w.hasNewsSince(w.threadsAt) && r.forge.Affords(forge.Sweep):
+	case w.hasNewsSince(w.threadsAt) && r.forge.Affords(forge.Awaited):
 		return true
 	case w.mergeableWith != live.Head() && overlap(live, branch):
 		return r.forge.Affords(forge.Awaited)

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"strconv"
 	"strings"
 
 	sdk "code.gitea.io/sdk/gitea"
 
 	"github.com/galley-cms/galley/content/review/forge"
+	"github.com/galley-cms/galley/content/review/forge/internal/wire"
 )
 
 // Gitea has no replies. It shows the comments on one line of a file as a
@@ -24,6 +26,10 @@ func (g *gitea) Comment(ctx context.Context, number int, p forge.Post) (string, 
 	}
 	if line == 0 {
 		_, _, err := g.api(ctx).CreateIssueComment(g.owner, g.name, int64(number), sdk.CreateIssueCommentOption{Body: p.Body})
+		if wire.Refused(err, http.StatusForbidden) { // the text of a review takes no scope beyond that of pushing
+			review := sdk.CreatePullReviewOptions{State: sdk.ReviewStateComment, Body: p.Body}
+			_, _, err = g.api(ctx).CreatePullReview(g.owner, g.name, int64(number), review)
+		}
 		return "", err
 	}
 	comment := sdk.CreatePullReviewComment{Path: path, Body: p.Body, NewLineNum: max(line, 0), OldLineNum: max(-line, 0)}
