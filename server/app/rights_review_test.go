@@ -129,8 +129,7 @@ func TestATokenWritesOnlyToItsPaths(t *testing.T) {
 		agent.Refused(refusal, "content_create", M{"collection": "posts", "data": M{"title": "Elsewhere"}})
 		agent.Refused(refusal, "content_update", entry("ours-a", "slug", "away"))
 		agent.Refused(refusal, "content_update", entry("theirs", "slug", "ours-c"))
-		agent.Refused(refusal, "content_update", entry("ours-b", "slug", "ours-c", "status", "published")) // a link in theirs would follow
-		agent.Refused(refusal, "content_replace", M{"pattern": "Word", "replacement": "Term"})
+		agent.Refused(refusal, "content_move", M{"from": "content/posts/ours-a.md", "to": "content/posts/away.md"})
 		agent.Refused(refusal, "menu_create", M{"name": "more", "label": "More"})
 		agent.Refused(refusal, "batch", M{"calls": []M{
 			{"tool": "content_update", "arguments": entry("ours-a", "data", M{"title": "Yes"})},
@@ -145,6 +144,10 @@ func TestATokenWritesOnlyToItsPaths(t *testing.T) {
 			t.Fatal("a refused write left a commit")
 		}
 
+		// A job across the site does its part, and names the rest.
+		agent.Call("content_replace", M{"pattern": "Word", "replacement": "Term"}).Expect("refused.*.path", []string{"content/posts/theirs.md"})
+		agent.Call("content_move", M{"from": "content/posts/ours-b.md", "to": "content/posts/ours-c.md"}).
+			Expect("refused.*.path", []string{"content/posts/theirs.md"})
 		agent.Call("content_update", entry("ours-a", "slug", "ours-d", "status", "published"))
 		agent.Call("content_create", M{"collection": "posts", "slug": "ours-e", "data": M{"title": "E"}})
 		agent.Call("content_delete", M{"collection": "posts", "id": "ours-d"})

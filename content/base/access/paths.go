@@ -86,8 +86,7 @@ func (c *Caller) RequirePath(file, shown string) error {
 		return nil
 	}
 	return fault.New(fault.InsufficientPermissions,
-		"This write would change %s, and this token writes only to %s. Nothing was written. Ask a person to make the edit.",
-		shown, strings.Join(c.Paths, ", "))
+		"This token writes only to %s, so it cannot change %s. Ask a person to make that edit.", strings.Join(c.Paths, ", "), shown)
 }
 
 // RequireWholeSite returns a fault for a caller who is held to paths.

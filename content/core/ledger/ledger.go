@@ -114,6 +114,7 @@ func (l *Ledger) save(id ID, edit func(*Record), durable bool) error {
 	if found && reflect.DeepEqual(was, now) {
 		return nil
 	}
+	durable = durable || len(now.Threads)+len(now.Merges) > 0 // no branch implies these, so a power cut must not tear them
 	text, err := json.Marshal(now)
 	if err == nil {
 		err = l.scratch.Replace(l.path(id), text, durable)

@@ -198,7 +198,7 @@ func (d *Service) settle(ctx context.Context, id ledger.ID) error {
 		defer d.ending.Unlock()
 		return d.Site.Ledger.Update(id, func(r *ledger.Record) {
 			if r.Ending != "" { // a person has brought the branch back
-				*r = ledger.Record{ID: id, Title: r.Title, Summary: r.Summary, Review: ledger.Review{App: r.App, Threads: r.Threads}}
+				*r = ledger.Record{ID: id, Title: r.Title, Summary: r.Summary, Review: ledger.Review{App: r.App, Threads: r.Threads, Merges: r.Merges}}
 			}
 			if r.Title == "" && r.Direct && r.Pushed == "" {
 				r.Title = personsTitle(d.Site.Live().State, open)
