@@ -50,7 +50,7 @@ export async function toggle(item, open = toggleOf(item).ariaExpanded !== "true"
 }
 
 /** @param {HTMLElement} item */
-function setCurrent(item) {
+export function setCurrent(item) {
   current()?.classList.remove("current");
   item.classList.add("current");
   sessionStorage.setItem(`place in ${change}`, item.dataset.key ?? "");

@@ -1,5 +1,6 @@
 // Commenting on a change, an item or some selected words, answering, and correcting.
 import { act, head } from "./change-call.js";
+import { itemOf, setCurrent } from "./change-items.js";
 import { on } from "./dom.js";
 
 /** @typedef {{path?: string, field?: string, prefix?: string, quote?: string, isCorrectable?: boolean}} Place */
@@ -40,7 +41,8 @@ function noteSelection() {
   const text = isRemoved ? range.toString() : newTextIn(range);
   if (!text.trim()) return;
   const prefix = isRemoved ? "" : newTextIn(before) + text.slice(0, text.length - text.trimStart().length);
-  const path = /** @type {HTMLElement} */ (field.closest(".item")).dataset.path;
+  const { path } = itemOf(field).dataset;
+  setCurrent(itemOf(field));
   selected = { path, field: field.dataset.field, prefix, quote: text.trim(), isCorrectable: !isRemoved && "verbatim" in field.dataset };
   bar.querySelector("[data-correct]")?.toggleAttribute("hidden", !selected.isCorrectable);
   bar.hidden = false;

@@ -80,5 +80,5 @@ func overview(c Change, size int) string {
 		groups = append(groups, fmt.Sprintf("- %s, %s\n", what, g.Extent()))
 	}
 	return "## Overview\n\nFits no group:\n\n" + cmp.Or(list(others, size/2), "- Nothing\n") +
-		"\nTold once:\n\n" + list(groups, size/2) + "\n"
+		"\nEdits that repeat:\n\n" + list(groups, size/2) + "\n"
 }
