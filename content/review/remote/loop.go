@@ -88,10 +88,11 @@ func (s *Syncer) Run(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
+		endedAt := s.site.Now() // before anyone can see that the round is over
 		s.report(last.troubles)
 		last.answer()
 		if last.sweeps {
-			sweptAt = s.site.Now()
+			sweptAt = endedAt
 			nextSweep = sweptAt.Add(time.Duration(last.polled) * pollSpacing)
 		} else if isWanted {
 			nextSweep = s.site.Now().Add(budgetPause)
