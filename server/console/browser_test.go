@@ -141,6 +141,10 @@ func TestWhatIsMadeInTheBrowserIsInTheStartersBuild(t *testing.T) {
 		t.Run(browser, func(t *testing.T) {
 			t.Parallel()
 			program := gittest.Need(t, browser)
+			if browser != "chromium" {
+				_, err := os.Stat("../web/tooling/node_modules/playwright-core")
+				gittest.Lacks(t, "the packages that `npm ci` installs in server/web/tooling", err)
+			}
 			s := served(starterWithByline(t), app.Options{})
 			s.drive("console-starter.mjs", M{strings.TrimSuffix(browser, "-esr"): program})
 			expectBuilt(t, s.Dir)
