@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -37,7 +38,8 @@ func (e edits) touch(file string) bool {
 	return found
 }
 
-// blame returns the finding for a command that failed, with the changed file that its log names most fully.
+// blame returns the finding for a command that failed, with the changed file that its log names most fully,
+// or else the one that brings in a name which the error quotes.
 func (e edits) blame(o *output) Finding {
 	f := Finding{Message: "The command " + o.failure.Reason + "."}
 	if line := firstError(o.Log); line != "" && o.failure.Status != 0 {
@@ -51,8 +53,15 @@ func (e edits) blame(o *output) Finding {
 			}
 		}
 	}
+	for _, quoted := range quotedName.FindAllStringSubmatch(firstError(o.Log), -1) {
+		if f.Path == "" {
+			f.Path = e.introducing(quoted[1])
+		}
+	}
 	return f
 }
+
+var quotedName = regexp.MustCompile("[\"'`]([^\"'`\\s]{3,})[\"'`]")
 
 // judge compares two builds. What the change publishes has to be built by the time mergeAt.
 func (e edits) judge(before, after *built.Site, mergeAt time.Time) outcome {
@@ -107,17 +116,17 @@ func (e edits) dead(was, now sources) (found []Finding) {
 		case e.touch(target):
 			f.Path = target
 		case len(found) < maxFindings:
-			f.Path = cmp.Or(e.spelling(link), own)
+			name := cmp.Or(link.Anchor, strings.TrimSuffix(path.Base(link.Path), path.Ext(link.Path)))
+			f.Path = cmp.Or(e.introducing(name), own)
 		}
 		found = append(found, f)
 	}
 	return found
 }
 
-// spelling returns the changed file that has the name of a link's target in it, and had not; or "".
-func (e edits) spelling(link built.DeadLink) string {
+// introducing returns a changed file that has a name in it, and had not; or "".
+func (e edits) introducing(name string) string {
 	const maxSearched = 200
-	name := cmp.Or(link.Anchor, strings.TrimSuffix(path.Base(link.Path), path.Ext(link.Path)))
 	has := func(s *snapshot.Snapshot, file string) bool {
 		r := s.State.Latest(file)
 		if !r.Exists() {

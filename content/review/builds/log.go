@@ -17,6 +17,7 @@ const (
 var (
 	terminalCodes = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f]`)
 	errorLine     = regexp.MustCompile(`(?i)error|fatal|failed|exception|not found|cannot|could not|couldn't|dead link|broken|denied|aborted`)
+	bareFailure   = regexp.MustCompile(`(?i)(build failed|build error|error during build)( in [\d.]+m?s)?\W*$`)
 	warningLine   = regexp.MustCompile(`(?i)\bwarn|\berror\b|deprecat|\(!\)`)
 	stackLine     = regexp.MustCompile(`^\s+at .*(node_modules|node:|<anonymous>)|^\s+from /.*\.rb:\d`)
 	clockTime     = regexp.MustCompile(`\d[\d:/.T -]*`)
@@ -74,8 +75,7 @@ func errorsIn(log string) string {
 // firstError returns the line that best says why a command failed, or "".
 func firstError(log string) string {
 	lines := linesOf(log)
-	const telling = 30 // bytes, which "build error:" lacks
-	at := slices.IndexFunc(lines, func(line string) bool { return len(line) > telling && errorLine.MatchString(line) })
+	at := slices.IndexFunc(lines, func(line string) bool { return errorLine.MatchString(line) && !bareFailure.MatchString(line) })
 	if at >= 0 {
 		return strings.TrimSpace(lines[at])
 	}

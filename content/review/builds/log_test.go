@@ -1,0 +1,30 @@
+package builds
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestALongLogKeepsItsFirstErrorAndItsEnd(t *testing.T) {
+	var log strings.Builder
+	for i := range 3000 {
+		fmt.Fprintln(&log, "rendered page", i)
+		if i == 1500 {
+			log.WriteString("[vite] Build failed in 2.11s\nCould not find `./a.png`\n    at load (node_modules/vite/index.js:1:2)\n")
+		}
+	}
+	got := errorsIn(log.String())
+	if len(got) > maxLogShown+10 || !strings.Contains(got, "`./a.png`\nrendered page 1501") || !strings.HasSuffix(got, "page 2999") {
+		t.Errorf("got %d bytes:\n%s", len(got), got)
+	}
+	if got := firstError(log.String()); got != "Could not find `./a.png`" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyNewWarningsAreShown(t *testing.T) {
+	if got := newWarnings("10:01:02 WARN old\n", "10:07:59 WARN old\nbuilt\n10:08:00 WARN new\n"); got != "10:08:00 WARN new" {
+		t.Errorf("got %q", got)
+	}
+}
