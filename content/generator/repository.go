@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"fmt"
 	"iter"
 	"path"
 	"slices"
@@ -55,6 +56,18 @@ func (r *Repository) Table(file string) Table {
 		return nil
 	}
 	return Table(document.Fields)
+}
+
+// Settings is Table for a generator's main settings, without which nothing is known of the site. File may be "".
+func (r *Repository) Settings(file string) Table {
+	document, err := codec.Parse(file, r.Text(file))
+	if err == nil {
+		return Table(document.Fields)
+	}
+	if file != "" && r.sources != nil {
+		r.sources.unreadable = fmt.Errorf("%s: %w", file, err)
+	}
+	return nil
 }
 
 // Script reads a JavaScript or TypeScript file.
@@ -126,8 +139,9 @@ func (s search) run(files Files) (found []string) {
 
 // sources are what a model's answers rest on.
 type sources struct {
-	files    map[string]bool
-	searches []search
+	files      map[string]bool
+	searches   []search
+	unreadable error
 }
 
 func (s *sources) noteFile(file string) {

@@ -25,6 +25,8 @@ type Setup struct {
 	// Root is the folder that the generator is run in; "." is the top.
 	Root string
 	Traits
+	// Unreadable is set if the settings do not parse. Which pages are built, and where, is then not known.
+	Unreadable error
 
 	model  Model
 	config *config.Config
@@ -43,7 +45,7 @@ func Open(files Files, settings *config.Config, find Finder) *Site {
 	if g, root := find(r); g != nil {
 		setup.Name, setup.Title, setup.Root, setup.model = g.Name, g.Title, root, g.Open(r, root)
 	}
-	setup.Traits = setup.model.Traits()
+	setup.Traits, setup.Unreadable = setup.model.Traits(), r.sources.unreadable
 	return &Site{setup, NewRepository(files)}
 }
 
@@ -77,6 +79,9 @@ func (s *Site) Advance(files Files, changed []string) *Site {
 func (s *Site) Address(p Page) Address {
 	if p.Collection != nil && (!p.Collection.IsRoutable() || p.Place.Slug == "") {
 		return Address{}
+	}
+	if s.Unreadable != nil {
+		return Unknown("%s's settings cannot be read", s.Title)
 	}
 	found := s.model.Address(s.repository, p)
 	if found.Unknown == "" || found.Own || p.Collection == nil {

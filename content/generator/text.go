@@ -70,6 +70,11 @@ func Keep(text string, wanted func(r rune) bool) string {
 	}, text)
 }
 
+// Hyphenate joins the runs of letters and numbers in a text with hyphens.
+func Hyphenate(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }), "-")
+}
+
 // WithoutAccents takes the accents off letters.
 func WithoutAccents(text string) string {
 	return norm.NFC.String(Keep(norm.NFD.String(text), func(r rune) bool { return !unicode.Is(unicode.Mn, r) }))

@@ -79,6 +79,9 @@ func byPath(a, b *snapshot.Problem) int { return strings.Compare(a.String(), b.S
 
 // RequireSchema fails if the settings or a definition cannot be read. It is then not known what is live.
 func RequireSchema(s *snapshot.Snapshot) error {
+	if err := s.Generator.Unreadable; err != nil {
+		return fmt.Errorf("%w; nothing was exported, so correct that file first", err)
+	}
 	if len(s.Broken) == 0 {
 		return nil
 	}

@@ -49,10 +49,11 @@ func (s *site) findGenerator() (*generator.Generator, string) {
 			return g, dir
 		}
 	}
-	for _, s.Root = range roots {
+	for _, dir := range roots {
+		s.Root = dir
 		for _, g := range known.Generators {
 			if g.Resembles != nil && g.Resembles(&s.Layout) {
-				return g, s.Root
+				return g, dir
 			}
 		}
 	}
@@ -81,7 +82,10 @@ func (s *site) possibleRoots() []string {
 		last = path.Dir(file)
 		for dir := last; dir != s.folder; dir = path.Dir(dir) {
 			inside := generator.Relative(s.folder, dir)
-			if _, isCounted := pages[dir]; !isCounted && strings.Count(inside, "/") < maxDepth && !isHidden(inside+"/") && !generator.IsSample(inside) {
+			if _, isCounted := pages[dir]; isCounted || strings.Count(inside, "/") >= maxDepth {
+				continue
+			}
+			if !isHidden(inside+"/") && !generator.IsSample(inside) {
 				pages[dir] = len(s.Markdown.Under(dir))
 			}
 		}

@@ -103,7 +103,8 @@ func (m *model) addPlugin(r *generator.Repository, kind string, options any) {
 	if script.IsComputed(options) {
 		s.computed = kind
 	}
-	if parser, is := m.settings.Table("markdown").Get("parseFrontMatter").(*script.Computed); is && strings.Contains(parser.Source, "slug") {
+	parser, isCode := m.settings.Table("markdown").Get("parseFrontMatter").(*script.Computed)
+	if isCode && strings.Contains(parser.Source, "slug") {
 		s.computed = "parseFrontMatter"
 	}
 	id, idPrefix := s.options.Text("id"), ""

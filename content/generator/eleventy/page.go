@@ -90,11 +90,11 @@ func render(permalink, stem string, data generator.Table) (address string, isKno
 		match := variable.FindStringSubmatch(tag)
 		text, isOfPage := page[match[1]]
 		text = cmp.Or(text, data.Text(match[1]))
-		// Whether other characters are escaped or transliterated depends on the engine and its filters.
-		isPlain := !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && match[2] != "" || strings.ContainsRune(`&<>'"`, r) })
-		isKnown = isKnown && (isOfPage || text != "") && isPlain
+		// How other characters are escaped or transliterated depends on the engine and its filters.
+		isKnown = isKnown && (isOfPage || text != "") && !strings.ContainsAny(text, `&<>'"`)
 		if match[2] != "" {
-			return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "-")
+			isKnown = isKnown && !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
+			return generator.Hyphenate(strings.ToLower(text))
 		}
 		return text
 	})

@@ -49,7 +49,8 @@ func open(r *generator.Repository, root string) generator.Model {
 	}
 	for _, dir := range slices.Compact([]string{root, m.input}) {
 		for line := range strings.Lines(r.Text(path.Join(dir, ignoreFile))) {
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && line[0] != '!' {
+			line = strings.TrimSpace(line)
+			if line != "" && line[0] != '#' && line[0] != '!' {
 				m.ignored = append(m.ignored, path.Join(dir, line))
 			}
 		}

@@ -72,7 +72,8 @@ func (m *model) static() (dirs []string) {
 			dirs = append(dirs, path.Join(m.root, mount.Text("source")))
 		}
 	}
-	if dirs = append(dirs, m.at(m.settings.Names("staticDir")...)...); dirs == nil {
+	dirs = append(dirs, m.at(m.settings.Names("staticDir")...)...)
+	if len(dirs) == 0 {
 		return m.at("static")
 	}
 	return dirs

@@ -50,7 +50,7 @@ func anchorOf(text, style string) string {
 	text = strings.ToLower(strings.TrimSpace(text))
 	switch style {
 	case "blackfriday":
-		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }), "-")
+		return generator.Hyphenate(text)
 	case "github-ascii":
 		text = generator.Keep(generator.WithoutAccents(text), func(r rune) bool { return r <= unicode.MaxASCII })
 	}

@@ -20,7 +20,8 @@ type page struct {
 	// name is the file's, without its language and extension.
 	name string
 
-	fields generator.Table
+	fields     generator.Table
+	ownCascade []cascade
 	// within is what the folders above the page mean for it.
 	within *folder
 }
@@ -60,6 +61,7 @@ func (m *model) read(r *generator.Repository, from generator.Page) *page {
 	p := m.place(from.Path)
 	if p != nil {
 		p.fields, p.within = generator.Table(from.Fields), m.folderAbove(r, p)
+		p.ownCascade = readCascade(p.fields, "")
 	}
 	return p
 }
@@ -99,7 +101,7 @@ func (m *model) get(p *page, key string) (v any, from string) {
 	if own := p.fields.Get(key); own != nil {
 		return own, ""
 	}
-	for _, cascades := range [][]cascade{readCascade(p.fields, ""), p.within.cascades, p.cascade} {
+	for _, cascades := range [][]cascade{p.ownCascade, p.within.cascades, p.cascade} {
 		for _, c := range cascades {
 			if v := c.values.Get(key); v != nil && c.target.matches(m.kindOf(p), p) {
 				return v, c.file

@@ -28,7 +28,8 @@ func readPermalinks(c generator.Table) (all []permalink) {
 	}
 	add := func(kind, section string, pattern any) {
 		glob := "/*"
-		if section = strings.ToLower(strings.Trim(section, " /")); section != "" {
+		section = strings.ToLower(strings.Trim(section, " /"))
+		if section != "" {
 			glob = "/{" + section + "," + section + "/**}"
 		}
 		if text, isText := pattern.(string); isText {
@@ -121,7 +122,7 @@ func (m *model) tokenValue(p *page, token string) (text string, isKnown bool) {
 	default:
 		date, isKnown := m.dateOf(p, p.date)
 		// A section without a date takes that of its newest page.
-		return formatDate(date, name), isKnown && !(p.isBranch() && date.IsZero())
+		return formatDate(date, name), isKnown && (!p.isBranch() || !date.IsZero())
 	}
 	return p.sanitize(text), true
 }

@@ -76,7 +76,7 @@ func open(r *generator.Repository, root string) generator.Model {
 
 // readSettings joins the files that the settings of a production build can be spread over.
 func readSettings(r *generator.Repository, root string) generator.Table {
-	all := r.Table(r.First(root, settingsNames("hugo", "config")...))
+	all := r.Settings(r.First(root, settingsNames("hugo", "config")...))
 	for _, environment := range []string{"_default", "production"} {
 		isSettings := func(file string) bool { return slices.Contains(settingsExtensions, path.Ext(file)) }
 		for _, file := range r.Find(path.Join(root, "config", environment)+"/", isSettings) {

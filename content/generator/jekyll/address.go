@@ -158,7 +158,8 @@ func (p *page) categories(slugified bool) string {
 		if slugified {
 			name = slugify(name, "")
 		}
-		if name = strings.ToLower(name); !slices.Contains(distinct, name) {
+		name = strings.ToLower(name)
+		if !slices.Contains(distinct, name) {
 			distinct = append(distinct, name)
 		}
 	}

@@ -37,7 +37,8 @@ func exposures(file string, read func(string) string) []generator.Exposure {
 	}
 	e := generator.Exposure{Path: file, Setting: "include: " + c.Names("include")[at], Remedy: "name the files to include"}
 	excluded := c.Names("exclude")
-	if slices.Contains(c.Names("include"), inside) || slices.ContainsFunc(generator.PrivateFiles, func(own string) bool { return including(strings.Split(own, "/")[0]) >= 0 }) {
+	isIncluded := func(own string) bool { return including(strings.Split(own, "/")[0]) >= 0 }
+	if slices.Contains(c.Names("include"), inside) || slices.ContainsFunc(generator.PrivateFiles, isIncluded) {
 		return []generator.Exposure{e}
 	}
 	missing := []string{inside}

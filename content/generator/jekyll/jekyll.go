@@ -41,7 +41,7 @@ type model struct {
 var setsURLs = regexp.MustCompile(`\[['"]permalink['"]\]\s*(\|\|)?=[^=]|UrlDrop|def url\b`)
 
 func open(r *generator.Repository, root string) generator.Model {
-	c := r.Table(r.First(root, settingsNames...))
+	c := r.Settings(r.First(root, settingsNames...))
 	m := &model{root: root, source: path.Join(root, c.Text("source")), settings: c, zone: generator.Zone(c.Text("timezone"))}
 	m.gemfile = r.Text(path.Join(root, "Gemfile"))
 	for _, plugin := range []string{"jekyll-polyglot", "jekyll-multiple-languages-plugin"} {

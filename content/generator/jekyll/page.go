@@ -75,7 +75,8 @@ func (p *page) isUnder(prefix string) bool {
 	if strings.Contains(prefix, "*") {
 		return generator.MatchesAny([]string{prefix, prefix + "/**"}, p.inSource)
 	}
-	return strings.HasPrefix(p.relative, prefix) || p.inSource != p.relative && strings.Contains(prefix, "/") && strings.HasPrefix(p.inSource, prefix)
+	mayNameCollectionsDir := strings.Contains(prefix, "/")
+	return strings.HasPrefix(p.relative, prefix) || mayNameCollectionsDir && strings.HasPrefix(p.inSource, prefix)
 }
 
 func (p *page) get(key string) any {
@@ -106,7 +107,8 @@ func (m *model) dateOf(p *page) (date time.Time, hasOne bool) {
 	inName, _ := p.name()
 	text, zone := cmp.Or(p.text("date"), inName), m.zone
 	// To YAML, a time with seconds and without quotes is in UTC.
-	if zone != time.UTC && hasSeconds.MatchString(text) && !generator.HasZone(text) && (p.Document == nil || p.Document.IsBareDate("date")) {
+	isAmbiguous := zone != time.UTC && hasSeconds.MatchString(text) && !generator.HasZone(text)
+	if isAmbiguous && (p.Document == nil || p.Document.IsBareDate("date")) {
 		zone = time.UTC
 	}
 	date, hasOne = generator.ParseTime(text, zone)

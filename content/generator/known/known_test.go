@@ -127,6 +127,7 @@ func TestURLsDraftsAndWithheldPages(t *testing.T) {
 		{eleventy, "/{slug}/", "a.md", "permalink: '/{{ title | upcase }}/'", "unknown"},
 		{eleventy, "", "a.md", "title: A b\npermalink: '/{{ title | slugify }}/'", "/a-b/"},
 		{eleventy, "", "a.md", "draft: true", "/a/"},
+		{files{"hugo.toml": "broken"}, "/{slug}/", "content/a.md", "", "unknown"},
 		{files{}, "/notes/{slug}", "a.md", "slug: b", "/notes/Own_Slug"},
 	} {
 		site := c.site.open()
@@ -169,5 +170,15 @@ func TestOnlyNewRulesReopenASite(t *testing.T) {
 		if got := before.open().Advance(after, []string{c.file}) == nil; got != c.reopens {
 			t.Errorf("%s %q: reopens is %t", c.file, c.text, got)
 		}
+	}
+}
+
+func BenchmarkAHugoPage(b *testing.B) {
+	site := files{"hugo.toml": "", "content/posts/_index.md": ""}.open()
+	doc, _ := codec.Parse("a.md", "---\ntitle: A page\ndate: 2026-03-01\ntags: [a, b]\n---\n")
+	p := generator.Page{Path: "content/posts/a-page.md", Fields: doc.Fields}
+	for b.Loop() {
+		site.Standing(p)
+		site.Address(p)
 	}
 }

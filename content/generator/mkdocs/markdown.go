@@ -53,7 +53,8 @@ func sluggerOf(function string, arguments generator.Table, separator string) slu
 	case "pymdownx.slugs.uslugify":
 		return sluggerOf(pymdownSlugger, generator.Table{{Key: "case", Value: "lower"}}, separator)
 	case pymdownSlugger:
-		if arguments.Get("percent_encode") == true || cmp.Or(arguments.Text("normalize"), "NFC") != "NFC" || arguments.Text("case") == "fold" {
+		form := cmp.Or(arguments.Text("normalize"), "NFC")
+		if arguments.Get("percent_encode") == true || form != "NFC" || arguments.Text("case") == "fold" {
 			return nil
 		}
 		return func(text string) string { return pymdownSlug(text, arguments.Text("case"), separator) }

@@ -54,7 +54,7 @@ func open(r *generator.Repository, root string) generator.Model {
 	m := &model{root: root}
 	text := ""
 	for file := r.First(root, settingsNames...); file != "" && !slices.Contains(m.files, file); {
-		own := r.Table(file)
+		own := r.Settings(file)
 		m.files, m.settings = append(m.files, file), m.settings.Over(own)
 		text += r.Text(file) + "\n"
 		file = r.First(path.Dir(file), own.Names("INHERIT")...)

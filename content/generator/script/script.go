@@ -131,7 +131,8 @@ func (m *Module) follow(to imported) any {
 	}
 	base := path.Join(path.Dir(m.file), to.from)
 	stem := strings.TrimSuffix(base, ".js") // as TypeScript names its own files
-	for _, file := range []string{base, stem + ".ts", base + ".js", base + ".mts", base + ".mjs", base + "/index.ts", base + "/index.js"} {
+	files := []string{base, stem + ".ts", base + ".js", base + ".mts", base + ".mjs", base + "/index.ts", base + "/index.js"}
+	for _, file := range files {
 		if m.loader.read(file) == "" {
 			continue
 		}

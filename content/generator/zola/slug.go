@@ -54,7 +54,7 @@ func slugify(text string) (slug string, isKnown bool) {
 		}
 		ascii.WriteString(spelling)
 	}
-	return strings.Join(strings.FieldsFunc(ascii.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "-"), true
+	return generator.Hyphenate(ascii.String()), true
 }
 
 func slugifyPath(name, strategy string) (slug string, isKnown bool) {

@@ -29,7 +29,7 @@ type model struct {
 }
 
 func open(r *generator.Repository, root string) generator.Model {
-	c := r.Table(r.First(root, "zola.toml", "config.toml"))
+	c := r.Settings(r.First(root, "zola.toml", "config.toml"))
 	return &model{root: root, content: path.Join(root, "content"), defaultLanguage: cmp.Or(c.Text("default_language"), "en"), settings: c}
 }
 
