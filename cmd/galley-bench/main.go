@@ -33,7 +33,7 @@ func main() {
 func rootCommand() *cobra.Command {
 	root := sweepCommand()
 	root.SilenceUsage, root.SilenceErrors, root.CompletionOptions.DisableDefaultCmd = true, true, true
-	root.AddCommand(generateCommand(), scaleCommand())
+	root.AddCommand(generateCommand(), jobsCommand(), scaleCommand())
 	return root
 }
 

@@ -14,6 +14,9 @@ func (s *Site) ListFiles(globs ...string) *Site {
 	if err != nil {
 		s.T.Fatal(err)
 	}
+	if text == s.Read(config.Path) {
+		return s
+	}
 	s.Commit("List the files for tools", config.Path, text)
 	s.Settle()
 	return s

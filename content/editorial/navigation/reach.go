@@ -84,7 +84,7 @@ func nearestLink(site *generator.Site, files []*file, e *snapshot.Entry, names [
 
 // closeness is negative if a page has no place among the links to a folder.
 func closeness(near folder, page pageName) int {
-	const perFolder, forSame, forComplete = 4, 2, 1
+	const perFolder, forSame, forComplete = 2, 1, 1000
 	dir := path.Dir(page.text)
 	if near.naming != page.naming || !near.last.place.Complete && near.text != dir {
 		return -1

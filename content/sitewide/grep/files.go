@@ -22,7 +22,9 @@ func (f *finder) hitsInFile(v *core.View, file string) []hit {
 	if !isText {
 		return nil
 	}
-	return f.hitsInText(file, codec.Unparsed(source), "", withLF(source))
+	whole := *f
+	whole.Skip = nil // which tells the parts of a page apart
+	return whole.hitsInText(file, codec.Unparsed(source), "", withLF(source))
 }
 
 // tallyFiles counts the lines in the site's own files, which have no collection, locale or fields.
