@@ -126,13 +126,14 @@ func TestOnAnAdoptedSite(t *testing.T) {
 	t.Parallel()
 	dir := gittest.New(t)
 	dir.Commit("Start a site",
-		"hugo.toml", "title = 'Theirs'\n", "layouts/index.html", "{{ range site.Data.menus.main.items }}{{ end }}",
+		"hugo.toml", "title = 'Theirs'\n[[menus.top]]\nname = 'Home'\nurl = '/'\n",
+		"layouts/index.html", "{{ range site.Data.menus.main.items }}{{ end }}",
 		"content/posts/trip/index.md", "---\ntitle: Trip\ndraft: false\n---\n![](view.png) [Back]({{< relref \"home\" >}})\n",
 		"content/posts/trip/view.png", string(hills(0)), "content/posts/home.md", "---\ntitle: Home\ndraft: true\n---\n")
 	s := sitetest.Serve(sitetest.Init(dir, nil), app.Options{})
 	owner := s.SignedIn("owner", access.Admin)
 	expectOn(t, owner, "/admin/settings", "No template in this repository mentions <code>data/settings")
-	expectOn(t, owner, "/admin/menus", "!No template")
+	expectOn(t, owner, "/admin/menus", "!No template", "keeps this menu in <code>hugo.toml", `!href="/admin/menus/top`)
 	expectOn(t, owner, "/admin/content/posts/trip", `data-key="title"`, `!data-key="draft"`)
 
 	trip := s.Admin().Call("content_get", M{"collection": "posts", "id": "trip"}).String("item.id")

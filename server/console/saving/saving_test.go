@@ -12,7 +12,9 @@ import (
 func TestAnEmptiedFieldGoesAndANullStays(t *testing.T) {
 	t.Parallel()
 	const file = "documents/notes/a.yaml"
-	s := sitetest.New(t, ".galley/schema/documents/notes.yaml", "kind: documents\nschema: {type: object}\n", file, "# Kept\nkept: 1\ngone: x\nunset: y\n")
+	s := sitetest.Starter(t)
+	s.Commit("Add notes", ".galley/schema/documents/notes.yaml", "kind: documents\nschema: {type: object}\n", file, "# Kept\nkept: 1\ngone: x\nunset: y\n")
+	s.Settle()
 	saver := saving.Saver{Site: s.App.Site, Find: s.App.Catalogue.Find}
 	in := saving.Input{
 		Subject: "document", Target: value.Object{{Key: "collection", Value: "notes"}, {Key: "id", Value: "a"}},

@@ -33,7 +33,7 @@ for (const type of ["pointerdown", "keydown", "wheel"]) addEventListener(type, (
 async function follow() {
   const shown = document.getElementById("build");
   if (shown?.dataset.state !== "running") return;
-  const page = document.hidden ? undefined : await fetchPage(`${location.pathname}?build`).catch(() => undefined);
+  const page = document.hidden ? undefined : await fetchPage(`${location.pathname}?build`).catch(() => /** @type {Document | undefined} */ (undefined));
   const now = page?.getElementById("build");
   if (!now || now.dataset.state === "running") setTimeout(follow, pause);
   else if (isTouched) shown.replaceWith(now);
