@@ -3,7 +3,6 @@
 package buildtest
 
 import (
-	"net/http"
 	"net/url"
 	"strings"
 	"testing"
@@ -21,15 +20,6 @@ func parse(t *testing.T, address string) *url.URL {
 	return u
 }
 
-func expectStatus(t *testing.T, want int, address string, headers ...string) (http.Header, string) {
-	t.Helper()
-	response, body := fetch(t, address, headers...) //nolint:bodyclose // fetch has
-	if response.StatusCode != want {
-		t.Fatalf("%s: got %d, want %d: %s", address, response.StatusCode, want, body)
-	}
-	return response.Header, body
-}
-
 func TestAPreviewIsServedApartAndEndsWithItsChange(t *testing.T) {
 	s := newSite(t, "")
 	s.update("hello", M{"body": "# intro\n\nOne two four.\n"})
@@ -39,27 +29,27 @@ func TestAPreviewIsServedApartAndEndsWithItsChange(t *testing.T) {
 	if origin == s.URL || at.Path != "/"+token+"/blog/" || len(token) != 32 {
 		t.Fatal(top)
 	}
-	header, page := expectStatus(t, 200, top+"hello/")
+	header, page := fetch(t, 200, top+"hello/")
 	expectIn(t, page, "One two four.", `href="/`+token+`/blog/site.css"`, `href="/`+token+`/blog/other/"`)
 	expectIn(t, header.Get("X-Robots-Tag")+header.Get("Referrer-Policy")+header.Get("Content-Security-Policy"), "noindex", "no-referrer", "script-src 'none'")
-	header, styles := expectStatus(t, 200, top+"site.css")
+	header, styles := fetch(t, 200, top+"site.css")
 	expectIn(t, header.Get("Content-Type")+styles, "text/css", "url(/"+token+"/blog/none.png)")
-	_, page = expectStatus(t, 200, preview.Marked(top+"hello/"))
+	_, page = fetch(t, 200, preview.Marked(top+"hello/"))
 	expectIn(t, page, ">four.</mark>")
-	header, _ = expectStatus(t, 302, top+"hello")
+	header, _ = fetch(t, 302, top+"hello")
 	expectIn(t, header.Get("Location"), "/"+token+"/blog/hello/")
 
 	for _, address := range []string{
 		top + "nothing/", top + "../../owner", top + "%2e%2e/build.sh", origin + "/" + strings.Repeat("0", 32) + "/blog/", origin + "/admin", s.URL + at.Path,
 	} {
-		expectStatus(t, 404, address)
+		fetch(t, 404, address)
 	}
 	s.update("hello", M{"body": "# intro\n\nOne two five.\n"})
 	s.build().Expect("previewUrl", top)
-	_, page = expectStatus(t, 200, top+"hello/")
+	_, page = fetch(t, 200, top+"hello/")
 	expectIn(t, page, "five")
 	s.bot.Call("change_close", M{})
-	expectStatus(t, 404, top)
+	fetch(t, 404, top)
 }
 
 func TestPreviewsBehindAProxy(t *testing.T) {
@@ -68,11 +58,11 @@ func TestPreviewsBehindAProxy(t *testing.T) {
 		s.setScript("")
 		s.update("other", M{"body": "More.\n"})
 		at := parse(t, s.build().String("previewUrl"))
-		header, page := expectStatus(t, 200, s.URL+at.Path+"other/", "Host", at.Host)
+		header, page := fetch(t, 200, s.URL+at.Path+"other/", "Host", at.Host)
 		expectIn(t, page, "More.", at.Path+"site.css")
 		if at.Scheme != "https" || strings.Contains(header.Get("Content-Security-Policy"), "script-src 'none'") == runsScripts {
 			t.Errorf("%s: got %s with %v", public, at, header)
 		}
-		expectStatus(t, 404, s.URL+"/admin/sign-in", "Host", at.Host)
+		fetch(t, 404, s.URL+"/admin/sign-in", "Host", at.Host)
 	}
 }

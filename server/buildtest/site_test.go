@@ -135,7 +135,7 @@ func (s site) build() sitetest.JSON {
 }
 
 // fetch takes headers as name, value, and follows no redirect.
-func fetch(t testing.TB, url string, headers ...string) (*http.Response, string) {
+func fetch(t testing.TB, wantStatus int, url string, headers ...string) (http.Header, string) {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
 	if err != nil {
@@ -151,10 +151,10 @@ func fetch(t testing.TB, url string, headers ...string) (*http.Response, string)
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	if err != nil {
-		t.Fatal(err)
+	if err != nil || response.StatusCode != wantStatus {
+		t.Fatalf("%s: got %d, want %d: %v %s", url, response.StatusCode, wantStatus, err, body)
 	}
-	return response, string(body)
+	return response.Header, string(body)
 }
 
 func expectIn(t testing.TB, text string, parts ...string) {

@@ -38,8 +38,8 @@ func (w *stopwatch) Handle(_ context.Context, record slog.Record) error {
 }
 
 // BenchmarkBuild times change_build after an edit of one page, against the command alone in a plain clone.
-// GALLEY_BENCH_SITE names the repository of a site, and GALLEY_BENCH_PAGE a page of it.
-// GALLEY_BENCH_COMMAND replaces the command that Galley suggests.
+// GALLEY_BENCH_SITE names the repository of a site that Galley has not adopted,
+// and GALLEY_BENCH_PAGE a page of it. GALLEY_BENCH_COMMAND replaces the command that Galley suggests.
 func BenchmarkBuild(b *testing.B) {
 	origin, page := gittest.Dir{T: b, Path: os.Getenv("GALLEY_BENCH_SITE")}, os.Getenv("GALLEY_BENCH_PAGE")
 	if origin.Path == "" || page == "" {

@@ -28,7 +28,7 @@ func (s site) report(script string, settings builds.Settings) string {
 
 func (s site) nextReport() string {
 	s.T.Helper()
-	_, text := fetch(s.T, s.build().Expect("state", "passed", "notice", nil).String("previewUrl")+"report.txt")
+	_, text := fetch(s.T, 200, s.build().Expect("state", "passed", "notice", nil).String("previewUrl")+"report.txt")
 	return text
 }
 
