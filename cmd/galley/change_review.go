@@ -149,7 +149,8 @@ func (c *changeCommands) revert() *cobra.Command {
 		Use: "revert CHANGE", Short: "Open a change that undoes a merged one, and print its id", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return c.withSite(connection{}, func(client *control.Client) error {
-				result, err := control.CallLocal[changes.Result](cmd.Context(), client, tools.RevertChange, changes.Target{Change: args[0]})
+				in := changes.Target{Change: args[0]}
+				result, err := control.CallLocal[changes.Result](cmd.Context(), client, tools.RevertChange, in)
 				if err != nil {
 					return err
 				}

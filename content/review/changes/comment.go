@@ -82,13 +82,15 @@ func (d *Service) comment(ctx context.Context, caller *access.Caller, in Comment
 		at := slices.IndexFunc(all, func(t ledger.Thread) bool { return t.ID == in.ReplyTo && !isHidden(v, t.Path) })
 		switch {
 		case threads.Count(all) >= threads.MaxComments:
-			refusal = fault.New(fault.TooLarge, "The change has %d comments, which is the limit. Go on in a new change.", threads.MaxComments)
+			refusal = fault.New(fault.TooLarge,
+				"The change has %d comments, which is the limit. Go on in a new change.", threads.MaxComments)
 			return
 		case in.ReplyTo == "":
 			thread.ID = strconv.Itoa(len(all) + 1)
 			at, all = len(all), append(all, thread)
 		case at < 0:
-			refusal = fault.New(fault.NotFound, "The change %s has no thread %q. See `threads` in change_get.", r.ID, in.ReplyTo)
+			refusal = fault.New(fault.NotFound,
+				"The change %s has no thread %q. See `threads` in change_get.", r.ID, in.ReplyTo)
 			return
 		}
 		threads.Add(&all[at], comment, in.Resolve)
@@ -106,7 +108,8 @@ func (d *Service) comment(ctx context.Context, caller *access.Caller, in Comment
 func checkComment(in CommentInput) error {
 	switch {
 	case in.ReplyTo != "" && (in.Path != "" || in.Quote != ""):
-		return fault.New(fault.Validation, "A reply stays where its thread is. Leave out `path` and `quote`, or leave out `replyTo`.")
+		return fault.New(fault.Validation,
+			"A reply stays where its thread is. Leave out `path` and `quote`, or leave out `replyTo`.")
 	case in.Body == "" && (in.ReplyTo == "" || in.Resolve == nil):
 		return fault.New(fault.Validation, "The comment is empty. Give it a `body`.")
 	}
@@ -118,7 +121,9 @@ func (d *Service) newComment(caller *access.Caller, id ledger.ID, body string, a
 	if core.Reviews(caller) || caller.Name != id.Principal() {
 		role = ledger.Reviewer
 	}
-	return ledger.Comment{ID: rand.Text(), Author: caller.Name, App: caller.App, Role: role, Body: body, Act: act, At: d.Site.Now().UTC()}
+	return ledger.Comment{
+		ID: rand.Text(), Author: caller.Name, App: caller.App, Role: role, Body: body, Act: act, At: d.Site.Now().UTC(),
+	}
 }
 
 // placeThread finds the item, and the passage of it, that a new thread is about.
@@ -143,7 +148,8 @@ func (d *Service) placeThread(v *core.View, in CommentInput) (ledger.Thread, err
 	}
 	switch {
 	case len(found) == 0:
-		return ledger.Thread{}, fault.New(fault.Validation, "The quoted words are not in %s. Copy them as they are written there.",
+		return ledger.Thread{}, fault.New(fault.Validation,
+			"The quoted words are not in %s. Copy them as they are written there.",
 			cmp.Or(in.Path, "any file of the change"))
 	case len(found) > 1 && in.Path == "":
 		return ledger.Thread{}, fault.New(fault.Validation, "The quoted words are in %s and in %s. Name one with `path`.",
@@ -176,7 +182,8 @@ func (d *Service) subjectsOf(v *core.View, name string) (subjects []ledger.Threa
 	case core.KindOf(v.Snapshot, name) != "" && !v.State.Tree().File(name).Hash.IsZero():
 		return []ledger.Thread{{Path: name}}, nil
 	}
-	return nil, fault.New(fault.NotFound, "Neither the change nor the site has %q. Give a file's path from the repository's root.", name)
+	return nil, fault.New(fault.NotFound,
+		"Neither the change nor the site has %q. Give a file's path from the repository's root.", name)
 }
 
 // cleanPath reads a path as a shell completes it.

@@ -150,7 +150,8 @@ func (c *Contents) named(names []string) (chosen []int, err error) {
 			}
 		}
 		if len(chosen) == before {
-			return nil, fault.New(fault.NotFound, "The change %s does not touch %q. Give a path as `galley change show` prints it.",
+			return nil, fault.New(fault.NotFound,
+				"The change %s does not touch %q. Give a path as `galley change show` prints it.",
 				c.View.Change.ID, name)
 		}
 	}

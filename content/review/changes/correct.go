@@ -42,7 +42,8 @@ func (d *Service) Correct(ctx context.Context, caller *access.Caller, in Correct
 	}
 	item, head := contents.comparison().Items[chosen[0]], v.Branch.Head().String()
 	if e := v.Entry(item.Entry); len(chosen) > 1 || e == nil || e.Trashed != nil {
-		return Result{}, fault.New(fault.Validation, "Only the text of one entry can be corrected here. Ask for the edit in a comment.")
+		return Result{}, fault.New(fault.Validation,
+			"Only the text of one entry can be corrected here. Ask for the edit in a comment.")
 	}
 	request := core.Request{Caller: caller, Tool: "change_correct", Change: string(id)}
 	after, _, err := core.Write(ctx, d.Site, request, func(tx *core.Tx) (core.Reply[*core.View], error) {
@@ -55,7 +56,8 @@ func (d *Service) Correct(ctx context.Context, caller *access.Caller, in Correct
 		return Result{}, err
 	}
 	err = d.Site.Ledger.Update(id, func(r *ledger.Record) {
-		reviewerWrote(r, head, after.Branch, caller.Name+" corrected some words in this change. Read an entry again before you edit it.")
+		reviewerWrote(r, head, after.Branch,
+			caller.Name+" corrected some words in this change. Read an entry again before you edit it.")
 	})
 	return Result{Change: d.info(id), Items: []string{item.Path}}, err
 }
@@ -67,7 +69,8 @@ func correct(tx *core.Tx, entry string, in CorrectInput) error {
 	}
 	body := tx.Collection(e.Collection).Body
 	// What the change has only drafted, a correction must not publish.
-	inFile := e.File != nil && (e.Draft == nil || onMain == nil || onMain.File == nil || onMain.Path != e.Path || !onMain.File.SameSource(e.File))
+	isAsOnMain := onMain != nil && onMain.Path == e.Path && onMain.FileRevision().Hash() == e.FileRevision().Hash()
+	inFile := e.File != nil && (e.Draft == nil || !isAsOnMain)
 	var file, draft *codec.Document
 	var fileErr, draftErr error
 	if inFile {
@@ -80,7 +83,8 @@ func correct(tx *core.Tx, entry string, in CorrectInput) error {
 		return core.Explain(e.Path, err)
 	}
 	if file == nil && draft == nil {
-		return fault.New(fault.Validation, "Those words are not in %s as the change leaves it. Copy them as they are written there.", e.Path)
+		return fault.New(fault.Validation,
+			"Those words are not in %s as the change leaves it. Copy them as they are written there.", e.Path)
 	}
 	tx.Describe("Correct " + e.Name())
 	if file != nil {
@@ -133,7 +137,8 @@ func corrected(doc *codec.Document, body string, in CorrectInput) (*codec.Docume
 	case found == 0:
 		return nil, nil
 	case found > 1 && !atStart:
-		return nil, fault.New(fault.Validation, "Those words occur %d times in %s. Give more of the text around them.", found, in.Path)
+		return nil, fault.New(fault.Validation,
+			"Those words occur %d times in %s. Give more of the text around them.", found, in.Path)
 	}
 	return doc.Apply(edit)
 }

@@ -198,7 +198,8 @@ func (d *Service) settle(ctx context.Context, id ledger.ID) error {
 		defer d.ending.Unlock()
 		return d.Site.Ledger.Update(id, func(r *ledger.Record) {
 			if r.Ending != "" { // a person has brought the branch back
-				*r = ledger.Record{ID: id, Title: r.Title, Summary: r.Summary, Review: ledger.Review{App: r.App, Threads: r.Threads, Merges: r.Merges}}
+				kept := ledger.Review{App: r.App, Threads: r.Threads, Merges: r.Merges}
+				*r = ledger.Record{ID: id, Title: r.Title, Summary: r.Summary, Review: kept}
 			}
 			if r.Title == "" && r.Direct && r.Pushed == "" {
 				r.Title = personsTitle(d.Site.Live().State, open)

@@ -43,7 +43,8 @@ func requireHead(id ledger.ID, branch *history.State, head string) error {
 		return hasEnded(id)
 	}
 	if !strings.HasPrefix(branch.Head().String(), head) {
-		return fault.New(fault.Conflict, "The change %s has moved on from %.12s to %.12s. Read it again.", id, head, branch.Head())
+		return fault.New(fault.Conflict,
+			"The change %s has moved on from %.12s to %.12s. Read it again.", id, head, branch.Head())
 	}
 	return nil
 }
@@ -107,7 +108,8 @@ func (d *Service) pushMerged(ctx context.Context, id ledger.ID) (notice string) 
 // merge merges the commit that v shows. A nil caller is Galley itself.
 func (d *Service) merge(ctx context.Context, caller *access.Caller, id ledger.ID, v *core.View, anyway bool) error {
 	if r, _ := d.Site.Ledger.Get(id); caller == nil && r.Objection.By != "" && !r.Objection.OnForge {
-		return fault.New(fault.Conflict, "%s asked for changes, and nobody has approved it in Galley since.", r.Objection.By)
+		return fault.New(fault.Conflict,
+			"%s asked for changes, and nobody has approved it in Galley since.", r.Objection.By)
 	}
 	if err := d.requireMergeable(ctx, v, d.analysisOf(v), anyway); err != nil {
 		return err
@@ -201,7 +203,8 @@ func unsound(found []check.Finding) error {
 	for _, f := range found[:min(len(found), maxTold)] {
 		fmt.Fprintf(&listing, "\n  %s", f)
 	}
-	return fault.New(fault.Validation, "Nothing was merged, because the site would have these faults. Correct them on the change first.%s", &listing).
+	return fault.New(fault.Validation,
+		"Nothing was merged, because the site would have these faults. Correct them on the change first.%s", &listing).
 		With(FindingDetails{found[:min(len(found), maxListed)]})
 }
 

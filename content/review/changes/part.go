@@ -78,7 +78,8 @@ func (c *Contents) choose(only, except []string) (part, error) {
 	unwanted = needs.Inverse().With(unwanted)
 	chosen := needs.With(slices.DeleteFunc(wanted, func(i int) bool { return slices.Contains(unwanted, i) }))
 	if len(chosen) == 0 {
-		return part{}, fault.New(fault.Validation, "Nothing was merged, because all that you chose depends on what you left out.")
+		return part{}, fault.New(fault.Validation,
+			"Nothing was merged, because all that you chose depends on what you left out.")
 	}
 	return partOf(c.comparison(), chosen), nil
 }
@@ -192,7 +193,8 @@ func (d *Service) mergePart(ctx context.Context, caller *access.Caller, v *core.
 	}
 	return d.Site.Ledger.Update(id, func(r *ledger.Record) {
 		r.Merges = append(slices.Clone(r.Merges), merge)
-		reviewerWrote(r, head, rest, fmt.Sprintf("%s merged %s of this change. The rest is still open.", caller.Name, describe.Count(len(p.names), "item")))
+		reviewerWrote(r, head, rest, fmt.Sprintf("%s merged %s of this change. The rest is still open.",
+			caller.Name, describe.Count(len(p.names), "item")))
 	})
 }
 
@@ -235,7 +237,8 @@ func (d *Service) proposePart(ctx context.Context, caller *access.Caller, v *cor
 		return err
 	}
 	if err := d.Remote.Merge(ctx, next, alone.Head().String()); err != nil {
-		return fault.New(fault.Conflict, "The items that you chose are now the change %s, which waits for the forge. %v", next, err)
+		return fault.New(fault.Conflict,
+			"The items that you chose are now the change %s, which waits for the forge. %v", next, err)
 	}
 	return nil
 }
@@ -270,7 +273,8 @@ func (d *Service) Drop(ctx context.Context, caller *access.Caller, in DropInput)
 	}
 	p, head := partOf(contents.comparison(), contents.analysis.needs().Inverse().With(chosen)), v.Branch.Head().String()
 	if p.isWhole {
-		return Result{}, fault.New(fault.Validation, "Nothing was dropped, because nothing would be left. Close the change instead.")
+		return Result{}, fault.New(fault.Validation,
+			"Nothing was dropped, because nothing would be left. Close the change instead.")
 	}
 	var rest *history.State
 	err = d.Site.Move(ctx, func(m *core.Move) (err error) {

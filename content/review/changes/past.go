@@ -43,7 +43,8 @@ func (d *Service) pastView(ctx context.Context, caller *access.Caller, r ledger.
 	}
 	after := steps[0].after
 	for _, next := range steps[1:] {
-		after, err = after.Replay(next.before, next.after, d.Site.Note(nil, "change_get", "Parts of "+string(r.ID)), new(core.FileMerge).IntoLive)
+		note := d.Site.Note(nil, "change_get", "Parts of "+string(r.ID))
+		after, err = after.Replay(next.before, next.after, note, new(core.FileMerge).IntoLive)
 		if err != nil {
 			return nil, err
 		}
@@ -57,7 +58,8 @@ func (d *Service) pastView(ctx context.Context, caller *access.Caller, r ledger.
 
 // load returns at least one step, or a fault.
 func (d *Service) load(ctx context.Context, id ledger.ID, merges []ledger.Merge) (steps []step, err error) {
-	gone := fault.New(fault.NotFound, "The commits of %s are no longer known, so what it changed cannot be told. See `git log`.", id)
+	gone := fault.New(fault.NotFound,
+		"The commits of %s are no longer known, so what it changed cannot be told. See `git log`.", id)
 	if len(merges) == 0 {
 		return nil, gone
 	}

@@ -49,7 +49,8 @@ func (d *Service) Revert(ctx context.Context, caller *access.Caller, in Target) 
 			next, kept = undone, append(kept, core.NameEntries(clashes, m.Live(), u.comparison.After)...)
 		}
 		if next == live {
-			return fault.New(fault.Conflict, "There is nothing to undo: all that %s did has been undone or edited since.", r.ID)
+			return fault.New(fault.Conflict,
+				"There is nothing to undo: all that %s did has been undone or edited since.", r.ID)
 		}
 		id = m.NextChange(caller.Name)
 		return m.Update(core.BranchOf(id), next)
@@ -94,7 +95,8 @@ func (d *Service) undosOf(ctx context.Context, caller *access.Caller, r ledger.R
 	live := d.Site.Live()
 	for _, s := range steps {
 		before := live.AdvanceUnder(&live.Config, s.before)
-		v := &core.View{Snapshot: before.AdvanceUnder(&live.Config, s.after), Main: before, Site: d.Site, Caller: caller, Change: core.ChangeOf(r)}
+		after := before.AdvanceUnder(&live.Config, s.after)
+		v := &core.View{Snapshot: after, Main: before, Site: d.Site, Caller: caller, Change: core.ChangeOf(r)}
 		comparison, err := compare.Between(v.Main, v.Snapshot)
 		if err = cmp.Or(err, requireSight(v, "undo")); err != nil {
 			return nil, err
@@ -145,7 +147,9 @@ func (u undo) stuckItems(live *history.State, conflicts []core.Conflict, stay []
 			})
 		})
 		if e := u.comparison.After.Entry(item.Entry); e != nil && u.comparison.Before.Entry(item.Entry) == nil {
-			isStuck = isStuck || slices.ContainsFunc(e.Paths(), func(file string) bool { return live.Visible(file) != u.after.Visible(file) })
+			isStuck = isStuck || slices.ContainsFunc(e.Paths(), func(file string) bool {
+				return live.Visible(file) != u.after.Visible(file)
+			})
 		}
 		if isStuck && !slices.Contains(stay, i) {
 			stuck, reasons = append(stuck, i), append(reasons, core.Conflict{Path: item.Path})

@@ -97,5 +97,6 @@ func requirePerson(caller *access.Caller, toDo string) error {
 	if core.Reviews(caller) {
 		return nil
 	}
-	return fault.New(fault.InsufficientPermissions, "Only a person who is an editor may %s a change. Ask for that with change_submit.", toDo)
+	return fault.New(fault.InsufficientPermissions,
+		"Only a person who is an editor may %s a change. Ask for that with change_submit.", toDo)
 }

@@ -48,7 +48,8 @@ func (d *Service) shownHeld(r ledger.Record, v *core.View) ([]buildcode.Code, er
 func requireSight(v *core.View, toDo string) error {
 	for _, file := range history.Changed(v.Main.State, v.State) {
 		if v.Main.State.Visible(file) != v.State.Visible(file) && !v.MayKnowOf(file) {
-			return fault.New(fault.InsufficientPermissions, "The change %s has files that you may not read, such as a component's code. Ask an admin to %s it.", v.Change.ID, toDo)
+			return fault.New(fault.InsufficientPermissions,
+				"The change %s has files that you may not read, such as a component's code. Ask an admin to %s it.", v.Change.ID, toDo)
 		}
 	}
 	return nil

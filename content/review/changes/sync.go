@@ -36,7 +36,8 @@ func (d *Service) Sync(ctx context.Context, caller *access.Caller, in SyncInput)
 		return Synced{}, err
 	}
 	if i := slices.IndexFunc(in.KeepChange, func(c string) bool { return slices.Contains(in.KeepLive, c) }); i >= 0 {
-		return Synced{}, fault.New(fault.Validation, "The conflict %s is in both keepChange and keepLive. Choose one.", in.KeepChange[i])
+		return Synced{}, fault.New(fault.Validation,
+			"The conflict %s is in both keepChange and keepLive. Choose one.", in.KeepChange[i])
 	}
 	head := v.Branch.Head().String()
 	keepsLive := func(c core.Conflict) bool { return slices.Contains(in.KeepLive, v.ShownID(c)) }
@@ -94,7 +95,8 @@ func shelveRivals(v *core.View, live *snapshot.Snapshot, branch *history.State, 
 			continue
 		}
 		if !merge.KeepsLive(c) {
-			return nil, fault.New(fault.Conflict, "Another entry has been published as %s, and a change may not write over it. Put %s in keepLive: yours then stays as a draft, which you can give another slug.", c.Path, v.ShownID(c))
+			return nil, fault.New(fault.Conflict,
+				"Another entry has been published as %s, and a change may not write over it. Put %s in keepLive: yours then stays as a draft, which you can give another slug.", c.Path, v.ShownID(c))
 		}
 		record, recordPath := e.Record, snapshot.Records.Path(e.ID)
 		record.Offline, record.PublishedAt = true, time.Time{}

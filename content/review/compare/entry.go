@@ -147,7 +147,8 @@ func fileFields(before, after side) []describe.Field {
 		})
 		return withFrontMatter(describe.InFile, fieldsBetween(describe.InFile, dropped, after.fileValues), nil, after.file)
 	}
-	return withFrontMatter(describe.InFile, fieldsBetween(describe.InFile, before.fileValues, after.fileValues), before.file, after.file)
+	fields := fieldsBetween(describe.InFile, before.fileValues, after.fileValues)
+	return withFrontMatter(describe.InFile, fields, before.file, after.file)
 }
 
 // pendingFields are the values that change in what is not on the site: the draft, or the text in the trash.

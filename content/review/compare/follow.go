@@ -84,7 +84,8 @@ func (f *follower) linksOf(item *Item) *followedLinks {
 		case from.Anchor != to.Anchor:
 			// The heading that it led to must be gone, and the one that it leads to new.
 			if !isItem || to.Entry == nil || after.HasAnchor(to.Entry, link.InDraft, link.Form, from.Anchor) ||
-				!after.HasAnchor(to.Entry, link.InDraft, link.Form, to.Anchor) || before.HasAnchor(from.Entry, false, was.Form, to.Anchor) {
+				!after.HasAnchor(to.Entry, link.InDraft, link.Form, to.Anchor) ||
+				before.HasAnchor(from.Entry, false, was.Form, to.Anchor) {
 				continue
 			}
 		case hasMoved:

@@ -112,7 +112,9 @@ func commentOf(c forge.Comment) ledger.Comment {
 // IsEcho reports whether a forge's comment is one that Galley posted there.
 func IsEcho(all []ledger.Thread, c forge.Comment) bool {
 	return slices.ContainsFunc(all, func(t ledger.Thread) bool {
-		return slices.ContainsFunc(t.Comments, func(own ledger.Comment) bool { return !own.FromForge && c.ID != "" && own.ForgeID == c.ID })
+		return slices.ContainsFunc(t.Comments, func(own ledger.Comment) bool {
+			return !own.FromForge && c.ID != "" && own.ForgeID == c.ID
+		})
 	})
 }
 
