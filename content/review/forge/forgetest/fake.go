@@ -87,6 +87,8 @@ var statusWords = map[forge.CheckState]string{forge.Pending: "pending", forge.Pa
 func newFake(t testing.TB, kind forge.Kind) *fake {
 	f := &fake{t: t, kind: kind, api: http.NewServeMux(), root: t.TempDir(), checks: map[string][]forge.Check{}}
 	f.runs = map[string][]Run{}
+	_, err := descriptions[kind]() // which is slow, and so is not left to the first request
+	must(t, err)
 	if kind == forge.GitHub {
 		f.origin = f.newBare(1, Reviewer, "init", "-qb", "main")
 		githubAPI{f}.route()
