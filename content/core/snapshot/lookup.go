@@ -94,6 +94,11 @@ func (s *Snapshot) WithSlug(collection, slug string) iter.Seq[*Entry] {
 	return s.find(s.lookups[bySlug].Under(slugKey(collection, slug, "")))
 }
 
+// WithSlugIn is WithSlug for one locale.
+func (s *Snapshot) WithSlugIn(collection, slug, locale string) iter.Seq[*Entry] {
+	return s.find(s.lookups[bySlug].With(slugKey(collection, slug, locale)))
+}
+
 // WithSlugPrefix is WithSlug for slugs that start with prefix.
 func (s *Snapshot) WithSlugPrefix(collection, prefix string) iter.Seq[*Entry] {
 	return s.find(s.lookups[bySlug].Under(collection + "\x00" + schema.FoldName(prefix)))

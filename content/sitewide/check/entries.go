@@ -46,8 +46,8 @@ func sharedSlug(e suspect) {
 	if e.Slug == "" || e.Trashed != nil {
 		return
 	}
-	for other := range e.site.WithSlug(e.Collection, e.Slug) {
-		if other.ID != e.ID && other.Trashed == nil && other.Locale == e.Locale && other.Place.Date == e.Place.Date {
+	for other := range e.site.WithSlugIn(e.Collection, e.Slug, e.Locale) {
+		if other.ID != e.ID && other.Trashed == nil && other.Place.Date == e.Place.Date {
 			e.report(false, "This entry and %s both have the slug %q. Rename one of them.", fileOf(other), e.Slug)
 		}
 	}

@@ -116,8 +116,8 @@ func smallSite(t *testing.T) *sitetest.Site {
 func TestADryRunListsMentionsAndWritesNothing(t *testing.T) {
 	s := smallSite(t)
 	c := s.Reviewed("agent", access.Editor)
-	c.Call("content_move", M{"from": "content/docs/a.md", "to": "content/docs/c", "dryRun": true}).Expect("change", nil, "entries", 1, "links", 2,
-		"moved.0.url", "/docs/c/", "mentions.*.path", []string{"data/sidebar.yaml", "hugo.toml"}, "mentions.*.line", []int{2, 2})
+	c.Call("content_move", M{"from": "content/docs/a.md", "to": "content/docs/c", "dryRun": true}).Expect("change", nil, "entries", 1, "links", 3,
+		"moved.0.url", "/docs/c/", "files", []string{"hugo.toml"}, "mentions.*.path", []string{"data/sidebar.yaml"}, "mentions.*.line", []int{2})
 	for to, code := range map[string]string{"content/docs/b.md": "SLUG_CONFLICT", "layouts/a.md": "VALIDATION_ERROR", ".git/a": "VALIDATION_ERROR", "content/docs/a/b": "VALIDATION_ERROR"} {
 		c.Refused(code, "content_move", M{"from": "content/docs/a.md", "to": to})
 	}
@@ -144,7 +144,7 @@ func TestRightsAndLocks(t *testing.T) {
 	s.Admin().REST("POST", "/content/news/n/lock", M{})
 	editor := s.Direct("editor", access.Editor)
 	editor.Refused("ENTRY_LOCKED", "content_move", M{"from": "content/news", "to": "content/blog"})
-	editor.Call("content_move", M{"from": "content/docs/a.md", "to": "content/docs/c.md"}).Expect("links", 1, "refused.*.path", []string{"content/news/n.md"})
+	editor.Call("content_move", M{"from": "content/docs/a.md", "to": "content/docs/c.md"}).Expect("links", 2, "refused.*.path", []string{"content/news/n.md"})
 	if !strings.Contains(s.Read("content/docs/c.md"), "/docs/a/") {
 		t.Error("no redirect for the link that stays")
 	}
