@@ -63,10 +63,12 @@ func List(v *core.View, in ListInput) (Page, error) {
 func (in ListInput) checkKeys(v *core.View, collections []*schema.Collection) error {
 	check := func(verb, key string) error {
 		_, isStandard := v.Generator.Key(strings.TrimPrefix(key, dataPrefix))
-		if isStandard || len(collections) == 0 || slices.ContainsFunc(collections, func(c *schema.Collection) bool { return isListKey(c, key) }) {
+		isKnown := slices.ContainsFunc(collections, func(c *schema.Collection) bool { return isListKey(c, key) })
+		if isStandard || isKnown || len(collections) == 0 {
 			return nil
 		}
-		return fault.New(fault.Validation, "Cannot %s by %.200q. Use %s, or a field of %s.", verb, key, listKeys, cmp.Or(in.Collection, "a collection"))
+		return fault.New(fault.Validation, "Cannot %s by %.200q. Use %s, or a field of %s.",
+			verb, key, listKeys, cmp.Or(in.Collection, "a collection"))
 	}
 	err := check("order", in.OrderBy)
 	for _, m := range in.Where {

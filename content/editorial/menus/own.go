@@ -41,7 +41,10 @@ func ownMenus(v *core.View) (own []navigation.Menu) {
 
 func describeOwn(s *snapshot.Snapshot, own navigation.Menu) Menu {
 	id := access.DeriveID("site menu", own.Path, own.Name)
-	menu := Menu{ID: id, Name: own.Name, Label: own.Name, Locale: s.Config.Locales.Default, TranslationGroup: id, Path: own.Path, Line: own.Line}
+	menu := Menu{
+		ID: id, Name: own.Name, Label: own.Name, Locale: s.Config.Locales.Default, TranslationGroup: id,
+		Path: own.Path, Line: own.Line,
+	}
 	if r := s.State.Latest(own.Path); r.Exists() {
 		menu.CreatedAt, menu.UpdatedAt = core.TimeOf(snapshot.Born(r)), core.TimeOf(r.Commit.Time)
 	}

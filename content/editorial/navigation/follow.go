@@ -32,7 +32,8 @@ func Follow(tx *core.Tx, shift *core.Shift, report *core.References) error {
 
 // inData finds addresses anywhere in a file. It is not known what they are for, so none is removed.
 var inData = generator.Navigation{
-	Keys: []string{""}, Links: map[string]generator.Naming{generator.ListItem: generator.ByRootedURL, generator.AnyKey: generator.ByRootedURL},
+	Keys:  []string{""},
+	Links: map[string]generator.Naming{generator.ListItem: generator.ByRootedURL, generator.AnyKey: generator.ByRootedURL},
 }
 
 // dataFiles reads those that may have one of the addresses. They are too many and too large to keep.

@@ -88,8 +88,14 @@ func (f *file) menusIn(place *generator.Navigation, region literal.Region) (menu
 			add(menu.Key, menu)
 		}
 	case top.Kind == literal.List:
-		keys := slices.DeleteFunc(slices.Clone(region.Keys), func(key string) bool { return key == "default" || slices.Contains(childKeys, key) })
-		add(slices.Concat([]string{generator.Stem(path.Base(f.Path))}, keys)[len(keys)], top)
+		keys := slices.DeleteFunc(slices.Clone(region.Keys), func(key string) bool {
+			return key == "default" || slices.Contains(childKeys, key)
+		})
+		name := generator.Stem(path.Base(f.Path))
+		if len(keys) > 0 {
+			name = keys[len(keys)-1]
+		}
+		add(name, top)
 	}
 	return menus
 }

@@ -104,7 +104,11 @@ func (f *File) splices(n *Node, e Edits) (all []splice) {
 			all = append(all, f.splices(item, e)...)
 		}
 	}
-	if last := len(n.Items) - 1; n.bracketed && len(kept) > 0 && e.Removed[n.Items[last]] && f.afterComma(n.Items[last]) == n.Items[last].tail {
+	if !n.bracketed || len(kept) == 0 {
+		return all
+	}
+	last := n.Items[len(n.Items)-1]
+	if e.Removed[last] && f.afterComma(last) == last.tail { // no comma came last, so none may now
 		end := f.afterComma(kept[len(kept)-1])
 		start := end - len(",")
 		if next := n.Items[slices.Index(n.Items, kept[len(kept)-1])+1]; !f.startsLine(next.lead) {

@@ -169,7 +169,8 @@ func (in EditInput) write(tx *core.Tx, before string) (after string, err error) 
 		err = svg.Check(after)
 	}
 	if err != nil {
-		return "", fault.New(fault.Validation, "Nothing was written, because the file would not be sound: %s.", snapshot.ProblemIn(in.Path, err))
+		return "", fault.New(fault.Validation, "Nothing was written, because the file would not be sound: %s.",
+			snapshot.ProblemIn(in.Path, err))
 	}
 	return after, nil
 }

@@ -107,11 +107,13 @@ func (t text) section(name string) (first, last int, err error) {
 	}
 	switch len(matches) {
 	case 0:
-		return 0, 0, fault.New(fault.NotFound, "%s has no heading %.100q. Its headings, with their lines: %s", t.path, name, strings.Join(t.outline(), "; "))
+		return 0, 0, fault.New(fault.NotFound, "%s has no heading %.100q. Its headings, with their lines: %s",
+			t.path, name, strings.Join(t.outline(), "; "))
 	case 1:
 		return first, last, nil
 	}
-	return 0, 0, fault.New(fault.Conflict, "%s has %d sections called %.100q. Pass one of these as lines: %.500s.", t.path, len(matches), name, strings.Join(lines, ", "))
+	return 0, 0, fault.New(fault.Conflict, "%s has %d sections called %.100q. Pass one of these as lines: %.500s.",
+		t.path, len(matches), name, strings.Join(lines, ", "))
 }
 
 // endOf returns the last line of the section under the first of the headings.
