@@ -53,15 +53,15 @@ class Writing {
       text: this.box.value,
       label: this.control.dataset.label,
       readOnly: this.box.matches(":disabled"),
-      changed: (text) => {
-        this.box.value = text;
+      changed: () => {
         announce(this.box);
         renderSoon();
       },
       dropped: (files, place) => this.addFiles(files, place),
       link: () => this.addLink(),
     });
-    this.box.addEventListener("change", () => this.editor.setText(this.box.value));
+    // The box answers for the editor. Copying a long text into it at each key would make typing lag.
+    Object.defineProperty(this.box, "value", { get: () => this.editor.text, set: (text) => this.editor.setText(text) });
     this.box.closest("label").onclick = () => this.editor.focus();
     if (hadFocus) this.editor.focus();
   }

@@ -14,9 +14,7 @@ function renew(old, fresh) {
     return enliven(fresh);
   }
   // An editor keeps its cursor and what it can undo.
-  const box = one(old, "textarea");
-  box.value = one(fresh, "textarea").value;
-  box.dispatchEvent(new Event("change"));
+  one(old, "textarea").value = one(fresh, "textarea").value;
   old.dataset.value = fresh.dataset.value ?? "null";
   old.dataset.look = lookOf(old);
 }

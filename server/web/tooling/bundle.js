@@ -6,7 +6,7 @@ process.chdir(import.meta.dirname);
 const target = "../assets/editor.bundle.js";
 
 const { outputFiles, metafile } = await build({
-  entryPoints: ["editor/editor.js"], outfile: target, bundle: true, minify: true, format: "esm", target: "es2023",
+  absWorkingDir: import.meta.dirname, entryPoints: ["editor/editor.js"], outfile: target, bundle: true, minify: true, format: "esm", target: "es2023",
   lineLimit: 500, legalComments: "none", metafile: true, write: false,
 });
 

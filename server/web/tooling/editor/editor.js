@@ -16,7 +16,7 @@ import { look } from "./look.js";
  * @property {string} text
  * @property {string} label
  * @property {boolean} readOnly
- * @property {(text: string) => void} changed
+ * @property {() => void} changed
  * @property {(files: File[], place: Place) => void} dropped is called for files that are pasted too
  * @property {() => void} link
  */
@@ -59,15 +59,19 @@ export class Editor {
         paste: (event) => take(event.clipboardData),
         drop: (event, view) => take(event.dataTransfer, view.posAtCoords({ x: event.clientX, y: event.clientY }, false)),
       }),
-      EditorView.updateListener.of(({ docChanged, changes, state }) => {
+      EditorView.updateListener.of(({ docChanged, changes }) => {
         if (!docChanged) return;
         for (const place of this.#places) {
           place.to = changes.mapPos(place.to, -1);
           place.from = Math.min(changes.mapPos(place.from, 1), place.to);
         }
-        changed(state.doc.toString());
+        changed();
       }),
     ];
+  }
+
+  get text() {
+    return this.#view.state.doc.toString();
   }
 
   focus() {
@@ -76,7 +80,7 @@ export class Editor {
 
   /** setText changes no more than it must, so that the cursor stays. It is not the person's to undo. @param {string} text */
   setText(text) {
-    const old = this.#view.state.doc.toString();
+    const old = this.text;
     const most = Math.min(old.length, text.length);
     let [start, end] = [0, 0];
     while (start < most && old[start] === text[start]) start++;
