@@ -24,6 +24,7 @@ function start(form) {
 }
 
 if (!JSON.rawJSON) toast("This browser is too old for the console, which cannot save in it. Use one from 2025 or later.", true);
+document.body.dataset.ready = "";
 showTimes(document);
 forms().forEach(start);
 
