@@ -21,9 +21,10 @@ var buildsOn = map[string][]string{
 	"server":  {"mcp", "content"},
 	"cmd":     {"server", "mcp", "content", "schema", "repo", "fixtures"},
 
-	"mcp/shape":       {"schema/value"},                             // arguments hold users' own data
+	"mcp/shape":       {"schema"},                                   // arguments hold users' own data, and have the same issues
 	"server/console":  {"schema"},                                   // forms are drawn from field types
 	"server/githttp":  {"repo/excerpt", "repo/history", "repo/odb"}, // it serves the repository itself
+	"server/login":    {"repo/disk"},                                // it saves a token durably
 	"server/webhooks": {"repo/disk"},                                // it saves its queue durably
 }
 
@@ -90,7 +91,7 @@ func TestImportRules(t *testing.T) {
 		{"content/review/changes", module + "content/delivery/export", false},
 		{"content/unranked", module + "content/format/codec", false},
 		{"mcp/shape", module + "schema/value", true},
-		{"mcp/shape", module + "schema", false},
+		{"mcp/shape", module + "repo", false},
 		{"mcp/tools", module + "schema/value", false},
 		{"server/console/form", module + "schema", true},
 		{"server/app", module + "repo/gitdir", false},

@@ -1,14 +1,12 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/galley-cms/galley/content/transfer"
+	"github.com/galley-cms/galley/repo/disk"
 )
 
 func (t *transferring) exportCommand() *cobra.Command {
@@ -19,7 +17,7 @@ func (t *transferring) exportCommand() *cobra.Command {
 			return t.withService(cmd, func(service transferService) error {
 				status, err := t.export(cmd, service, comments)
 				if err == nil {
-					err = saveAs(args[0], func(staged string) error { return service.download(cmd.Context(), status.Operation.ID, staged) })
+					err = disk.Replace(args[0], func(staged string) error { return service.download(cmd.Context(), status.Operation.ID, staged) })
 				}
 				if err != nil {
 					return err
@@ -50,21 +48,4 @@ func (t *transferring) export(cmd *cobra.Command, service transferService, comme
 		return status.Step, err
 	})
 	return status, err
-}
-
-// saveAs has write fill an empty file, which only then replaces the one at path.
-func saveAs(path string, write func(staged string) error) error {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return err
-	}
-	staged, err := os.CreateTemp(filepath.Dir(path), ".galley-export")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(staged.Name())
-	if err := errors.Join(write(staged.Name()), staged.Sync(), staged.Close()); err != nil {
-		return err
-	}
-	return os.Rename(staged.Name(), path)
 }

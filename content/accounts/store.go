@@ -77,21 +77,21 @@ func createIfMissing(path string) error {
 	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	dir, staged := filepath.Dir(path), path+".new"
-	if err := errors.Join(os.MkdirAll(dir, 0o700), os.RemoveAll(staged)); err != nil {
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	db, err := bbolt.Open(staged, 0o600, nil)
+	err := disk.Replace(path, func(staged string) error {
+		db, err := bbolt.Open(staged, 0o600, nil)
+		if err != nil {
+			return err
+		}
+		return db.Close()
+	})
 	if err != nil {
 		return err
 	}
-	if err = db.Close(); err == nil {
-		err = os.Rename(staged, path)
-	}
-	if err != nil {
-		return err
-	}
-	return disk.OS{}.Sync(dir, filepath.Dir(dir))
+	return disk.OS{}.Sync(filepath.Dir(dir))
 }
 
 // Close releases the store for other processes.

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/schema"
 )
 
 // Decode fills the struct that into points to, which must be of the shape's
@@ -53,7 +54,7 @@ type decoder struct {
 	// text is the JSON that is being read.
 	text   []byte
 	path   []string
-	issues []Issue
+	issues []schema.Issue
 }
 
 type readFunc func(*jsontext.Decoder) error

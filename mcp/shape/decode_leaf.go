@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )
 
@@ -30,7 +31,7 @@ func (d *decoder) expect(in *jsontext.Decoder, jsonType string, next func(*jsont
 			return d.read(inner, next)
 		}
 	}
-	d.report(InvalidType, "must be of type %s, not %s", jsonType, got)
+	d.report(schema.IssueInvalidType, "must be of type %s, not %s", jsonType, got)
 	return nil
 }
 
@@ -71,7 +72,7 @@ func (d *decoder) scalar(in *jsontext.Decoder, s *Shape, into reflect.Value) err
 func (d *decoder) number(digits string, s *Shape, into reflect.Value) {
 	n, _ := strconv.ParseFloat(digits, 64) // out of range gives ±Inf, which setNumber refuses
 	if s.form == formInteger && n != math.Trunc(n) {
-		d.report(InvalidType, "must be a whole number")
+		d.report(schema.IssueInvalidType, "must be a whole number")
 		return
 	}
 	before := len(d.issues)
@@ -80,7 +81,7 @@ func (d *decoder) number(digits string, s *Shape, into reflect.Value) {
 		digits = strconv.FormatInt(int64(n), 10) // 1.0 and 1e2 are integers too
 	}
 	if !setNumber(into, digits) && len(d.issues) == before {
-		d.report(InvalidValue, "is out of range")
+		d.report(schema.IssueInvalidValue, "is out of range")
 	}
 }
 
@@ -134,9 +135,9 @@ func (d *decoder) opaque(in *jsontext.Decoder, s *Shape, into reflect.Value) err
 	switch {
 	case err == nil:
 	case s.goType == timeType:
-		d.report(InvalidFormat, "must be an RFC 3339 time, such as 2027-01-31T09:00:00Z")
+		d.report(schema.IssueInvalidFormat, "must be an RFC 3339 time, such as 2027-01-31T09:00:00Z")
 	default:
-		d.report(InvalidValue, "is not valid: %v", cause(err))
+		d.report(schema.IssueInvalidValue, "is not valid: %v", cause(err))
 	}
 	return nil
 }

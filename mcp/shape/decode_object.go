@@ -4,6 +4,8 @@ import (
 	"reflect"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/galley-cms/galley/schema"
 )
 
 // eachMember reads an object, and calls member to read each value.
@@ -63,7 +65,7 @@ func (d *decoder) repeated(in *jsontext.Decoder, s *Shape, first reflect.Value) 
 	second := reflect.New(s.goType).Elem()
 	err := d.value(in, s, second)
 	if !reflect.DeepEqual(first.Interface(), second.Interface()) {
-		d.report(InvalidValue, "is given twice, with different values; give it in one place")
+		d.report(schema.IssueInvalidValue, "is given twice, with different values; give it in one place")
 	}
 	return err
 }
@@ -72,7 +74,7 @@ func (d *decoder) requireFields(r *record, given fieldSet) {
 	for i := range r.fields {
 		if f := &r.fields[i]; f.required && given&(1<<i) == 0 {
 			d.push(f.name)
-			d.report(Required, "is required")
+			d.report(schema.IssueRequired, "is required")
 			d.pop()
 		}
 	}

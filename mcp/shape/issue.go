@@ -5,33 +5,12 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/schema"
 )
-
-// IssueCode is the kind of an Issue.
-type IssueCode string
-
-// The kinds of issue.
-const (
-	Required      IssueCode = "required"
-	UnknownField  IssueCode = "unknown_field"
-	InvalidType   IssueCode = "invalid_type"
-	InvalidValue  IssueCode = "invalid_value"
-	InvalidFormat IssueCode = "invalid_format"
-	TooSmall      IssueCode = "too_small"
-	TooBig        IssueCode = "too_big"
-)
-
-// Issue is one thing wrong with the arguments.
-type Issue struct {
-	// Path is like "edits.0.find", and empty for the arguments as a whole.
-	Path    string    `json:"path"`
-	Code    IssueCode `json:"code"`
-	Message string    `json:"message"`
-}
 
 // Issues is the details of the validation fault that Decode returns.
 type Issues struct {
-	Issues []Issue `json:"issues"`
+	Issues []schema.Issue `json:"issues"`
 }
 
 // maxIssues keeps the reply to a long list of bad items short.
@@ -39,7 +18,7 @@ const maxIssues = 20
 
 // report records an issue at the current path. The format continues a
 // sentence whose subject is the argument.
-func (d *decoder) report(code IssueCode, format string, args ...any) {
+func (d *decoder) report(code schema.IssueCode, format string, args ...any) {
 	if len(d.issues) == maxIssues {
 		return
 	}
@@ -47,15 +26,15 @@ func (d *decoder) report(code IssueCode, format string, args ...any) {
 	if len(d.path) > 0 {
 		subject = fmt.Sprintf("Argument %.200q", path)
 	}
-	d.issues = append(d.issues, Issue{Path: path, Code: code, Message: subject + " " + fmt.Sprintf(format, args...) + "."})
+	d.issues = append(d.issues, schema.Issue{Path: path, Code: code, Message: subject + " " + fmt.Sprintf(format, args...) + "."})
 }
 
 func (d *decoder) reportUnknown(r *record) {
 	if len(r.fields) == 0 {
-		d.report(UnknownField, "is unknown; none is taken here")
+		d.report(schema.IssueUnknownField, "is unknown; none is taken here")
 		return
 	}
-	d.report(UnknownField, "is unknown; the valid ones are %s", strings.Join(r.names(), ", "))
+	d.report(schema.IssueUnknownField, "is unknown; the valid ones are %s", strings.Join(r.names(), ", "))
 }
 
 func (d *decoder) fault() error {

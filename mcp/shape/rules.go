@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/galley-cms/galley/schema"
 )
 
 // rules are the limits that a field's tags put on its value.
@@ -57,10 +59,10 @@ func parseBound(text string) *float64 {
 
 func (d *decoder) checkString(r *rules, text string) {
 	if r.enum != nil && !slices.Contains(r.enum, text) {
-		d.report(InvalidValue, "must be one of %s, not %.60q", strings.Join(r.enum, ", "), text)
+		d.report(schema.IssueInvalidValue, "must be one of %s, not %.60q", strings.Join(r.enum, ", "), text)
 	}
 	if r.pattern != nil && !r.pattern.MatchString(text) {
-		d.report(InvalidFormat, "must match %s", r.pattern)
+		d.report(schema.IssueInvalidFormat, "must match %s", r.pattern)
 	}
 	if r.min != nil || r.max != nil {
 		d.checkBounds(r, float64(utf8.RuneCountInString(text)), "have a length of")
@@ -71,8 +73,8 @@ func (d *decoder) checkString(r *rules, text string) {
 func (d *decoder) checkBounds(r *rules, n float64, verb string) {
 	switch {
 	case r.min != nil && n < *r.min:
-		d.report(TooSmall, "must %s at least %.15g", verb, *r.min)
+		d.report(schema.IssueTooSmall, "must %s at least %.15g", verb, *r.min)
 	case r.max != nil && n > *r.max:
-		d.report(TooBig, "must %s at most %.15g", verb, *r.max)
+		d.report(schema.IssueTooBig, "must %s at most %.15g", verb, *r.max)
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/gofrs/flock"
 	"golang.org/x/oauth2"
+
+	"github.com/galley-cms/galley/repo/disk"
 )
 
 // credential is the path of the file that holds a server's tokens.
@@ -48,15 +50,11 @@ func (c credential) read() (*oauth2.Token, error) {
 
 // write replaces the file in one step, with one that only its owner can read.
 func (c credential) write(token *oauth2.Token) error {
-	file, err := os.CreateTemp(filepath.Dir(string(c)), "new")
+	text, err := json.Marshal(token)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(json.MarshalWrite(file, token), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), string(c))
+	return disk.NewPrivate(disk.OS{}, filepath.Dir(string(c))).Save(filepath.Base(string(c)), text)
 }
 
 func (c credential) remove() error { return os.Remove(string(c)) }

@@ -21,7 +21,7 @@ func hadField(c *schema.Collection, e *snapshot.Entry, field string) bool {
 
 // withCleared adds the nulls to the data of an entry's draft.
 func (p presenter) withCleared(e *snapshot.Entry, data value.Object) value.Object {
-	if e.Draft == nil || (e.File == nil && e.Record.Cleared == nil) || !p.SeesDrafts() {
+	if e.Draft == nil || (e.File == nil && e.Record.Cleared == nil) || !p.Project(e).HasDraft {
 		return data
 	}
 	c := p.Collection(e.Collection)

@@ -9,27 +9,15 @@ import (
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
-	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/schema"
 )
-
-// shownTo returns the text of an entry that the caller reads, or nil.
-func shownTo(v *core.View, e *snapshot.Entry) *codec.Document {
-	if v.SeesDrafts() {
-		return e.Working
-	}
-	return e.Live()
-}
-
-// visible reports whether the caller may know of an entry outside the trash.
-func visible(v *core.View, e *snapshot.Entry) bool {
-	return e != nil && e.Trashed == nil && (v.SeesDrafts() || e.Live() != nil)
-}
 
 func inTrash(_ *core.View, e *snapshot.Entry) bool { return e != nil && e.Trashed != nil }
 
 // Find returns the entry that target names, if the caller may read it and its files parse.
-func Find(v *core.View, target Target) (*snapshot.Entry, error) { return find(v, target, visible) }
+func Find(v *core.View, target Target) (*snapshot.Entry, error) {
+	return find(v, target, (*core.View).Shows)
+}
 
 func find(v *core.View, target Target, accept func(*core.View, *snapshot.Entry) bool) (*snapshot.Entry, error) {
 	if target.Collection != "" {

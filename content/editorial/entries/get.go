@@ -39,7 +39,7 @@ func Get(v *core.View, in GetInput) (GetResult, error) {
 	}
 	in.Markdown = in.Markdown || in.Lines != ""
 	p := present(v, e.Collection, in.Format, in.Fields)
-	got, shown := GetResult{Result: p.result(e)}, shownTo(v, e)
+	got, shown := GetResult{Result: p.result(e)}, v.Project(e).Text
 	if in.Revision != "" {
 		if err := v.Caller.RequireRole(access.Contributor, "read revisions"); err != nil {
 			return GetResult{}, err
@@ -174,8 +174,8 @@ func Translations(v *core.View, target Target) (TranslationGroup, error) {
 	}
 	group := TranslationGroup{TranslationGroup: e.Group}
 	for _, t := range v.Translations(e.Group) {
-		if visible(v, t) {
-			group.Translations = append(group.Translations, Translation{t.ID, t.Locale, core.OrNull(t.Slug), v.StatusOf(t), core.TimeOf(updatedAt(t, v.SeesDrafts()))})
+		if v.Shows(t) {
+			group.Translations = append(group.Translations, Translation{t.ID, t.Locale, core.OrNull(t.Slug), v.StatusOf(t), core.TimeOf(v.Project(t).UpdatedAt)})
 		}
 	}
 	return group, nil

@@ -86,22 +86,20 @@ func present(v *core.View, collection string, format Format, only []string) pres
 }
 
 func (p presenter) item(e *snapshot.Entry) Item {
-	c := p.Collection(e.Collection)
+	c, seen := p.Collection(e.Collection), p.Project(e)
 	item := Item{
-		ID: e.ID, Type: e.Collection, Slug: core.OrNull(e.Slug), Status: e.Status, Data: p.withCleared(e, p.data(e, shownTo(p.View, e))),
-		AuthorID: core.OrNull(e.Record.Owner), CreatedAt: core.TimeOf(e.CreatedAt), UpdatedAt: core.TimeOf(updatedAt(e, p.SeesDrafts())),
-		PublishedAt: core.TimeOrNull(publishedAt(c, e)), Version: e.Version, Locale: e.Locale, TranslationGroup: e.Group,
-		Path: e.Path, URL: core.OrNull(URL(p.Snapshot, e)), Aside: p.aside(e, shownTo(p.View, e)), isBrief: p.Brief,
+		ID: e.ID, Type: e.Collection, Slug: core.OrNull(e.Slug), Status: e.Status, Data: p.withCleared(e, p.data(e, seen.Text)),
+		AuthorID: core.OrNull(e.Record.Owner), CreatedAt: core.TimeOf(e.CreatedAt), UpdatedAt: core.TimeOf(seen.UpdatedAt),
+		PublishedAt: core.TimeOrNull(publishedAt(c, e)), Version: seen.Version, Locale: e.Locale, TranslationGroup: e.Group,
+		Path: e.Path, URL: core.OrNull(URL(p.Snapshot, e)), Aside: p.aside(e, seen.Text), isBrief: p.Brief,
+		ScheduledAt: core.TimeOrNull(seen.ScheduledAt), Conflicts: clashingFields(c, seen.Clashes),
 	}
 	if e.Live() != nil {
 		item.LiveRevisionID = committedRevisionID(e, e.FileRevision())
 		item.Withheld = p.Withheld(e, p.now())
 	}
-	if p.SeesDrafts() {
-		item.DraftRevisionID, item.ScheduledAt = committedRevisionID(e, e.DraftRevision()), core.TimeOrNull(e.Record.ScheduledAt)
-		item.Conflicts = clashingFields(c, e.Clashes)
-	} else if e.Live() != nil {
-		item.Version = e.LiveVersion()
+	if seen.HasDraft {
+		item.DraftRevisionID = committedRevisionID(e, e.DraftRevision())
 	}
 	if e.Trashed != nil {
 		item.DeletedAt = core.TimeOrNull(e.Trashed.DeletedAt)
@@ -124,17 +122,7 @@ func (p presenter) result(e *snapshot.Entry) Result {
 	if !p.Brief {
 		item.LiveData = p.liveData(e)
 	}
-	if !p.SeesDrafts() && e.Live() != nil {
-		return Result{item, e.LiveRev()}
-	}
-	return Result{item, e.Rev()}
-}
-
-func updatedAt(e *snapshot.Entry, withDrafts bool) time.Time {
-	if withDrafts || e.Live() == nil {
-		return e.UpdatedAt
-	}
-	return e.LiveUpdatedAt()
+	return Result{item, p.Project(e).Rev()}
 }
 
 // resultFor is the reply of a write to an entry.

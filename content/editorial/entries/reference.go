@@ -50,7 +50,7 @@ func Referent(s *snapshot.Snapshot, f *schema.Field, ref, locale string) *snapsh
 
 // referenceID returns the id for a stored reference, or that itself if it leads nowhere.
 func (p presenter) referenceID(f *schema.Field, ref, locale string) string {
-	if e := Referent(p.Snapshot, f, ref, locale); visible(p.View, e) {
+	if e := Referent(p.Snapshot, f, ref, locale); p.Shows(e) {
 		return e.ID
 	}
 	return ref

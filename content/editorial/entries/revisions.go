@@ -143,7 +143,7 @@ func textAt(v *core.View, e *snapshot.Entry, id string) (pastText, error) {
 // entryOfRevision returns the entry, outside the trash, that a revision's id names.
 func entryOfRevision(v *core.View, id string) (*snapshot.Entry, error) {
 	_, entryID, _ := strings.Cut(id, "-")
-	if e := v.Entry(entryID); visible(v, e) {
+	if e := v.Entry(entryID); v.Shows(e) {
 		return e, nil
 	}
 	return nil, revisionNotFound(id)

@@ -30,9 +30,8 @@ func (s Selection) Filter(v *core.View, locale string) (func(*snapshot.Entry) bo
 	if len(glob) > maxGlob || strings.Count(glob, "{") > maxChoices || !doublestar.ValidatePattern(glob) {
 		return nil, fault.New(fault.Validation, "path is not a folder or a glob of at most %d bytes, such as content/docs/**/*.md.", maxGlob)
 	}
-	seesDrafts := v.SeesDrafts()
 	return func(e *snapshot.Entry) bool {
-		return e.Trashed == nil && (seesDrafts || e.Live() != nil) &&
+		return v.Shows(e) &&
 			(s.Collection == "" || e.Collection == s.Collection) && (locale == "" || strings.EqualFold(e.Locale, locale)) &&
 			(glob == "" || snapshot.Inside(glob, e.Path) || doublestar.MatchUnvalidated(glob, e.Path))
 	}, nil

@@ -35,9 +35,9 @@ func Invalid(issues []schema.Issue) error {
 	if len(issues) == 0 {
 		return nil
 	}
-	const maxTold, maxListed = 10, 100
+	const maxDescribed, maxListed = 10, 100
 	var messages []string
-	for _, issue := range issues[:min(len(issues), maxTold)] {
+	for _, issue := range issues[:min(len(issues), maxDescribed)] {
 		messages = append(messages, issue.Message)
 	}
 	return fault.New(fault.Validation, "%s", strings.Join(messages, " ")).With(Issues{issues[:min(len(issues), maxListed)]})

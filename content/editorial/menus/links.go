@@ -35,7 +35,7 @@ func (l links) follow(item menufile.Item) destination {
 		if c, _ := l.Router.Route(item.Entry); c != nil {
 			to.collection = c.Slug
 		}
-		if e := l.entryAt(item.Entry); e != nil && (l.SeesDrafts() || e.Live() != nil) {
+		if e := l.entryAt(item.Entry); l.Shows(e) {
 			to.collection, to.id = e.Collection, e.ID
 		}
 		to.kind = typePost

@@ -35,7 +35,7 @@ func (d *Service) findJudged(caller *access.Caller, in Verdict, toDo string) (le
 	if err != nil {
 		return "", nil, err
 	}
-	return id, v, cmp.Or(requireHead(id, v.Branch, in.Head), requireSight(v, toDo))
+	return id, v, cmp.Or(requireHead(id, v.Branch, in.Head), requireAllReadable(v, toDo))
 }
 
 func requireHead(id ledger.ID, branch *history.State, head string) error {
@@ -194,13 +194,13 @@ type FindingDetails struct {
 }
 
 func unsound(found []check.Finding) error {
-	const maxTold = 10
+	const maxDescribed = 10
 	found = check.Errors(found)
 	if len(found) == 0 {
 		return nil
 	}
 	var listing strings.Builder
-	for _, f := range found[:min(len(found), maxTold)] {
+	for _, f := range found[:min(len(found), maxDescribed)] {
 		fmt.Fprintf(&listing, "\n  %s", f)
 	}
 	return fault.New(fault.Validation,

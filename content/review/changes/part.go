@@ -95,7 +95,7 @@ type PartInput struct {
 func (d *Service) Part(ctx context.Context, caller *access.Caller, in PartInput) (Result, error) {
 	contents, err := d.Contents(ctx, caller, in.Target)
 	if err == nil {
-		err = cmp.Or(requirePerson(caller, "merge"), requireSight(contents.View, "merge"))
+		err = cmp.Or(requirePerson(caller, "merge"), requireAllReadable(contents.View, "merge"))
 	}
 	if err != nil {
 		return Result{}, err

@@ -66,7 +66,7 @@ func (d *Service) Reread(ctx context.Context, person *access.Caller, target Targ
 func (d *Service) proofOf(person *access.Caller, detail Detail, contents *Contents) *Proof {
 	p := &Proof{Detail: detail, Contents: contents}
 	if contents != nil && contents.View.Branch != nil {
-		p.Refusal = cmp.Or(d.Site.RequireWriter(), requirePerson(person, "merge"), requireSight(contents.View, "merge"))
+		p.Refusal = cmp.Or(d.Site.RequireWriter(), requirePerson(person, "merge"), requireAllReadable(contents.View, "merge"))
 	}
 	return p
 }

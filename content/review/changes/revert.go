@@ -98,7 +98,7 @@ func (d *Service) undosOf(ctx context.Context, caller *access.Caller, r ledger.R
 		after := before.AdvanceUnder(&live.Config, s.after)
 		v := &core.View{Snapshot: after, Main: before, Site: d.Site, Caller: caller, Change: core.ChangeOf(r)}
 		comparison, err := compare.Between(v.Main, v.Snapshot)
-		if err = cmp.Or(err, requireSight(v, "undo")); err != nil {
+		if err = cmp.Or(err, requireAllReadable(v, "undo")); err != nil {
 			return nil, err
 		}
 		undos = append(undos, undo{s, comparison})

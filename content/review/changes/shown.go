@@ -44,8 +44,8 @@ func (d *Service) shownHeld(r ledger.Record, v *core.View) ([]buildcode.Code, er
 	return held, err
 }
 
-// requireSight keeps a person from vouching for a change with files that are hidden from them.
-func requireSight(v *core.View, toDo string) error {
+// requireAllReadable keeps a person from vouching for a change with files that are hidden from them.
+func requireAllReadable(v *core.View, toDo string) error {
 	for _, file := range history.Changed(v.Main.State, v.State) {
 		if v.Main.State.Visible(file) != v.State.Visible(file) && !v.MayKnowOf(file) {
 			return fault.New(fault.InsufficientPermissions,

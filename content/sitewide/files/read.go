@@ -203,10 +203,9 @@ func load(v *core.View, name string) (t text, err error) {
 	t = text{path: name, site: v.Generator}
 	e := entryAt(v, name)
 	switch {
-	case e != nil && !v.SeesDrafts():
-		t.source = e.Live().Source()
-	case e != nil && e.Problem == nil:
-		t.source, t.isDraft = e.Working.Source(), e.Draft != nil || e.Live() == nil
+	case e != nil && (e.Problem == nil || !v.SeesDrafts()):
+		seen := v.Project(e)
+		t.source, t.isDraft = seen.Text.Source(), seen.HasDraft
 	case e != nil:
 		t.source, err = snapshot.Text(v.State, e.FileRevision())
 	case sitefiles.MayRead(v, name):

@@ -121,7 +121,7 @@ func (f *finder) hits(v *core.View, e *snapshot.Entry) []hit {
 		return f.hitsIn(v, e, codec.Unparsed(source))
 	}
 	hits := f.hitsIn(v, e, e.File)
-	if e.Working == e.File || !v.SeesDrafts() {
+	if e.Working == e.File || !v.Project(e).HasDraft {
 		return hits
 	}
 	unmatched := map[string]int{}

@@ -28,7 +28,7 @@ func To(v *core.View, e *snapshot.Entry) Backlinks {
 	site, tails, all := Of(v.Snapshot), Tails{}, []Backlink{}
 	tails.AddEntry(site, e)
 	site.Towards(tails, func(from *snapshot.Entry, link Link) {
-		isReadable := v.SeesDrafts() || from.Live() != nil && !link.InDraft
+		isReadable := v.Shows(from) && (!link.InDraft || v.Project(from).HasDraft)
 		if from != e && isReadable && site.Resolve(from, link.Form, link.Target).Entry == e {
 			all = append(all, Backlink{from.Path, link.Line, link.Target, link.InDraft})
 		}

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/galley-cms/galley/content/core"
@@ -120,27 +119,17 @@ func byName(v *core.View, text string, in Scope) (matches []Match) {
 		}
 	}
 	slices.SortFunc(matches, func(a, b Match) int {
-		return cmp.Or(a.rank-b.rank, changedAt(v, b.Entry).Compare(changedAt(v, a.Entry)), strings.Compare(a.ID, b.ID))
+		return cmp.Or(a.rank-b.rank, v.Project(b.Entry).UpdatedAt.Compare(v.Project(a.Entry).UpdatedAt), strings.Compare(a.ID, b.ID))
 	})
 	return matches
 }
 
 // textOf returns what the caller may read of an entry, or nil.
 func textOf(v *core.View, e *snapshot.Entry) *codec.Document {
-	switch {
-	case e.Trashed != nil || !v.ReadsEntries():
+	if !v.Shows(e) || !v.ReadsEntries() {
 		return nil
-	case v.SeesDrafts():
-		return e.Working
 	}
-	return e.Live()
-}
-
-func changedAt(v *core.View, e *snapshot.Entry) time.Time {
-	if v.SeesDrafts() {
-		return e.UpdatedAt
-	}
-	return e.LiveUpdatedAt()
+	return v.Project(e).Text
 }
 
 // termKeys are where a collection's files hold terms, or lists of words that serve as such.

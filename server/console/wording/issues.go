@@ -85,13 +85,13 @@ func (c Call) ofField(issue schema.Issue) string {
 	return c.predicate(strings.TrimPrefix(issue.Message, issue.Path+" "))
 }
 
-func (c Call) ofArgument(issue shape.Issue) string {
+func (c Call) ofArgument(issue schema.Issue) string {
 	switch issue.Code {
-	case shape.Required:
+	case schema.IssueRequired:
 		return missing
-	case shape.InvalidFormat:
+	case schema.IssueInvalidFormat:
 		return misshapen
-	case shape.UnknownField:
+	case schema.IssueUnknownField:
 		return refused
 	}
 	return c.predicate(strings.TrimPrefix(issue.Message, fmt.Sprintf("Argument %q ", issue.Path)))
