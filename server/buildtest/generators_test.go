@@ -35,7 +35,7 @@ var realSites = map[string]realSite{
 
 // serveReal adopts a site of testdata, and sets the command that Galley suggests.
 func serveReal(t *testing.T, name string) site {
-	gittest.Need(t, realSites[name].program)
+	gittest.NeedGenerator(t, realSites[name].program)
 	archive, err := txtar.ParseFile(filepath.Join("testdata", name+".txtar"))
 	if err != nil {
 		t.Fatal(err)

@@ -2,8 +2,11 @@ package limitstest
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -71,10 +74,21 @@ func markdown(name, piece string) job {
 	}}
 }
 
-// byHand is the job of a file that a person commits.
+// save puts a file into the checkout in one step, so that the site never sees a part of it.
+func (s site) save(file, text string) {
+	const staged = ".git/being-saved"
+	s.Write(staged, text)
+	target := filepath.Join(s.Path, file)
+	err := errors.Join(os.MkdirAll(filepath.Dir(target), 0o777), os.Rename(filepath.Join(s.Path, staged), target))
+	if err != nil {
+		s.T.Fatal(err)
+	}
+}
+
+// byHand is the job of a file that a person saves.
 func byHand(name, opening, piece, closing string) job {
 	return job{name: "file/" + name, usual: 300, do: func(s site, slug string, n int) {
-		s.Write("content/notes/"+slug+".md", opening+numbered(piece, n)+closing)
+		s.save("content/notes/"+slug+".md", opening+numbered(piece, n)+closing)
 		gittest.Eventually(s.T, "the file shows", func() bool { return s.App.Site.Live().AtFile("content/notes/"+slug+".md") != nil })
 		s.use(slug)
 	}}
@@ -143,7 +157,7 @@ var jobs = []job{
 	}, true},
 	{"search query", 3, func(s site, _ string, n int) { s.call("search", M{"query": numbered("draft OR ", n)}) }, true},
 	{"page", 100, func(s site, slug string, n int) {
-		s.Write("pages/"+slug+".yaml", "root:\n  uid: top\n  component: Section\n  values:\n    cards-5e9b6d13:\n"+numbered("      - component: Card\n        values: {title-a06c83f9: moss §}\n", n))
+		s.save("pages/"+slug+".yaml", "root:\n  uid: top\n  component: Section\n  values:\n    cards-5e9b6d13:\n"+numbered("      - component: Card\n        values: {title-a06c83f9: moss §}\n", n))
 		gittest.Eventually(s.T, "the file shows", func() bool { return s.App.Site.Live().State.Latest("pages/" + slug + ".yaml").Exists() })
 		if shown := s.call("get_page", M{"name": slug}); bytes.Count(shown, []byte("moss")) != n {
 			s.T.Fatalf("the page lacks nodes: %.400s", shown)
