@@ -183,6 +183,11 @@ func (h *Host) Fork() (fork, remote string) {
 func (h *Host) Seed(from gittest.Dir) {
 	h.t.Helper()
 	from.Git("push", "-q", h.reviewerRemote(), "main")
+	h.AwaitFirstPush()
+}
+
+// AwaitFirstPush returns once the forge knows that the repository is no longer empty.
+func (h *Host) AwaitFirstPush() {
 	if g, isGitea := h.backend.(*giteaRepository); isGitea {
 		g.awaitFirstPush()
 	}
