@@ -39,7 +39,11 @@ func initCommand(g *globals) *cobra.Command {
 			case asJSON:
 				return printJSON(cmd.OutOrStdout(), report)
 			}
-			return printReport(cmd.OutOrStdout(), report)
+			err = printReport(cmd.OutOrStdout(), report)
+			if err == nil && report.Site != nil && !report.DryRun {
+				_, err = fmt.Fprint(cmd.OutOrStdout(), buildAdvice(builds.Suggest(report.Site)))
+			}
+			return err
 		},
 	}
 	cmd.Flags().BoolVar(&empty, "empty", false, "leave out the starter content")
@@ -104,9 +108,6 @@ func printReport(to io.Writer, report *setup.Report) error {
 	}
 	for _, note := range report.Notes {
 		fmt.Fprintln(table, note)
-	}
-	if report.Site != nil && !report.DryRun {
-		fmt.Fprint(table, buildAdvice(builds.Suggest(report.Site)))
 	}
 	return table.Flush()
 }
