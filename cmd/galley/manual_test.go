@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"net/url"
@@ -225,22 +226,51 @@ func TestWrongCommandsAndFlagsAreNoticed(t *testing.T) {
 }
 
 var (
-	exampleCall = regexp.MustCompile(`^(?:.*galley call |.*/api/tools/)?([a-z]+(?:_[a-z]+)+) +(?:'?\{|-H)`)
+	exampleCall = regexp.MustCompile(`^(?:.*galley call |.*/api/tools/)?([a-z]+(?:_[a-z]+)+) +(?:-H.*--json )?'?(\{.*\})`)
 	goPackage   = regexp.MustCompile(`go (?:test|run|install|build) (?:\S+ )*?\./([\w/-]*\w)`)
 )
 
-func TestManualToolsAndPackagesExist(t *testing.T) {
-	reference := readManual(t, "docs/tools.md") // generated from the catalogue
+func TestManualCallsToolsAsTheyAreDeclared(t *testing.T) {
+	calls := 0
 	for name, page := range manualPages(t) {
 		for _, code := range page.code {
 			call := exampleCall.FindStringSubmatch(code)
-			if call != nil && !regexp.MustCompile(`\b`+call[1]+`\b`).MatchString(reference) {
-				t.Errorf("%s: %s: there is no such tool", name, code)
+			if call == nil {
+				continue
 			}
-			if dir := goPackage.FindStringSubmatch(code); dir != nil {
-				if _, err := fs.Stat(project, dir[1]); err != nil {
-					t.Errorf("%s: %s: %v", name, code, err)
+			calls++
+			var tool struct {
+				InputSchema struct{ Properties map[string]any }
+			}
+			err := json.Unmarshal([]byte(readManual(t, "server/app/testdata/tools/"+call[1]+".json")), &tool)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var arguments map[string]any
+			_ = json.Unmarshal([]byte(call[2]), &arguments) // an example with parts left out is not JSON
+			for argument := range arguments {
+				isLocal := call[1] == "media_upload" && argument == "path" // the command line adds it
+				if tool.InputSchema.Properties[argument] == nil && !isLocal {
+					t.Errorf("%s: %s: the tool has no argument %s", name, code, argument)
 				}
+			}
+		}
+	}
+	if calls == 0 {
+		t.Error("no example of a call was found")
+	}
+}
+
+func TestManualNamesPackagesThatExist(t *testing.T) {
+	for name, page := range manualPages(t) {
+		for _, code := range page.code {
+			dir := goPackage.FindStringSubmatch(code)
+			if dir == nil {
+				continue
+			}
+			_, err := fs.Stat(project, dir[1])
+			if err != nil {
+				t.Errorf("%s: %s: %v", name, code, err)
 			}
 		}
 	}
