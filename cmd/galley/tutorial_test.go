@@ -141,6 +141,11 @@ func (term *terminal) serve(command string) func() (string, error) {
 	}
 }
 
+// openAnother keeps the folder and forgets the variables, as a second terminal does.
+func (term *terminal) openAnother() {
+	term.mustRun("tail -n 1 ~/.shell > ~/.folder && mv ~/.folder ~/.shell; exit")
+}
+
 // awaited are the commands that only read, and that a reader repeats until the server has caught up.
 var awaited = []string{"galley change list", "galley change show", "cat "}
 
@@ -168,6 +173,7 @@ func (term *terminal) take(s step) {
 	repeats := slices.ContainsFunc(awaited, func(start string) bool { return strings.HasPrefix(s.command, start) })
 	if strings.HasPrefix(s.command, "galley serve") {
 		attempt, repeats = term.serve(s.command), true
+		defer term.openAnother()
 	}
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(250 * time.Millisecond) {
 		output, err := attempt()
