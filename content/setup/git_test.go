@@ -136,7 +136,11 @@ func TestADryRunWritesNothingAndSaysWhatInitDoes(t *testing.T) {
 	}
 	dir.ExpectClean()
 	report, err := setup.Init(t.Context(), site, nil)
-	if preview.DryRun = false; err != nil || !reflect.DeepEqual(preview, report) || report.Generator != "jekyll" || report.Collections[0].Entries != 1 {
-		t.Errorf("%v: previewed %+v, did %+v", err, preview, report)
+	if err != nil {
+		t.Fatal(err)
+	}
+	preview.DryRun, preview.Site = false, report.Site // which is no part of what is printed
+	if !reflect.DeepEqual(preview, report) || report.Generator != "jekyll" || report.Collections[0].Entries != 1 {
+		t.Errorf("previewed %+v, did %+v", preview, report)
 	}
 }
