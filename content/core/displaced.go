@@ -56,6 +56,7 @@ func (s *Site) noticeDisplaced(was *moment, live *history.State) {
 		if err := s.keepDropped(live.Committed()); err != nil {
 			s.Log.Error("could not keep the writes that a Git command dropped; the reflog has them", "error", err)
 		}
+		s.loadKept(live)
 	}
 	if was != nil && live != live.Committed() {
 		for _, undone := range undoneWrites(live, history.Changed(was.live.State, live)) {
@@ -89,6 +90,33 @@ func (s *Site) keepDropped(live *history.State) error {
 	told := s.droppedWrites(repo.KeptBranch(s.Branch, last))
 	s.Log.Warn(told.Message, "restore", told.Restore)
 	return s.State().Save(keptFile, []byte(last.String()))
+}
+
+// keptStates has the live branch's kept branches, by commit.
+type keptStates map[odb.Hash]*history.State
+
+// loadKept reads the kept branches for isRestored, as only the writer may. One that cannot be read stays reported.
+func (s *Site) loadKept(live *history.State) {
+	states := keptStates{}
+	kept, _ := s.Dir().Branches(repo.KeptFolder)
+	for name, commit := range kept {
+		if keptFrom(name) != s.Branch || live.Contains(commit) {
+			continue
+		}
+		if state, err := live.At(commit); err == nil {
+			states[commit] = state
+		}
+	}
+	s.kept.Store(&states)
+}
+
+// isRestored reports whether a branch has a kept commit again or, as after a squash, all that it did.
+func (s *Site) isRestored(branch *history.State, commit odb.Hash) bool {
+	if branch.Contains(commit) {
+		return true
+	}
+	state := (*s.kept.Load())[commit]
+	return state != nil && Landed(branch, state)
 }
 
 // keptFrom returns the branch whose writes another keeps.
@@ -175,7 +203,7 @@ func (s *Site) Displaced() ([]Displaced, error) {
 	found, branches := []Displaced{}, s.Branches()
 	kept, err := s.Dir().Branches(repo.KeptFolder)
 	for _, name := range slices.Sorted(maps.Keys(kept)) {
-		if branch := branches[keptFrom(name)]; branch == nil || !branch.Contains(kept[name]) {
+		if branch := branches[keptFrom(name)]; branch == nil || !s.isRestored(branch, kept[name]) {
 			found = append(found, s.droppedWrites(name))
 		}
 	}

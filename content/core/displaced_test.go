@@ -94,6 +94,22 @@ func TestARewriteThatCarriesTheWritesDisplacesNothing(t *testing.T) {
 	s.Expect("", "branch", "--list", "galley-kept/*")
 }
 
+func TestWritesThatAPersonSquashesAreNoLongerReported(t *testing.T) {
+	s := sharedSite(t, app.Options{})
+	s.Admin().Call("content_edit", replacing("One", "Written", "published"))
+	s.Admin().Call("content_edit", replacing("Two", "Also written", "published"))
+	s.Git("reset", "-q", "--soft", "HEAD~2")
+	awaitDisplaced(s, core.DroppedWrites)
+	s.Git("commit", "-qm", "Squashed")
+	awaitDisplaced(s, "")
+	s.Stop()
+
+	s = sitetest.Serve(s.Dir, app.Options{})
+	awaitDisplaced(s, "")
+	s.Git("reset", "-q", "--hard", "HEAD~")
+	awaitDisplaced(s, core.DroppedWrites)
+}
+
 // The commands leave what one leaves that read the branch, or the index, just before a write.
 func TestAWriteUndoneByAccidentIsReportedWithItsCure(t *testing.T) {
 	for kind, commands := range map[core.DisplacedKind][][]string{

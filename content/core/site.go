@@ -59,6 +59,7 @@ type Site struct {
 	rules     atomic.Pointer[Rules]
 	signature atomic.Pointer[Signature]
 	published atomic.Pointer[moment]
+	kept      atomic.Pointer[keptStates]
 	// fence is the import that keeps other writes out, or nil.
 	fence atomic.Pointer[string]
 	// working is the live branch as last published, and then after each write that
