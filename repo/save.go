@@ -91,7 +91,8 @@ func (s *saving) check() error {
 	}
 	for _, m := range s.moves {
 		if other := s.dir.CheckedOutElsewhere(m.branch); other != "" {
-			return s.refuse(m.branch, "%s is checked out in %s, which a commit from here would leave behind; run Galley there",
+			return s.refuse(m.branch, "%s is checked out in %s, which a commit from here would leave behind; "+
+				"remove that worktree when you are done with it, or run Galley there",
 				m.branch, other)
 		}
 		ref, err := s.dir.Prepare(m.branch, headOf(m.from), s.collect(m))

@@ -136,16 +136,18 @@ func (r *round) joined(live, theirs *history.State, hadTheirs bool) (*history.St
 	case !isReplica && !live.Includes(theirs) && (hadTheirs || (theirs.Contains(agreed) && !live.Contains(agreed))):
 		return nil, troubled(Rewritten, "An amend, reset or rebase has taken commits off %s here that the remote has, so nothing is pushed or merged. "+
 			"To drop them there too, run `git push --force-with-lease=%[1]s:%.12[3]s %[2]s %[1]s`; "+
-			"to take them back, run `git merge %[2]s/%[1]s`.", branch, Origin, theirs.Head())
+			"to take them back, run `git merge %[2]s/%[1]s`.%[4]s", branch, Origin, theirs.Head(), r.worktreeAdvice())
 	case theirs.Includes(live), isReplica && live.Head() == agreed:
 		return theirs, nil
 	case isReplica:
-		return nil, troubled(Conflict, "This replica's %s has commits of its own. Drop them with `git reset --hard %.12s`.", branch, theirs.Head())
+		return nil, troubled(Conflict, "This replica's %s has commits of its own. Drop them with `git reset --hard %.12s`.%s",
+			branch, theirs.Head(), r.worktreeAdvice())
 	case live.Parting(theirs) == 0 && !live.Contains(agreed):
 		return nil, troubled(Rewritten, "%s here and on the remote have no commit in common, so nothing is pushed. Check that %s is the right repository.", branch, Origin)
 	case live.Contains(agreed) && !theirs.Contains(agreed):
 		return nil, troubled(Rewritten, "The history of %s on the remote is not the one that this site has, so nothing is pushed. "+
-			"To accept it, run `git rebase --onto %s/%[1]s %.12[3]s %[1]s`; to undo it, merge and push with Git.", branch, Origin, agreed)
+			"To accept it, run `git rebase --onto %s/%[1]s %.12[3]s %[1]s`; to undo it, merge and push with Git.%[4]s",
+			branch, Origin, agreed, r.worktreeAdvice())
 	case r.memo.Rules.Protected && !theirs.Latest(config.Path).Exists():
 		return nil, troubled(Rejected, "%s is protected, and the remote's has no %s yet. Bring in the commit of `galley init` with a pull request of your own.", branch, config.Path)
 	case r.memo.Rules.Protected:
@@ -154,8 +156,17 @@ func (r *round) joined(live, theirs *history.State, hadTheirs bool) (*history.St
 	merge := &core.FileMerge{}
 	merged, err := live.Merge(theirs, r.site.Note(nil, "sync", "Merge "+Origin+"/"+branch), merge.IntoChange)
 	if err == nil && len(merge.Conflicts) > 0 {
-		err = troubled(Conflict, "This site and the remote have both changed %s (%d conflicts in all). Run `git merge %s/%s` in the checkout and commit the result.",
-			merge.Conflicts[0], len(merge.Conflicts), Origin, branch)
+		err = troubled(Conflict, "This site and the remote have both changed %s (%d conflicts in all). Run `git merge %s/%s` and commit the result.%s",
+			merge.Conflicts[0], len(merge.Conflicts), Origin, branch, r.worktreeAdvice())
 	}
 	return merged, err
+}
+
+// worktreeAdvice follows a Git command that needs files. It is "" in a checkout.
+func (r *round) worktreeAdvice() string {
+	if r.site.Dir().Work != "" {
+		return ""
+	}
+	return " This repository is bare, so run `git worktree add ../fix " + r.site.Branch + "` in it first, " +
+		"work in that folder, and end with `git worktree remove ../fix`."
 }

@@ -76,6 +76,25 @@ func TestATrueConflictWaitsForAPerson(t *testing.T) {
 	origin.Expect(s.Head(), "rev-parse", "main")
 }
 
+func TestAConflictInABareRepositorySaysWhereToSettleIt(t *testing.T) {
+	t.Parallel()
+	dir, origin := withFolderRemote(t)
+	dir.Commit("Local", helloPath, strings.Replace(dir.Read(helloPath), helloTitle, "title: Local", 1))
+	bare := dir.Clone("--bare")
+	bare.Git("remote", "set-url", "origin", origin.Path)
+	editHello(origin.Clone(), helloTitle, "title: Remote")
+	s := syncing(bare, remote.Options{Interval: soon})
+	s.troubled(remote.Conflict)
+	expectContains(t, s.status().Text("sync"), "git merge origin/main", "git worktree add ../fix main")
+
+	fix := t.TempDir()
+	s.Git("worktree", "add", "-q", fix, "main")
+	s.Git("-C", fix, "merge", "-q", "-X", "ours", "origin/main")
+	s.Git("worktree", "remove", fix)
+	s.inStep()
+	expectContains(t, origin.Git("show", "main:"+helloPath), "title: Local")
+}
+
 func TestAHandEditHoldsBackTheRemotesVersion(t *testing.T) {
 	t.Parallel()
 	dir, origin := withFolderRemote(t)

@@ -39,7 +39,7 @@ func (g *gitea) Permissions(ctx context.Context, name string) (found forge.Permi
 	}
 	_, _, err = api.ListRepoIssueComments(g.owner, g.name, sdk.ListIssueCommentOptions{ListOptions: sdk.ListOptions{Page: 1, PageSize: 1}})
 	if wire.Refused(err, http.StatusForbidden) {
-		found.Lacking = append(found.Lacking, `The token may not read comments. Make one with the scope "write:issue".`)
+		found.Lacking = append(found.Lacking, `The token may not read comments. Make one with the scope "read:issue".`)
 	} else if wire.Optional(err) != nil {
 		return found, err
 	}
