@@ -118,12 +118,12 @@ func (r *Reader) At(ctx context.Context, commit string) (*history.State, error) 
 	return r.library.FlatOf(files)
 }
 
-// WithEdits returns the State of HEAD with the working tree's edits at and below paths; "" is all of it.
-func (r *Reader) WithEdits(ctx context.Context, head *history.State, paths []string) (*history.State, error) {
+// WithEdits returns the State of HEAD with the working tree's edits.
+func (r *Reader) WithEdits(ctx context.Context, head *history.State) (*history.State, error) {
 	if !r.needsGit {
 		working, err := checkout.Open(&gitdir.Writer{Dir: r.dir}, nil, nil) // a scan writes nothing
 		if err == nil {
-			return scanFlat(working, head, paths)
+			return scanFlat(working, head, []string{""})
 		}
 	}
 	// The index is one that only Git can read.
@@ -131,9 +131,6 @@ func (r *Reader) WithEdits(ctx context.Context, head *history.State, paths []str
 	if err != nil {
 		return nil, err
 	}
-	edited = slices.DeleteFunc(edited, func(file string) bool {
-		return !slices.ContainsFunc(paths, func(top string) bool { return top == "" || strings.HasPrefix(file+"/", top+"/") })
-	})
 	return scanFlat(checkout.Unindexed(r.dir), head, edited)
 }
 

@@ -61,7 +61,7 @@ func checkCommand(g *globals) *cobra.Command {
 		}
 		return nil
 	}
-	return g.withFiles(cmd, offline.Options{Everywhere: true}, func(site *offline.Site, _ []string, progress *meter) error {
+	return g.withFiles(cmd, func(site *offline.Site, _ []string, progress *meter) error {
 		c.progress = progress
 		report, err := c.run(cmd.Context(), site)
 		progress.clear()

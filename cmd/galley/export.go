@@ -22,7 +22,8 @@ func exportCommands(g *globals) []*cobra.Command {
 }
 
 // withFiles gives a command the flag --ref, and runs use on the site's files as that says. It does not open the site.
-func (g *globals) withFiles(cmd *cobra.Command, options offline.Options, use func(site *offline.Site, args []string, progress *meter) error) *cobra.Command {
+func (g *globals) withFiles(cmd *cobra.Command, use func(site *offline.Site, args []string, progress *meter) error) *cobra.Command {
+	var options offline.Options
 	cmd.Flags().StringVar(&options.Rev, "ref", "", "the branch, tag or commit to read (default: the working tree, or a bare repository's live branch)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		options.Rev = cmp.Or(options.Rev, g.branch)
@@ -45,7 +46,7 @@ func exportCommand(g *globals) *cobra.Command {
 	basePath := cmd.Flags().String("base-path", "", "put this before the links and images in HTML, as in /docs")
 	at := cmd.Flags().Time("at", time.Time{}, []string{time.RFC3339, "2006-01-02T15:04Z07:00", time.DateOnly},
 		"leave out the pages that the generator would withhold at this time (default: now)")
-	return g.withFiles(cmd, offline.Options{}, func(site *offline.Site, args []string, progress *meter) error {
+	return g.withFiles(cmd, func(site *offline.Site, args []string, progress *meter) error {
 		dir := args[0]
 		if !filepath.IsAbs(dir) {
 			dir = filepath.Join(g.dir, dir)
@@ -86,7 +87,7 @@ func schemaExportCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{Use: "export", Short: "Print the types of what galley export writes, as JSON Schema or TypeScript", Args: cobra.NoArgs}
 	format := cmd.Flags().String("format", "json", "json or typescript")
 	cmd.Flags().Bool("json", true, "print JSON Schema, as it does unless --format says otherwise")
-	return g.withFiles(cmd, offline.Options{}, func(site *offline.Site, _ []string, _ *meter) (err error) {
+	return g.withFiles(cmd, func(site *offline.Site, _ []string, _ *meter) (err error) {
 		if err := export.RequireSchema(site.Snapshot); err != nil {
 			return err
 		}

@@ -32,8 +32,6 @@ type Options struct {
 	// Rev is any Git revision. "" is the working tree with its uncommitted
 	// edits or, in a bare repository, the live branch.
 	Rev string
-	// Everywhere looks for uncommitted edits outside the site's folders too.
-	Everywhere bool
 }
 
 // Open reads the site that holds dir, in any kind of clone or in a plain folder.
@@ -69,7 +67,7 @@ func (s *Site) read(ctx context.Context, dir string, options Options) (err error
 	case s.Dir.Work == "":
 		return s.readLiveBranch(ctx)
 	}
-	err = s.readCheckout(ctx, options.Everywhere)
+	err = s.readCheckout(ctx)
 	if errors.Is(err, repo.ErrNeedsGit) && !s.Dir.Config.Bool("core.sparsecheckout", false) { // so every file is there
 		return s.readFolder(s.Dir.Work, "")
 	}
@@ -98,26 +96,15 @@ func (s *Site) readLiveBranch(ctx context.Context) error {
 	return s.readCommit(ctx, s.Config.Branch)
 }
 
-func (s *Site) readCheckout(ctx context.Context, everywhere bool) error {
+// readCheckout takes edits from all folders, since a generator's settings and static files may lie anywhere.
+func (s *Site) readCheckout(ctx context.Context) error {
 	head, err := s.stateAt(ctx, "HEAD")
 	if err != nil {
 		return err
 	}
-	first := config.Dir // which says where the other folders are
-	if everywhere {
-		first = ""
-	}
-	state, err := s.reader.WithEdits(ctx, head, []string{first})
-	if err != nil {
-		return err
-	}
-	s.Snapshot = snapshot.New(state)
-	if everywhere {
-		return nil
-	}
-	state, err = s.reader.WithEdits(ctx, head, s.Folders)
+	state, err := s.reader.WithEdits(ctx, head)
 	if err == nil {
-		s.Snapshot = s.Advance(state)
+		s.Snapshot = snapshot.New(state)
 	}
 	return err
 }
