@@ -15,13 +15,13 @@ import (
 
 // setting is all that the HTML of one text takes from the rest of the site.
 type setting struct {
-	// Edits turn the Markdown into what is rendered, and Anchors count the bytes of that.
-	Edits   []markup.Edit
-	Anchors []richtext.Anchor
+	// Edits turn the Markdown into what is rendered, and the Page's anchors count the bytes of that.
+	Edits []markup.Edit
+	Page  richtext.Page
 }
 
 func (t setting) render(markdown string) (string, error) {
-	return richtext.ToPageHTML(markup.Splice(markdown, t.Edits), t.Anchors)
+	return richtext.ToPageHTML(markup.Splice(markdown, t.Edits), t.Page)
 }
 
 // referred is what an entry's fields lead to.
@@ -47,6 +47,7 @@ type scanned struct {
 func (s *site) referredBy(e *snapshot.Entry) referred {
 	found := referred{settings: map[string]setting{}}
 	c := s.Collection(e.Collection)
+	dialect := s.Generator.Dialect(e.Path)
 	var texts []scanned
 	_, _ = c.MapValues(entries.Stored(c, e.Live()), s.BlockType, func(place string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
 		if f.Type == schema.TypeImage || f.Type == schema.TypeFile {
@@ -55,7 +56,7 @@ func (s *site) referredBy(e *snapshot.Entry) referred {
 			return v, nil
 		}
 		text := scanned{place: place, markdown: markdownIn(v)}
-		text.outline = markup.Scan(s.Generator.Dialect(e.Path), text.markdown)
+		text.outline = markup.Scan(dialect, text.markdown)
 		text.headings = text.outline.Headings()
 		if place == c.Body { // It comes first, so that its headings have the ids that links to them expect.
 			texts = slices.Insert(texts, 0, text)
@@ -72,7 +73,8 @@ func (s *site) referredBy(e *snapshot.Entry) referred {
 	ids := s.resolver.HeadingIDs(e, headings)
 	for _, text := range texts {
 		edits := inOrder(append(s.linkEdits(e, text, &found), attributeEdits(text)...))
-		found.settings[text.place] = setting{edits, anchorsOf(text.headings, ids, edits)}
+		page := richtext.Page{Anchors: anchorsOf(text.headings, ids, edits), DefinitionLists: dialect.DefinitionLists}
+		found.settings[text.place] = setting{edits, page}
 		ids = ids[len(text.headings):]
 	}
 	return found

@@ -49,6 +49,8 @@ func TestHTMLThatAFrontEndCanShow(t *testing.T) {
 		{"苔\n---", `<h2 id="苔">苔</h2>`},
 		{"> ### In `code`", `<h3 id="in-code">In <code>code</code></h3>`},
 		{"```go {linenos=true}\n# no heading\n```", `<code class="language-go"># no heading`},
+		{`<a name="old"></a>r`, `<a name="old"></a>r`},
+		{"Spore\n: A seed.", "<dt>Spore</dt>"},
 		{"```c++,ignore\n```", `<code class="language-c++">`},
 		{`<code class="alert">o</code> <p class="language-go" onclick="x">p</p>`, `<code>o</code> <p>p</p>`},
 	}
@@ -87,4 +89,33 @@ func TestALinkFollowsItsTargetInASecondExport(t *testing.T) {
 	if html := mossHTML(t, filesIn(t, dir)); !strings.Contains(html, `href="/garden/now/"`) || !strings.Contains(html, `src="/garden/assets/`) {
 		t.Error(html)
 	}
+}
+
+func TestDefinitionListsFollowTheGenerator(t *testing.T) {
+	t.Parallel()
+	const body = "[Up](../fougère.md)\n\n## Spore\n\n`spore`\n: One.\n\n  More.\n\nFrond\n: Two.\n"
+	for settings, want := range map[string]string{
+		"": "<dl>\n<dt><code>spore</code></dt>\n<dd>One.\n<p>More.</p>\n</dd>\n<dt>Frond</dt>\n<dd>Two.</dd>\n</dl>",
+		"[markup.goldmark.parser]\nautoDefinitionTermID = true\n": `<dt id="spore-1"><code>spore</code></dt>`,
+		"[markup.goldmark.extensions]\ndefinitionList = false\n":  "<p>Frond\n: Two.</p>",
+	} {
+		repo := hugoSite(t, body)
+		repo.Write("hugo.toml", "title = 'Garden'\n"+settings)
+		if html := mossHTML(t, exported(t, repo, "")); !strings.Contains(html, want) {
+			t.Errorf("with %q, no %s in\n%s", settings, want, html)
+		}
+	}
+}
+
+func TestUncommittedSettingsAndStaticFilesCount(t *testing.T) {
+	t.Parallel()
+	repo := hugoSite(t, "[Fern](../fougère.md) ![](/new.svg)\n")
+	repo.Write("hugo.toml", "title = 'Garden'\nuglyURLs = true\n", "static/new.svg", "<svg/>")
+	uncommitted := exported(t, repo, "")
+	if html := mossHTML(t, uncommitted); !strings.Contains(html, `href="/posts/foug%C3%A8re.html"`) {
+		t.Error(html)
+	}
+	repo.Git("add", "-A")
+	repo.Git("commit", "-qm", "The same files")
+	expectSame(t, "before the commit", uncommitted, exported(t, repo, "HEAD"))
 }

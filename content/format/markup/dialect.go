@@ -17,6 +17,8 @@ type Dialect struct {
 	Admonitions bool
 	// NoIndentedCode is set if indentation alone makes no code block, as in Eleventy. MDX implies it.
 	NoIndentedCode bool
+	// DefinitionLists is set if a line that starts with a colon defines the term above it.
+	DefinitionLists bool
 	// TermAnchors is set if the terms of a definition list get anchors as headings do.
 	TermAnchors bool
 	// WikiLinks is set if [[name]] is a link to the page of that name.

@@ -14,15 +14,20 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// htmlWriter has the limits of markdownParser. It keeps raw HTML for the sanitiser to judge.
-var htmlWriter = goldmark.New(
-	goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), extension.Strikethrough),
-	goldmark.WithParserOptions(
-		parser.WithBlockParsers(util.Prioritized(costlyLineParser{}, 0)),
-		parser.WithParagraphTransformers(util.Prioritized(keepAsSource(hasCostlyLines), 0), util.Prioritized(keepAsSource(hasCostlyText), 300)),
-	),
-	goldmark.WithRendererOptions(html.WithUnsafe(), output.WithNodeRenderers(util.Prioritized(sourceWriter{}, 0))),
-)
+var htmlWriter = newHTMLWriter()
+
+// newHTMLWriter returns one with the limits of markdownParser. It keeps raw HTML for the sanitiser to judge.
+func newHTMLWriter(more ...goldmark.Extender) goldmark.Markdown {
+	return goldmark.New(
+		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), extension.Strikethrough),
+		goldmark.WithExtensions(more...),
+		goldmark.WithParserOptions(
+			parser.WithBlockParsers(util.Prioritized(costlyLineParser{}, 0)),
+			parser.WithParagraphTransformers(util.Prioritized(keepAsSource(hasCostlyLines), 0), util.Prioritized(keepAsSource(hasCostlyText), 300)),
+		),
+		goldmark.WithRendererOptions(html.WithUnsafe(), output.WithNodeRenderers(util.Prioritized(sourceWriter{}, 0))),
+	)
+}
 
 // sourceWriter shows as plain text what was too costly to parse.
 type sourceWriter struct{}

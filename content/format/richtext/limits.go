@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/yuin/goldmark/ast"
+	extended "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 )
@@ -12,10 +13,11 @@ import (
 // short table rows without limit. These bounds keep its work linear; they are
 // checked from inside the parser so that code blocks are never mistaken.
 const (
-	maxDepth       = 16    // quotes and list items around a block
+	maxDepth       = 16    // quotes, list items and definitions around a block
 	maxOpeners     = 500   // runs of inline syntax in a paragraph, heading or table row
 	maxCells       = 20000 // in a table
 	maxDefinitions = 2000  // with no blank line among them
+	maxTerms       = 50    // that share a definition
 	maxTagLines    = 50    // of a template or JSX tag in running text
 
 	// maxExpansion bounds the bytes that reference links may repeat, per byte of source.
@@ -100,7 +102,8 @@ func (costlyLineParser) CanAcceptIndentedLine() bool { return false }
 func depthOf(node ast.Node) int {
 	depth := 0
 	for ; node != nil; node = node.Parent() {
-		if node.Kind() == ast.KindBlockquote || node.Kind() == ast.KindListItem {
+		switch node.Kind() {
+		case ast.KindBlockquote, ast.KindListItem, extended.KindDefinitionDescription:
 			depth++
 		}
 	}

@@ -5,10 +5,11 @@ import (
 	"slices"
 
 	"github.com/yuin/goldmark/ast"
+	extended "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 )
 
-// Anchor is the id of the heading whose text starts at a byte of the Markdown.
+// Anchor is the id of the heading or defined term whose text starts at a byte of the Markdown.
 type Anchor struct {
 	At int
 	ID string
@@ -18,21 +19,35 @@ type Anchor struct {
 var language = regexp.MustCompile(`^[\w+#.-]+`)
 
 var pageSanitiser = newSanitiser().
-	AllowAttrs("id").Matching(regexp.MustCompile(`^\S+$`)).OnElements("h1", "h2", "h3", "h4", "h5", "h6").
+	AllowAttrs("id").Matching(regexp.MustCompile(`^\S+$`)).OnElements("h1", "h2", "h3", "h4", "h5", "h6", "dt").
+	AllowAttrs("name").Matching(regexp.MustCompile(`^\S+$`)).OnElements("a").
 	AllowAttrs("class").Matching(regexp.MustCompile(`^language-[\w+#.-]+$`)).OnElements("code")
 
-// ToPageHTML is ToHTML for the text of a page: headings get their anchors, which are in order, and code its language as a class.
-func ToPageHTML(markdown string, anchors []Anchor) (string, error) {
-	source := []byte(markdown)
-	document := htmlWriter.Parser().Parse(text.NewReader(source))
+var termsWriter = newHTMLWriter(definitionLists{})
+
+// Page is what the HTML of a text takes from its site.
+type Page struct {
+	// Anchors are in order.
+	Anchors []Anchor
+	// DefinitionLists is set if a line that starts with a colon defines the term above it.
+	DefinitionLists bool
+}
+
+// ToPageHTML is ToHTML for the text of a page: headings and terms get their anchors, and code its language as a class.
+func ToPageHTML(markdown string, page Page) (string, error) {
+	source, writer := []byte(markdown), htmlWriter
+	if page.DefinitionLists {
+		writer = termsWriter
+	}
+	document := writer.Parser().Parse(text.NewReader(source))
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // which returns no error
 		if entering {
-			annotate(node, source, anchors)
+			annotate(node, source, page.Anchors)
 		}
 		return ast.WalkContinue, nil
 	})
 	out := newBoundedBuffer(markdown)
-	if err := htmlWriter.Renderer().Render(out, source, document); err != nil {
+	if err := writer.Renderer().Render(out, source, document); err != nil {
 		return "", err
 	}
 	return pageSanitiser.Sanitize(out.text.String()), nil
@@ -40,7 +55,7 @@ func ToPageHTML(markdown string, anchors []Anchor) (string, error) {
 
 func annotate(node ast.Node, source []byte, anchors []Anchor) {
 	switch node := node.(type) {
-	case *ast.Heading:
+	case *ast.Heading, *extended.DefinitionTerm:
 		if node.Lines().Len() == 0 {
 			return
 		}

@@ -17,6 +17,7 @@ func (m *model) Dialect(file string) markup.Dialect {
 		return d
 	}
 	d.Attributes = m.parser().Table("attribute").Get("title") != false
+	d.DefinitionLists = m.settings.Table("markup", "goldmark", "extensions").Get("definitionList") != false
 	d.TermAnchors = isTrue(m.parser().Get("autoDefinitionTermID"))
 	return d
 }

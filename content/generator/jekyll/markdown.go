@@ -19,7 +19,7 @@ func (m *model) Dialect(file string) markup.Dialect {
 	case markup.DialectOf(file).Syntax == markup.HTML:
 		return markup.Dialect{Syntax: markup.HTML, Templates: markup.Liquid}
 	case m.usesKramdown():
-		return markup.Dialect{Syntax: markup.Kramdown, Templates: markup.Liquid, Attributes: true}
+		return markup.Dialect{Syntax: markup.Kramdown, Templates: markup.Liquid, Attributes: true, DefinitionLists: true}
 	}
 	return markup.Dialect{Templates: markup.Liquid}
 }

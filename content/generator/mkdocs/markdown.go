@@ -21,6 +21,7 @@ func (m *model) Dialect(string) markup.Dialect {
 		WikiLinks:   m.hasExtension("wikilinks") || m.hasPlugin("roamlinks") || m.hasPlugin("ezlinks"),
 		Snippets:    m.hasExtension("pymdownx.snippets"),
 	}
+	d.DefinitionLists = m.hasExtension("def_list") || m.hasExtension("extra") || m.hasExtension("pymdownx.extra")
 	if m.hasPlugin("macros") {
 		d.Templates = markup.Liquid
 	}
