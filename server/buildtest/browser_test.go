@@ -65,12 +65,14 @@ fetch("` + s.URL + `/admin/call/change_merge", {method: "POST", mode: "no-cors",
 func TestAReviewerOverrulesAFailedBuildAndAWriterPreviewsADraft(t *testing.T) {
 	s := newSite(t, "")
 	s.update("other", M{"body": "include nothing\n"})
+	s.update("hello", M{"body": "Left out.\n"})
 	s.submit()
 	writer := s.Direct("writer", access.Contributor)
 	draft := writer.Call("content_create", M{"collection": "posts", "slug": "soon", "data": M{"title": "Soon", "body": "Not out yet.\n"}})
 	s.drive(t, "build-console.mjs", M{"draft": draft.String("item.id")})
 	writer.Call("content_get", draft.Target()).Expect("item.status", "draft")
 	expectIn(t, s.Read("posts/other.md"), "include nothing")
+	expectIn(t, s.Read("posts/hello.md"), "One two three.")
 }
 
 func TestWithoutACommandTheConsoleRendersMarkdown(t *testing.T) {

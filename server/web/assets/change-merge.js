@@ -5,6 +5,8 @@ import { itemOf, items, shown } from "./change-items.js";
 import { confirmed, on, toast, toastNext } from "./dom.js";
 
 const merge = /** @type {HTMLButtonElement} */ (document.getElementById("merge"));
+/** It is there only while the build stops a merge. */
+const overrule = /** @type {HTMLButtonElement | null} */ (document.getElementById("merge-anyway"));
 
 /** @param {HTMLElement} item */
 const boxOf = (item) => /** @type {HTMLInputElement | null} */ (item.querySelector(":scope > header > input"));
@@ -21,6 +23,9 @@ function choose(paths) {
   const count = chosen().length;
   merge.textContent = count === items.length ? "Merge" : `Merge ${count} of ${items.length}`;
   merge.disabled = count === 0 || (count === items.length && "blocked" in merge.dataset);
+  if (!overrule) return;
+  overrule.textContent = `${merge.textContent} anyway`;
+  overrule.disabled = count === 0;
 }
 
 /**
@@ -49,6 +54,7 @@ async function settleChoice(wanted, isAdding) {
   choose(pathsOf(wanted));
   if (wanted.length === 0 || wanted.length === items.length) return;
   merge.disabled = true;
+  if (overrule) overrule.disabled = true;
   const isWanted = new Set(wanted);
   const choice = isAdding ? { only: pathsOf(wanted) } : { except: pathsOf(items.filter((item) => !isWanted.has(item))) };
   const paths = await partOf(choice).catch((/** @type {Error} */ error) => toast(error.message, true));
@@ -64,15 +70,28 @@ export const toggleChosen = (item) => boxOf(item)?.click();
 on("change", "#items > .item > header > input", (box) => settleChoice(chosen(), /** @type {HTMLInputElement} */ (box).checked));
 on("click", "#choose-shown", () => settleChoice(shown(), true));
 
-on("click", "#merge", () =>
-  attempt(merge, async () => {
+/**
+ * mergeChosen merges the items that are ticked.
+ * @param {HTMLElement} button
+ * @param {{anyway?: boolean}} options
+ */
+function mergeChosen(button, options) {
+  return attempt(button, async () => {
     const part = chosen().length < items.length ? { only: pathsOf(chosen()) } : {};
-    const result = await call("change_merge", { change, head, ...part });
+    const result = await call("change_merge", { change, head, ...part, ...options });
     const isWhole = result.change.state === "merged";
     toastNext(result.notice ?? (isWhole ? "Merged." : `Merged ${result.items.length} of ${items.length}. The rest is still open.`));
     location.assign(isWhole ? "/admin/review" : location.pathname);
-  }),
-);
+  });
+}
+
+on("click", "#merge", (button) => mergeChosen(button, {}));
+
+on("click", "#merge-anyway", async (button) => {
+  const what = chosen().length < items.length ? `${chosen().length} of its ${items.length} items` : "it";
+  const question = `This change has not passed its build. Merge ${what} anyway?`;
+  if (await confirmed(question, "Merge anyway")) mergeChosen(button, { anyway: true });
+});
 
 on("click", "[data-drop]", async (button) => {
   const path = itemOf(button).dataset.path ?? "";
