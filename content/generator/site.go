@@ -149,6 +149,15 @@ func (s *Setup) MediaPrefix() string {
 	return strings.TrimSuffix(prefix, "/") + "/"
 }
 
+// MediaBase returns what Markdown writes before [Setup.MediaPrefix], since no template adds it there.
+// A prefix in the settings is taken as complete.
+func (s *Setup) MediaBase() string {
+	if s.config.Media.Prefix != "" || !s.Links.NeedBase {
+		return ""
+	}
+	return s.BasePath
+}
+
 // MediaAddress returns where the media folder is on the built site.
 func MediaAddress(static []string, f config.Folders) string {
 	for _, dir := range static {

@@ -53,6 +53,8 @@ type Links struct {
 	ByFile bool
 	// ByLogicalPath, ByPostName and ByDocumentID are set if pages have those [Names].
 	ByLogicalPath, ByPostName, ByDocumentID bool
+	// NeedBase is set if the generator leaves an address such as /a.png as it is, so that it has to start with the BasePath.
+	NeedBase bool
 	// LocaleFallback is set if a page without a translation is also built under each other locale.
 	LocaleFallback bool
 	// Aliases give the folder that a path's first name stands for, as @site does.

@@ -29,10 +29,12 @@ type layout struct {
 	folders config.Folders
 	// prefix ends in a slash.
 	prefix string
+	// base may come before the prefix.
+	base string
 }
 
 func layoutOf(s *snapshot.Snapshot) layout {
-	return layout{s.Config.Folders, s.Generator.MediaPrefix()}
+	return layout{s.Config.Folders, s.Generator.MediaPrefix(), s.Generator.BasePath}
 }
 
 func (l layout) pathOf(key string) string { return l.folders.Media + "/" + key }
@@ -49,9 +51,11 @@ func (l layout) holds(file string) bool {
 
 // keyIn returns the storage key that a reference spells, if it spells one.
 func (l layout) keyIn(reference string) (key string, found bool) {
-	key, found = strings.CutPrefix(reference, l.prefix)
-	if found {
-		return key, true
+	for _, prefix := range [...]string{l.base + l.prefix, l.prefix} {
+		key, found = strings.CutPrefix(reference, prefix)
+		if found {
+			return key, true
+		}
 	}
 	_, key, found = strings.Cut(reference, "/api"+FileRoute)
 	if found {

@@ -39,7 +39,7 @@ func (m *model) Traits() generator.Traits {
 			Command: []string{"npx", "--no", "astro", "build"}, Output: m.folder("outDir", "dist"),
 			Caches: generator.In(m.root, ".astro"), Dependencies: generator.NodeFolders(m.root),
 		},
-		Links:   generator.Links{LocaleFallback: true, Aliases: map[string]string{"~": m.src, "@": m.src}},
+		Links:   generator.Links{NeedBase: true, LocaleFallback: true, Aliases: map[string]string{"~": m.src, "@": m.src}},
 		Bundles: generator.Bundles{Imported: true},
 		Keys:    keys,
 	}

@@ -51,7 +51,7 @@ func (m *model) Traits() generator.Traits {
 			Command: []string{"hugo"}, Output: m.folder("publishDir", "public"),
 			Caches: []string{m.folder("resourceDir", "resources") + "/_gen"}, Dependencies: generator.NodeFolders(m.root),
 		},
-		Links:      generator.Links{ByLogicalPath: true},
+		Links:      generator.Links{ByLogicalPath: true, NeedBase: true},
 		Bundles:    generator.Bundles{HoldPages: true},
 		Redirects:  generator.Redirects{Key: "aliases"},
 		Code:       generator.Code{InlineShortcodes: true},

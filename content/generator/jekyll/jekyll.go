@@ -91,7 +91,7 @@ func (m *model) Traits() generator.Traits {
 			Command: []string{"jekyll", "build"}, Output: m.output(),
 			Caches: generator.In(m.source, ".jekyll-cache"), Dependencies: generator.In(m.root, "vendor/bundle", ".bundle"),
 		},
-		Links:       generator.Links{ByPostName: true, ByFile: m.hasPlugin("jekyll-relative-links") || m.hasPlugin("github-pages")},
+		Links:       generator.Links{ByPostName: true, NeedBase: true, ByFile: m.hasPlugin("jekyll-relative-links") || m.hasPlugin("github-pages")},
 		Bundles:     generator.Bundles{CopiedAlways: true},
 		Redirects:   generator.Redirects{Key: "redirect_from"},
 		Code:        generator.Code{TemplateTags: true, AnyFrontMatter: true},

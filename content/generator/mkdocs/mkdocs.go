@@ -34,7 +34,7 @@ func (m *model) Traits() generator.Traits {
 			Command: []string{"mkdocs", "build"}, Output: path.Join(m.root, cmp.Or(m.settings.Text("site_dir"), "site")),
 			Caches: generator.In(m.root, ".cache"), Dependencies: generator.In(m.root, ".venv"),
 		},
-		Links:   generator.Links{ByFile: true, LocaleFallback: len(m.locales) > 0},
+		Links:   generator.Links{ByFile: true, NeedBase: true, LocaleFallback: len(m.locales) > 0},
 		Bundles: generator.Bundles{CopiedAlways: true, Imported: true},
 		Code: generator.Code{
 			TemplateTags: m.hasPlugin("macros") || m.hasPlugin("markdownextradata"),

@@ -58,6 +58,20 @@ func TestAFileGoesWhereTheSiteKeepsSuchFiles(t *testing.T) {
 	}
 }
 
+func TestUnderABasePathAnImageHasItUnlessThePagesLeaveItOut(t *testing.T) {
+	t.Parallel()
+	const entry = "content/docs/a.md"
+	for body, target := range map[string]string{
+		"No image.": "/book/media/a.png", "![](/book/media/old.png)": "/book/media/a.png", "![](/media/old.png)": "/media/a.png",
+	} {
+		c := sitetest.New(t, "hugo.toml", "baseURL = 'https://example.org/book/'\n", "static/media/old.png", "a",
+			entry, "---\ntitle: T\n---\n"+body+"\n").Admin()
+		added := c.Call("media_upload", M{"filename": "a.png", "base64": base64.StdEncoding.EncodeToString(picture(t, 1)), "entry": entry})
+		added.Expect("markdown", "![]("+target+")")
+		c.Call("media_get", M{"id": target}).Expect("item.id", added.String("item.id"))
+	}
+}
+
 func TestADraftsFileIsNotOnTheSiteBeforeIt(t *testing.T) {
 	s := newSite(t)
 	c := s.Admin()

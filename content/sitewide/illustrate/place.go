@@ -21,6 +21,7 @@ type habit int
 
 const (
 	inLibrary habit = iota
+	inLibraryWithoutBase
 	inLibraryByPath
 	beside
 )
@@ -58,11 +59,13 @@ func habitOf(v *core.View, entry string) habit {
 				seen[beside]++
 			case to.IsRelative():
 				seen[inLibraryByPath]++
+			case to.Found && site.OmitsBase(link.Target):
+				seen[inLibraryWithoutBase]++
 			case to.Found:
 				seen[inLibrary]++
 			}
 		}
-		return seen[beside] + seen[inLibraryByPath] + seen[inLibrary]
+		return seen[beside] + seen[inLibraryByPath] + seen[inLibraryWithoutBase] + seen[inLibrary]
 	}
 	if count(e) == 0 {
 		for other := range v.In(e.Collection) {
@@ -72,7 +75,7 @@ func habitOf(v *core.View, entry string) habit {
 		}
 	}
 	usual := inLibrary
-	for _, h := range [...]habit{inLibraryByPath, beside} {
+	for _, h := range [...]habit{inLibraryWithoutBase, inLibraryByPath, beside} {
 		if seen[h] > seen[usual] {
 			usual = h
 		}
@@ -110,12 +113,26 @@ func place(tx *core.Tx, r Ready) (core.Reply[Result], error) {
 		if err != nil {
 			return Result{}, err
 		}
-		file, target := v.Config.Folders.Media+"/"+added.Item.StorageKey, added.Item.Src
-		if e != nil && (r.habit == inLibraryByPath || v.Config.Media.Relative) {
-			target = generator.Escaped(wayTo(v.Snapshot, e, file))
-		}
+		file := v.Config.Folders.Media + "/" + added.Item.StorageKey
+		target := r.habit.target(v, e, file, added.Item.Src)
 		return Result{Item: &added.Item, Deduplicated: added.Deduplicated, Path: file, Markdown: markdownFor(r.in.Alt, target)}, nil
 	}, err
+}
+
+// Target returns how the Markdown of an entry names a file of the library. entry is "" for a text that has no file yet.
+func Target(v *core.View, entry string, file *media.File) string {
+	return habitOf(v, entry).target(v, find(v, entry), file.Path(), file.Reference())
+}
+
+// target takes the path and the src of a file of the library. e may be nil.
+func (h habit) target(v *core.View, e *snapshot.Entry, file, src string) string {
+	switch {
+	case e != nil && (h == inLibraryByPath || v.Config.Media.Relative):
+		return generator.Escaped(wayTo(v.Snapshot, e, file))
+	case h == inLibraryWithoutBase:
+		return src
+	}
+	return v.Generator.MediaBase() + src
 }
 
 // wayTo keeps the ./ for the generators that hand images to a bundler.

@@ -29,3 +29,11 @@ func (s *Site) Spell(from, to *snapshot.Entry) string {
 	}
 	return escaped(s.Generator.BasePath + url)
 }
+
+// OmitsBase reports whether a target starts at the top of the site and leaves out the site's base path.
+// Pages that do so rely on their theme to add it.
+func (s *Site) OmitsBase(target string) bool {
+	base := s.Generator.BasePath
+	isRooted := strings.HasPrefix(target, "/") && !strings.HasPrefix(target, "//")
+	return base != "" && isRooted && !strings.HasPrefix(target, base+"/")
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/content/generator"
+	"github.com/galley-cms/galley/content/sitewide/illustrate"
 	"github.com/galley-cms/galley/content/sitewide/links"
 )
 
@@ -34,6 +35,7 @@ type style int
 const (
 	// asUsual is what the generator prefers.
 	asUsual style = iota
+	withoutBase
 	byFile
 	byHugoRef
 	byJekyllTag
@@ -44,10 +46,7 @@ const (
 func LinkTo(v *core.View, in LinkRequest) (Link, error) {
 	from, to := v.Entry(in.From), v.Entry(in.To)
 	if file := media.Find(v.Snapshot, in.To); to == nil && file != nil {
-		if from == nil {
-			return Link{file.Reference()}, nil
-		}
-		return Link{file.ReferenceIn(v.Snapshot, from.Path)}, nil
+		return Link{illustrate.Target(v, in.From, file)}, nil
 	}
 	if to == nil || textOf(v, to) == nil {
 		return Link{}, fault.New(fault.NotFound, "That entry is not there any more.")
@@ -63,7 +62,7 @@ func habitOf(v *core.View, collection string) style {
 	for e := range v.In(collection) {
 		for _, link := range site.In(e) {
 			if to := site.Resolve(e, link.Form, link.Target).Entry; to != nil && to.ID != e.ID {
-				seen[styleOf(link.Form, link.Target, to)]++
+				seen[styleOf(site, link.Form, link.Target, to)]++
 				found++
 			}
 		}
@@ -81,7 +80,7 @@ func habitOf(v *core.View, collection string) style {
 	return usual
 }
 
-func styleOf(form markup.Form, target string, to *snapshot.Entry) style {
+func styleOf(site *links.Site, form markup.Form, target string, to *snapshot.Entry) style {
 	switch {
 	case form == markup.HugoRef:
 		return byHugoRef
@@ -89,6 +88,8 @@ func styleOf(form markup.Form, target string, to *snapshot.Entry) style {
 		return byJekyllTag
 	case path.Ext(media.PathIn(target)) == path.Ext(to.Path) && !strings.HasPrefix(target, "@"):
 		return byFile
+	case site.OmitsBase(target):
+		return withoutBase
 	}
 	return asUsual
 }
@@ -105,6 +106,8 @@ func spell(s *snapshot.Snapshot, as style, from, to *snapshot.Entry) string {
 		return "{% link " + strings.TrimPrefix(to.Path, site.Root+"/") + " %}"
 	case as == byFile && from != nil:
 		return generator.Escaped(media.PathFrom(from.Path, to.Path))
+	case as == withoutBase:
+		return strings.TrimPrefix(links.Of(s).Spell(from, to), generator.Escaped(site.BasePath))
 	}
 	return links.Of(s).Spell(from, to)
 }
