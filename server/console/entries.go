@@ -29,10 +29,14 @@ func (v *request) inCollection() (inCollection, error) {
 }
 
 // Title is what to call an entry.
-func (v inCollection) Title(item entries.Item) string { return titleOf(v.Collection, item) }
+func (v inCollection) Title(item entries.Item) string { return v.titleOf(v.Collection, item) }
 
-func titleOf(c *schema.Collection, item entries.Item) string {
-	return cmp.Or(c.Title(item.Data), text(item.Slug), "Untitled")
+func (v *request) titleOf(c *schema.Collection, item entries.Item) string {
+	title := c.Title(item.Data)
+	if e := v.View.Entry(item.ID); title == "" && e != nil {
+		return lookup.Title(v.View, e)
+	}
+	return cmp.Or(title, text(item.Slug), "Untitled")
 }
 
 // Singular is the collection's word for one entry.

@@ -1,6 +1,9 @@
 package console
 
 import (
+	"net/http"
+	"slices"
+
 	"github.com/galley-cms/galley/content/editorial/menus"
 	"github.com/galley-cms/galley/content/editorial/menus/menufile"
 	"github.com/galley-cms/galley/schema/value"
@@ -13,10 +16,12 @@ func showMenus(v *request) error {
 	if err != nil {
 		return err
 	}
+	isEditable := func(menu menus.Listed) bool { return menu.Path == "" }
 	return v.render("menus", "Menus", struct {
 		*request
-		Menus []menus.Listed
-	}{v, all})
+		Menus       []menus.Listed
+		HasEditable bool
+	}{v, all, slices.ContainsFunc(all, isEditable)})
 }
 
 type menuEditor struct {
@@ -31,6 +36,10 @@ func showMenu(v *request) error {
 	menu, err := call[menus.Detail](v.client, "menu_get", target)
 	if err != nil {
 		return err
+	}
+	if menu.Path != "" { // the list says which file of the site has it
+		http.Redirect(v.w, v.r, link("menus"), http.StatusFound)
+		return nil
 	}
 	e := menuEditor{request: v, Menu: menu.Menu}
 	e.file, err = menus.File(v.View.Snapshot, target)

@@ -134,6 +134,7 @@ func TestOnAnAdoptedSite(t *testing.T) {
 	owner := s.SignedIn("owner", access.Admin)
 	expectOn(t, owner, "/admin/settings", "No template in this repository mentions <code>data/settings")
 	expectOn(t, owner, "/admin/menus", "!No template", "keeps this menu in <code>hugo.toml", `!href="/admin/menus/top`)
+	expectOn(t, owner, "/admin/menus/top", "!Not Found", `!data-save="menu"`)
 	expectOn(t, owner, "/admin/content/posts/trip", `data-key="title"`, `!data-key="draft"`)
 
 	trip := s.Admin().Call("content_get", M{"collection": "posts", "id": "trip"}).String("item.id")
@@ -142,5 +143,26 @@ func TestOnAnAdoptedSite(t *testing.T) {
 	address := html.UnescapeString(regexp.MustCompile(`src="([^"]*)`).FindStringSubmatch(shown)[1])
 	if !bytes.Equal([]byte(owner.Get(address).Body), hills(0)) {
 		t.Errorf("%s is not the bundle's image", address)
+	}
+}
+
+func TestPickersOnABookInTwoLanguagesUnderABasePath(t *testing.T) {
+	t.Parallel()
+	dir := gittest.New(t)
+	dir.Commit("Start a site",
+		"hugo.toml", "baseURL = 'https://example.org/book/'\n[languages.en]\nweight = 1\n[languages.de]\nweight = 2\n",
+		"static/media/view.png", string(hills(0)),
+		"content/docs/start.md", "---\nweight: 1\n---\n# Start\n\nSee [this](/docs/setup/).\n",
+		"content/docs/setup.md", "---\nweight: 2\n---\n# Setup *and* care\n",
+		"content/docs/setup.de.md", "---\ntitle: Setup\n---\n")
+	s := sitetest.Serve(sitetest.Init(dir, nil), app.Options{})
+	owner := s.SignedIn("owner", access.Admin)
+	expectOn(t, owner, "/admin/content/docs", ">Setup and care<")
+
+	setup := s.Admin().Call("content_get", M{"id": "content/docs/setup.md"}).String("item.id")
+	choices := post(t, owner, "console_choices", M{"source": "entries", "query": "setup", "locale": "en"})
+	result(t, choices).Expect("0.value", setup, "0.label", "Setup and care", "1.label", "Setup")
+	for to, want := range map[string]string{setup: "/docs/setup/", "/media/view.png": "/book/media/view.png"} {
+		result(t, post(t, owner, "console_link_to", M{"collection": "docs", "to": to})).Expect("target", want)
 	}
 }

@@ -84,7 +84,7 @@ func (r *results) admit(matches []lookup.Match, filter entries.ListInput) error 
 	}
 	for _, m := range matches {
 		if item, passes := listed[m.ID]; passes {
-			r.Rows = append(r.Rows, entryRow{item, titleOf(r.View.Collection(m.Collection), item), template.HTML(m.Snippet)})
+			r.Rows = append(r.Rows, entryRow{item, r.titleOf(r.View.Collection(m.Collection), item), template.HTML(m.Snippet)})
 		}
 	}
 	return nil

@@ -68,7 +68,7 @@ func Choices(v *core.View, r Request) (choices []Choice, err error) {
 }
 
 func entryChoices(v *core.View, r Request, valueOf func(Match) string) (choices []Choice, _ error) {
-	const inText = 5
+	const otherLocale, inText = 5, 10 // past every rank of a name
 	for m, err := range Entries(v, r.Query, Scope{Collection: r.Within}) {
 		if err != nil || len(choices) == MaxChoices {
 			return choices, err
@@ -82,6 +82,9 @@ func entryChoices(v *core.View, r Request, valueOf func(Match) string) (choices 
 		}
 		if m.Snippet != "" {
 			m.rank = inText
+		}
+		if r.Locale != "" && m.Locale != r.Locale {
+			m.rank += otherLocale
 		}
 		choices = append(choices, Choice{valueOf(m), Title(v, m.Entry), strings.Join(detail, " · "), m.rank})
 	}

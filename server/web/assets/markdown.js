@@ -111,7 +111,7 @@ class Writing {
 
   async addLink() {
     const place = this.editor.place();
-    const entries = among({ source: "entries" });
+    const entries = among({ source: "entries", locale: this.box.form.dataset.locale });
     const isAddress = (/** @type {string} */ text) => /^([/#]|\.\.?\/|[a-z]+:)\S*$/.test(text);
     const find = async (/** @type {string} */ query) => (isAddress(query) ? [{ value: query, label: query, detail: "This address" }] : entries(query));
     const choice = await choose("Link to", find, "Search for a page, or type an address");
