@@ -53,6 +53,14 @@ func (c Conflict) String() string {
 	return c.Field + " of " + where
 }
 
+// Brief returns a conflict whose values, if they are longer texts, are only the first passage that clashes.
+func (c Conflict) Brief() Conflict {
+	if len(c.Passages) > 0 {
+		c.Change, c.Live = value.Any{Value: c.Passages[0].Change}, value.Any{Value: c.Passages[0].Live}
+	}
+	return c
+}
+
 // NameEntries fills in the entries of conflicts, from the first snapshot that has each.
 func NameEntries(conflicts []Conflict, snapshots ...*snapshot.Snapshot) []Conflict {
 	for i, c := range conflicts {
@@ -84,14 +92,15 @@ func (v *View) ConflictFault(conflicts []Conflict) error {
 	conflicts = v.ShownConflicts(conflicts)
 	var described []string
 	for _, c := range conflicts[:min(len(conflicts), maxDescribed)] {
-		change, _ := json.Marshal(c.Change) // values always marshal
-		live, _ := json.Marshal(c.Live)
+		brief := c.Brief()
+		change, _ := json.Marshal(brief.Change) // values always marshal
+		live, _ := json.Marshal(brief.Live)
 		described = append(described, fmt.Sprintf("%s (conflict %s: %.*s in the change, %.*s on %s)", c, c.ID, maxQuoted, change, maxQuoted, live, v.Site.Branch))
 	}
 	if len(conflicts) > maxDescribed {
 		described = append(described, fmt.Sprintf("%d more", len(conflicts)-maxDescribed))
 	}
-	return fault.New(fault.Conflict, "The change and %s have both changed %s. Read the values with change_get, then choose a side for each with change_sync.",
+	return fault.New(fault.Conflict, "The change and %s have both changed %s. Read the values with change_get (diff: false), then choose a side for each with change_sync.",
 		v.Site.Branch, strings.Join(described, " and ")).With(ConflictDetails{conflicts})
 }
 

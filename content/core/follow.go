@@ -45,6 +45,7 @@ type References struct {
 	BrokenTotal  int         `json:"brokenTotal,omitzero"`
 	Mentions     []Mention   `json:"mentions" doc:"Lines that still name the old place in files that are not entries."`
 	MentionTotal int         `json:"mentionTotal,omitzero"`
+	LostURLs     []string    `json:"lostUrls,omitzero" doc:"The first old URLs that the built site will not redirect, since it has no place for redirects."`
 
 	// Rewrites are the first entries whose links were rewritten.
 	Rewrites []Rewrite `json:"-"`
@@ -102,8 +103,20 @@ func (r References) shownTo(v *View) References {
 // Cut bounds the lists for a reply, and counts them.
 func (r References) Cut() References {
 	r.BrokenTotal, r.MentionTotal = len(r.Broken)+r.hidden, len(r.Mentions)
+	r.Mentions = firstOfEachFile(r.Mentions)
 	r.Broken, r.Mentions = r.Broken[:min(len(r.Broken), maxListed)], r.Mentions[:min(len(r.Mentions), maxListed)]
+	r.LostURLs = r.LostURLs[:min(len(r.LostURLs), maxListed)]
 	return r
+}
+
+// firstOfEachFile keeps one file with many mentions from crowding out the others.
+func firstOfEachFile(mentions []Mention) []Mention {
+	const maxPerFile = 5
+	seen := map[string]int{}
+	return slices.DeleteFunc(slices.Clone(mentions), func(m Mention) bool {
+		seen[m.Path]++
+		return seen[m.Path] > maxPerFile
+	})
 }
 
 // following is what a Tx has noted since references last followed. Its lists
@@ -183,7 +196,7 @@ func (tx *Tx) References(after *View) References { return tx.following.report.Co
 
 // ForReply is Cut, or nil if the report has nothing to say.
 func (r References) ForReply() *References {
-	if r.Links+r.hidden+len(r.Files)+len(r.Broken)+len(r.Mentions) == 0 {
+	if r.Links+r.hidden+len(r.Files)+len(r.Broken)+len(r.Mentions)+len(r.LostURLs) == 0 {
 		return nil
 	}
 	return new(r.Cut())

@@ -36,7 +36,8 @@ func Entries(b *Builder) {
 	}, entries.PrepareCreate, create)
 	writePrepared(b, mcp.Spec{
 		Name: "content_update", Title: "Update Content", Scopes: contentWrite, Role: access.Contributor, Routes: route("PUT", entryRoute),
-		Description: "Change fields or the slug of an entry; the rest stays as it is. A live entry gets a draft, which content_publish makes live.",
+		Description: "Change fields or the slug of an entry; the rest stays as it is. A live entry gets a draft, which content_publish makes live. " +
+			"For a new slug alone, content_move is one call and gives the new URL.",
 	}, entries.PrepareUpdate, entries.Update)
 	write(b, mcp.Spec{
 		Name: "content_edit", Title: "Edit Text in Content", Scopes: contentWrite, AlsoScope: access.ContentRead, Role: access.Contributor, Routes: route("POST", entryRoute+"/edit"),

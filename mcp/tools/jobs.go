@@ -18,11 +18,12 @@ func Jobs(b *Builder) {
 	writePrepared(b, mcp.Spec{
 		Name: "content_replace", Title: "Replace Everywhere", Long: true, Scopes: contentWrite, AlsoScope: access.ContentRead, Role: access.Contributor,
 		Description: "Replace text in the prose of all pages, as one commit; links to a changed heading follow. skip: [] also changes code and URLs. " +
-			"Other files are left, and listed as inFiles. To look first, use dryRun and pass its count as expect.",
+			"keepCase renames a term however it is capitalised. Other files are left, and listed as inFiles. " +
+			"To look first, use dryRun and pass its count as expect.",
 	}, grep.Prepare, grep.Replace)
 	writePrepared(b, mcp.Spec{
 		Name: "content_move", Title: "Move Content", Long: true, Scopes: contentWrite, AlsoScope: access.ContentRead, Role: access.Author,
-		Description: "Move a page or folder, by repository path. Links, navigation and redirects follow; the reply lists any that could not.",
+		Description: "Move a page or folder, by repository path. Links, navigation and redirects follow; the reply lists any that could not, and any URL that is lost.",
 	}, moves.Prepare, moves.Move)
 	read(b, mcp.Spec{
 		Name: "content_translation_status", Title: "Translation Status", Scopes: contentRead, Role: access.Contributor,

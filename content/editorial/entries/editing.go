@@ -133,8 +133,11 @@ func checkRev(tx *core.Tx, e *snapshot.Entry, rev string) error {
 	if rev == "" || atStart == nil || atStart.HasRev(rev) || e.HasRev(rev) {
 		return nil
 	}
-	return fault.New(fault.Conflict, "%s has changed since you read it. Read it again with content_get, and repeat your edit on what it holds now.", e.Name()).
-		With(StaleDetails{e.Rev()})
+	advice := "Read it again with content_get, and repeat your edit on what it holds now."
+	if tx.Branch != nil {
+		advice += " A _rev from another change may not hold in this one: call change_start before you read."
+	}
+	return fault.New(fault.Conflict, "%s has changed since you read it. %s", e.Name(), advice).With(StaleDetails{e.Rev()})
 }
 
 // working is the text that edits apply to.

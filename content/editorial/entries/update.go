@@ -13,7 +13,7 @@ type UpdateInput struct {
 	Target       `json:",embed"`
 	Guard        `json:",embed"`
 	Data         value.Object         `json:"data,omitzero" doc:"The fields to change; null removes one. Rich text may be Markdown."`
-	Slug         string               `json:"slug,omitzero" doc:"A new slug, which moves the file on publishing."`
+	Slug         string               `json:"slug,omitzero" doc:"A new slug, which moves the file on publishing. A slug or url in the front matter still sets the URL."`
 	Status       snapshot.Status      `json:"status,omitzero" enum:"draft,published" doc:"Publish or unpublish in the same commit."`
 	PublishedAt  value.Opt[Timestamp] `json:"publishedAt,omitzero"`
 	AsideInput   `json:",embed"`

@@ -16,6 +16,7 @@ import (
 
 // Follow is the [core.Follower] of sidebars, menus, redirects and the addresses in data files.
 func Follow(tx *core.Tx, shift *core.Shift, report *core.References) error {
+	report.LostURLs = append(report.LostURLs, lostURLs(tx.Snapshot, shift)...)
 	all := fatesOf(tx.Snapshot, shift)
 	if len(all) == 0 {
 		return nil

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/format/literal"
 	"github.com/galley-cms/galley/content/generator"
 )
@@ -28,7 +30,7 @@ func (r *rewrite) addRedirects(place *generator.Navigation, table *literal.Node)
 			}
 		}
 	}
-	if table.Kind != literal.Map && table.Kind != literal.List || site.Redirects.Key != "" || !r.isWhereRedirectsGo() {
+	if table.Kind != literal.Map && table.Kind != literal.List || site.Redirects.Key != "" || redirectsFile(r.tx.Snapshot) != r.file {
 		return
 	}
 	for _, f := range moved {
@@ -57,16 +59,34 @@ func (r *rewrite) movedPages(naming generator.Naming) (moved []fate) {
 	return moved
 }
 
-// isWhereRedirectsGo reports whether this file gets new redirects. The generator's own come before the host's.
-func (r *rewrite) isWhereRedirectsGo() bool {
-	var chosen *file
-	for _, f := range filesOf(r.tx.Snapshot) {
+// redirectsFile returns the file that gets new redirects, or nil. The generator's own come before the host's.
+func redirectsFile(s *snapshot.Snapshot) (chosen *file) {
+	for _, f := range filesOf(s) {
 		hasRedirects := slices.ContainsFunc(f.regions.All, func(region literal.Region) bool { return f.places[region.Pattern].Redirects })
 		if hasRedirects && (chosen == nil || isForHost(chosen) && !isForHost(f)) {
 			chosen = f
 		}
 	}
-	return chosen == r.file
+	return chosen
+}
+
+// lostURLs returns the URLs that a write has left to the entries' records alone, which no generator reads.
+func lostURLs(s *snapshot.Snapshot, shift *core.Shift) (lost []string) {
+	for _, change := range shift.Entries {
+		if change.New == nil {
+			continue
+		}
+		for _, former := range change.New.Record.FormerURLs {
+			if !slices.Contains(change.Old.Record.FormerURLs, former) {
+				lost = append(lost, generator.Escaped(former))
+			}
+		}
+	}
+	if len(lost) == 0 || s.Generator.Name == "" || redirectsFile(s) != nil {
+		return nil
+	}
+	slices.Sort(lost)
+	return lost
 }
 
 func isForHost(f *file) bool { return strings.HasSuffix(f.Path, "_redirects") }

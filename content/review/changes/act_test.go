@@ -154,6 +154,8 @@ func TestAConflictShowsOnlyThePassagesThatClash(t *testing.T) {
 	s.commit(helloPath, helloWith("Two.", "Two large cats.", "Three.", "Tres."))
 	s.Admin().Call("content_delete", M{"collection": "posts", "id": "other"})
 	agent.Call("change_get", nil).Expect("conflicts.0.passages", []M{{"change": "Two small cats.\n", "live": "Two large cats.\n"}})
+	agent.Call("change_get", M{"diff": false}).Expect("conflicts.0.change", "Two small cats.\n", "conflicts.0.live", "Two large cats.\n")
+	s.refuses("change_merge", M{"change": "bot/1"}, `"Two small cats.\n" in the change, "Two large cats.\n" on`)
 	agent.Call("change_list", nil).Expect("items.0.waitsFor", "conflict")
 	expectContains(t, s.page("bot/1"), "Two <mark>small</mark> cats", "Two <mark>large</mark> cats", "The entry is moved to the trash.", "disabled>Merge")
 	s.refuses("change_approve", M{"change": "bot/1"}, "it has conflicts")

@@ -177,9 +177,12 @@ func (d *Service) addContents(detail *Detail, r ledger.Record, contents *Content
 	return err
 }
 
-// shorten cuts the lists that grow with a change, and drops what Threads has too.
+// shorten cuts the lists and texts that grow with a change, and drops what Threads has too.
 func (d *Detail) shorten() {
 	d.MoreFindings += cutTo(&d.Findings, maxBrief)
+	for i, c := range d.Conflicts {
+		d.Conflicts[i] = c.Brief()
+	}
 	pages := &d.Build.Pages
 	pages.Unlisted += cutTo(&pages.Added, maxBrief) + cutTo(&pages.Removed, maxBrief) + cutTo(&pages.Changed, maxBrief)
 	if d.Review != nil {

@@ -100,6 +100,9 @@ func (p *Plan) replaceIn(ed *edit, text string) string {
 		if p.in.Regex {
 			edit.Text = string(p.finder.re.ExpandString(nil, p.in.Replacement, text[m.base:], m.groups))
 		}
+		if p.in.KeepCase {
+			edit.Text = inCaseOf(edit.In(text), edit.Text)
+		}
 		ed.skipped--
 		if edit.Text != edit.In(text) {
 			ed.count, edits = ed.count+1, append(edits, edit)

@@ -20,6 +20,7 @@ import (
 type ReplaceInput struct {
 	Query                `json:",embed"`
 	Replacement          string          `json:"replacement"`
+	KeepCase             bool            `json:"keepCase,omitzero" doc:"Match any case, and give the replacement the capitals of each match."`
 	DryRun               bool            `json:"dryRun,omitzero"`
 	Expect               *int            `json:"expect,omitzero"`
 	Status               snapshot.Status `json:"status,omitzero" enum:"draft,published"`
@@ -38,6 +39,7 @@ type Replaced struct {
 	Refused      []entries.Refusal `json:"refused,omitzero" doc:"The first entries with matches that you may not change."`
 	RefusedTotal int               `json:"refusedTotal,omitzero"`
 	InFiles      []string          `json:"inFiles,omitzero" doc:"The first of the site's own files that match too. They are left alone: edit them with file_edit."`
+	Lookups      []core.Reference  `json:"lookups,omitzero" doc:"The first reworded links whose text a link hook may look up."`
 	DryRun       bool              `json:"dryRun,omitzero"`
 	// Preview is what the reply's references would be.
 	Preview *core.References `json:"referencesPreview,omitzero" doc:"In a dry run, the links to changed headings and URLs."`
@@ -57,6 +59,7 @@ func Prepare(_ context.Context, v *core.View, in ReplaceInput) (*Plan, error) {
 	if in.Skip == nil {
 		in.Skip = []markup.Kind{markup.Code, markup.Address, markup.Tag}
 	}
+	in.IgnoreCase = in.IgnoreCase || in.KeepCase
 	if entries.EditsLive(v, in.Status) {
 		in.Status = snapshot.StatusPublished
 	}
@@ -138,6 +141,7 @@ func Replace(tx *core.Tx, p *Plan) (core.Reply[Replaced], error) {
 		for _, e := range made[:min(len(made), entries.MaxSamples)] {
 			out.Samples = append(out.Samples, entries.Sample(codec.Diff(e.entry.Path, e.entry.Path, e.before.Source(), e.after.Source())))
 		}
+		out.Lookups = rewordedLookups(v, made)
 		if previewed != nil {
 			out.Preview = previewed.References(&previewed.View).ForReply()
 		}
