@@ -90,11 +90,13 @@ func (v *View) ConflictFault(conflicts []Conflict) error {
 	}
 	const maxDescribed, maxQuoted = 5, 80
 	conflicts = v.ShownConflicts(conflicts)
+	for i, c := range conflicts {
+		conflicts[i] = c.Brief()
+	}
 	var described []string
 	for _, c := range conflicts[:min(len(conflicts), maxDescribed)] {
-		brief := c.Brief()
-		change, _ := json.Marshal(brief.Change) // values always marshal
-		live, _ := json.Marshal(brief.Live)
+		change, _ := json.Marshal(c.Change) // values always marshal
+		live, _ := json.Marshal(c.Live)
 		described = append(described, fmt.Sprintf("%s (conflict %s: %.*s in the change, %.*s on %s)", c, c.ID, maxQuoted, change, maxQuoted, live, v.Site.Branch))
 	}
 	if len(conflicts) > maxDescribed {

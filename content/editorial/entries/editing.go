@@ -134,7 +134,7 @@ func checkRev(tx *core.Tx, e *snapshot.Entry, rev string) error {
 		return nil
 	}
 	advice := "Read it again with content_get, and repeat your edit on what it holds now."
-	if tx.Branch != nil {
+	if isOnChange(&tx.View) {
 		advice += " A _rev from another change may not hold in this one: call change_start before you read."
 	}
 	return fault.New(fault.Conflict, "%s has changed since you read it. %s", e.Name(), advice).With(StaleDetails{e.Rev()})

@@ -39,7 +39,12 @@ type Refusals struct {
 // EditsLive reports whether a job edits the live texts and not the drafts. Unless status
 // says which, it does so on a change, where the reviewer then sees the edit and nothing else.
 func EditsLive(v *core.View, status snapshot.Status) bool {
-	return status == snapshot.StatusPublished || status == "" && (v.IsProposing || v.Change != nil || !v.Site.WritesDirectly(v.Caller))
+	return status == snapshot.StatusPublished || status == "" && isOnChange(v)
+}
+
+// isOnChange reports whether a write goes to a change, which it may be the first of.
+func isOnChange(v *core.View) bool {
+	return v.IsProposing || v.Change != nil || !v.Site.WritesDirectly(v.Caller)
 }
 
 // Set changes fields in all of the entries, or in none.
