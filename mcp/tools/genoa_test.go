@@ -37,7 +37,7 @@ var contract = map[string][2]string{
 	"move_node":             {"page version node parent slot position?", "pages:read pages:structure_edit"},
 	"remove_node":           {"page version node", "pages:read pages:structure_edit"},
 	"set_preview_url":       {"page version url", "pages:read pages:content_edit"},
-	"build_page":            {"page", "pages:read pages:content_edit pages:publish"},
+	"build_page":            {"page version?", "pages:read pages:content_edit pages:publish"},
 	"delete_page":           {"page", "pages:delete"},
 	"list_collections":      {"", ""},
 	"get_collection":        {"collection", "db:collection:read"},

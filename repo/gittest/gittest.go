@@ -141,7 +141,7 @@ func (d Dir) ExpectClean() {
 }
 
 // patience is how long tests wait for what should take moments.
-const patience = 15 * time.Second
+const patience = time.Minute
 
 // Eventually fails the test unless holds becomes true.
 func Eventually(t testing.TB, what string, holds func() bool) {

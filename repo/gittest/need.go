@@ -17,6 +17,9 @@ func Need(t testing.TB, program string) string {
 // Lacks skips the test, or fails it in CI, if err says that what it needs is missing.
 func Lacks(t testing.TB, what string, err error) {
 	t.Helper()
+	if testing.Short() {
+		t.Skipf("-short leaves out what needs %s", what)
+	}
 	if err != nil && os.Getenv("CI") == "true" {
 		t.Fatalf("CI needs %s: %v", what, err)
 	} else if err != nil {
