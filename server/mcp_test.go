@@ -57,7 +57,7 @@ func TestOfficialClientInEveryProtocolVersion(t *testing.T) {
 
 			list, err := session.ListTools(t.Context(), nil)
 			s.must(err)
-			hints := &sdk.ToolAnnotations{ReadOnlyHint: true}
+			hints := &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(false)}
 			if first := list.Tools[0]; len(list.Tools) != 4 || first.Title != "Toy" || !reflect.DeepEqual(first.Annotations, hints) {
 				t.Errorf("%d tools, the first %+v with %+v", len(list.Tools), first, first.Annotations)
 			}
