@@ -79,7 +79,7 @@ func TestACallPastALimitIsRefused(t *testing.T) {
 		{"endless nesting", "content_create", creating(`"extra":` + nested("[", "]", 1<<20)), "PAYLOAD_TOO_LARGE", "256 levels"},
 		{"Portable Text nesting", "content_create", creating(`"body":` + nested(`[{"_type":"a","b":`, "}]", 200)), "PAYLOAD_TOO_LARGE", "256 levels"},
 		{"a field's nesting", "content_create", creating(`"extra":` + nested("[", "]", 210)), "VALIDATION_ERROR", "200 deep"},
-		{"file", "content_create", creating(`"body":"` + strings.Repeat("a", core.MaxFileBytes) + `"`), "PAYLOAD_TOO_LARGE", "limit is 8388608"},
+		{"file", "content_create", creating(`"body":"` + strings.Repeat("a", core.MaxFileBytes+1) + `"`), "PAYLOAD_TOO_LARGE", "limit is 8388608"},
 		{"upload", "media_upload", uploading(t, 1, media.DefaultMaxBytes+1), "PAYLOAD_TOO_LARGE", "limit of 52428800"},
 		{"request", "content_create", creating(`"title":"` + strings.Repeat("a", mcp.MaxCallBytes) + `"`), "PAYLOAD_TOO_LARGE", "limit of 78643200"},
 		{"batch", "batch", `{"calls":` + string(list(`{"tool":"content_create","arguments":{}}`, 501)) + `}`, "VALIDATION_ERROR", "at most 500"},
