@@ -162,7 +162,7 @@ func TestUncommittedWorkIsPrivate(t *testing.T) {
 	if seen := reader.Call("content_list", list).Expect("total", 1).Text(""); strings.Contains(seen, "Secret") {
 		t.Errorf("a subscriber reads %s", seen)
 	}
-	if reply, _ := reader.Do("GET", "/api/media/file/secret.txt", nil); reply.StatusCode != http.StatusNotFound {
+	if reply, _ := reader.Do("GET", "/api/media/file/secret.txt", nil); reply.StatusCode != http.StatusNotFound { //nolint:bodyclose // Do has closed it
 		t.Errorf("untracked media answers %d", reply.StatusCode)
 	}
 
@@ -187,7 +187,7 @@ func TestHealthFailsWhileNoWriteCanWork(t *testing.T) {
 	await := func(status int) {
 		t.Helper()
 		gittest.Eventually(t, http.StatusText(status), func() bool {
-			reply, _ := admin.Do("GET", "/healthz", nil)
+			reply, _ := admin.Do("GET", "/healthz", nil) //nolint:bodyclose // Do has closed it
 			return reply.StatusCode == status
 		})
 		admin.Call("content_list", sitetest.M{"collection": "posts"}).Expect("total", 1)

@@ -37,7 +37,7 @@ type View struct {
 func (s *Site) View(caller *access.Caller, change string) (*View, error) {
 	v, err := s.viewAt(s.published.Load(), caller, change)
 	if err == nil && !v.SeesDrafts() { // nor hand edits
-		v.Snapshot, v.Main = v.Snapshot.Committed(), v.Main.Committed()
+		v.Snapshot, v.Main = v.Committed(), v.Main.Committed()
 	}
 	return v, err
 }

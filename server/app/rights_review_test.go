@@ -41,7 +41,7 @@ func TestOnlyAPersonWhoIsAnEditorActsOnAChange(t *testing.T) {
 		if page := author.Do(http.MethodPost, "/admin/call/"+call[0], body(call[1])); page.Status != http.StatusForbidden && page.Status != http.StatusNotFound {
 			t.Errorf("%s gives an author %d", call[0], page.Status)
 		}
-		if reply, _ := rival.Do(http.MethodPost, "/api/tools/"+call[0], body(call[1])); reply.StatusCode != http.StatusNotFound {
+		if reply, _ := rival.Do(http.MethodPost, "/api/tools/"+call[0], body(call[1])); reply.StatusCode != http.StatusNotFound { //nolint:bodyclose // Do has closed it
 			t.Errorf("%s gives a token %d", call[0], reply.StatusCode)
 		}
 	}

@@ -34,14 +34,14 @@ func (s site) drive(t *testing.T, script string, more M) {
 }
 
 func TestAScriptOfTheOwnersIsPreviewedLikeAnyGenerator(t *testing.T) {
-	s := newSite(t, "", "site.css", "h1 { color: rgb(1, 2, 3) }", "posts/other.md", "---\ntitle: Other\n---\n<h1>Usage</h1>\nRun it daily.\n")
+	s := newSite(t, "site.css", "h1 { color: rgb(1, 2, 3) }", "posts/other.md", "---\ntitle: Other\n---\n<h1>Usage</h1>\nRun it daily.\n")
 	s.update("other", M{"body": "<h1>Usage</h1>\nRun it weekly.\n"})
 	s.submit()
 	s.drive(t, "build-preview.mjs", M{"page": s.build().String("previewUrl") + "other/"})
 }
 
 func TestAScriptInAPreviewCannotMerge(t *testing.T) {
-	s := newSite(t, "")
+	s := newSite(t)
 	s.update("other", M{"body": `<script>
 fetch("` + s.URL + `/admin/call/change_merge", {method: "POST", mode: "no-cors", credentials: "include", body: '{"change": "bot/1"}'})
   .finally(() => { document.title = "tried" })
@@ -63,7 +63,7 @@ fetch("` + s.URL + `/admin/call/change_merge", {method: "POST", mode: "no-cors",
 }
 
 func TestAReviewerOverrulesAFailedBuildAndAWriterPreviewsADraft(t *testing.T) {
-	s := newSite(t, "")
+	s := newSite(t)
 	s.update("other", M{"body": "include nothing\n"})
 	s.update("hello", M{"body": "Left out.\n"})
 	s.submit()

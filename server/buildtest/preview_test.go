@@ -21,7 +21,7 @@ func parse(t *testing.T, address string) *url.URL {
 }
 
 func TestAPreviewIsServedApartAndEndsWithItsChange(t *testing.T) {
-	s := newSite(t, "")
+	s := newSite(t)
 	s.update("hello", M{"body": "# intro\n\nOne two four.\n"})
 	top := s.build().String("previewUrl")
 	at := parse(t, top)

@@ -33,7 +33,7 @@ func TestAFaultReachesTheAgentAndStopsTheMerge(t *testing.T) {
 		"a lost address": {"other", M{"hidden": true}, "/other/", "posts/other.md", "no longer built", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newSite(t, "")
+			s := newSite(t)
 			s.update(c.slug, c.data)
 			result := s.build().Expect("state", "failed", "findings.0.url", c.url, "findings.0.path", c.path)
 			expectIn(t, result.String("findings.0.message"), c.says)
@@ -47,7 +47,7 @@ func TestAFaultReachesTheAgentAndStopsTheMerge(t *testing.T) {
 }
 
 func TestAMendedChangePassesWithExactlyItsPages(t *testing.T) {
-	s := newSite(t, "", "posts/old.md", "---\ntitle: Old\n---\n[Long dead](/blog/never/)\n", "posts/spare.md", "---\ntitle: Spare\n---\n")
+	s := newSite(t, "posts/old.md", "---\ntitle: Old\n---\n[Long dead](/blog/never/)\n", "posts/spare.md", "---\ntitle: Spare\n---\n")
 	s.bot.Call("content_create", M{"collection": "posts", "slug": "new", "data": M{"title": "New", "hidden": true, "body": "Fresh.\n"}})
 	result := s.build().Expect("state", "failed", "findings.0.path", "posts/new.md")
 	expectIn(t, result.String("findings.0.message"), "has no page for it")
@@ -67,7 +67,7 @@ func TestAMendedChangePassesWithExactlyItsPages(t *testing.T) {
 }
 
 func TestAnEditOfTheNavigationIsReportedOnce(t *testing.T) {
-	s := newSite(t, "")
+	s := newSite(t)
 	s.commitOnChange("menu.txt", "<a href=/blog/other/>Another</a>")
 	s.build().Expect("state", "passed", "pages.changed", []string{},
 		"pages.shared", []M{{"removed": []string{"Other"}, "added": []string{"Another"}, "count": 3, "url": "/hello/"}})
@@ -79,7 +79,7 @@ func TestAnEditOfTheNavigationIsReportedOnce(t *testing.T) {
 }
 
 func TestAMergeBuildsOnTheLiveBranchAsItIsThen(t *testing.T) {
-	s := newSite(t, "", "parts/sign", "")
+	s := newSite(t, "parts/sign", "")
 	s.update("other", M{"body": "include sign\n"})
 	s.submit()
 	s.build().Expect("state", "passed")
@@ -90,7 +90,7 @@ func TestAMergeBuildsOnTheLiveBranchAsItIsThen(t *testing.T) {
 }
 
 func TestAChangeCanMendALiveBranchThatDoesNotBuild(t *testing.T) {
-	s := newSite(t, "", "posts/other.md", "---\ntitle: Other\n---\ninclude nothing\n")
+	s := newSite(t, "posts/other.md", "---\ntitle: Other\n---\ninclude nothing\n")
 	s.update("hello", M{"title": "Hi"})
 	expectIn(t, s.build().Expect("state", "failed").String("notice"), "live branch fails to build too")
 	s.update("other", M{"body": "Mended.\n"})
@@ -98,7 +98,7 @@ func TestAChangeCanMendALiveBranchThatDoesNotBuild(t *testing.T) {
 }
 
 func TestAFailedBuildStopsAScheduledMerge(t *testing.T) {
-	s := newSite(t, "")
+	s := newSite(t)
 	s.update("other", M{"body": "include nothing\n"})
 	s.bot.Call("change_submit", M{"title": "Later", "mergeAt": s.Now().Add(time.Hour).Format(time.RFC3339)})
 	if err := s.owner("change_approve", M{"change": "bot/1"}); err != nil {
@@ -115,7 +115,7 @@ func TestAFailedBuildStopsAScheduledMerge(t *testing.T) {
 }
 
 func TestCodeIsNotBuiltUntilAPersonAllowsIt(t *testing.T) {
-	s := newSite(t, "")
+	s := newSite(t)
 	s.commitOnChange("build.sh", generator+"echo warning: the new script ran\n")
 	s.build().Expect("state", "held", "log", nil)
 	s.refusesMerge("holds code")
@@ -129,14 +129,14 @@ func TestCodeIsNotBuiltUntilAPersonAllowsIt(t *testing.T) {
 }
 
 func TestACallerWhoMayNotReadEntriesGetsTheStateAlone(t *testing.T) {
-	s := newSite(t, "")
+	s := newSite(t)
 	s.bot = s.Reviewed("menus", access.Editor, access.MenusManage)
 	s.bot.Call("menu_create", M{"name": "main", "label": "Main"})
 	s.build().Expect("state", "passed", "previewUrl", nil, "pages", nil)
 }
 
 func TestAHangingCommandFailsTheBuild(t *testing.T) {
-	s := newSite(t, "")
+	s := newSite(t)
 	s.set(builds.Settings{Command: []string{"sleep", "600"}, Output: "out", TimeoutSeconds: 0.1})
 	s.update("other", M{"title": "Another"})
 	s.build().Expect("state", "failed", "findings.0.message", "The command was stopped after 100ms.")

@@ -67,11 +67,11 @@ func serve(dir gittest.Dir, options app.Options) site {
 	return site{s, s.Reviewed("bot", access.Editor)}
 }
 
-// newSite is built by the generator, after the given script.
-func newSite(t testing.TB, first string, files ...string) site {
+// newSite is built by the generator.
+func newSite(t testing.TB, files ...string) site {
 	t.Helper()
 	s := serve(repository(t, files...), app.Options{})
-	s.setScript(first)
+	s.setScript("")
 	return s
 }
 

@@ -38,7 +38,7 @@ func TestABuildGetsNothingPrivate(t *testing.T) {
 	}
 	t.Setenv("GALLEY_FORGE_TOKEN", "classified-token")
 	t.Setenv("WANTED", "wanted-value")
-	s := newSite(t, "", "documents/notes/a.json", `{"a": "classified document"}`, "storage/default/a.txt", "classified object")
+	s := newSite(t, "documents/notes/a.json", `{"a": "classified document"}`, "storage/default/a.txt", "classified object")
 	editor := s.Direct("editor", access.Editor)
 	editor.Call("content_create", M{"collection": "posts", "data": M{"title": "Classified plan", "body": "classified draft"}})
 	editor.Call("content_create", M{"collection": "posts", "slug": "bin", "data": M{"title": "Bin", "body": "classified trash"}})
@@ -61,7 +61,7 @@ func TestABuildGetsNothingPrivate(t *testing.T) {
 
 func TestTheLogHidesWhatIsPassedOn(t *testing.T) {
 	t.Setenv("API_KEY", "a-long-secret")
-	s := newSite(t, "")
+	s := newSite(t)
 	s.set(builds.Settings{Command: []string{"sh", "-c", `printf '\033[31merror\033[0m in %s/x: %s' $PWD $API_KEY; exit 1`}, Output: "out", Env: []string{"API_KEY"}})
 	s.update("other", M{"title": "Another"})
 	s.build().Expect("log", "error in x: $API_KEY")
@@ -104,7 +104,7 @@ func TestABareRepositoryIsBuilt(t *testing.T) {
 
 func TestANewerHeadReplacesAWaitingOneAndNoWriteWaits(t *testing.T) {
 	gate := gittest.Dir{T: t, Path: t.TempDir()}
-	s := newSite(t, "")
+	s := newSite(t)
 	s.set(builds.Settings{Output: "out", Keep: []string{"seen"}, Read: []string{gate.Path}, Command: []string{"sh", "-c", `mkdir -p seen
 		grep title posts/other.md >>seen/titles; until test -e ` + gate.Path + `/open; do sleep 0.05; done; . ./build.sh; cp seen/titles out/report.txt`,
 	}})

@@ -60,7 +60,7 @@ func (m *model) whyNever(p *page) string {
 		return "build.render turns it off"
 	case len(outputs) > 0 && !slices.ContainsFunc(outputs, isHTML):
 		return "its outputs leave out HTML"
-	case slices.ContainsFunc(p.Table.Names("disableKinds"), isKind):
+	case slices.ContainsFunc(p.Names("disableKinds"), isKind):
 		return "disableKinds has its kind"
 	}
 	return ""

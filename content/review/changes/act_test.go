@@ -123,11 +123,11 @@ func TestAReviewerCorrectsAWord(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	agent := s.agent("bot")
-	update(agent, "hello", M{"title": "Teh title", "body": "Teh one, teh two, teh three.\n"})
+	update(agent, "hello", M{"title": "Zhe title", "body": "Zhe one, zhe two, zhe three.\n"})
 	submit(agent)
-	update(agent, "other", M{"body": "Teh draft.\n"})
+	update(agent, "other", M{"body": "Zhe draft.\n"})
 	fix := func(path string, more M) M {
-		arguments := M{"change": "bot/1", "path": path, "find": "Teh", "replace": "The"}
+		arguments := M{"change": "bot/1", "path": path, "find": "Zhe", "replace": "The"}
 		for key, value := range more {
 			arguments[key] = value
 		}
@@ -136,10 +136,10 @@ func TestAReviewerCorrectsAWord(t *testing.T) {
 	s.refuses("change_correct", fix(helloPath, nil), "occur 2 times")
 	s.refuses("change_correct", fix(helloPath, M{"find": "absent"}), "are not in")
 	s.call("change_correct", fix(helloPath, M{"field": "title"}))
-	s.call("change_correct", fix(helloPath, M{"field": "body", "find": "teh", "replace": "the", "prefix": "Teh one, teh two, "}))
+	s.call("change_correct", fix(helloPath, M{"field": "body", "find": "zhe", "replace": "the", "prefix": "Zhe one, zhe two, "}))
 	s.call("change_correct", fix(otherPath, nil))
 	s.merge("bot/1")
-	s.expectFile(helloPath, helloWith("Hello", "The title", "One.\n\nTwo.\n\nThree.\n", "Teh one, teh two, the three.\n"))
+	s.expectFile(helloPath, helloWith("Hello", "The title", "One.\n\nTwo.\n\nThree.\n", "Zhe one, zhe two, the three.\n"))
 	expectContains(t, s.Read(otherPath), "Text.")
 	get(agent, "other").Expect("item.data.body", "The draft.\n")
 }
@@ -157,7 +157,7 @@ func TestAConflictShowsOnlyThePassagesThatClash(t *testing.T) {
 	agent.Call("change_get", M{"diff": false}).Expect("conflicts.0.change", "Two small cats.\n", "conflicts.0.live", "Two large cats.\n")
 	s.refuses("change_merge", M{"change": "bot/1"}, `"Two small cats.\n" in the change, "Two large cats.\n" on`)
 	agent.Call("change_list", nil).Expect("items.0.waitsFor", "conflict")
-	expectContains(t, s.page("bot/1"), "Two <mark>small</mark> cats", "Two <mark>large</mark> cats", "The entry is moved to the trash.", "disabled>Merge")
+	expectContains(t, s.page(), "Two <mark>small</mark> cats", "Two <mark>large</mark> cats", "The entry is moved to the trash.", "disabled>Merge")
 	s.refuses("change_approve", M{"change": "bot/1"}, "it has conflicts")
 }
 
@@ -170,7 +170,7 @@ func TestAChangeThatACheckBlocksIsNotApproved(t *testing.T) {
 	s.commit(otherPath, "---\ntitle: Other\ncode: same\n---\n")
 	s.refuses("change_approve", M{"change": "bot/1"}, "cannot be merged as it is")
 	agent.Call("change_list", nil).Expect("items.0.waitsFor", "agent", "items.0.review", "none")
-	if page := s.page("bot/1"); strings.Contains(page, "To be merged") || !strings.Contains(page, "disabled>Approve for later") {
+	if page := s.page(); strings.Contains(page, "To be merged") || !strings.Contains(page, "disabled>Approve for later") {
 		t.Errorf("the page offers a merge:\n%s", page)
 	}
 }
@@ -200,7 +200,7 @@ func TestUndoKeepsLaterEdits(t *testing.T) {
 			agent = s.Connect(agent.Token)
 			s.commit(helloPath, strings.NewReplacer("Mine", "Theirs", "Three.", "Tres.").Replace(s.Read(helloPath)), "content/posts/fern.md", "---\ntitle: Ferns\n---\n")
 			fern := get(agent, "fern").String("item.id")
-			expectContains(t, s.page("bot/1"), "This change was merged", "<ins>Howdy</ins>", "<ins>Mine</ins>", "change_revert")
+			expectContains(t, s.page(), "This change was merged", "<ins>Howdy</ins>", "<ins>Mine</ins>", "change_revert")
 
 			undo := s.call("change_revert", M{"change": "bot/1"}).Expect("change.id", "Person/1", "change.reverts", "bot/1", "change.state", "submitted")
 			expectContains(t, undo.String("notice"), "summary of posts/hello", "posts/fern")

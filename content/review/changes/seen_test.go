@@ -64,7 +64,7 @@ func (w *witness) check(after string) {
 	if got.Get("conflicts").Value != nil {
 		return
 	}
-	page := w.reviewer.Get("/admin/review/" + id).Body
+	page := w.reviewer.Get("/admin/review/bot/1").Body
 	_, page, _ = strings.Cut(page, `id="items"`)
 	textWithout := func(marks *regexp.Regexp) string {
 		return html.UnescapeString(tags.ReplaceAllString(marks.ReplaceAllString(page, ""), ""))
@@ -152,7 +152,7 @@ func (t touring) Send(method, path string, body io.Reader) ([]byte, error) {
 	if body != nil {
 		sent, _ = io.ReadAll(body) // it is in memory
 	}
-	reply, text := t.agent.Do(method, "/api"+path, sent, "Content-Type", "application/json")
+	reply, text := t.agent.Do(method, "/api"+path, sent, "Content-Type", "application/json") //nolint:bodyclose // Do has closed it
 	if reply.StatusCode >= 300 {
 		return nil, fmt.Errorf("%s", text)
 	}
@@ -261,9 +261,9 @@ func TestWhatRandomEditsOfEntriesChangeIsShown(t *testing.T) {
 	}
 }
 
-func (s site) page(id string) string {
+func (s site) page() string {
 	s.T.Helper()
-	page := s.SignedIn(fmt.Sprint("reader", rand.Uint32()), access.Editor).Get("/admin/review/" + id)
+	page := s.SignedIn(fmt.Sprint("reader", rand.Uint32()), access.Editor).Get("/admin/review/bot/1")
 	if page.Status != 200 {
 		s.T.Fatalf("%d %s", page.Status, page.Body)
 	}
@@ -288,7 +288,7 @@ func TestAScheduledDraftShowsBesideTheLiveEdit(t *testing.T) {
 	update(agent, "hello", M{"body": "Unseen.\n"})
 	agent.Call("content_schedule", get(agent, "hello").Entry("scheduledAt", s.Now().Add(time.Hour).Format(time.RFC3339)))
 	submit(agent)
-	expectContains(t, s.page("bot/1"), "<ins>Howdy</ins>", "<ins>Unseen", "in its scheduled draft", "Scheduled")
+	expectContains(t, s.page(), "<ins>Howdy</ins>", "<ins>Unseen", "in its scheduled draft", "Scheduled")
 	expectContains(t, agent.Call("change_get", nil).String("diff"), "+title: Howdy", "+Unseen.", "+scheduledAt:")
 	expectContains(t, s.description("bot/1"), "Howdy", "+Unseen.", "in its scheduled draft")
 }
@@ -300,7 +300,7 @@ func TestADraftThatTakesALiveEditBackHidesNeither(t *testing.T) {
 	update(agent, "hello", M{"title": "Sneaked"})
 	submit(agent)
 	update(agent, "hello", M{"title": "Hello"})
-	expectContains(t, s.page("bot/1"), "<ins>Sneaked</ins>", "<del>Sneaked</del>", "in its draft")
+	expectContains(t, s.page(), "<ins>Sneaked</ins>", "<del>Sneaked</del>", "in its draft")
 	expectContains(t, agent.Call("change_get", nil).String("diff"), "+title: Sneaked", "-title: Sneaked")
 }
 
@@ -311,7 +311,7 @@ func TestWhatNoFieldHoldsIsShownAsItIsWritten(t *testing.T) {
 	s.Commit("By hand", helloPath, helloWith("shown in lists", "a hidden remark", "One.", "One\u202e."), "content/posts/other.md", "---\r\ntitle: Other\r\n---\r\nText.\r\n")
 	s.Git("checkout", "-q", "main")
 	s.Settle()
-	expectContains(t, s.page("bot/1"), "a hidden remark", `\u202e`, "␍")
+	expectContains(t, s.page(), "a hidden remark", `\u202e`, "␍")
 }
 
 func TestRecordsAreShownInTheOpen(t *testing.T) {
@@ -322,7 +322,7 @@ func TestRecordsAreShownInTheOpen(t *testing.T) {
 	image := person.Call("media_upload", M{"filename": "dot.gif", "base64": "R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==", "contentType": "image/gif"})
 	agent.Call("content_update", get(agent, "moss").Entry("publishedAt", "1999-12-31T00:00:00Z"))
 	agent.Call("media_update", M{"id": image.String("item.id"), "alt": "A small dot"})
-	page := s.page("bot/1")
+	page := s.page()
 	expectContains(t, page, "<ins>1999-12-31", "<ins>A small dot</ins>", "dot.gif")
 	if _, items, _ := strings.Cut(page, `id="items"`); strings.Contains(items, "<details") {
 		t.Error("something is folded away")

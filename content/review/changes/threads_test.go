@@ -36,7 +36,7 @@ func TestAReviewIsAConversation(t *testing.T) {
 	s.call("change_comment", M{"change": "bot/1", "replyTo": "1", "body": "Still vague."}).Expect("thread.resolved", false)
 
 	s.merge("bot/1")
-	expectContains(t, s.page("bot/1"), "was merged by <strong>Person</strong>", "How fast?", "&lt;b&gt;Always&lt;/b&gt;?", "rather fast")
+	expectContains(t, s.page(), "was merged by <strong>Person</strong>", "How fast?", "&lt;b&gt;Always&lt;/b&gt;?", "rather fast")
 }
 
 func TestBadCommentsAreRefused(t *testing.T) {
@@ -68,6 +68,6 @@ func TestAClosedChangeKeepsItsEditsAndSaysWhy(t *testing.T) {
 	s.call("change_close", M{"change": "bot/1", "reason": "Too informal"})
 	s.commit(otherPath, "---\ntitle: Later\n---\n")
 	agent.Call("change_get", nil).Expect("closeReason", "Too informal", "change.endedBy", "Person", "items.*.name", []string{"posts/hello"})
-	expectContains(t, s.page("bot/1"), "was closed by <strong>Person</strong>", "Too informal", "<ins>Howdy</ins>")
+	expectContains(t, s.page(), "was closed by <strong>Person</strong>", "Too informal", "<ins>Howdy</ins>")
 	expectContains(t, update(agent, "hello", M{"title": "Good day"}).Expect("change.id", "bot/2").String("change.notice"), "Too informal")
 }

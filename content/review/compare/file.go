@@ -109,7 +109,7 @@ func (c *Comparison) isPublic(file string) bool {
 // modeNote names a file's mode if that is new, and is not that of a new ordinary file.
 func (c *Comparison) modeNote(file string) string {
 	was, now := c.Before.State.Visible(file), c.After.State.Visible(file)
-	mode := filemode.FileMode(now.Mode)
+	mode := now.Mode
 	switch {
 	case now.Hash.IsZero(), was.Mode == now.Mode, was.Hash.IsZero() && mode == filemode.Regular:
 		return ""

@@ -31,6 +31,7 @@ func (e editor) on(path string, more ...any) M {
 	entry := e.App.Site.Live().AtFile(path)
 	if entry == nil {
 		e.T.Fatalf("no entry is at %s", path)
+		return nil
 	}
 	arguments := M{"collection": entry.Collection, "id": entry.ID, "_rev": entry.Rev()}
 	for i := 0; i < len(more); i += 2 {
@@ -149,7 +150,7 @@ func TestAReplacementKeepsLabelsAndAnchors(t *testing.T) {
 	arguments := M{"pattern": "Acme", "replacement": "Zenith", "status": "published", "dryRun": true}
 	head := e.Head()
 	e.Call("content_replace", arguments).Expect("referencesPreview.links", 2, "references", nil)
-	e.Site.Expect(head, "rev-parse", "HEAD")
+	e.Expect(head, "rev-parse", "HEAD")
 	arguments["dryRun"] = false
 	e.Call("content_replace", arguments).Expect("count", 3, "references.links", 2, "references.broken", nil)
 	e.expectIn("content/docs/a.md", "See [Zenith], and [it][Zenith].\n\n[Zenith]: https://acme.example/")
@@ -168,7 +169,7 @@ func TestWhatCannotFollowIsNamed(t *testing.T) {
 	e.Write("content/docs/typed.md", page("T", "Not ready. [a](/docs/a/)"))
 	e.Settle()
 	e.publish("content/docs/a.md", "slug", "c").Expect("references.broken.*.path", []string{"content/docs/locked.md", "content/docs/typed.md"})
-	e.Site.Expect("content/docs/typed.md", "diff", "--name-only", "HEAD")
+	e.Expect("content/docs/typed.md", "diff", "--name-only", "HEAD")
 
 	e.Call("content_unpublish", e.on("content/docs/y.md")).Expect("references.broken.*.target", []string{"y.md"}, "references.broken.0.line", 5)
 	e.Call("batch", M{"calls": []M{

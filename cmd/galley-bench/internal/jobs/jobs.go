@@ -154,7 +154,7 @@ func (b *bench) build(ctx context.Context, jobs []job) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(clone.Dir) //nolint:errcheck // the rig removes what is left
+	defer os.RemoveAll(clone.Dir) // the rig removes what is left
 	if err := clone.Clone(b.site.Dir); err != nil {
 		return err
 	}

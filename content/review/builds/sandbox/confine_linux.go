@@ -44,7 +44,7 @@ func confine(readable, writable []string) error {
 		}
 	}
 	// Files, local sockets and signals. The network stays open, since generators fetch modules and fonts.
-	config := landlock.MustConfig(landlock.V9.HandledAccessFS, landlock.V9.Scoped)
+	config := landlock.Config{HandledAccessFS: landlock.V9.HandledAccessFS, Scoped: landlock.V9.Scoped}
 	if err := config.BestEffort().Restrict(rules...); err != nil {
 		return err
 	}
