@@ -116,6 +116,9 @@ func (s *Site) findNear(t *Target, from *snapshot.Entry) bool {
 // findStartingWith takes a path for a file less its extension, else for a folder. A page comes before any other file.
 func (s *Site) findStartingWith(t *Target) {
 	stem := t.full[1:]
+	if !s.anyFileStartsWith(stem) { // which spares a dead link the look-ups below
+		return
+	}
 	for _, ending := range [...]string{".md", ".mdx", "/index.md", "/index.mdx", "/README.md"} {
 		if e := s.AtFile(stem + ending); e != nil {
 			t.Entry, t.holder, t.rest, t.Found = e, e, ending, true
@@ -133,6 +136,13 @@ func (s *Site) findStartingWith(t *Target) {
 			return
 		}
 	}
+}
+
+func (s *Site) anyFileStartsWith(prefix string) bool {
+	for range s.State.Files(prefix) {
+		return true
+	}
+	return false
 }
 
 func (s *Site) findInBundle(t *Target, from *snapshot.Entry) bool {
