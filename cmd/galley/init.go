@@ -13,6 +13,7 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
+	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/content/compose/publishing"
 	"github.com/galley-cms/galley/content/review/builds"
 	"github.com/galley-cms/galley/content/setup"
@@ -33,7 +34,7 @@ func initCommand(g *globals) *cobra.Command {
 			switch {
 			case errors.Is(err, setup.ErrIsSite):
 				cmd.PrintErrf("%s is a Galley site already.\n", g.dir)
-				return nil
+				return offerFiles(cmd, g.dir)
 			case err != nil:
 				return err
 			case asJSON:
@@ -51,6 +52,18 @@ func initCommand(g *globals) *cobra.Command {
 	cmd.Flags().BoolVar(&allowPublic, "allow-public", false, "adopt the site even if its host would serve drafts and documents")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
 	return cmd
+}
+
+// offerFiles names the site's own files that agents cannot reach yet.
+func offerFiles(cmd *cobra.Command, dir string) error {
+	globs, err := setup.UnlistedFiles(cmd.Context(), dir)
+	if len(globs) > 0 {
+		cmd.PrintErrf("It has navigation, data or settings that agents cannot edit. To let them, add these under files in %s, and commit:\n", config.Path)
+	}
+	for _, glob := range globs {
+		cmd.PrintErrf("  - %q\n", glob)
+	}
+	return err
 }
 
 // initSite shows its progress if a person is watching.

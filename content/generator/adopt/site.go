@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/schema"
@@ -94,23 +92,10 @@ func (s *site) config() config.Config {
 		Documents: config.Dir + "/documents", Storage: config.Dir + "/storage",
 		Components: config.Dir + "/components", Pages: config.Dir + "/pages",
 	}
-	c.Files = s.reachableFiles()
+	c.Files = s.traits.Files.Unlisted(config.Config{}, s.Paths.Under)
 	usual := generator.MediaAddress(s.traits.Static, c.Folders)
 	if prefix := s.References.Prefix; prefix == "" || strings.TrimSuffix(prefix, "/") != strings.TrimSuffix(usual, "/") {
 		c.Media = s.References
 	}
 	return c
-}
-
-// reachableFiles returns the globs of the navigation, data, redirects and settings that the site has.
-func (s *site) reachableFiles() (globs []string) {
-	own := s.traits.Files
-	for _, glob := range slices.Concat(own.Settings, own.Navigation, own.Redirects, own.Data) {
-		base, _ := doublestar.SplitPattern(glob)
-		isReached := func(file string) bool { return doublestar.MatchUnvalidated(glob, file) && config.OffLimits(file) == "" }
-		if !slices.Contains(globs, glob) && slices.ContainsFunc(s.Paths.Under(base), isReached) {
-			globs = append(globs, glob)
-		}
-	}
-	return globs
 }
