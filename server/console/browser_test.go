@@ -64,6 +64,11 @@ func TestEveryPageInABrowser(t *testing.T) {
 	furnish(t, suffix).drive("console-tour.mjs")
 }
 
+func TestDialogsAndSigningInInABrowser(t *testing.T) {
+	t.Parallel()
+	furnish(t, "").drive("console-dialogs.mjs")
+}
+
 func TestWritingInABrowser(t *testing.T) {
 	t.Parallel()
 	s := bare(t)

@@ -6,10 +6,13 @@
 //   data-done     what to say afterwards
 //   data-then     where to go, with {paths} into the result; otherwise the page is loaded again
 //   data-reveal   what to say of the secret in the result
+// A form takes more arguments from two attributes:
+//   data-scope    on an element around it: those that all forms in there share
+//   data-subject  those that a script sets when it opens the form. They are kept with its draft
 import { recall, write } from "./api.js";
 import { busy, leave } from "./busy.js";
 import { closer, confirmed, ending, make, modal, on, one, toast, toastNext } from "./dom.js";
-import { dropDraft } from "./drafts.js";
+import { dropDraft, scopeOf } from "./drafts.js";
 import { parse } from "./json.js";
 import { notify } from "./notices.js";
 import { outcome } from "./outcome.js";
@@ -72,7 +75,8 @@ export async function sendForm(form, action) {
     form.closest("dialog")?.close();
     return toast("Nothing has changed.");
   }
-  const input = { ...parse(form.dataset.args), ...values, ...(action.args !== form.dataset.args && parse(action.args)) };
+  const given = { ...parse(scopeOf(form)), ...parse(form.dataset.args), ...parse(form.dataset.subject) };
+  const input = { ...given, ...values, ...(action.args !== form.dataset.args && parse(action.args)) };
   const [sent, settle] = [JSON.stringify([action.tool, input]), remember(form)];
   let result = await recall(form, form.dataset.unanswered && JSON.parse(form.dataset.sent)[0]);
   if (result && sent !== form.dataset.sent) {

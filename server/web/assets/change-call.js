@@ -14,6 +14,14 @@ export const { change = "", head = "" } = /** @type {HTMLElement} */ (document.g
 export const attempt = (element, action) => busy(element, action);
 
 /**
+ * send calls a tool on the change, unless the element's last call turns out to have acted.
+ * @param {HTMLElement} element
+ * @param {string} tool
+ * @param {object} input
+ */
+export const send = async (element, tool, input) => (await recall(element, tool)) ?? write(element, tool, { change, ...input });
+
+/**
  * act calls a tool on the change, and then loads the page again.
  * @param {HTMLElement} element
  * @param {string} tool
@@ -22,7 +30,7 @@ export const attempt = (element, action) => busy(element, action);
  */
 export function act(element, tool, input, done) {
   return attempt(element, async () => {
-    if (!(await recall(element, tool))) await write(element, tool, { change, ...input });
+    await send(element, tool, input);
     if (element instanceof HTMLFormElement) element.reset();
     toastNext(done);
     leave(() => location.reload());

@@ -2,6 +2,7 @@
 import { call, fetchPage } from "./api.js";
 import { attempt, change, head } from "./change-call.js";
 import { on, showTimes, toast } from "./dom.js";
+import { startForms } from "./forms.js";
 
 /** How many of the items after an opened one are fetched with it, so that stepping does not wait. */
 const AHEAD = 9;
@@ -34,6 +35,7 @@ async function fetchBodies(item) {
     body.hidden = true;
     showTimes(body);
     other.append(body);
+    startForms(body);
   }
 }
 

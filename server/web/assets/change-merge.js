@@ -1,6 +1,7 @@
 // Choosing the items to merge, merging them, and dropping one.
 import { call } from "./api.js";
-import { act, attempt, change, head } from "./change-call.js";
+import { leave } from "./busy.js";
+import { act, attempt, change, head, send } from "./change-call.js";
 import { itemOf, items, shown } from "./change-items.js";
 import { confirmed, on, toast, toastNext } from "./dom.js";
 
@@ -78,10 +79,10 @@ on("click", "#choose-shown", () => settleChoice(shown(), true));
 function mergeChosen(button, options) {
   return attempt(button, async () => {
     const part = chosen().length < items.length ? { only: pathsOf(chosen()) } : {};
-    const result = await call("change_merge", { change, head, ...part, ...options });
+    const result = await send(button, "change_merge", { head, ...part, ...options });
     const isWhole = result.change.state === "merged";
     toastNext(result.notice ?? (isWhole ? "Merged." : `Merged ${result.items.length} of ${items.length}. The rest is still open.`));
-    location.assign(isWhole ? "/admin/review" : location.pathname);
+    leave(() => location.assign(isWhole ? "/admin/review" : location.pathname));
   });
 }
 

@@ -1,7 +1,7 @@
-// Commenting on a change, an item or some selected words, answering, and correcting.
-import { act, head } from "./change-call.js";
+// Opens the forms that comment on a change, an item or some selected words, and that correct them.
 import { itemOf, setCurrent } from "./change-items.js";
-import { on } from "./dom.js";
+import { all, announce, on, one } from "./dom.js";
+import { clearComplaints } from "./notices.js";
 
 /** @typedef {{path?: string, field?: string, prefix?: string, quote?: string, isCorrectable?: boolean}} Place */
 
@@ -13,8 +13,6 @@ const bar = /** @type {HTMLElement} */ (document.getElementById("selection"));
 
 /** @type {Place} The words that are selected. */
 let selected = {};
-/** @type {Place} What the open dialog is about. */
-let subject = {};
 
 /**
  * @param {Range} range
@@ -51,25 +49,30 @@ function noteSelection() {
   bar.style.top = `${box.bottom + scrollY + 6}px`;
 }
 
-/**
- * @param {string} id
- * @param {HTMLElement} button
- * @returns {HTMLFormElement} The form of the dialog, opened for what the button is about.
- */
-function openFor(id, button) {
-  const dialog = /** @type {HTMLDialogElement} */ (document.getElementById(id));
-  subject = bar.contains(button) ? selected : { path: /** @type {HTMLElement | null} */ (button.closest(".item"))?.dataset.path };
-  /** @type {HTMLElement} */ (dialog.querySelector("[data-about]")).textContent = subject.path ?? "On the whole change";
-  dialog.querySelector(".complaint")?.remove();
-  dialog.showModal();
-  return /** @type {HTMLFormElement} */ (dialog.querySelector("form"));
+/** placeOf returns what a button is about. @param {HTMLElement} button @returns {Place} */
+const placeOf = (button) => (bar.contains(button) ? selected : { path: itemOf(button)?.dataset.path });
+
+/** showSubject says what a form is about. @param {HTMLElement} form */
+function showSubject(form) {
+  const { path, quote } = JSON.parse(form.dataset.subject);
+  one(form, "[data-about]").textContent = path ?? "On the whole change";
+  for (const passage of all(form, "blockquote")) Object.assign(passage, { textContent: quote ?? "", hidden: !quote });
 }
 
 /**
- * @param {Element} form
- * @param {string} name
+ * @param {string} id
+ * @param {Place} subject
+ * @returns {HTMLElement} The form of the dialog, which is now open.
  */
-const boxOf = (form, name) => /** @type {HTMLTextAreaElement} */ (form.querySelector(`[name=${name}]`));
+function openFor(id, subject) {
+  const form = one(document, `#${id} form`);
+  form.dataset.subject = JSON.stringify(subject);
+  showSubject(form);
+  clearComplaints(form);
+  form.closest("dialog").showModal();
+  announce(form);
+  return form;
+}
 
 /** markPassages underlines the words that open threads are about. */
 export function markPassages() {
@@ -114,38 +117,19 @@ export function startThreads() {
   document.addEventListener("selectionchange", noteSelection);
   bar.addEventListener("mousedown", (event) => event.preventDefault()); // or the click would end the selection
 
+  all(document, "form[data-subject]").forEach(showSubject); // those whose drafts are back
+
   on("click", "[data-comment], [data-quote]", (button) => {
-    const quote = /** @type {HTMLElement} */ (openFor("commenting", button).querySelector("blockquote"));
-    [quote.textContent, quote.hidden] = [subject.quote ?? "", !subject.quote];
-  });
-  on("submit", "#commenting form", (form, event) => {
-    event.preventDefault();
-    const prefix = subject.prefix && [...subject.prefix].slice(-PREFIX_LENGTH).join("");
-    act(form, "change_comment", { body: boxOf(form, "body").value, path: subject.path, quote: subject.quote, prefix }, "Commented.");
+    const { path, quote, prefix } = placeOf(button);
+    openFor("commenting", { path, quote, prefix: prefix && [...prefix].slice(-PREFIX_LENGTH).join("") });
   });
 
   on("click", "[data-correct]", (button) => {
-    const form = openFor("correcting", button);
-    const [find, replace] = [boxOf(form, "find"), boxOf(form, "replace")];
-    [find.value, replace.value, find.readOnly] = [subject.quote ?? "", subject.quote ?? "", Boolean(subject.quote)];
-    (subject.quote ? replace : find).focus();
+    const { path, field, prefix, quote = "" } = placeOf(button);
+    const form = openFor("correcting", { path, field, prefix });
+    const [find, replace] = ["find", "replace"].map((key) => one(form, `[data-key=${key}] textarea`));
+    [find.value, replace.value, find.readOnly] = [quote, quote, Boolean(quote)];
+    (quote ? replace : find).focus();
     replace.select();
-  });
-  on("submit", "#correcting form", (form, event) => {
-    event.preventDefault();
-    const { path, field, prefix } = subject;
-    act(form, "change_correct", { head, path, field, prefix, find: boxOf(form, "find").value, replace: boxOf(form, "replace").value }, "Corrected.");
-  });
-
-  on("submit", "form[data-reply]", (form, event) => {
-    event.preventDefault();
-    const wish = /** @type {HTMLButtonElement | null} */ (/** @type {SubmitEvent} */ (event).submitter)?.value;
-    const input = { replyTo: form.dataset.reply, body: boxOf(form, "body").value, resolve: wish ? wish === "resolve" : undefined };
-    act(form, "change_comment", input, wish === "resolve" ? "Resolved." : "Commented.");
-  });
-
-  addEventListener("beforeunload", (event) => {
-    const boxes = /** @type {NodeListOf<HTMLTextAreaElement>} */ (document.querySelectorAll("form[data-reply] textarea, #commenting[open] textarea"));
-    if ([...boxes].some((box) => box.value.trim())) event.preventDefault();
   });
 }

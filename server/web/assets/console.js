@@ -2,31 +2,19 @@
 import "./actions.js";
 import "./picker.js";
 import "./rows.js";
-import { adopt, isEdited } from "./baseline.js";
+import { isEdited } from "./baseline.js";
 import { isLeaving } from "./busy.js";
-import { enliven } from "./controls.js";
-import { all, debounced, on, one, showTimes, toast } from "./dom.js";
-import { dropDraft, keepDraft, restoreDraft } from "./drafts.js";
-import { startEntry } from "./entry.js";
+import { on, one, showTimes, toast } from "./dom.js";
+import { keepDraft } from "./drafts.js";
+import { formsIn, startForms } from "./forms.js";
 
-const forms = () => /** @type {HTMLFormElement[]} */ (all(document, "form[data-kind]"));
-const unsaved = () => forms().filter((form) => form.checkVisibility() && isEdited(form));
-
-/** @param {HTMLFormElement} form */
-function start(form) {
-  form.noValidate = true; // values.js knows which controls count, and says what is wrong in the page's words
-  adopt(form);
-  if (form.dataset.save || form.dataset.tool) restoreDraft(form);
-  enliven(form);
-  form.addEventListener("input", debounced(300, () => form.checkVisibility() && keepDraft(form)));
-  form.closest("dialog")?.addEventListener("close", () => dropDraft(form));
-  if (form.id === "entry") startEntry(form);
-}
+const shown = () => formsIn(document).filter((form) => form.checkVisibility());
+const unsaved = () => shown().filter(isEdited);
 
 if (!JSON.rawJSON) toast("This browser is too old for the console, which cannot save in it. Use one from 2025 or later.", true);
 document.body.dataset.ready = "";
 showTimes(document);
-forms().forEach(start);
+startForms(document);
 
 on("sending", "form[data-kind]", keepDraft);
 addEventListener("pagehide", () => unsaved().forEach(keepDraft));
@@ -42,7 +30,8 @@ addEventListener("beforeunload", (event) => {
 addEventListener("keydown", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);
   if (event.key === "s" && (event.ctrlKey || event.metaKey)) {
-    const form = target.closest("form[data-kind]") ?? forms().find((each) => each.checkVisibility());
+    // A reply is sent only from its own box.
+    const form = target.closest("form[data-kind]") ?? shown().find((each) => !each.closest(".thread"));
     const save = form && one(form, "button:not([type])");
     if (!save) return;
     event.preventDefault();

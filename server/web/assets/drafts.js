@@ -9,7 +9,7 @@ import { peek } from "./values.js";
 
 /**
  * @typedef {{path: string, markup: string, states: (string | boolean)[]}} Unit
- * @typedef {{at: number, units: Unit[], unanswered?: string, sent?: string}} Draft
+ * @typedef {{at: number, units: Unit[], unanswered?: string, sent?: string, subject?: string}} Draft
  */
 
 const prefix = `draft ${document.body.dataset.person} `;
@@ -17,10 +17,13 @@ const lifetime = 30 * 24 * 60 * 60 * 1000;
 
 const ownKeys = () => Object.keys(localStorage).filter((key) => key.startsWith(prefix));
 
+/** scopeOf returns the arguments, as JSON, that a form has from where it stands. @param {HTMLElement} form */
+export const scopeOf = (form) => form.closest("[data-scope]")?.getAttribute("data-scope");
+
 /** @param {HTMLElement} form */
 function keyOf(form) {
   const { save, tool, args } = form.dataset;
-  return prefix + JSON.stringify([save ?? tool, args, form.id]);
+  return prefix + JSON.stringify([save ?? tool, args, form.id, scopeOf(form)]);
 }
 
 /** @param {string} key @returns {Draft | null} */
@@ -32,6 +35,7 @@ function unitOf(path, control) {
   clearComplaints(copy);
   for (const added of all(copy, "[data-live]")) added.remove();
   for (const box of all(copy, "textarea")) box.textContent = "";
+  for (const resized of all(copy, "[style]")) resized.removeAttribute("style"); // the page's policy would refuse it
   // Half a date cannot be put back, and must not come back as an emptied one.
   const states = boxesOf(control).map((box) => (box.validity.badInput ? box.defaultValue : stateOf(box)));
   return { path, markup: copy.outerHTML, states };
@@ -53,9 +57,10 @@ export function keepDraft(form) {
   const edited = [...unitsByPath(form)].filter(([, control]) => isEdited(control));
   form.classList.toggle("edited", edited.length > 0);
   if (!edited.length) return dropDraft(form);
-  const { tool, unanswered, sent } = form.dataset;
+  const { tool, unanswered, sent, subject } = form.dataset;
+  const units = edited.map(([path, control]) => unitOf(path, control));
   /** @type {Draft} */
-  const draft = { at: Date.now(), units: edited.map(([path, control]) => unitOf(path, control)), ...(tool && { unanswered, sent }) };
+  const draft = { at: Date.now(), units, subject, ...(tool && { unanswered, sent }) };
   try {
     localStorage.setItem(keyOf(form), JSON.stringify(draft));
   } catch {
@@ -83,6 +88,7 @@ export function restoreDraft(form) {
   }
   if (!isEdited(form)) return dropDraft(form);
   if (draft.unanswered) Object.assign(form.dataset, { unanswered: draft.unanswered, sent: draft.sent });
+  if (draft.subject) form.dataset.subject = draft.subject;
   form.classList.add("edited");
   const discard = button("Discard it", () => leave(() => {
     dropDraft(form);
