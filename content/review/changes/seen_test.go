@@ -64,7 +64,7 @@ func (w *witness) check(after string) {
 	if got.Get("conflicts").Value != nil {
 		return
 	}
-	page := w.reviewer.Get("/admin/review/bot/1").Body
+	page := w.reviewer.Get("/admin/review/" + id).Body
 	_, page, _ = strings.Cut(page, `id="items"`)
 	textWithout := func(marks *regexp.Regexp) string {
 		return html.UnescapeString(tags.ReplaceAllString(marks.ReplaceAllString(page, ""), ""))
