@@ -14,8 +14,9 @@ import (
 )
 
 // Each comment that Galley posts ends in a marker with its id, which forges do
-// not display. The first comment with a marker is the one that Galley posted,
-// even if the forge's reply was lost. A later one quotes it, and so answers it.
+// not display. The first comment with a marker outside a quote is the one that Galley
+// posted, even if the forge's reply was lost. Any other with that marker answers it.
+// Order alone cannot tell them apart, since a forge's times are in whole seconds.
 var marker = regexp.MustCompile(`(?m)(?:^> ?)*<!-- galley-comment ([A-Z2-7]+) -->`)
 
 const (
@@ -47,7 +48,7 @@ func Take(all []ledger.Thread, comments []forge.Comment, place func(forge.Commen
 		case isKnown && all[at.thread].Comments[at.comment].FromForge:
 			all[at.thread].Comments[at.comment].Body = bodyOf(c)
 		case isKnown:
-		case isMarked && isAwaited(all[quoted.thread].Comments[quoted.comment]):
+		case isMarked && !quotesMarker(c.Body) && isAwaited(all[quoted.thread].Comments[quoted.comment]):
 			at = quoted
 			all[at.thread].Comments[at.comment].ForgeID = c.ID
 		case count >= MaxComments, c.Outsider && count >= MaxComments/2: // strangers must not use up the room
@@ -91,6 +92,12 @@ func markerIn(body string) string {
 		return ""
 	}
 	return all[len(all)-1][1]
+}
+
+// quotesMarker reports whether the last marker of a text stands in a quote.
+func quotesMarker(body string) bool {
+	all := marker.FindAllString(body, -1)
+	return all != nil && strings.HasPrefix(all[len(all)-1], ">")
 }
 
 func bodyOf(c forge.Comment) string {

@@ -83,3 +83,15 @@ func TestAThreadIsResolvedOnTheForgeOnce(t *testing.T) {
 		t.Error("the forge's old state undid a reopening here")
 	}
 }
+
+func TestAnAnswerThatIsListedFirstIsNotTakenForWhatItQuotes(t *testing.T) {
+	all := []ledger.Thread{{ID: "1", Comments: []ledger.Comment{{ID: "AAAA", Author: "bot", Body: "Is it right?"}}}}
+	own := threads.PostOf(all[0], all[0].Comments[0], "", 0).Body
+	all, _ = threads.Take(all, []forge.Comment{
+		{ID: "2", Author: "reviewer", Body: "> " + strings.ReplaceAll(own, "\n", "\n> ") + "\n\nIt is."},
+		{ID: "1", Author: "galley", Body: own},
+	}, func(forge.Comment) ledger.Thread { return ledger.Thread{} })
+	if got := all[0].Comments; len(all) != 1 || len(got) != 2 || got[0].ForgeID != "1" || got[1].Author != "reviewer" {
+		t.Errorf("got %+v", all)
+	}
+}
