@@ -41,14 +41,15 @@ func Take(all []ledger.Thread, comments []forge.Comment, place func(forge.Commen
 	resolvedThere := map[int]bool{}
 	for _, c := range comments {
 		at, isKnown := byForgeID[c.ID]
-		quoted, isMarked := byID[markerIn(c.Body)]
+		markedID, isInQuote := markerIn(c.Body)
+		quoted, isMarked := byID[markedID]
 		switch {
 		case c.ID == "":
 			continue
 		case isKnown && all[at.thread].Comments[at.comment].FromForge:
 			all[at.thread].Comments[at.comment].Body = bodyOf(c)
 		case isKnown:
-		case isMarked && !quotesMarker(c.Body) && isAwaited(all[quoted.thread].Comments[quoted.comment]):
+		case isMarked && !isInQuote && isAwaited(all[quoted.thread].Comments[quoted.comment]):
 			at = quoted
 			all[at.thread].Comments[at.comment].ForgeID = c.ID
 		case count >= MaxComments, c.Outsider && count >= MaxComments/2: // strangers must not use up the room
@@ -85,19 +86,14 @@ func isAwaited(c ledger.Comment) bool {
 	return !c.FromForge && (c.ForgeID == "" || c.ForgeID == posted)
 }
 
-// markerIn returns the id in the last marker of a text, or "".
-func markerIn(body string) string {
+// markerIn returns the id in the last marker of a text, or "", and whether that marker stands in a quote.
+func markerIn(body string) (id string, isInQuote bool) {
 	all := marker.FindAllStringSubmatch(body, -1)
 	if all == nil {
-		return ""
+		return "", false
 	}
-	return all[len(all)-1][1]
-}
-
-// quotesMarker reports whether the last marker of a text stands in a quote.
-func quotesMarker(body string) bool {
-	all := marker.FindAllString(body, -1)
-	return all != nil && strings.HasPrefix(all[len(all)-1], ">")
+	last := all[len(all)-1]
+	return last[1], strings.HasPrefix(last[0], ">")
 }
 
 func bodyOf(c forge.Comment) string {
