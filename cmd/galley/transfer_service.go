@@ -59,10 +59,10 @@ func (t *transferring) withService(cmd *cobra.Command, use func(transferService)
 
 type localService struct{ client *control.Client }
 
-func (d localService) call(ctx context.Context, tool string, in, out any) error {
+func (s localService) call(ctx context.Context, tool string, in, out any) error {
 	text, err := json.Marshal(in)
 	if err == nil {
-		text, err = d.client.Call(ctx, tool, text)
+		text, err = s.client.Call(ctx, tool, text)
 	}
 	if err != nil {
 		return err
@@ -70,18 +70,18 @@ func (d localService) call(ctx context.Context, tool string, in, out any) error 
 	return json.Unmarshal(text, out)
 }
 
-func (d localService) upload(ctx context.Context, file string) (string, error) {
-	result, err := control.CallLocal[transfer.Result](ctx, d.client, app.UploadTool, app.PackageFile{Path: file})
+func (s localService) upload(ctx context.Context, file string) (string, error) {
+	result, err := control.CallLocal[transfer.Result](ctx, s.client, app.UploadTool, app.PackageFile{Path: file})
 	return result.Operation.ID, err
 }
 
-func (d localService) download(ctx context.Context, operationID, file string) error {
-	_, err := control.CallLocal[struct{}](ctx, d.client, app.DownloadTool, app.PackageFile{Path: file, OperationID: operationID})
+func (s localService) download(ctx context.Context, operationID, file string) error {
+	_, err := control.CallLocal[struct{}](ctx, s.client, app.DownloadTool, app.PackageFile{Path: file, OperationID: operationID})
 	return err
 }
 
-func (d localService) abandon(ctx context.Context, operationID string) error {
-	_, err := control.CallLocal[transfer.Result](ctx, d.client, tools.AbandonImport, transfer.Target{OperationID: operationID})
+func (s localService) abandon(ctx context.Context, operationID string) error {
+	_, err := control.CallLocal[transfer.Result](ctx, s.client, tools.AbandonImport, transfer.Target{OperationID: operationID})
 	return err
 }
 
@@ -92,13 +92,13 @@ type remoteService struct {
 }
 
 // send returns the body of a success, which the caller must close.
-func (d remoteService) send(ctx context.Context, method, path string, body io.Reader) (io.ReadCloser, error) {
-	request, err := http.NewRequestWithContext(ctx, method, d.api+path, body)
+func (s remoteService) send(ctx context.Context, method, path string, body io.Reader) (io.ReadCloser, error) {
+	request, err := http.NewRequestWithContext(ctx, method, s.api+path, body)
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("Idempotency-Key", "archive") // so that a second try takes up the first
-	reply, err := d.client.Do(request)
+	reply, err := s.client.Do(request)
 	if err != nil {
 		return nil, err
 	}
@@ -115,8 +115,8 @@ func (d remoteService) send(ctx context.Context, method, path string, body io.Re
 	return nil, refusal.Error.Fault()
 }
 
-func (d remoteService) ask(ctx context.Context, method, path string, body io.Reader, out any) error {
-	reply, err := d.send(ctx, method, path, body)
+func (s remoteService) ask(ctx context.Context, method, path string, body io.Reader, out any) error {
+	reply, err := s.send(ctx, method, path, body)
 	if err != nil {
 		return err
 	}
@@ -126,40 +126,40 @@ func (d remoteService) ask(ctx context.Context, method, path string, body io.Rea
 	}{out})
 }
 
-func (d remoteService) call(ctx context.Context, tool string, in, out any) error {
+func (s remoteService) call(ctx context.Context, tool string, in, out any) error {
 	text, err := json.Marshal(in)
 	if err != nil {
 		return err
 	}
-	return d.ask(ctx, http.MethodPost, "/tools/"+tool, bytes.NewReader(text), out)
+	return s.ask(ctx, http.MethodPost, "/tools/"+tool, bytes.NewReader(text), out)
 }
 
-func (d remoteService) upload(ctx context.Context, file string) (string, error) {
+func (s remoteService) upload(ctx context.Context, file string) (string, error) {
 	archive, err := os.Open(file)
 	if err != nil {
 		return "", err
 	}
 	defer archive.Close()
-	defer d.progress.clear()
+	defer s.progress.clear()
 	var created transfer.Created
 	var declared *parcel.Manifest
-	sent, show := 0, d.progress.counting("Uploading")
+	sent, show := 0, s.progress.counting("Uploading")
 	err = parcel.ReadArchive(archive, func(manifest []byte) (err error) {
 		declared, err = parcel.ParseManifest(manifest)
 		if err != nil {
 			return err
 		}
-		return d.ask(ctx, http.MethodPost, tools.ImportsRoute, bytes.NewReader(manifest), &created)
+		return s.ask(ctx, http.MethodPost, tools.ImportsRoute, bytes.NewReader(manifest), &created)
 	}, func(path string, body io.Reader) error {
 		sent++
 		show(sent, max(sent, len(declared.Index)+declared.Files.Count))
-		return d.ask(ctx, http.MethodPut, tools.ImportsRoute+"/"+created.Operation.ID+"/files/"+url.PathEscape(path), body, new(parcel.Received))
+		return s.ask(ctx, http.MethodPut, tools.ImportsRoute+"/"+created.Operation.ID+"/files/"+url.PathEscape(path), body, new(parcel.Received))
 	})
 	return created.Operation.ID, err
 }
 
-func (d remoteService) download(ctx context.Context, operationID, file string) error {
-	archive, err := d.send(ctx, http.MethodGet, tools.ExportsRoute+"/"+url.PathEscape(operationID)+"/archive", nil)
+func (s remoteService) download(ctx context.Context, operationID, file string) error {
+	archive, err := s.send(ctx, http.MethodGet, tools.ExportsRoute+"/"+url.PathEscape(operationID)+"/archive", nil)
 	if err != nil {
 		return err
 	}
@@ -172,8 +172,8 @@ func (d remoteService) download(ctx context.Context, operationID, file string) e
 	return errors.Join(err, to.Close())
 }
 
-func (d remoteService) abandon(ctx context.Context, operationID string) error {
-	return d.ask(ctx, http.MethodPost, tools.ImportsRoute+"/"+url.PathEscape(operationID)+"/abandon", nil, new(transfer.Result))
+func (s remoteService) abandon(ctx context.Context, operationID string) error {
+	return s.ask(ctx, http.MethodPost, tools.ImportsRoute+"/"+url.PathEscape(operationID)+"/abandon", nil, new(transfer.Result))
 }
 
 // approvalAskedIn returns the request that a server has opened in refusing a call, if any.

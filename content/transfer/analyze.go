@@ -42,14 +42,14 @@ type Capabilities struct {
 }
 
 // Capabilities also tells whether the site is empty.
-func (d *Service) Capabilities(context.Context, *access.Caller, struct{}) (Capabilities, error) {
+func (s *Service) Capabilities(context.Context, *access.Caller, struct{}) (Capabilities, error) {
 	return Capabilities{
 		Formats: []string{parcel.Galley, parcel.EmDash}, FormatVersions: []string{parcel.Version},
 		Features: []string{
 			"bylines", "comments", "components", "content", "documents", "history", "media", "menus", "pages", "principals", "redirects",
 			"revisions", "schema", "seo", "settings", "storage", "taxonomies",
 		},
-		OptionalFeatures: []string{"comment_reactions"}, Limits: parcel.Max, PortableDomain: census.Of(d.site, d.site.Live()),
+		OptionalFeatures: []string{"comment_reactions"}, Limits: parcel.Max, PortableDomain: census.Of(s.site, s.site.Live()),
 	}, nil
 }
 
@@ -66,8 +66,8 @@ type Analysis struct {
 }
 
 // Analyze examines an import's package and the site, and makes the plan. It writes nothing to the site.
-func (d *Service) Analyze(ctx context.Context, caller *access.Caller, in AnalyzeInput) (Analysis, error) {
-	op, r, err := d.hold(caller, Import, in.OperationID, access.TransferAnalyze)
+func (s *Service) Analyze(ctx context.Context, caller *access.Caller, in AnalyzeInput) (Analysis, error) {
+	op, r, err := s.hold(caller, Import, in.OperationID, access.TransferAnalyze)
 	if err != nil {
 		return Analysis{}, err
 	}
@@ -75,36 +75,36 @@ func (d *Service) Analyze(ctx context.Context, caller *access.Caller, in Analyze
 	if !r.State.in(Uploading, Planned) {
 		return Analysis{}, r.wrongState("analyze it")
 	}
-	if err = d.replan(ctx, caller, op, &r, in.Decisions); err == nil {
-		err = d.save(op, &r)
+	if err = s.replan(ctx, caller, op, &r, in.Decisions); err == nil {
+		err = s.save(op, &r)
 	}
 	return Analysis{Step{Operation: r.Operation}, r.Import.Plan}, err
 }
 
 // Plan returns an import's latest plan.
-func (d *Service) Plan(_ context.Context, caller *access.Caller, in Target) (Analysis, error) {
-	op, err := d.find(caller, Import, in.OperationID, AnyScope...)
+func (s *Service) Plan(_ context.Context, caller *access.Caller, in Target) (Analysis, error) {
+	op, err := s.find(caller, Import, in.OperationID, AnyScope...)
 	if err != nil {
 		return Analysis{}, err
 	}
-	r := d.recordOf(op)
+	r := s.recordOf(op)
 	if r.Import.Plan == nil {
 		return Analysis{}, r.wrongState("read its plan before it is analyzed")
 	}
 	return Analysis{Step{Operation: r.Operation}, r.Import.Plan}, nil
 }
 
-func (d *Service) replan(ctx context.Context, caller *access.Caller, op *operation, r *record, more Decisions) error {
+func (s *Service) replan(ctx context.Context, caller *access.Caller, op *operation, r *record, more Decisions) error {
 	p, err := op.open()
 	if err != nil {
 		return err
 	}
-	order, survey := d.order(caller, r)
+	order, survey := s.order(caller, r)
 	work := &r.Import
 	files, missing, err := p.Declared()
 	if head := order.Target.State.Head().String(); err == nil && len(missing) == 0 && work.ExaminedAt != head {
 		var found *parcel.Findings
-		found, err = d.importerOf(op, p).Examine(ctx, order)
+		found, err = s.importerOf(op, p).Examine(ctx, order)
 		if err == nil {
 			work.Findings = *found
 		}
@@ -121,7 +121,7 @@ func (d *Service) replan(ctx context.Context, caller *access.Caller, op *operati
 	for _, f := range missing {
 		work.Findings.Blockers.Add(*parcel.Refuse(parcel.FileMissing, "%s has not been uploaded. Send it, or export the package again if it lacks it.", f.Path))
 	}
-	users := append(d.users(), accounts.Account{Principal: caller.Principal}) // the local owner has no account
+	users := append(s.users(), accounts.Account{Principal: caller.Principal}) // the local owner has no account
 	work.Decisions, err = decide(work.Decisions, more, work.Findings.Principals, users)
 	if err != nil {
 		return err
@@ -129,22 +129,22 @@ func (d *Service) replan(ctx context.Context, caller *access.Caller, op *operati
 	return makePlan(r, p, work.Findings, survey, users)
 }
 
-func (d *Service) order(caller *access.Caller, r *record) (*assembly.Order, census.Survey) {
-	order := &assembly.Order{Site: d.site, Target: d.committed(), Caller: caller, Owners: r.Import.Owners}
-	survey := census.Of(d.site, d.site.Live())
+func (s *Service) order(caller *access.Caller, r *record) (*assembly.Order, census.Survey) {
+	order := &assembly.Order{Site: s.site, Target: s.committed(), Caller: caller, Owners: r.Import.Owners}
+	survey := census.Of(s.site, s.site.Live())
 	for _, scaffold := range survey.Scaffold {
 		order.Scaffold = append(order.Scaffold, scaffold.Path)
 	}
 	return order, survey
 }
 
-func (d *Service) importerOf(op *operation, p *parcel.Parcel) assembly.Importer {
+func (s *Service) importerOf(op *operation, p *parcel.Parcel) assembly.Importer {
 	switch {
 	case op.importer != nil:
 	case p.Format == parcel.EmDash:
 		op.importer = &emdash.Importer{Parcel: p, Dir: op.work("stored")}
 	default:
-		op.importer = &native.Importer{Parcel: p, Dir: op.work("quarantine"), Keys: d.Keys}
+		op.importer = &native.Importer{Parcel: p, Dir: op.work("quarantine"), Keys: s.Keys}
 	}
 	return op.importer
 }

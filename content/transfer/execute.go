@@ -36,18 +36,18 @@ type StartInput struct {
 }
 
 // StartImport puts the fence up. Nobody is asked to approve an import that could not run.
-func (d *Service) StartImport(_ context.Context, caller *access.Caller, in StartInput) (Result, error) {
+func (s *Service) StartImport(_ context.Context, caller *access.Caller, in StartInput) (Result, error) {
 	scopeErr := caller.RequireScope(access.TransferExecute)
 	if scopeErr != nil && caller.TokenID == "" {
 		return Result{}, scopeErr
 	}
-	op, r, err := d.hold(caller, Import, in.OperationID)
+	op, r, err := s.hold(caller, Import, in.OperationID)
 	if err != nil {
 		return Result{}, err
 	}
 	defer op.turn.Unlock()
-	d.starting.Lock()
-	defer d.starting.Unlock()
+	s.starting.Lock()
+	defer s.starting.Unlock()
 	underWay := r.State.in(Running, Verifying, Complete)
 	switch {
 	case r.Import.Plan == nil || !underWay && !r.State.in(Uploading, Planned):
@@ -63,20 +63,20 @@ func (d *Service) StartImport(_ context.Context, caller *access.Caller, in Start
 	case underWay:
 		return Result{}, fault.New(fault.ApprovalInvalid, "The import has been started already. Go on with site_import_resume.")
 	}
-	if err := cmp.Or(d.site.RequireUnfenced(), blocked(fault.PlanBlocked, r.Import.Plan.Blockers.Items), blocked(fault.TargetNotEmpty, census.Of(d.site, d.site.Live()).Blockers)); err != nil {
+	if err := cmp.Or(s.site.RequireUnfenced(), blocked(fault.PlanBlocked, r.Import.Plan.Blockers.Items), blocked(fault.TargetNotEmpty, census.Of(s.site, s.site.Live()).Blockers)); err != nil {
 		return Result{}, err
 	}
-	if r.Import.ExaminedAt != d.site.Live().State.Head().String() {
+	if r.Import.ExaminedAt != s.site.Live().State.Head().String() {
 		return Result{}, fault.New(fault.PlanMismatch, "The site has changed since the plan was made. Call site_import_analyze again.")
 	}
 	terms := approval.Terms{Action: string(Import), OperationID: r.ID, PackageDigest: in.PackageDigest, PlanDigest: in.PlanDigest}
-	err = d.authorize(caller, access.TransferExecute, terms, in.ApprovalID, func(by grantee) error {
+	err = s.authorize(caller, access.TransferExecute, terms, in.ApprovalID, func(by grantee) error {
 		r.State, r.Stage, r.Progress, r.ExpiresAt = Running, new(stageReserve), &Progress{Total: r.Import.Plan.EstimatedSteps}, nil
 		r.Grantee, r.Import.Started = by, true
-		return d.save(op, &r)
+		return s.save(op, &r)
 	})
 	if err == nil {
-		d.note(caller, "import", r.ID)
+		s.note(caller, "import", r.ID)
 	}
 	return Result{r.Operation}, err
 }
@@ -89,8 +89,8 @@ func blocked(code fault.Code, blockers []parcel.Issue) error {
 }
 
 // Resume does the next step of an import that has been started.
-func (d *Service) Resume(ctx context.Context, caller *access.Caller, in Target) (Step, error) {
-	op, r, err := d.hold(caller, Import, in.OperationID, access.TransferExecute)
+func (s *Service) Resume(ctx context.Context, caller *access.Caller, in Target) (Step, error) {
+	op, r, err := s.hold(caller, Import, in.OperationID, access.TransferExecute)
 	if err != nil {
 		return Step{}, err
 	}
@@ -99,31 +99,31 @@ func (d *Service) Resume(ctx context.Context, caller *access.Caller, in Target) 
 		return Step{}, r.wrongState("resume it; call site_import_start first")
 	}
 	if r.State.in(Running, Verifying) {
-		err = d.advance(ctx, op, &r, func(r *record) error { return asFault(d.importStep(ctx, caller, op, r)) })
+		err = s.advance(ctx, op, &r, func(r *record) error { return asFault(s.importStep(ctx, caller, op, r)) })
 	}
 	return stepOf(r.Operation), err
 }
 
-func (d *Service) importStep(ctx context.Context, caller *access.Caller, op *operation, r *record) error {
+func (s *Service) importStep(ctx context.Context, caller *access.Caller, op *operation, r *record) error {
 	p, err := op.open()
 	if err != nil {
 		return err
 	}
 	if *r.Stage == stageVerify {
-		return d.finishImport(p, r)
+		return s.finishImport(p, r)
 	}
 	work := &r.Import
-	if !d.hasSwitched(r) {
-		order, survey := d.order(caller, r)
+	if !s.hasSwitched(r) {
+		order, survey := s.order(caller, r)
 		if err := blocked(fault.TargetNotEmpty, survey.Blockers); err != nil { // people can still use Git
 			return err
 		}
-		switch importer := d.importerOf(op, p); *r.Stage {
+		switch importer := s.importerOf(op, p); *r.Stage {
 		case stageMedia:
 			err = importer.Store(ctx, order, work.Stored)
 			work.Stored++
 		case stageContent:
-			err = d.switchSite(ctx, importer, order, op, r)
+			err = s.switchSite(ctx, importer, order, op, r)
 		}
 	}
 	switch {
@@ -138,12 +138,12 @@ func (d *Service) importStep(ctx context.Context, caller *access.Caller, op *ope
 	return err
 }
 
-func (d *Service) hasSwitched(r *record) bool {
-	return r.Import.Commit != "" && d.site.Live().State.Contains(plumbing.NewHash(r.Import.Commit))
+func (s *Service) hasSwitched(r *record) bool {
+	return r.Import.Commit != "" && s.site.Live().State.Contains(plumbing.NewHash(r.Import.Commit))
 }
 
 // switchSite builds the site, checks it against the plan, and only then moves the live branch.
-func (d *Service) switchSite(ctx context.Context, importer assembly.Importer, order *assembly.Order, op *operation, r *record) error {
+func (s *Service) switchSite(ctx context.Context, importer assembly.Importer, order *assembly.Order, op *operation, r *record) error {
 	site, err := importer.Build(ctx, order)
 	if err == nil {
 		site, err = keepOwnSettings(site, order, r.Import.Decisions.Naming)
@@ -155,14 +155,14 @@ func (d *Service) switchSite(ctx context.Context, importer assembly.Importer, or
 		return fault.New(fault.TransferFailed, "The site that was built is not the one that was planned, so nothing was written. Abandon the import, and try it on a new site.")
 	}
 	r.Import.Commit = site.State.Head().String()
-	if err := d.save(op, r); err != nil {
+	if err := s.save(op, r); err != nil {
 		return err
 	}
-	return d.site.MoveThroughFence(ctx, func(m *core.Move) error {
-		if m.Branches()[d.site.Branch].Head() != order.Target.State.Head() {
+	return s.site.MoveThroughFence(ctx, func(m *core.Move) error {
+		if m.Branches()[s.site.Branch].Head() != order.Target.State.Head() {
 			return fault.New(fault.Busy, "Someone has just committed to the site. Resume the import again.")
 		}
-		return m.Update(d.site.Branch, site.State)
+		return m.Update(s.site.Branch, site.State)
 	})
 }
 
@@ -185,32 +185,32 @@ func keepOwnSettings(site *snapshot.Snapshot, order *assembly.Order, naming Nami
 	})
 }
 
-func (d *Service) finishImport(p *parcel.Parcel, r *record) error {
+func (s *Service) finishImport(p *parcel.Parcel, r *record) error {
 	for _, f := range r.Import.Findings.Private {
 		text, err := p.Read(f)
 		if err == nil {
-			err = d.privateDir().Save(f.Path, text)
+			err = s.privateDir().Save(f.Path, text)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	r.complete(d.site.Now())
-	return d.writeReceipt(r)
+	r.complete(s.site.Now())
+	return s.writeReceipt(r)
 }
 
 // Cancel stops an import. One that was started keeps writes out until it is abandoned.
-func (d *Service) Cancel(_ context.Context, caller *access.Caller, in Target) (Result, error) {
-	return d.end(caller, in, Cancelled, "cancel", Uploading, Planned, Running)
+func (s *Service) Cancel(_ context.Context, caller *access.Caller, in Target) (Result, error) {
+	return s.end(caller, in, Cancelled, "cancel", Uploading, Planned, Running)
 }
 
 // Abandon gives an import up, and lets the site, which is as it was before, take writes again.
-func (d *Service) Abandon(_ context.Context, caller *access.Caller, in Target) (Result, error) {
-	return d.end(caller, in, Abandoned, "abandon", Uploading, Planned, Running, Failed, Cancelled)
+func (s *Service) Abandon(_ context.Context, caller *access.Caller, in Target) (Result, error) {
+	return s.end(caller, in, Abandoned, "abandon", Uploading, Planned, Running, Failed, Cancelled)
 }
 
-func (d *Service) end(caller *access.Caller, in Target, to State, verb string, from ...State) (Result, error) {
-	op, r, err := d.hold(caller, Import, in.OperationID)
+func (s *Service) end(caller *access.Caller, in Target, to State, verb string, from ...State) (Result, error) {
+	op, r, err := s.hold(caller, Import, in.OperationID)
 	if err != nil {
 		return Result{}, err
 	}
@@ -221,13 +221,13 @@ func (d *Service) end(caller *access.Caller, in Target, to State, verb string, f
 	switch {
 	case r.State == to:
 		return Result{r.Operation}, nil
-	case r.State != Complete && d.hasSwitched(&r):
+	case r.State != Complete && s.hasSwitched(&r):
 		return Result{}, fault.New(fault.TransferState, "The site has been imported already. Resume the import to finish it.")
 	case !r.State.in(from...):
 		return Result{}, r.wrongState(verb + " it")
 	}
 	r.State, r.Stage, r.ExpiresAt = to, nil, nil
-	d.note(caller, verb, r.ID)
-	err = d.save(op, &r)
+	s.note(caller, verb, r.ID)
+	err = s.save(op, &r)
 	return Result{r.Operation}, err
 }

@@ -66,27 +66,27 @@ type ExportInput struct {
 }
 
 // committed returns the live branch without hand edits.
-func (d *Service) committed() *snapshot.Snapshot {
-	live := d.site.Live()
+func (s *Service) committed() *snapshot.Snapshot {
+	live := s.site.Live()
 	return live.Committed()
 }
 
 // StartExport begins an export of the live branch's present commit.
-func (d *Service) StartExport(_ context.Context, caller *access.Caller, in ExportInput) (Result, error) {
-	op, r := d.begin(Export, Pending, exportLifetime)
+func (s *Service) StartExport(_ context.Context, caller *access.Caller, in ExportInput) (Result, error) {
+	op, r := s.begin(Export, Pending, exportLifetime)
 	terms := approval.Terms{Action: string(Export), Comments: in.Comments == nil || *in.Comments}
-	err := d.authorize(caller, access.TransferExport, terms, in.ApprovalID, func(by grantee) error {
-		site := d.committed()
+	err := s.authorize(caller, access.TransferExport, terms, in.ApprovalID, func(by grantee) error {
+		site := s.committed()
 		r.Grantee, r.Stage, r.Progress = by, new(exportRecords), &Progress{Total: 2}
 		r.Export = exportWork{Head: site.State.Head().String(), SiteID: census.SiteID(site), Comments: terms.Comments, Totals: Totals{Media: census.Media(site)}}
 		for kind, n := range census.Take(site).Counts {
 			r.Export.Totals.count(kind, n)
 		}
-		return d.save(op, &r)
+		return s.save(op, &r)
 	})
 	if err == nil {
-		d.note(caller, "export", r.ID)
-		d.Sweep()
+		s.note(caller, "export", r.ID)
+		s.Sweep()
 	}
 	return Result{r.Operation}, err
 }
@@ -104,8 +104,8 @@ type ExportStatus struct {
 }
 
 // AdvanceExport does the next step of an export, unless told not to.
-func (d *Service) AdvanceExport(ctx context.Context, caller *access.Caller, in ExportStatusInput) (status ExportStatus, _ error) {
-	op, err := d.find(caller, Export, in.OperationID, access.TransferExport)
+func (s *Service) AdvanceExport(ctx context.Context, caller *access.Caller, in ExportStatusInput) (status ExportStatus, _ error) {
+	op, err := s.find(caller, Export, in.OperationID, access.TransferExport)
 	if err != nil {
 		return status, err
 	}
@@ -114,9 +114,9 @@ func (d *Service) AdvanceExport(ctx context.Context, caller *access.Caller, in E
 		op.turn.Lock()
 		defer op.turn.Unlock()
 	}
-	r := d.recordOf(op)
+	r := s.recordOf(op)
 	if advances && r.State.in(Pending, Running) {
-		err = d.advance(ctx, op, &r, func(r *record) error { return d.exportStep(ctx, op, r) })
+		err = s.advance(ctx, op, &r, func(r *record) error { return s.exportStep(ctx, op, r) })
 	}
 	status.Step = stepOf(r.Operation)
 	if r.State == Complete {
@@ -125,12 +125,12 @@ func (d *Service) AdvanceExport(ctx context.Context, caller *access.Caller, in E
 	return status, err
 }
 
-func (d *Service) exportStep(ctx context.Context, op *operation, r *record) error {
+func (s *Service) exportStep(ctx context.Context, op *operation, r *record) error {
 	work := &r.Export
-	packer := native.Packer{Dir: op.work("package"), Source: d.site.Dir(), Branch: d.site.Branch, Head: plumbing.NewHash(work.Head)}
+	packer := native.Packer{Dir: op.work("package"), Source: s.site.Dir(), Branch: s.site.Branch, Head: plumbing.NewHash(work.Head)}
 	switch r.State = Running; *r.Stage {
 	case exportFinalize:
-		return d.finishExport(packer, r)
+		return s.finishExport(packer, r)
 	case exportMedia:
 		batch := work.Large[:min(len(work.Large), largePerStep)]
 		files, err := packer.AddLarge(batch)
@@ -156,14 +156,14 @@ func (d *Service) exportStep(ctx context.Context, op *operation, r *record) erro
 }
 
 // privateDir holds the imported records that have addresses in them, under their paths in a package.
-func (d *Service) privateDir() disk.Private { return d.dir.In("private") }
+func (s *Service) privateDir() disk.Private { return s.dir.In("private") }
 
-func (d *Service) finishExport(packer native.Packer, r *record) error {
+func (s *Service) finishExport(packer native.Packer, r *record) error {
 	work := &r.Export
 	if work.Comments {
-		paths, _ := fs.Glob(os.DirFS(d.privateDir().Dir), parcel.RecordsDir+"*/*.ndjson") // the pattern is well formed
+		paths, _ := fs.Glob(os.DirFS(s.privateDir().Dir), parcel.RecordsDir+"*/*.ndjson") // the pattern is well formed
 		for _, path := range paths {
-			text, err := os.ReadFile(d.privateDir().Path(path))
+			text, err := os.ReadFile(s.privateDir().Path(path))
 			if err != nil {
 				return err
 			}
@@ -179,7 +179,7 @@ func (d *Service) finishExport(packer native.Packer, r *record) error {
 	if err != nil {
 		return asFault(err)
 	}
-	r.complete(d.site.Now())
+	r.complete(s.site.Now())
 	r.PackageDigest, work.Totals.Files, work.Files = core.OrNull(parcel.Digest(sealed.Text)), sealed.Files, nil
 	r.Progress.Records, r.Progress.BytesDone, r.Progress.BytesTotal = work.Totals.Records.Total, sealed.Files.TotalBytes, sealed.Files.TotalBytes
 	return nil
@@ -187,11 +187,11 @@ func (d *Service) finishExport(packer native.Packer, r *record) error {
 
 // Package returns what a complete export has made. It takes the scope, since
 // an approval covers an export's status and not its bytes.
-func (d *Service) Package(caller *access.Caller, id string) (*parcel.Parcel, error) {
+func (s *Service) Package(caller *access.Caller, id string) (*parcel.Parcel, error) {
 	if err := Require(caller, access.TransferExport); err != nil {
 		return nil, err
 	}
-	op, r, err := d.hold(caller, Export, id)
+	op, r, err := s.hold(caller, Export, id)
 	if err != nil {
 		return nil, err
 	}

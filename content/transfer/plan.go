@@ -80,8 +80,8 @@ func (p *Plan) Config() (settings *config.Config) {
 	return settings
 }
 
-func (d *Service) users() []accounts.Account {
-	return append(d.accounts.ListPeople(), d.accounts.ListAgents()...)
+func (s *Service) users() []accounts.Account {
+	return append(s.accounts.ListPeople(), s.accounts.ListAgents()...)
 }
 
 // decide returns was with further decisions. users are those that a principal can be mapped to.

@@ -29,10 +29,10 @@ type Receipt struct {
 }
 
 // writeReceipt may say verified, since a site whose census differs from the plan's never reaches the live branch.
-func (d *Service) writeReceipt(r *record) (err error) {
+func (s *Service) writeReceipt(r *record) (err error) {
 	work := &r.Import
 	receipt := &Receipt{
-		OperationID: r.ID, PackageDigest: *r.PackageDigest, PlanDigest: *r.PlanDigest, TargetSiteID: census.SiteID(d.site.Live()),
+		OperationID: r.ID, PackageDigest: *r.PackageDigest, PlanDigest: *r.PlanDigest, TargetSiteID: census.SiteID(s.site.Live()),
 		OriginSiteID: work.Plan.Origin.SiteID, FormatVersion: parcel.Version, ImporterEmDashVersion: "1.5.0", Commit: work.Commit,
 		CompletedAt: *r.CompletedAt, LogicalDigest: work.Findings.LogicalDigest, Counts: work.Plan.Counts, Warnings: work.Plan.Warnings.Items,
 		Verification: "verified",
@@ -48,12 +48,12 @@ type Receipted struct {
 }
 
 // Receipt returns that of a complete import.
-func (d *Service) Receipt(_ context.Context, caller *access.Caller, in Target) (Receipted, error) {
-	op, err := d.find(caller, Import, in.OperationID, AnyScope...)
+func (s *Service) Receipt(_ context.Context, caller *access.Caller, in Target) (Receipted, error) {
+	op, err := s.find(caller, Import, in.OperationID, AnyScope...)
 	if err != nil {
 		return Receipted{}, err
 	}
-	r := d.recordOf(op)
+	r := s.recordOf(op)
 	if r.State != Complete {
 		return Receipted{}, r.wrongState("have its receipt yet")
 	}

@@ -73,23 +73,23 @@ const recordFile = "operation.json"
 
 // Open reads the operations in the site's state directory, and puts the fence
 // back up if an import was under way.
-func Open(site *core.Site, users *accounts.Store) (d *Service, err error) {
-	d = &Service{
+func Open(site *core.Site, users *accounts.Store) (s *Service, err error) {
+	s = &Service{
 		Keys: &publishing.Keyring{StateDir: site.StateDir, Disk: site.Disk()}, site: site, accounts: users,
 		dir: site.State().In("transfer"), operations: map[string]*operation{},
 	}
-	d.Approvals, err = approval.Open(d.dir, site.Now, users.Audit)
+	s.Approvals, err = approval.Open(s.dir, site.Now, users.Audit)
 	if err != nil {
 		return nil, err
 	}
-	found, _ := os.ReadDir(d.dir.Path("operations")) // most sites have none
+	found, _ := os.ReadDir(s.dir.Path("operations")) // most sites have none
 	for _, entry := range found {
-		op := &operation{dir: d.dir.In("operations", entry.Name())}
+		op := &operation{dir: s.dir.In("operations", entry.Name())}
 		text, err := os.ReadFile(op.dir.Path(recordFile))
 		if errors.Is(err, fs.ErrNotExist) { // a crash came before its first save
 			err = os.RemoveAll(op.dir.Dir)
 		} else if err == nil {
-			err, d.operations[entry.Name()] = json.Unmarshal(text, &op.saved), op
+			err, s.operations[entry.Name()] = json.Unmarshal(text, &op.saved), op
 		}
 		if err != nil {
 			return nil, fmt.Errorf("read the transfer in %s; remove that folder to give it up: %w", op.dir.Dir, err)
@@ -98,20 +98,20 @@ func Open(site *core.Site, users *accounts.Store) (d *Service, err error) {
 			site.SetFence(op.saved.ID)
 		}
 	}
-	d.Sweep()
-	return d, nil
+	s.Sweep()
+	return s, nil
 }
 
 // begin returns a new operation, which its first save makes known.
-func (d *Service) begin(kind Kind, state State, lifetime time.Duration) (*operation, record) {
-	id, now := ulid.Make().String(), d.site.Now()
-	return &operation{dir: d.dir.In("operations", id)},
+func (s *Service) begin(kind Kind, state State, lifetime time.Duration) (*operation, record) {
+	id, now := ulid.Make().String(), s.site.Now()
+	return &operation{dir: s.dir.In("operations", id)},
 		record{Operation: Operation{ID: id, Kind: kind, State: state, CreatedAt: core.TimeOf(now), ExpiresAt: core.TimeOrNull(now.Add(lifetime))}}
 }
 
 // save makes r the operation's record, durably, and moves the fence to match.
-func (d *Service) save(op *operation, r *record) error {
-	r.UpdatedAt = core.TimeOf(d.site.Now())
+func (s *Service) save(op *operation, r *record) error {
+	r.UpdatedAt = core.TimeOf(s.site.Now())
 	text, err := json.Marshal(r, jsontext.AllowInvalidUTF8(true))
 	if err == nil {
 		err = op.dir.Save(recordFile, text)
@@ -119,14 +119,14 @@ func (d *Service) save(op *operation, r *record) error {
 	if err != nil {
 		return err
 	}
-	d.mu.Lock()
+	s.mu.Lock()
 	if r.fences() {
-		d.site.SetFence(r.ID)
+		s.site.SetFence(r.ID)
 	} else if op.saved.fences() {
-		d.site.SetFence("")
+		s.site.SetFence("")
 	}
-	op.saved, d.operations[r.ID] = *r, op
-	d.mu.Unlock()
+	op.saved, s.operations[r.ID] = *r, op
+	s.mu.Unlock()
 	if r.needsFiles() {
 		return nil
 	}
@@ -135,11 +135,11 @@ func (d *Service) save(op *operation, r *record) error {
 }
 
 // recordOf returns an operation's record as it stands by now.
-func (d *Service) recordOf(op *operation) record {
-	d.mu.Lock()
-	defer d.mu.Unlock()
+func (s *Service) recordOf(op *operation) record {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	r := op.saved
-	if r.needsFiles() && r.ExpiresAt != nil && *r.ExpiresAt <= core.TimeOf(d.site.Now()) {
+	if r.needsFiles() && r.ExpiresAt != nil && *r.ExpiresAt <= core.TimeOf(s.site.Now()) {
 		r.State = Expired
 	}
 	return r
@@ -147,10 +147,10 @@ func (d *Service) recordOf(op *operation) record {
 
 // find returns an operation to a caller who has one of the scopes, or started
 // it by an approval. Others are not told whether it exists.
-func (d *Service) find(caller *access.Caller, kind Kind, id string, scopes ...access.Scope) (*operation, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	op := d.operations[id]
+func (s *Service) find(caller *access.Caller, kind Kind, id string, scopes ...access.Scope) (*operation, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	op := s.operations[id]
 	found := op != nil && op.saved.Kind == kind
 	if err := caller.RequireScope(scopes...); err != nil && (!found || !op.saved.Grantee.is(caller)) {
 		return nil, err
@@ -166,13 +166,13 @@ func (g grantee) is(caller *access.Caller) bool {
 }
 
 // hold is find for a step. It waits for any other step of the operation, and the caller must unlock its turn.
-func (d *Service) hold(caller *access.Caller, kind Kind, id string, scopes ...access.Scope) (*operation, record, error) {
-	op, err := d.find(caller, kind, id, scopes...)
+func (s *Service) hold(caller *access.Caller, kind Kind, id string, scopes ...access.Scope) (*operation, record, error) {
+	op, err := s.find(caller, kind, id, scopes...)
 	if err != nil {
 		return nil, record{}, err
 	}
 	op.turn.Lock()
-	return op, d.recordOf(op), nil
+	return op, s.recordOf(op), nil
 }
 
 // open returns the operation's package. Call it in the operation's turn.
@@ -184,7 +184,7 @@ func (op *operation) open() (_ *parcel.Parcel, err error) {
 }
 
 // advance saves the outcome of a step. After trouble that may pass, the operation stays as it was.
-func (d *Service) advance(ctx context.Context, op *operation, r *record, step func(*record) error) error {
+func (s *Service) advance(ctx context.Context, op *operation, r *record, step func(*record) error) error {
 	next := *r
 	err := step(&next)
 	known, isFault := errors.AsType[*fault.Error](err)
@@ -196,25 +196,25 @@ func (d *Service) advance(ctx context.Context, op *operation, r *record, step fu
 	default:
 		r.State, r.Error = Failed, &Failure{known.Code, known.Message}
 	}
-	return d.save(op, r)
+	return s.save(op, r)
 }
 
 // authorize runs start for a caller who has the scope, or else an approval. An
 // import moves the live branch, so a token whose writes are reviewed always needs one.
-func (d *Service) authorize(caller *access.Caller, scope access.Scope, terms approval.Terms, approvalID string, start func(grantee) error) error {
+func (s *Service) authorize(caller *access.Caller, scope access.Scope, terms approval.Terms, approvalID string, start func(grantee) error) error {
 	switch {
 	case caller.HasScope(scope) && (caller.Direct || terms.Action != string(Import)):
 		return start(grantee{})
 	case caller.TokenID == "":
 		return cmp.Or(caller.RequireScope(scope), error(fault.New(fault.InsufficientPermissions, "Your writes are reviewed, and an import cannot be. Run `galley site import`, or `galley mcp --direct`.")))
 	case approvalID == "":
-		return d.Approvals.Ask(caller, terms)
+		return s.Approvals.Ask(caller, terms)
 	}
-	return d.Approvals.Use(caller, terms, approvalID, func() error { return start(grantee{caller.ID, caller.TokenID}) })
+	return s.Approvals.Use(caller, terms, approvalID, func() error { return start(grantee{caller.ID, caller.TokenID}) })
 }
 
-func (d *Service) note(caller *access.Caller, action, id string) {
-	if err := d.accounts.Audit.Append(audit.Event{Actor: caller.Name, Action: "transfer." + action, Target: id}); err != nil {
-		d.site.Log.Warn("could not write to the audit log", "error", err)
+func (s *Service) note(caller *access.Caller, action, id string) {
+	if err := s.accounts.Audit.Append(audit.Event{Actor: caller.Name, Action: "transfer." + action, Target: id}); err != nil {
+		s.site.Log.Warn("could not write to the audit log", "error", err)
 	}
 }

@@ -47,21 +47,21 @@ type Created struct {
 
 // CreateImport begins an import from a manifest. With a key that an earlier
 // call gave for the same package it returns that import, unless it is over.
-func (d *Service) CreateImport(caller *access.Caller, manifest []byte, key string) (created Created, _ error) {
+func (s *Service) CreateImport(caller *access.Caller, manifest []byte, key string) (created Created, _ error) {
 	if err := Require(caller, access.TransferAnalyze); err != nil {
 		return created, err
 	}
 	digest := parcel.Digest(manifest)
 	if key != "" {
 		key = access.DeriveID(caller.ID, key, digest)
-		for _, op := range d.newestFirst(Import) {
-			if r := d.recordOf(op); r.Import.Key == key && r.needsFiles() {
-				missing, err := d.Missing(context.Background(), caller, Target{r.ID})
+		for _, op := range s.newestFirst(Import) {
+			if r := s.recordOf(op); r.Import.Key == key && r.needsFiles() {
+				missing, err := s.Missing(context.Background(), caller, Target{r.ID})
 				return Created{Operation: r.Operation, Missing: missing}, err
 			}
 		}
 	}
-	op, r := d.begin(Import, Uploading, importLifetime)
+	op, r := s.begin(Import, Uploading, importLifetime)
 	p, err := parcel.Create(op.work("package"), manifest)
 	if err != nil {
 		return created, asFault(err)
@@ -69,16 +69,16 @@ func (d *Service) CreateImport(caller *access.Caller, manifest []byte, key strin
 	op.parcel, r.PackageDigest, r.Import.Key = p, &digest, key
 	created.Missing, err = missingOf(p)
 	if err == nil {
-		err = d.save(op, &r)
+		err = s.save(op, &r)
 	}
-	d.Sweep()
+	s.Sweep()
 	created.Operation, created.Created = r.Operation, true
 	return created, err
 }
 
 // arriving returns the package of an import that is not over.
-func (d *Service) arriving(caller *access.Caller, id string, scopes ...access.Scope) (*parcel.Parcel, error) {
-	op, r, err := d.hold(caller, Import, id, scopes...)
+func (s *Service) arriving(caller *access.Caller, id string, scopes ...access.Scope) (*parcel.Parcel, error) {
+	op, r, err := s.hold(caller, Import, id, scopes...)
 	if err != nil {
 		return nil, err
 	}
@@ -90,8 +90,8 @@ func (d *Service) arriving(caller *access.Caller, id string, scopes ...access.Sc
 }
 
 // Missing lists the files that an import still needs.
-func (d *Service) Missing(_ context.Context, caller *access.Caller, in Target) (Missing, error) {
-	p, err := d.arriving(caller, in.OperationID, AnyScope...)
+func (s *Service) Missing(_ context.Context, caller *access.Caller, in Target) (Missing, error) {
+	p, err := s.arriving(caller, in.OperationID, AnyScope...)
 	if err != nil {
 		return Missing{}, err
 	}
@@ -99,11 +99,11 @@ func (d *Service) Missing(_ context.Context, caller *access.Caller, in Target) (
 }
 
 // PutFile takes one file of an import's package.
-func (d *Service) PutFile(caller *access.Caller, id, path string, body io.Reader) (parcel.Received, error) {
+func (s *Service) PutFile(caller *access.Caller, id, path string, body io.Reader) (parcel.Received, error) {
 	if err := Require(caller, access.TransferAnalyze); err != nil {
 		return parcel.Received{}, err
 	}
-	p, err := d.arriving(caller, id)
+	p, err := s.arriving(caller, id)
 	if err != nil {
 		return parcel.Received{}, err
 	}
@@ -112,13 +112,13 @@ func (d *Service) PutFile(caller *access.Caller, id, path string, body io.Reader
 }
 
 // Upload is CreateImport and PutFile for a whole archive. An import of the same package that is not over is taken up again.
-func (d *Service) Upload(caller *access.Caller, archive io.ReadSeeker) (result Result, err error) {
+func (s *Service) Upload(caller *access.Caller, archive io.ReadSeeker) (result Result, err error) {
 	err = parcel.ReadArchive(archive, func(manifest []byte) error {
-		created, err := d.CreateImport(caller, manifest, "archive")
+		created, err := s.CreateImport(caller, manifest, "archive")
 		result.Operation = created.Operation
 		return err
 	}, func(path string, body io.Reader) error {
-		_, err := d.PutFile(caller, result.Operation.ID, path, body)
+		_, err := s.PutFile(caller, result.Operation.ID, path, body)
 		return err
 	})
 	return result, asFault(err)
@@ -134,12 +134,12 @@ type ImportStatus struct {
 }
 
 // ImportStatus reports on an import, without waiting for a step that is under way.
-func (d *Service) ImportStatus(_ context.Context, caller *access.Caller, in Target) (status ImportStatus, _ error) {
-	op, err := d.find(caller, Import, in.OperationID, AnyScope...)
+func (s *Service) ImportStatus(_ context.Context, caller *access.Caller, in Target) (status ImportStatus, _ error) {
+	op, err := s.find(caller, Import, in.OperationID, AnyScope...)
 	if err != nil {
 		return status, err
 	}
-	r := d.recordOf(op)
+	r := s.recordOf(op)
 	status.Operation, status.Files.Verified = r.Operation, r.Import.Files
 	if r.State != Uploading {
 		return status, nil

@@ -29,50 +29,50 @@ type Builder interface {
 const buildWait = 45 * time.Second
 
 // Build builds the live branch with a change in it, as that would be if it were submitted now.
-func (d *Service) Build(ctx context.Context, caller *access.Caller, in Target) (builds.Result, error) {
-	id, v, err := d.findOpen(caller, in)
-	if err != nil || d.Builds == nil {
+func (s *Service) Build(ctx context.Context, caller *access.Caller, in Target) (builds.Result, error) {
+	id, v, err := s.findOpen(caller, in)
+	if err != nil || s.Builds == nil {
 		return builds.Result{State: builds.Unset}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, buildWait)
 	defer cancel()
-	return d.Builds.Wait(ctx, d.asSubmitted(id, v)), nil
+	return s.Builds.Wait(ctx, s.asSubmitted(id, v)), nil
 }
 
 // startBuild is [Service.Build] without the wait.
-func (d *Service) startBuild(id ledger.ID, v *core.View) builds.Result {
-	if d.Builds == nil {
+func (s *Service) startBuild(id ledger.ID, v *core.View) builds.Result {
+	if s.Builds == nil {
 		return builds.Result{State: builds.Unset}
 	}
-	return d.Builds.Start(d.asSubmitted(id, v))
+	return s.Builds.Start(s.asSubmitted(id, v))
 }
 
 // BuiltPages returns where the pages that a change's last build lists can be seen.
-func (d *Service) BuiltPages(v *core.View) builds.Links {
-	if d.Builds == nil {
+func (s *Service) BuiltPages(v *core.View) builds.Links {
+	if s.Builds == nil {
 		return builds.Links{}
 	}
-	return d.Builds.Links(d.asSubmitted(ledger.ID(v.Change.ID), v))
+	return s.Builds.Links(s.asSubmitted(ledger.ID(v.Change.ID), v))
 }
 
 // buildOfHead is startBuild for a change's head as a forge would merge it, with its drafts unpublished.
-func (d *Service) buildOfHead(v *core.View) builds.Result {
-	if d.Builds == nil {
+func (s *Service) buildOfHead(v *core.View) builds.Result {
+	if s.Builds == nil {
 		return builds.Result{State: builds.Unset}
 	}
-	return d.Builds.Start(builds.Subject{View: v, ForMerge: true})
+	return s.Builds.Start(builds.Subject{View: v, ForMerge: true})
 }
 
 // BuildState returns how the last build of a change's head went, or "" if there has been none. It costs a look-up.
-func (d *Service) BuildState(id ledger.ID, head string) builds.State {
-	if d.Builds == nil {
+func (s *Service) BuildState(id ledger.ID, head string) builds.State {
+	if s.Builds == nil {
 		return builds.Unset
 	}
-	return d.Builds.StateOf(id, head)
+	return s.Builds.StateOf(id, head)
 }
 
-func (d *Service) asSubmitted(id ledger.ID, v *core.View) builds.Subject {
-	r, _ := d.Site.Ledger.Get(id)
+func (s *Service) asSubmitted(id ledger.ID, v *core.View) builds.Subject {
+	r, _ := s.Site.Ledger.Get(id)
 	if r.Submitted == v.Branch.Head().String() {
 		return builds.Subject{View: v}
 	}
@@ -85,13 +85,13 @@ type BuildDetails struct {
 }
 
 // requireBuild waits for the build of what v shows, and returns a fault unless that lets it be merged.
-func (d *Service) requireBuild(ctx context.Context, v *core.View) error {
-	if d.Builds == nil {
+func (s *Service) requireBuild(ctx context.Context, v *core.View) error {
+	if s.Builds == nil {
 		return nil
 	}
 	const maxListed = 10
 	const overrule = "An editor can overrule this with --anyway."
-	result := d.Builds.Wait(ctx, builds.Subject{View: v, ForMerge: true})
+	result := s.Builds.Wait(ctx, builds.Subject{View: v, ForMerge: true})
 	switch result.State {
 	case builds.Passed, builds.Unset:
 		return nil

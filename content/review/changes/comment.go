@@ -34,8 +34,8 @@ type Commented struct {
 }
 
 // Comment adds to the conversation about a change, also after that has ended.
-func (d *Service) Comment(ctx context.Context, caller *access.Caller, in CommentInput) (Commented, error) {
-	return d.comment(ctx, caller, in, "")
+func (s *Service) Comment(ctx context.Context, caller *access.Caller, in CommentInput) (Commented, error) {
+	return s.comment(ctx, caller, in, "")
 }
 
 // RequestInput says what a reviewer wants changed.
@@ -45,39 +45,39 @@ type RequestInput struct {
 }
 
 // Request hands a change back to its author, and takes back any approval.
-func (d *Service) Request(ctx context.Context, caller *access.Caller, in RequestInput) (Commented, error) {
+func (s *Service) Request(ctx context.Context, caller *access.Caller, in RequestInput) (Commented, error) {
 	if err := requirePerson(caller, "ask for changes to"); err != nil {
 		return Commented{}, err
 	}
-	if _, _, err := d.findOpen(caller, in.Target); err != nil {
+	if _, _, err := s.findOpen(caller, in.Target); err != nil {
 		return Commented{}, err
 	}
-	return d.comment(ctx, caller, CommentInput{Target: in.Target, Body: in.Body}, ledger.RequestsChanges)
+	return s.comment(ctx, caller, CommentInput{Target: in.Target, Body: in.Body}, ledger.RequestsChanges)
 }
 
-func (d *Service) comment(ctx context.Context, caller *access.Caller, in CommentInput, act ledger.Act) (Commented, error) {
-	r, err := d.find(caller, in.Target)
+func (s *Service) comment(ctx context.Context, caller *access.Caller, in CommentInput, act ledger.Act) (Commented, error) {
+	r, err := s.find(caller, in.Target)
 	in.Body = strings.TrimSpace(strings.ReplaceAll(in.Body, "\r\n", "\n"))
-	if err = cmp.Or(d.Site.RequireWriter(), err, checkComment(in)); err != nil {
+	if err = cmp.Or(s.Site.RequireWriter(), err, checkComment(in)); err != nil {
 		return Commented{}, err
 	}
-	v, err := d.viewOf(ctx, caller, r)
+	v, err := s.viewOf(ctx, caller, r)
 	if fault.Is(err, fault.NotFound) { // its commits are gone
-		v, err = d.Site.View(caller, "")
+		v, err = s.Site.View(caller, "")
 	}
 	if err != nil {
 		return Commented{}, err
 	}
 	var thread ledger.Thread
 	if in.Path != "" || in.Quote != "" {
-		thread, err = d.placeThread(v, in)
+		thread, err = s.placeThread(v, in)
 		if err != nil {
 			return Commented{}, err
 		}
 	}
-	comment := d.newComment(caller, r.ID, in.Body, act)
+	comment := s.newComment(caller, r.ID, in.Body, act)
 	var refusal error
-	err = d.Site.Ledger.Update(r.ID, func(r *ledger.Record) {
+	err = s.Site.Ledger.Update(r.ID, func(r *ledger.Record) {
 		all := r.CopyOfThreads()
 		at := slices.IndexFunc(all, func(t ledger.Thread) bool { return t.ID == in.ReplyTo && !isHidden(v, t.Path) })
 		switch {
@@ -102,7 +102,7 @@ func (d *Service) comment(ctx context.Context, caller *access.Caller, in Comment
 	if err = cmp.Or(refusal, err); err != nil {
 		return Commented{}, err
 	}
-	return Commented{Change: d.info(r.ID), Thread: shownThread(v, thread)}, nil
+	return Commented{Change: s.info(r.ID), Thread: shownThread(v, thread)}, nil
 }
 
 func checkComment(in CommentInput) error {
@@ -116,19 +116,19 @@ func checkComment(in CommentInput) error {
 	return nil
 }
 
-func (d *Service) newComment(caller *access.Caller, id ledger.ID, body string, act ledger.Act) ledger.Comment {
+func (s *Service) newComment(caller *access.Caller, id ledger.ID, body string, act ledger.Act) ledger.Comment {
 	role := ledger.Author
 	if core.Reviews(caller) || caller.Name != id.Principal() {
 		role = ledger.Reviewer
 	}
 	return ledger.Comment{
-		ID: rand.Text(), Author: caller.Name, App: caller.App, Role: role, Body: body, Act: act, At: d.Site.Now().UTC(),
+		ID: rand.Text(), Author: caller.Name, App: caller.App, Role: role, Body: body, Act: act, At: s.Site.Now().UTC(),
 	}
 }
 
 // placeThread finds the item, and the passage of it, that a new thread is about.
-func (d *Service) placeThread(v *core.View, in CommentInput) (ledger.Thread, error) {
-	candidates, err := d.subjectsOf(v, cleanPath(in.Path))
+func (s *Service) placeThread(v *core.View, in CommentInput) (ledger.Thread, error) {
+	candidates, err := s.subjectsOf(v, cleanPath(in.Path))
 	if err != nil {
 		return ledger.Thread{}, err
 	}
@@ -160,9 +160,9 @@ func (d *Service) placeThread(v *core.View, in CommentInput) (ledger.Thread, err
 
 // subjectsOf returns a blank thread for each item that a name may mean; "" means all.
 // A page that the change leaves alone can be commented on too, since that may be what is wrong.
-func (d *Service) subjectsOf(v *core.View, name string) (subjects []ledger.Thread, err error) {
+func (s *Service) subjectsOf(v *core.View, name string) (subjects []ledger.Thread, err error) {
 	if v.Change != nil {
-		contents, err := d.contentsOf(v, v.MayReadFile)
+		contents, err := s.contentsOf(v, v.MayReadFile)
 		if err != nil {
 			return nil, err
 		}

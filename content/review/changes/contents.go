@@ -25,7 +25,7 @@ type analysis struct {
 	findings func() []check.Finding
 }
 
-func (d *Service) newAnalysis(before, after *snapshot.Snapshot) *analysis {
+func (s *Service) newAnalysis(before, after *snapshot.Snapshot) *analysis {
 	a := &analysis{before: before, after: after}
 	a.comparison = sync.OnceValues(func() (*compare.Comparison, error) { return compare.Between(before, after) })
 	a.overview = sync.OnceValue(func() *compare.Overview {
@@ -36,19 +36,19 @@ func (d *Service) newAnalysis(before, after *snapshot.Snapshot) *analysis {
 		c, _ := a.comparison()
 		return c.Needs()
 	})
-	a.findings = sync.OnceValue(func() []check.Finding { return d.Checker.Introduced(before, after) })
+	a.findings = sync.OnceValue(func() []check.Finding { return s.Checker.Introduced(before, after) })
 	return a
 }
 
 // analysisOf keeps the last analysis of each change, until either side moves.
-func (d *Service) analysisOf(v *core.View) *analysis {
-	if kept, found := d.analyses.Load(v.Change.ID); found {
+func (s *Service) analysisOf(v *core.View) *analysis {
+	if kept, found := s.analyses.Load(v.Change.ID); found {
 		if a := kept.(*analysis); a.before == v.Main && a.after == v.Snapshot {
 			return a
 		}
 	}
-	a := d.newAnalysis(v.Main, v.Snapshot)
-	d.analyses.Store(v.Change.ID, a)
+	a := s.newAnalysis(v.Main, v.Snapshot)
+	s.analyses.Store(v.Change.ID, a)
 	return a
 }
 
@@ -74,33 +74,33 @@ type Shown struct {
 }
 
 // Contents returns what an open change would do, or what one that has ended did.
-func (d *Service) Contents(ctx context.Context, caller *access.Caller, target Target) (*Contents, error) {
-	r, err := d.find(caller, target)
+func (s *Service) Contents(ctx context.Context, caller *access.Caller, target Target) (*Contents, error) {
+	r, err := s.find(caller, target)
 	if err != nil {
 		return nil, err
 	}
-	v, err := d.viewOf(ctx, caller, r)
+	v, err := s.viewOf(ctx, caller, r)
 	if err != nil {
 		return nil, err
 	}
-	return d.contentsOf(v, v.MayReadFile)
+	return s.contentsOf(v, v.MayReadFile)
 }
 
-func (d *Service) viewOf(ctx context.Context, caller *access.Caller, r ledger.Record) (*core.View, error) {
-	if d.Site.OpenBranch(r.ID) != nil {
-		return d.Site.View(caller, string(r.ID))
+func (s *Service) viewOf(ctx context.Context, caller *access.Caller, r ledger.Record) (*core.View, error) {
+	if s.Site.OpenBranch(r.ID) != nil {
+		return s.Site.View(caller, string(r.ID))
 	}
-	if r.Ending == "" && d.Site.RequireWriter() == nil { // Git has only just ended it
-		if err := d.settle(ctx, r.ID); err != nil {
+	if r.Ending == "" && s.Site.RequireWriter() == nil { // Git has only just ended it
+		if err := s.settle(ctx, r.ID); err != nil {
 			return nil, err
 		}
-		r, _ = d.Site.Ledger.Get(r.ID)
+		r, _ = s.Site.Ledger.Get(r.ID)
 	}
-	return d.pastView(ctx, caller, r)
+	return s.pastView(ctx, caller, r)
 }
 
-func (d *Service) contentsOf(v *core.View, mayRead func(file string) bool) (*Contents, error) {
-	a := d.analysisOf(v)
+func (s *Service) contentsOf(v *core.View, mayRead func(file string) bool) (*Contents, error) {
+	a := s.analysisOf(v)
 	comparison, err := a.comparison()
 	if err != nil {
 		return nil, err

@@ -27,12 +27,12 @@ type CorrectInput struct {
 
 // Correct edits a change as its reviewer. It goes into the entry's file and its draft alike,
 // so that the change is as ready to merge as it was.
-func (d *Service) Correct(ctx context.Context, caller *access.Caller, in CorrectInput) (Result, error) {
-	id, v, err := d.findJudged(caller, in.Verdict, "correct")
+func (s *Service) Correct(ctx context.Context, caller *access.Caller, in CorrectInput) (Result, error) {
+	id, v, err := s.findJudged(caller, in.Verdict, "correct")
 	if err != nil {
 		return Result{}, err
 	}
-	contents, err := d.contentsOf(v, v.MayReadFile)
+	contents, err := s.contentsOf(v, v.MayReadFile)
 	if err != nil {
 		return Result{}, err
 	}
@@ -46,7 +46,7 @@ func (d *Service) Correct(ctx context.Context, caller *access.Caller, in Correct
 			"Only the text of one entry can be corrected here. Ask for the edit in a comment.")
 	}
 	request := core.Request{Caller: caller, Tool: "change_correct", Change: string(id)}
-	after, _, err := core.Write(ctx, d.Site, request, func(tx *core.Tx) (core.Reply[*core.View], error) {
+	after, _, err := core.Write(ctx, s.Site, request, func(tx *core.Tx) (core.Reply[*core.View], error) {
 		if err := requireHead(id, tx.Branch, head); err != nil {
 			return nil, err
 		}
@@ -55,11 +55,11 @@ func (d *Service) Correct(ctx context.Context, caller *access.Caller, in Correct
 	if err != nil {
 		return Result{}, err
 	}
-	err = d.Site.Ledger.Update(id, func(r *ledger.Record) {
+	err = s.Site.Ledger.Update(id, func(r *ledger.Record) {
 		reviewerWrote(r, head, after.Branch,
 			caller.Name+" corrected some words in this change. Read an entry again before you edit it.")
 	})
-	return Result{Change: d.info(id), Items: []string{item.Path}}, err
+	return Result{Change: s.info(id), Items: []string{item.Path}}, err
 }
 
 func correct(tx *core.Tx, entry string, in CorrectInput) error {

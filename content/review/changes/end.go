@@ -25,29 +25,29 @@ type CloseInput struct {
 }
 
 // Close ends a change without merging it. Its branch moves to [core.ClosedFolder].
-func (d *Service) Close(ctx context.Context, caller *access.Caller, in CloseInput) (Result, error) {
-	id, _, err := d.findOpen(caller, in.Target)
+func (s *Service) Close(ctx context.Context, caller *access.Caller, in CloseInput) (Result, error) {
+	id, _, err := s.findOpen(caller, in.Target)
 	if err != nil {
 		return Result{}, err
 	}
-	reason := d.newComment(caller, id, strings.TrimSpace(in.Reason), ledger.Closes)
-	err = d.close(ctx, id, ending{by: caller.Name, reason: reason})
-	return Result{Change: d.info(id)}, err
+	reason := s.newComment(caller, id, strings.TrimSpace(in.Reason), ledger.Closes)
+	err = s.close(ctx, id, ending{by: caller.Name, reason: reason})
+	return Result{Change: s.info(id)}, err
 }
 
 // NoteClosed is Close on the word of the remote.
-func (d *Service) NoteClosed(ctx context.Context, id ledger.ID) error {
-	return d.close(ctx, id, ending{by: onTheForge})
+func (s *Service) NoteClosed(ctx context.Context, id ledger.ID) error {
+	return s.close(ctx, id, ending{by: onTheForge})
 }
 
-func (d *Service) close(ctx context.Context, id ledger.ID, how ending) error {
-	return d.end(ctx, id, ledger.Closed, func(m *core.Move, e *ending) error {
+func (s *Service) close(ctx context.Context, id ledger.ID, how ending) error {
+	return s.end(ctx, id, ledger.Closed, func(m *core.Move, e *ending) error {
 		branch := m.OpenBranch(id)
 		if branch == nil {
 			return hasEnded(id)
 		}
 		*e = how
-		return d.keep(m, id, branch)
+		return s.keep(m, id, branch)
 	})
 }
 
@@ -80,12 +80,12 @@ func (e *ending) addTo(r *ledger.Record) {
 }
 
 // keep saves a branch's commits from Git's housekeeping.
-func (d *Service) keep(m *core.Move, id ledger.ID, branch *history.State) error {
+func (s *Service) keep(m *core.Move, id ledger.ID, branch *history.State) error {
 	if m.Live().State.Includes(branch) {
 		return nil
 	}
 	name := core.ClosedFolder + string(id)
-	kept, err := d.Site.Dir().Branch(name)
+	kept, err := s.Site.Dir().Branch(name)
 	if err != nil || kept == branch.Head() {
 		return err
 	}
@@ -97,20 +97,20 @@ func (d *Service) keep(m *core.Move, id ledger.ID, branch *history.State) error 
 
 // NoteMerged ends a change that the remote has merged up to a commit. What was
 // written to it after that goes on as a new change.
-func (d *Service) NoteMerged(ctx context.Context, id ledger.ID, upTo odb.Hash) error {
+func (s *Service) NoteMerged(ctx context.Context, id ledger.ID, upTo odb.Hash) error {
 	var sequel ledger.ID
 
-	err := d.end(ctx, id, ledger.Merged, func(m *core.Move, e *ending) error {
+	err := s.end(ctx, id, ledger.Merged, func(m *core.Move, e *ending) error {
 		sequel, e.by = "", onTheForge
 		live, branch := m.Live().State.Committed(), m.Branches()[core.BranchOf(id)]
 		if merged, err := m.Load(upTo); err == nil {
-			r, _ := d.Site.Ledger.Get(id)
+			r, _ := s.Site.Ledger.Get(id)
 			e.noteLanding(live, merged, r)
 		}
 		if branch == nil || core.Landed(live, branch) {
 			return nil
 		}
-		if err := d.keep(m, id, branch); err != nil { // not all of it is there, word for word
+		if err := s.keep(m, id, branch); err != nil { // not all of it is there, word for word
 			return err
 		}
 		merged, err := m.Load(upTo)
@@ -118,7 +118,7 @@ func (d *Service) NoteMerged(ctx context.Context, id ledger.ID, upTo odb.Hash) e
 			return err
 		}
 		merge := &core.FileMerge{}
-		note := d.Site.Note(nil, "change_sync", "Carry over what was written to "+string(id)+" while it was merged")
+		note := s.Site.Note(nil, "change_sync", "Carry over what was written to "+string(id)+" while it was merged")
 		for tip := range branch.Commits() {
 			note.Author = tip.Author
 			break
@@ -136,22 +136,22 @@ func (d *Service) NoteMerged(ctx context.Context, id ledger.ID, upTo odb.Hash) e
 	if err != nil || sequel == "" {
 		return err
 	}
-	was, _ := d.Site.Ledger.Get(id)
-	return d.Site.Ledger.Update(sequel, func(r *ledger.Record) {
+	was, _ := s.Site.Ledger.Get(id)
+	return s.Site.Ledger.Update(sequel, func(r *ledger.Record) {
 		r.Direct, r.Allowed = was.Direct, was.Allowed
 		r.Notice = "These edits were written to " + string(id) + " too late for its merge. Submit them again."
 	})
 }
 
 // end deletes a change's branch, in one step with what last does, and records how it ended.
-func (d *Service) end(ctx context.Context, id ledger.ID, how ledger.Ending, last func(*core.Move, *ending) error) error {
-	d.ending.Lock()
-	defer d.ending.Unlock()
-	d.Site.Ledger.Reserve(id)
+func (s *Service) end(ctx context.Context, id ledger.ID, how ledger.Ending, last func(*core.Move, *ending) error) error {
+	s.ending.Lock()
+	defer s.ending.Unlock()
+	s.Site.Ledger.Reserve(id)
 	var branch *history.State
 	var lingers bool
 	var ended ending
-	err := d.Site.Move(ctx, func(m *core.Move) error {
+	err := s.Site.Move(ctx, func(m *core.Move) error {
 		branch = m.Branches()[core.BranchOf(id)]
 		ended = ending{}
 		err := last(m, &ended)
@@ -161,9 +161,9 @@ func (d *Service) end(ctx context.Context, id ledger.ID, how ledger.Ending, last
 	if err != nil {
 		return err
 	}
-	return d.Site.Ledger.Update(id, func(r *ledger.Record) {
+	return s.Site.Ledger.Update(id, func(r *ledger.Record) {
 		if r.Ending == "" {
-			r.Ending, r.EndedAt = how, d.Site.Now().UTC()
+			r.Ending, r.EndedAt = how, s.Site.Now().UTC()
 			ended.addTo(r)
 		}
 		r.Lingers = lingers
@@ -177,49 +177,49 @@ var errReopened = errors.New("the change is open after all")
 
 // Settle brings the ledger in step with what people have done with Git, and
 // deletes the branches of changes that have ended.
-func (d *Service) Settle(ctx context.Context) (err error) {
-	for _, id := range d.IDs() {
-		if failure := d.settle(ctx, id); !errors.Is(failure, errReopened) {
+func (s *Service) Settle(ctx context.Context) (err error) {
+	for _, id := range s.IDs() {
+		if failure := s.settle(ctx, id); !errors.Is(failure, errReopened) {
 			err = errors.Join(err, failure)
 		}
 	}
-	for id := range d.analyses.Range {
-		if d.Site.OpenBranch(ledger.ID(id.(string))) == nil {
-			d.analyses.Delete(id)
+	for id := range s.analyses.Range {
+		if s.Site.OpenBranch(ledger.ID(id.(string))) == nil {
+			s.analyses.Delete(id)
 		}
 	}
-	return errors.Join(err, d.Site.Ledger.Prune())
+	return errors.Join(err, s.Site.Ledger.Prune())
 }
 
-func (d *Service) settle(ctx context.Context, id ledger.ID) error {
-	d.ending.Lock()
-	r, _ := d.Site.Ledger.Get(id)
-	if open := d.Site.OpenBranch(id); open != nil {
-		defer d.ending.Unlock()
-		return d.Site.Ledger.Update(id, func(r *ledger.Record) {
+func (s *Service) settle(ctx context.Context, id ledger.ID) error {
+	s.ending.Lock()
+	r, _ := s.Site.Ledger.Get(id)
+	if open := s.Site.OpenBranch(id); open != nil {
+		defer s.ending.Unlock()
+		return s.Site.Ledger.Update(id, func(r *ledger.Record) {
 			if r.Ending != "" { // a person has brought the branch back
 				kept := ledger.Review{App: r.App, Threads: r.Threads, Merges: r.Merges}
 				*r = ledger.Record{ID: id, Title: r.Title, Summary: r.Summary, Review: kept}
 			}
 			if r.Title == "" && r.Direct && r.Pushed == "" {
-				r.Title = personsTitle(d.Site.Live().State, open)
+				r.Title = personsTitle(s.Site.Live().State, open)
 			}
 			r.Head = open.Head().String()
 		})
 	}
-	d.ending.Unlock()
+	s.ending.Unlock()
 	how := ledger.Merged
-	if d.Site.Branches()[core.BranchOf(id)] == nil {
+	if s.Site.Branches()[core.BranchOf(id)] == nil {
 		if r.Ending != "" && !r.Lingers {
 			return nil
 		}
-		if r.Head == r.Start || !d.HasLanded(ctx, r.Head) {
+		if r.Head == r.Start || !s.HasLanded(ctx, r.Head) {
 			how = ledger.Closed
 		}
-	} else if r.Lingers && d.Site.Dir().Head().Branch == core.BranchOf(id) {
+	} else if r.Lingers && s.Site.Dir().Head().Branch == core.BranchOf(id) {
 		return nil
 	}
-	return d.end(ctx, id, how, func(m *core.Move, e *ending) error {
+	return s.end(ctx, id, how, func(m *core.Move, e *ending) error {
 		if m.OpenBranch(id) != nil {
 			return errReopened
 		}
@@ -238,8 +238,8 @@ func (d *Service) settle(ctx context.Context, id ledger.ID) error {
 }
 
 // HasLanded reports whether a commit's edits are on the live branch. One that is gone has not.
-func (d *Service) HasLanded(ctx context.Context, commit string) (landed bool) {
-	err := d.Site.Move(ctx, func(m *core.Move) error {
+func (s *Service) HasLanded(ctx context.Context, commit string) (landed bool) {
+	err := s.Site.Move(ctx, func(m *core.Move) error {
 		state, err := m.Load(plumbing.NewHash(commit))
 		landed = err == nil && core.Landed(m.Live().State, state)
 		return err

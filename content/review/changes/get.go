@@ -82,8 +82,8 @@ type MergedPart struct {
 }
 
 // Get reads a change, with what its reviewers have said.
-func (d *Service) Get(ctx context.Context, caller *access.Caller, in GetInput) (Detail, error) {
-	detail, contents, err := d.detail(ctx, caller, in.Target, in.DiffOffset == 0)
+func (s *Service) Get(ctx context.Context, caller *access.Caller, in GetInput) (Detail, error) {
+	detail, contents, err := s.detail(ctx, caller, in.Target, in.DiffOffset == 0)
 	switch {
 	case err != nil:
 		return Detail{}, err
@@ -111,32 +111,32 @@ func (d *Service) Get(ctx context.Context, caller *access.Caller, in GetInput) (
 }
 
 // detail leaves out the items and the diff. The contents are nil for an ended change whose commits are gone.
-func (d *Service) detail(ctx context.Context, caller *access.Caller, target Target, asksForge bool) (Detail, *Contents, error) {
-	r, err := d.find(caller, target)
+func (s *Service) detail(ctx context.Context, caller *access.Caller, target Target, asksForge bool) (Detail, *Contents, error) {
+	r, err := s.find(caller, target)
 	if err != nil {
 		return Detail{}, nil, err
 	}
 	var detail Detail
-	if d.Remote != nil && asksForge {
-		detail.Review, err = d.Remote.Feedback(ctx, r)
+	if s.Remote != nil && asksForge {
+		detail.Review, err = s.Remote.Feedback(ctx, r)
 		if err == nil && detail.Review != nil {
-			err = d.TakeFeedback(r.ID, detail.Review)
+			err = s.TakeFeedback(r.ID, detail.Review)
 		}
 		if err != nil {
-			d.Site.Log.Warn("could not read a pull request", "change", r.ID, "error", err)
+			s.Site.Log.Warn("could not read a pull request", "change", r.ID, "error", err)
 			detail.ReviewError = "The forge did not answer, so its latest comments and checks are missing. Try again later."
 		}
-		r, _ = d.Site.Ledger.Get(r.ID)
+		r, _ = s.Site.Ledger.Get(r.ID)
 	}
 	detail.Summary, detail.Notice, detail.CloseReason = r.Summary, r.Notice, r.CloseReason
 	for _, merge := range r.Merges {
 		detail.Merged = append(detail.Merged, MergedPart{Commit: merge.After, By: merge.By, At: core.TimeOf(merge.At)})
 	}
-	detail.Change = d.status(r.ID)
-	contents, err := d.Contents(ctx, caller, Target{string(r.ID)})
-	view := &core.View{Snapshot: d.Site.Live(), Main: d.Site.Live(), Site: d.Site, Caller: caller}
+	detail.Change = s.status(r.ID)
+	contents, err := s.Contents(ctx, caller, Target{string(r.ID)})
+	view := &core.View{Snapshot: s.Site.Live(), Main: s.Site.Live(), Site: s.Site, Caller: caller}
 	if err == nil {
-		view, err = contents.View, d.addContents(&detail, r, contents)
+		view, err = contents.View, s.addContents(&detail, r, contents)
 	} else if fault.Is(err, fault.NotFound) && !detail.Change.IsOpen() {
 		err = nil
 	}
@@ -154,7 +154,7 @@ func isHidden(v *core.View, file string) bool {
 	return file != "" && core.KindOf(v.Snapshot, file) != "" && !v.MayKnowOf(file)
 }
 
-func (d *Service) addContents(detail *Detail, r ledger.Record, contents *Contents) (err error) {
+func (s *Service) addContents(detail *Detail, r ledger.Record, contents *Contents) (err error) {
 	detail.Groups, detail.ItemCount = contents.Groups, len(contents.Items)
 	for _, item := range contents.Items {
 		if !item.IsOther {
@@ -170,10 +170,10 @@ func (d *Service) addContents(detail *Detail, r ledger.Record, contents *Content
 		return nil
 	}
 	detail.Change.Head = v.Branch.Head().String()
-	detail.Conflicts, detail.Findings = v.ShownConflicts(v.Conflicts), d.findings(v)
+	detail.Conflicts, detail.Findings = v.ShownConflicts(v.Conflicts), s.findings(v)
 	detail.MoreFindings = len(contents.analysis.findings()) - len(detail.Findings)
-	detail.Build = d.startBuild(r.ID, v)
-	detail.Held, err = d.shownHeld(r, v)
+	detail.Build = s.startBuild(r.ID, v)
+	detail.Held, err = s.shownHeld(r, v)
 	return err
 }
 
@@ -208,18 +208,18 @@ func briefItem(item Shown) Item {
 }
 
 // Held returns the code on a change's branch that waits for a person before it is pushed.
-func (d *Service) Held(r ledger.Record, branch *history.State) ([]buildcode.Code, error) {
-	if d.Remote == nil || !d.Remote.Holds() {
+func (s *Service) Held(r ledger.Record, branch *history.State) ([]buildcode.Code, error) {
+	if s.Remote == nil || !s.Remote.Holds() {
 		return nil, nil
 	}
-	code, err := buildcode.Added(d.Site.Live(), branch)
+	code, err := buildcode.Added(s.Site.Live(), branch)
 	code = slices.DeleteFunc(code, func(c buildcode.Code) bool { return slices.Contains(r.Allowed, c.Digest) })
 	return code[:min(len(code), maxListed)], err
 }
 
 // Describe returns a change as its pull request presents it, and the commit that this is true of.
-func (d *Service) Describe(r ledger.Record) (change describe.Change, head string, err error) {
-	v, err := d.ownView(r.ID)
+func (s *Service) Describe(r ledger.Record) (change describe.Change, head string, err error) {
+	v, err := s.ownView(r.ID)
 	if err != nil {
 		return change, "", err
 	}
@@ -228,17 +228,17 @@ func (d *Service) Describe(r ledger.Record) (change describe.Change, head string
 		Submitted: r.Submitted != "" || r.Direct, MergeAt: r.MergeAt, Checked: true,
 	}
 	for _, c := range v.Conflicts {
-		message := "This change and " + d.Site.Branch + " have both changed " + c.String() + "."
+		message := "This change and " + s.Site.Branch + " have both changed " + c.String() + "."
 		change.Findings = append(change.Findings, describe.Finding{Path: c.Path, Message: message})
 	}
-	for _, f := range d.findings(v) {
+	for _, f := range s.findings(v) {
 		change.Findings = append(change.Findings, describe.Finding{Warning: f.Warning, Path: f.Path, Line: f.Line, Message: f.Message})
 	}
-	contents, err := d.contentsOf(v, func(file string) bool { return mayBeMailed(v.Snapshot, file) })
+	contents, err := s.contentsOf(v, func(file string) bool { return mayBeMailed(v.Snapshot, file) })
 	if err != nil {
 		return change, "", err
 	}
-	change.Groups, change.Build = contents.Groups, d.buildOfHead(v)
+	change.Groups, change.Build = contents.Groups, s.buildOfHead(v)
 	for _, item := range contents.Items {
 		change.Items = append(change.Items, item.Item.Item)
 	}
@@ -252,6 +252,6 @@ func mayBeMailed(s *snapshot.Snapshot, file string) bool {
 }
 
 // ownView is the view that Galley itself has of an open change.
-func (d *Service) ownView(id ledger.ID) (*core.View, error) {
-	return d.Site.View(access.Owner("Galley", true), string(id))
+func (s *Service) ownView(id ledger.ID) (*core.View, error) {
+	return s.Site.View(access.Owner("Galley", true), string(id))
 }

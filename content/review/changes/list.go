@@ -56,18 +56,18 @@ type Result struct {
 	Notice string   `json:"notice,omitzero"`
 }
 
-func (d *Service) info(id ledger.ID) Info {
-	r, _ := d.Site.Ledger.Get(id)
+func (s *Service) info(id ledger.ID) Info {
+	r, _ := s.Site.Ledger.Get(id)
 	info := Info{
 		ID: string(id), Branch: core.BranchOf(id), URL: core.OrNull(r.Pull.URL), Title: r.Title, Head: r.Head,
 		UpdatedAt: core.TimeOf(r.EndedAt), MergeAt: core.TimeOrNull(r.MergeAt), OpenComments: r.OpenThreads(),
 		App: r.App, EndedBy: r.EndedBy, Reverts: r.Reverts, RevertedIn: r.RevertedIn,
 	}
-	branch := d.Site.Branches()[info.Branch]
+	branch := s.Site.Branches()[info.Branch]
 	if branch != nil {
 		info.Head, info.UpdatedAt = branch.Head().String(), core.TimeOf(branch.Time())
 	}
-	isOpen := d.Site.OpenBranch(id) != nil
+	isOpen := s.Site.OpenBranch(id) != nil
 	switch {
 	case isOpen && r.Submitted != "":
 		info.State = Submitted
@@ -80,7 +80,7 @@ func (d *Service) info(id ledger.ID) Info {
 	default:
 		info.State = Closed
 	}
-	if isOpen && isDue(r, d.Site.Now()) {
+	if isOpen && isDue(r, s.Site.Now()) {
 		info.Blocked = r.Blocked
 	}
 	info.Review = r.VerdictOn(info.Head)
@@ -91,12 +91,12 @@ func (d *Service) info(id ledger.ID) Info {
 }
 
 // IDs returns the changes that have a record or a branch, by principal and number.
-func (d *Service) IDs() []ledger.ID {
+func (s *Service) IDs() []ledger.ID {
 	var ids []ledger.ID
-	for _, r := range d.Site.Ledger.All() {
+	for _, r := range s.Site.Ledger.All() {
 		ids = append(ids, r.ID)
 	}
-	for branch := range d.Site.Branches() {
+	for branch := range s.Site.Branches() {
 		if id := core.ChangeOn(branch); id != "" {
 			ids = append(ids, id)
 		}
@@ -126,7 +126,7 @@ type Page struct {
 }
 
 // List returns the caller's changes or, for a reviewer, everyone's.
-func (d *Service) List(_ context.Context, caller *access.Caller, in ListInput) (page Page, err error) {
+func (s *Service) List(_ context.Context, caller *access.Caller, in ListInput) (page Page, err error) {
 	var after ledger.ID
 	if in.Cursor != "" {
 		after, err = core.DecodeCursor[ledger.ID](in.Cursor)
@@ -134,18 +134,18 @@ func (d *Service) List(_ context.Context, caller *access.Caller, in ListInput) (
 			return page, err
 		}
 	}
-	for _, id := range d.IDs() {
+	for _, id := range s.IDs() {
 		if compareIDs(id, after) <= 0 || core.ChangeNamed(caller, string(id)) == "" {
 			continue
 		}
-		if r, _ := d.Site.Ledger.Get(id); !in.All && d.Site.OpenBranch(id) == nil && (!in.Unpushed || !d.isUnpushed(r)) {
+		if r, _ := s.Site.Ledger.Get(id); !in.All && s.Site.OpenBranch(id) == nil && (!in.Unpushed || !s.isUnpushed(r)) {
 			continue
 		}
 		if len(page.Items) == in.Size() {
 			page.NextCursor, err = core.EncodeCursor(page.Items[in.Size()-1].ID)
 			break
 		}
-		page.Items = append(page.Items, d.status(id))
+		page.Items = append(page.Items, s.status(id))
 	}
 	return page, err
 }

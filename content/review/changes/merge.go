@@ -27,11 +27,11 @@ type Verdict struct {
 	Head string `json:"head,omitzero" pattern:"^[0-9a-f]{7,40}$"`
 }
 
-func (d *Service) findJudged(caller *access.Caller, in Verdict, toDo string) (ledger.ID, *core.View, error) {
+func (s *Service) findJudged(caller *access.Caller, in Verdict, toDo string) (ledger.ID, *core.View, error) {
 	if err := requirePerson(caller, toDo); err != nil {
 		return "", nil, err
 	}
-	id, v, err := d.findOpen(caller, in.Target)
+	id, v, err := s.findOpen(caller, in.Target)
 	if err != nil {
 		return "", nil, err
 	}
@@ -61,14 +61,14 @@ type MergeInput struct {
 
 // Merge puts a change on the live branch, if the site is then sound. Where that
 // branch is protected it asks the forge to.
-func (d *Service) Merge(ctx context.Context, caller *access.Caller, in MergeInput) (Result, error) {
-	id, v, err := d.findJudged(caller, in.Verdict, "merge")
+func (s *Service) Merge(ctx context.Context, caller *access.Caller, in MergeInput) (Result, error) {
+	id, v, err := s.findJudged(caller, in.Verdict, "merge")
 	if err != nil {
 		return Result{}, err
 	}
 	chosen := part{isWhole: true}
 	if len(in.Only)+len(in.Except) > 0 {
-		contents, err := d.contentsOf(v, v.MayReadFile)
+		contents, err := s.contentsOf(v, v.MayReadFile)
 		if err != nil {
 			return Result{}, err
 		}
@@ -78,71 +78,71 @@ func (d *Service) Merge(ctx context.Context, caller *access.Caller, in MergeInpu
 		}
 	}
 	if chosen.isWhole {
-		err = d.merge(ctx, caller, id, v, in.Anyway)
+		err = s.merge(ctx, caller, id, v, in.Anyway)
 	} else {
-		err = d.mergePart(ctx, caller, v, chosen, in.Anyway)
+		err = s.mergePart(ctx, caller, v, chosen, in.Anyway)
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	notice := d.pushMerged(ctx, id)
-	return Result{Change: d.info(id), Items: chosen.names, Notice: notice}, nil
+	notice := s.pushMerged(ctx, id)
+	return Result{Change: s.info(id), Items: chosen.names, Notice: notice}, nil
 }
 
 // pushMerged gives the remote a moment to take a merge, and says so if it has not.
-func (d *Service) pushMerged(ctx context.Context, id ledger.ID) (notice string) {
+func (s *Service) pushMerged(ctx context.Context, id ledger.ID) (notice string) {
 	const patience = 5 * time.Second
-	r, _ := d.Site.Ledger.Get(id)
-	if !d.isUnpushed(r) {
+	r, _ := s.Site.Ledger.Get(id)
+	if !s.isUnpushed(r) {
 		return ""
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	_ = d.Remote.Offer(ctx, id) // it also fails for other changes' troubles, so ask what matters
-	if !d.isUnpushed(r) {
+	_ = s.Remote.Offer(ctx, id) // it also fails for other changes' troubles, so ask what matters
+	if !s.isUnpushed(r) {
 		return ""
 	}
 	return "It is merged here, but the remote does not have it yet, so a site built from there has not changed. Galley keeps trying."
 }
 
 // merge merges the commit that v shows. A nil caller is Galley itself.
-func (d *Service) merge(ctx context.Context, caller *access.Caller, id ledger.ID, v *core.View, anyway bool) error {
-	if r, _ := d.Site.Ledger.Get(id); caller == nil && r.Objection.By != "" && !r.Objection.OnForge {
+func (s *Service) merge(ctx context.Context, caller *access.Caller, id ledger.ID, v *core.View, anyway bool) error {
+	if r, _ := s.Site.Ledger.Get(id); caller == nil && r.Objection.By != "" && !r.Objection.OnForge {
 		return fault.New(fault.Conflict,
 			"%s asked for changes, and nobody has approved it in Galley since.", r.Objection.By)
 	}
-	if err := d.requireMergeable(ctx, v, d.analysisOf(v), anyway); err != nil {
+	if err := s.requireMergeable(ctx, v, s.analysisOf(v), anyway); err != nil {
 		return err
 	}
 	head := v.Branch.Head().String()
-	if d.Site.Rules().Protected {
-		if d.Remote == nil {
-			return d.onlyTheForge()
+	if s.Site.Rules().Protected {
+		if s.Remote == nil {
+			return s.onlyTheForge()
 		}
 		if anyway {
-			if err := d.overrule(caller, id, head); err != nil {
+			if err := s.overrule(caller, id, head); err != nil {
 				return err
 			}
 		}
-		if err := d.Remote.Merge(ctx, id, head); err != nil || caller == nil {
+		if err := s.Remote.Merge(ctx, id, head); err != nil || caller == nil {
 			return err
 		}
-		return d.Site.Ledger.Update(id, func(r *ledger.Record) { r.EndedBy = caller.Name })
+		return s.Site.Ledger.Update(id, func(r *ledger.Record) { r.EndedBy = caller.Name })
 	}
-	return d.end(ctx, id, ledger.Merged, func(m *core.Move, e *ending) error {
+	return s.end(ctx, id, ledger.Merged, func(m *core.Move, e *ending) error {
 		branch := m.OpenBranch(id)
 		if err := requireHead(id, branch, head); err != nil {
 			return err
 		}
-		merge, err := d.land(m, v, branch, d.mergeNote(caller, id, "Merge "))
+		merge, err := s.land(m, v, branch, s.mergeNote(caller, id, "Merge "))
 		e.merge, e.by = &merge, merge.By
 		return err
 	})
 }
 
-func (d *Service) onlyTheForge() error {
+func (s *Service) onlyTheForge() error {
 	return fault.New(fault.Conflict,
-		"%s is protected, so only the forge can merge into it. Run `galley serve --sync`, which opens the pull request.", d.Site.Branch)
+		"%s is protected, so only the forge can merge into it. Run `galley serve --sync`, which opens the pull request.", s.Site.Branch)
 }
 
 // requireSound returns a fault unless the site passes its checks with what v shows.
@@ -151,22 +151,22 @@ func requireSound(v *core.View, a *analysis) error {
 	return cmp.Or(requireEdits(ledger.ID(v.Change.ID), v), v.ConflictFault(v.Conflicts), unsound(a.findings()))
 }
 
-func (d *Service) requireMergeable(ctx context.Context, v *core.View, a *analysis, anyway bool) error {
+func (s *Service) requireMergeable(ctx context.Context, v *core.View, a *analysis, anyway bool) error {
 	if err := requireSound(v, a); err != nil || anyway {
 		return err
 	}
-	return d.requireBuild(ctx, v)
+	return s.requireBuild(ctx, v)
 }
 
 // land makes the merge commit of a branch, and checks the site as that leaves it.
-func (d *Service) land(m *core.Move, v *core.View, branch *history.State, note history.Note) (ledger.Merge, error) {
+func (s *Service) land(m *core.Move, v *core.View, branch *history.State, note history.Note) (ledger.Merge, error) {
 	before, files := m.Live(), &core.FileMerge{}
 	merged, err := before.State.Merge(branch, note, files.IntoLive)
 	if err == nil {
 		err = v.ConflictFault(core.NameEntries(files.Conflicts, before))
 	}
 	if err == nil {
-		err = m.Update(d.Site.Branch, merged)
+		err = m.Update(s.Site.Branch, merged)
 	}
 	if err != nil {
 		return ledger.Merge{}, err
@@ -176,16 +176,16 @@ func (d *Service) land(m *core.Move, v *core.View, branch *history.State, note h
 		merge.Before = c.Parents[0].String()
 		break
 	}
-	return merge, unsound(d.Checker.Introduced(before, m.Live()))
+	return merge, unsound(s.Checker.Introduced(before, m.Live()))
 }
 
-func (d *Service) mergeNote(caller *access.Caller, id ledger.ID, verb string) history.Note {
-	r, _ := d.Site.Ledger.Get(id)
+func (s *Service) mergeNote(caller *access.Caller, id ledger.ID, verb string) history.Note {
+	r, _ := s.Site.Ledger.Get(id)
 	paragraphs := []string{subjectLine(strings.TrimSuffix(verb+string(id)+": "+r.Title, ": "))}
 	if summary := strings.Trim(inert.Text(r.Summary), "\n"); summary != "" {
 		paragraphs = append(paragraphs, core.Indented(summary))
 	}
-	return d.Site.Note(caller, "change_merge", paragraphs...)
+	return s.Site.Note(caller, "change_merge", paragraphs...)
 }
 
 // FindingDetails are the details of a fault about a merge that would break the site.
@@ -209,22 +209,22 @@ func unsound(found []check.Finding) error {
 }
 
 // Allow lets the code that a change now holds be pushed, and so built.
-func (d *Service) Allow(_ context.Context, caller *access.Caller, in Verdict) (Result, error) {
-	return d.consent(caller, in, false)
+func (s *Service) Allow(_ context.Context, caller *access.Caller, in Verdict) (Result, error) {
+	return s.consent(caller, in, false)
 }
 
 // Approve is Allow, and consents to merging the change as it now is when its mergeAt comes.
-func (d *Service) Approve(_ context.Context, caller *access.Caller, in Verdict) (Result, error) {
-	return d.consent(caller, in, true)
+func (s *Service) Approve(_ context.Context, caller *access.Caller, in Verdict) (Result, error) {
+	return s.consent(caller, in, true)
 }
 
-func (d *Service) consent(caller *access.Caller, in Verdict, toMerge bool) (Result, error) {
-	id, v, err := d.findJudged(caller, in, "approve")
+func (s *Service) consent(caller *access.Caller, in Verdict, toMerge bool) (Result, error) {
+	id, v, err := s.findJudged(caller, in, "approve")
 	if err != nil {
 		return Result{}, err
 	}
 	if toMerge {
-		if err := d.requireApprovable(v); err != nil {
+		if err := s.requireApprovable(v); err != nil {
 			return Result{}, err
 		}
 	}
@@ -232,40 +232,40 @@ func (d *Service) consent(caller *access.Caller, in Verdict, toMerge bool) (Resu
 	if err != nil {
 		return Result{}, err
 	}
-	err = d.Site.Ledger.Update(id, func(r *ledger.Record) {
+	err = s.Site.Ledger.Update(id, func(r *ledger.Record) {
 		r.Allowed = withDigests(r.Allowed, code)
 		if toMerge {
 			r.Approval = ledger.Approval{By: caller.Name, Head: v.Branch.Head().String()}
 			r.Objection = ledger.Objection{}
 		}
 	})
-	return Result{Change: d.info(id)}, err
+	return Result{Change: s.info(id)}, err
 }
 
 // requireApprovable keeps anyone from being told that a change will be merged which cannot be.
-func (d *Service) requireApprovable(v *core.View) error {
+func (s *Service) requireApprovable(v *core.View) error {
 	id := ledger.ID(v.Change.ID)
 	refuse := func(why string) error {
 		return fault.New(fault.Validation, "%s was not approved, because it cannot be merged as it is: %s.", id, why)
 	}
-	switch faults := check.Errors(d.findings(v)); {
+	switch faults := check.Errors(s.findings(v)); {
 	case len(v.Conflicts) > 0:
-		return refuse("it has conflicts with " + d.Site.Branch)
+		return refuse("it has conflicts with " + s.Site.Branch)
 	case len(faults) > 0:
 		return refuse(strings.TrimSuffix(faults[0].String(), "."))
-	case d.BuildState(id, v.Branch.Head().String()) == builds.Failed:
+	case s.BuildState(id, v.Branch.Head().String()) == builds.Failed:
 		return refuse("its build has failed")
 	}
 	return requireEdits(id, v)
 }
 
 // Trust notes that the code in commits needs no go-ahead: the remote has them, or a person made them.
-func (d *Service) Trust(id ledger.ID, commits *history.State) error {
-	code, err := buildcode.Added(d.Site.Live(), commits)
+func (s *Service) Trust(id ledger.ID, commits *history.State) error {
+	code, err := buildcode.Added(s.Site.Live(), commits)
 	if err != nil {
 		return err
 	}
-	return d.Site.Ledger.Update(id, func(r *ledger.Record) { r.Allowed = withDigests(r.Allowed, code) })
+	return s.Site.Ledger.Update(id, func(r *ledger.Record) { r.Allowed = withDigests(r.Allowed, code) })
 }
 
 func withDigests(digests []string, code []buildcode.Code) []string {

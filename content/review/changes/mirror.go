@@ -10,8 +10,8 @@ import (
 )
 
 // TakeFeedback brings a change's threads and verdict in step with its pull request.
-func (d *Service) TakeFeedback(id ledger.ID, feedback *forge.Feedback) error {
-	v, viewErr := d.ownView(id)
+func (s *Service) TakeFeedback(id ledger.ID, feedback *forge.Feedback) error {
+	v, viewErr := s.ownView(id)
 	place := func(c forge.Comment) ledger.Thread {
 		t := ledger.Thread{Path: c.Path}
 		if viewErr != nil { // it has ended
@@ -25,7 +25,7 @@ func (d *Service) TakeFeedback(id ledger.ID, feedback *forge.Feedback) error {
 		}
 		return t
 	}
-	return d.Site.Ledger.Update(id, func(r *ledger.Record) {
+	return s.Site.Ledger.Update(id, func(r *ledger.Record) {
 		var speakers []string
 		r.Threads, speakers = threads.Take(r.CopyOfThreads(), feedback.Comments, place)
 		for _, name := range feedback.ChangesRequested {
@@ -58,26 +58,26 @@ func textOnBranch(v *core.View, file string) string {
 }
 
 // NextPost returns the oldest comment of a change that its pull request lacks, and the comment's id; "" if there is none.
-func (d *Service) NextPost(id ledger.ID) (post forge.Post, comment string) {
-	r, _ := d.Site.Ledger.Get(id)
+func (s *Service) NextPost(id ledger.ID) (post forge.Post, comment string) {
+	r, _ := s.Site.Ledger.Get(id)
 	t, c, found := threads.Unposted(r.Threads)
 	if !found {
 		return post, ""
 	}
 	line := 0
-	if v, err := d.ownView(id); err == nil && r.Pushed == v.Branch.Head().String() {
+	if v, err := s.ownView(id); err == nil && r.Pushed == v.Branch.Head().String() {
 		now := shownThread(v, t)
 		t.Path, line = now.Path, threads.LineOf(now.Anchor, textOnBranch(v, now.Path))
 	}
-	if t.Path != "" && !mayBeMailed(d.Site.Live(), t.Path) {
+	if t.Path != "" && !mayBeMailed(s.Site.Live(), t.Path) {
 		t.Anchor = ledger.Anchor{}
 	}
 	return threads.PostOf(t, c, r.Pushed, line), c.ID
 }
 
 // NotePosted records that a comment is on the pull request.
-func (d *Service) NotePosted(id ledger.ID, comment string, posted forge.Comment) error {
-	return d.Site.Ledger.Update(id, func(r *ledger.Record) {
+func (s *Service) NotePosted(id ledger.ID, comment string, posted forge.Comment) error {
+	return s.Site.Ledger.Update(id, func(r *ledger.Record) {
 		r.Threads = r.CopyOfThreads()
 		threads.NotePosted(r.Threads, comment, posted)
 	})

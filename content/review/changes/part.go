@@ -92,8 +92,8 @@ type PartInput struct {
 }
 
 // Part returns the items that a merge with the same choice would take. It changes nothing.
-func (d *Service) Part(ctx context.Context, caller *access.Caller, in PartInput) (Result, error) {
-	contents, err := d.Contents(ctx, caller, in.Target)
+func (s *Service) Part(ctx context.Context, caller *access.Caller, in PartInput) (Result, error) {
+	contents, err := s.Contents(ctx, caller, in.Target)
 	if err == nil {
 		err = cmp.Or(requirePerson(caller, "merge"), requireAllReadable(contents.View, "merge"))
 	}
@@ -101,7 +101,7 @@ func (d *Service) Part(ctx context.Context, caller *access.Caller, in PartInput)
 		return Result{}, err
 	}
 	p, err := contents.choose(in.Only, in.Except)
-	return Result{Change: d.info(ledger.ID(contents.View.Change.ID)), Items: p.names}, err
+	return Result{Change: s.info(ledger.ID(contents.View.Change.ID)), Items: p.names}, err
 }
 
 // ownFiles returns the commit from which a branch last parted with the live one,
@@ -127,12 +127,12 @@ func ownFiles(m *core.Move, branch *history.State, files []string) (base *histor
 }
 
 // splitOff returns a commit, on no branch, that has a part of a change alone. Its author is the change's.
-func (d *Service) splitOff(m *core.Move, id ledger.ID, branch *history.State, p part) (*history.State, error) {
+func (s *Service) splitOff(m *core.Move, id ledger.ID, branch *history.State, p part) (*history.State, error) {
 	base, files, err := ownFiles(m, branch, p.copied())
 	if err != nil {
 		return nil, err
 	}
-	note := d.Site.Note(nil, "change_merge", subjectLine("Part of "+string(id)+": "+p.String()))
+	note := s.Site.Note(nil, "change_merge", subjectLine("Part of "+string(id)+": "+p.String()))
 	for _, c := range branch.Committed().Since(base) {
 		note.Author = c.Author
 		break
@@ -141,21 +141,21 @@ func (d *Service) splitOff(m *core.Move, id ledger.ID, branch *history.State, p 
 }
 
 // without returns a branch with one more commit, which takes a part out.
-func (d *Service) without(m *core.Move, caller *access.Caller, branch *history.State, p part) (*history.State, error) {
+func (s *Service) without(m *core.Move, caller *access.Caller, branch *history.State, p part) (*history.State, error) {
 	base, files, err := ownFiles(m, branch, p.removed())
 	if err != nil {
 		return nil, err
 	}
-	return branch.Commit(d.Site.Note(caller, "change_drop", subjectLine("Drop "+p.String())), filesAsIn(base, files))
+	return branch.Commit(s.Site.Note(caller, "change_drop", subjectLine("Drop "+p.String())), filesAsIn(base, files))
 }
 
 // mergePart puts a part on the live branch, through the same checks as a whole change.
 // The change's branch takes the part's commit in too, so that only the rest is left between the two.
-func (d *Service) mergePart(ctx context.Context, caller *access.Caller, v *core.View, p part, anyway bool) error {
+func (s *Service) mergePart(ctx context.Context, caller *access.Caller, v *core.View, p part, anyway bool) error {
 	id, head := ledger.ID(v.Change.ID), v.Branch.Head().String()
 	var alone *history.State
-	err := d.Site.Move(ctx, func(m *core.Move) (err error) {
-		alone, err = d.splitOff(m, id, v.Branch, p)
+	err := s.Site.Move(ctx, func(m *core.Move) (err error) {
+		alone, err = s.splitOff(m, id, v.Branch, p)
 		return err
 	})
 	if err != nil {
@@ -163,26 +163,26 @@ func (d *Service) mergePart(ctx context.Context, caller *access.Caller, v *core.
 	}
 	partView, err := v.WithBranch(alone)
 	if err == nil {
-		err = d.requireMergeable(ctx, partView, d.newAnalysis(partView.Main, partView.Snapshot), anyway)
+		err = s.requireMergeable(ctx, partView, s.newAnalysis(partView.Main, partView.Snapshot), anyway)
 	}
 	if err != nil {
 		return err
 	}
-	if d.Site.Rules().Protected {
-		return d.proposePart(ctx, caller, v, p)
+	if s.Site.Rules().Protected {
+		return s.proposePart(ctx, caller, v, p)
 	}
 	var merge ledger.Merge
 	var rest *history.State
-	err = d.Site.Move(ctx, func(m *core.Move) (err error) {
+	err = s.Site.Move(ctx, func(m *core.Move) (err error) {
 		branch := m.OpenBranch(id)
 		if err := requireHead(id, branch, head); err != nil {
 			return err
 		}
-		merge, err = d.land(m, v, alone, d.mergeNote(caller, id, "Merge part of "))
+		merge, err = s.land(m, v, alone, s.mergeNote(caller, id, "Merge part of "))
 		if err != nil {
 			return err
 		}
-		rest, err = branch.Join(alone, d.Site.Note(caller, "change_merge", "Go on without the part that was merged"), nil)
+		rest, err = branch.Join(alone, s.Site.Note(caller, "change_merge", "Go on without the part that was merged"), nil)
 		if err != nil {
 			return err
 		}
@@ -191,7 +191,7 @@ func (d *Service) mergePart(ctx context.Context, caller *access.Caller, v *core.
 	if err != nil {
 		return err
 	}
-	return d.Site.Ledger.Update(id, func(r *ledger.Record) {
+	return s.Site.Ledger.Update(id, func(r *ledger.Record) {
 		r.Merges = append(slices.Clone(r.Merges), merge)
 		reviewerWrote(r, head, rest, fmt.Sprintf("%s merged %s of this change. The rest is still open.",
 			caller.Name, describe.Count(len(p.names), "item")))
@@ -199,21 +199,21 @@ func (d *Service) mergePart(ctx context.Context, caller *access.Caller, v *core.
 }
 
 // proposePart moves a part to a change of the reviewer's own, since a forge merges only whole pull requests.
-func (d *Service) proposePart(ctx context.Context, caller *access.Caller, v *core.View, p part) error {
-	if d.Remote == nil {
-		return d.onlyTheForge()
+func (s *Service) proposePart(ctx context.Context, caller *access.Caller, v *core.View, p part) error {
+	if s.Remote == nil {
+		return s.onlyTheForge()
 	}
 	id, head := ledger.ID(v.Change.ID), v.Branch.Head().String()
 	var next ledger.ID
 	var alone, rest *history.State
-	err := d.Site.Move(ctx, func(m *core.Move) (err error) {
+	err := s.Site.Move(ctx, func(m *core.Move) (err error) {
 		branch := m.OpenBranch(id)
 		if err := requireHead(id, branch, head); err != nil {
 			return err
 		}
 		var restErr error
-		alone, err = d.splitOff(m, id, branch, p)
-		rest, restErr = d.without(m, caller, branch, p)
+		alone, err = s.splitOff(m, id, branch, p)
+		rest, restErr = s.without(m, caller, branch, p)
 		if err = cmp.Or(err, restErr); err != nil {
 			return err
 		}
@@ -223,20 +223,20 @@ func (d *Service) proposePart(ctx context.Context, caller *access.Caller, v *cor
 	if err != nil {
 		return err
 	}
-	was, _ := d.Site.Ledger.Get(id)
+	was, _ := s.Site.Ledger.Get(id)
 	err = cmp.Or(
-		d.Site.Ledger.Update(id, func(r *ledger.Record) {
+		s.Site.Ledger.Update(id, func(r *ledger.Record) {
 			reviewerWrote(r, head, rest, fmt.Sprintf("%s moved %s of this change to %s, to merge. The rest is still open.",
 				caller.Name, describe.Count(len(p.names), "item"), next))
 		}),
-		d.Site.Ledger.Update(next, func(r *ledger.Record) {
+		s.Site.Ledger.Update(next, func(r *ledger.Record) {
 			r.Title, r.Allowed = strings.TrimSuffix("Part of "+string(id)+": "+was.Title, ": "), was.Allowed
 			r.Head, r.Submitted = alone.Head().String(), alone.Head().String()
 		}))
 	if err != nil {
 		return err
 	}
-	if err := d.Remote.Merge(ctx, next, alone.Head().String()); err != nil {
+	if err := s.Remote.Merge(ctx, next, alone.Head().String()); err != nil {
 		return fault.New(fault.Conflict,
 			"The items that you chose are now the change %s, which waits for the forge. %v", next, err)
 	}
@@ -258,12 +258,12 @@ type DropInput struct {
 }
 
 // Drop takes items out of a change, with those that need them. The branch's history keeps their text.
-func (d *Service) Drop(ctx context.Context, caller *access.Caller, in DropInput) (Result, error) {
-	id, v, err := d.findJudged(caller, in.Verdict, "drop an item from")
+func (s *Service) Drop(ctx context.Context, caller *access.Caller, in DropInput) (Result, error) {
+	id, v, err := s.findJudged(caller, in.Verdict, "drop an item from")
 	if err != nil {
 		return Result{}, err
 	}
-	contents, err := d.contentsOf(v, v.MayReadFile)
+	contents, err := s.contentsOf(v, v.MayReadFile)
 	if err != nil {
 		return Result{}, err
 	}
@@ -277,12 +277,12 @@ func (d *Service) Drop(ctx context.Context, caller *access.Caller, in DropInput)
 			"Nothing was dropped, because nothing would be left. Close the change instead.")
 	}
 	var rest *history.State
-	err = d.Site.Move(ctx, func(m *core.Move) (err error) {
+	err = s.Site.Move(ctx, func(m *core.Move) (err error) {
 		branch := m.OpenBranch(id)
 		if err := requireHead(id, branch, head); err != nil {
 			return err
 		}
-		rest, err = d.without(m, caller, branch, p)
+		rest, err = s.without(m, caller, branch, p)
 		if err != nil {
 			return err
 		}
@@ -291,8 +291,8 @@ func (d *Service) Drop(ctx context.Context, caller *access.Caller, in DropInput)
 	if err != nil {
 		return Result{}, err
 	}
-	err = d.Site.Ledger.Update(id, func(r *ledger.Record) {
+	err = s.Site.Ledger.Update(id, func(r *ledger.Record) {
 		reviewerWrote(r, head, rest, fmt.Sprintf("%s dropped %s from this change.", caller.Name, describe.Count(len(p.names), "item")))
 	})
-	return Result{Change: d.info(id), Items: p.names}, err
+	return Result{Change: s.info(id), Items: p.names}, err
 }

@@ -27,9 +27,9 @@ type past struct {
 }
 
 // pastView shows a change that has ended over the site as it was then.
-func (d *Service) pastView(ctx context.Context, caller *access.Caller, r ledger.Record) (*core.View, error) {
-	v := &core.View{Site: d.Site, Caller: caller, Change: core.ChangeOf(r)}
-	if kept := d.lastPast.Load(); kept != nil && kept.id == r.ID && kept.live == d.Site.Live() && kept.head == r.Head {
+func (s *Service) pastView(ctx context.Context, caller *access.Caller, r ledger.Record) (*core.View, error) {
+	v := &core.View{Site: s.Site, Caller: caller, Change: core.ChangeOf(r)}
+	if kept := s.lastPast.Load(); kept != nil && kept.id == r.ID && kept.live == s.Site.Live() && kept.head == r.Head {
 		v.Main, v.Snapshot = kept.before, kept.after
 		return v, nil
 	}
@@ -37,33 +37,33 @@ func (d *Service) pastView(ctx context.Context, caller *access.Caller, r ledger.
 	if r.Ending == ledger.Closed {
 		merges = []ledger.Merge{{Before: cmp.Or(r.Base, r.Start), After: r.Head}}
 	}
-	steps, err := d.load(ctx, r.ID, merges)
+	steps, err := s.load(ctx, r.ID, merges)
 	if err != nil {
 		return nil, err
 	}
 	after := steps[0].after
 	for _, next := range steps[1:] {
-		note := d.Site.Note(nil, "change_get", "Parts of "+string(r.ID))
+		note := s.Site.Note(nil, "change_get", "Parts of "+string(r.ID))
 		after, err = after.Replay(next.before, next.after, note, new(core.FileMerge).IntoLive)
 		if err != nil {
 			return nil, err
 		}
 	}
-	live := d.Site.Live()
+	live := s.Site.Live()
 	v.Main = live.AdvanceUnder(&live.Config, steps[0].before)
 	v.Snapshot = v.Main.AdvanceUnder(&live.Config, after)
-	d.lastPast.Store(&past{id: r.ID, head: r.Head, live: live, before: v.Main, after: v.Snapshot})
+	s.lastPast.Store(&past{id: r.ID, head: r.Head, live: live, before: v.Main, after: v.Snapshot})
 	return v, nil
 }
 
 // load returns at least one step, or a fault.
-func (d *Service) load(ctx context.Context, id ledger.ID, merges []ledger.Merge) (steps []step, err error) {
+func (s *Service) load(ctx context.Context, id ledger.ID, merges []ledger.Merge) (steps []step, err error) {
 	gone := fault.New(fault.NotFound,
 		"The commits of %s are no longer known, so what it changed cannot be told. See `git log`.", id)
 	if len(merges) == 0 {
 		return nil, gone
 	}
-	err = d.Site.Move(ctx, func(m *core.Move) error {
+	err = s.Site.Move(ctx, func(m *core.Move) error {
 		steps = nil
 		for _, merge := range merges {
 			before, beforeErr := m.Load(plumbing.NewHash(merge.Before))
@@ -77,7 +77,7 @@ func (d *Service) load(ctx context.Context, id ledger.ID, merges []ledger.Merge)
 	})
 	for i := 0; err == nil && i < len(steps); i++ {
 		if paths := merges[i].Paths; len(paths) > 0 {
-			note := d.Site.Note(nil, "change_get", "Files of "+string(id))
+			note := s.Site.Note(nil, "change_get", "Files of "+string(id))
 			steps[i].after, err = steps[i].before.Commit(note, filesAsIn(steps[i].after, paths))
 		}
 	}

@@ -34,9 +34,9 @@ func (p *Proof) IsNew(item Shown) bool {
 }
 
 // Read returns a change for a person, and notes that they have looked at this version of it.
-func (d *Service) Read(ctx context.Context, person *access.Caller, target Target) (*Proof, error) {
-	detail, contents, err := d.detail(ctx, person, target, true)
-	p := d.proofOf(person, detail, contents)
+func (s *Service) Read(ctx context.Context, person *access.Caller, target Target) (*Proof, error) {
+	detail, contents, err := s.detail(ctx, person, target, true)
+	p := s.proofOf(person, detail, contents)
 	if err != nil || contents == nil || contents.View.Branch == nil {
 		return p, err
 	}
@@ -45,28 +45,28 @@ func (d *Service) Read(ctx context.Context, person *access.Caller, target Target
 		digests = append(digests, item.Digest)
 	}
 	digests = sorted.Distinct(digests)
-	err = d.editReading(ledger.ID(detail.Change.ID), person, func(reading *ledger.Reading) {
+	err = s.editReading(ledger.ID(detail.Change.ID), person, func(reading *ledger.Reading) {
 		if !slices.Equal(reading.Current, digests) {
 			reading.Previous, reading.Current = reading.Current, digests
 		}
 		p.reading = *reading
 	})
 	if err != nil { // a full disk must not keep anyone from reading
-		d.Site.Log.Warn("could not note that a change was read", "change", detail.Change.ID, "error", err)
+		s.Site.Log.Warn("could not note that a change was read", "change", detail.Change.ID, "error", err)
 	}
 	return p, nil
 }
 
 // Reread is Read for a page that fetches more of its items. It asks no forge, and notes nothing.
-func (d *Service) Reread(ctx context.Context, person *access.Caller, target Target) (*Proof, error) {
-	detail, contents, err := d.detail(ctx, person, target, false)
-	return d.proofOf(person, detail, contents), err
+func (s *Service) Reread(ctx context.Context, person *access.Caller, target Target) (*Proof, error) {
+	detail, contents, err := s.detail(ctx, person, target, false)
+	return s.proofOf(person, detail, contents), err
 }
 
-func (d *Service) proofOf(person *access.Caller, detail Detail, contents *Contents) *Proof {
+func (s *Service) proofOf(person *access.Caller, detail Detail, contents *Contents) *Proof {
 	p := &Proof{Detail: detail, Contents: contents}
 	if contents != nil && contents.View.Branch != nil {
-		p.Refusal = cmp.Or(d.Site.RequireWriter(), requirePerson(person, "merge"), requireAllReadable(contents.View, "merge"))
+		p.Refusal = cmp.Or(s.Site.RequireWriter(), requirePerson(person, "merge"), requireAllReadable(contents.View, "merge"))
 	}
 	return p
 }
@@ -80,13 +80,13 @@ type MarkInput struct {
 }
 
 // Mark keeps a person's place in an open change.
-func (d *Service) Mark(_ context.Context, person *access.Caller, in MarkInput) (struct{}, error) {
-	id, _, err := d.findOpen(person, in.Target)
+func (s *Service) Mark(_ context.Context, person *access.Caller, in MarkInput) (struct{}, error) {
+	id, _, err := s.findOpen(person, in.Target)
 	if err != nil {
 		return struct{}{}, err
 	}
 	marked := sorted.Distinct(in.Items)
-	return struct{}{}, d.editReading(id, person, func(reading *ledger.Reading) {
+	return struct{}{}, s.editReading(id, person, func(reading *ledger.Reading) {
 		reading.Read = slices.DeleteFunc(slices.Clone(reading.Current), func(digest string) bool {
 			if _, isNamed := slices.BinarySearch(marked, digest); isNamed {
 				return !in.Read
@@ -97,8 +97,8 @@ func (d *Service) Mark(_ context.Context, person *access.Caller, in MarkInput) (
 	})
 }
 
-func (d *Service) editReading(id ledger.ID, person *access.Caller, edit func(*ledger.Reading)) error {
-	return d.Site.Ledger.Update(id, func(r *ledger.Record) {
+func (s *Service) editReading(id ledger.ID, person *access.Caller, edit func(*ledger.Reading)) error {
+	return s.Site.Ledger.Update(id, func(r *ledger.Record) {
 		reading := r.Readers[person.Name]
 		edit(&reading)
 		readers := map[string]ledger.Reading{}

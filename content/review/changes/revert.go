@@ -23,12 +23,12 @@ type undo struct {
 
 // Revert opens a change of the caller's that takes back what a change has merged.
 // Where a value has been edited since, that edit stands, and the summary says so.
-func (d *Service) Revert(ctx context.Context, caller *access.Caller, in Target) (Result, error) {
-	r, err := d.findRevertible(ctx, caller, in)
+func (s *Service) Revert(ctx context.Context, caller *access.Caller, in Target) (Result, error) {
+	r, err := s.findRevertible(ctx, caller, in)
 	if err != nil {
 		return Result{}, err
 	}
-	undos, err := d.undosOf(ctx, caller, r)
+	undos, err := s.undosOf(ctx, caller, r)
 	if err != nil {
 		return Result{}, err
 	}
@@ -36,13 +36,13 @@ func (d *Service) Revert(ctx context.Context, caller *access.Caller, in Target) 
 	var id ledger.ID
 	var kept []core.Conflict
 	var next *history.State
-	d.ending.Lock()
-	defer d.ending.Unlock()
-	err = d.Site.Move(ctx, func(m *core.Move) error {
+	s.ending.Lock()
+	defer s.ending.Unlock()
+	err = s.Site.Move(ctx, func(m *core.Move) error {
 		live := m.Live().State.Committed()
 		next, kept = live, nil
 		for _, u := range slices.Backward(undos) {
-			undone, clashes, err := u.onto(next, d.Site.Note(caller, "change_revert", subjectLine(title)))
+			undone, clashes, err := u.onto(next, s.Site.Note(caller, "change_revert", subjectLine(title)))
 			if err != nil {
 				return err
 			}
@@ -59,49 +59,49 @@ func (d *Service) Revert(ctx context.Context, caller *access.Caller, in Target) 
 		return Result{}, err
 	}
 	err = cmp.Or(
-		d.Site.Ledger.Update(id, func(undoing *ledger.Record) {
+		s.Site.Ledger.Update(id, func(undoing *ledger.Record) {
 			undoing.Title, undoing.Summary, undoing.Reverts = title, keptSummary(kept), r.ID
 			undoing.Head, undoing.Submitted = next.Head().String(), next.Head().String()
 		}),
-		d.Site.Ledger.Update(r.ID, func(r *ledger.Record) { r.RevertedIn = id }))
-	return Result{Change: d.info(id), Notice: keptSummary(kept)}, err
+		s.Site.Ledger.Update(r.ID, func(r *ledger.Record) { r.RevertedIn = id }))
+	return Result{Change: s.info(id), Notice: keptSummary(kept)}, err
 }
 
-func (d *Service) findRevertible(ctx context.Context, caller *access.Caller, in Target) (ledger.Record, error) {
-	r, err := d.find(caller, in)
-	if err = cmp.Or(d.Site.RequireWriter(), requirePerson(caller, "undo"), err); err != nil {
+func (s *Service) findRevertible(ctx context.Context, caller *access.Caller, in Target) (ledger.Record, error) {
+	r, err := s.find(caller, in)
+	if err = cmp.Or(s.Site.RequireWriter(), requirePerson(caller, "undo"), err); err != nil {
 		return r, err
 	}
-	if r.Ending == "" && d.Site.OpenBranch(r.ID) == nil { // Git has only just merged it
-		if err := d.settle(ctx, r.ID); err != nil {
+	if r.Ending == "" && s.Site.OpenBranch(r.ID) == nil { // Git has only just merged it
+		if err := s.settle(ctx, r.ID); err != nil {
 			return r, err
 		}
-		r, _ = d.Site.Ledger.Get(r.ID)
+		r, _ = s.Site.Ledger.Get(r.ID)
 	}
 	switch {
 	case len(r.Merges) == 0 && r.Ending != ledger.Merged:
 		return r, fault.New(fault.Conflict, "Nothing of %s has been merged, so there is nothing to undo.", r.ID)
-	case r.RevertedIn != "" && d.Site.OpenBranch(r.RevertedIn) != nil:
+	case r.RevertedIn != "" && s.Site.OpenBranch(r.RevertedIn) != nil:
 		return r, fault.New(fault.Conflict, "The change %s undoes %s already. Merge or close that one.", r.RevertedIn, r.ID)
 	}
 	return r, nil
 }
 
-func (d *Service) undosOf(ctx context.Context, caller *access.Caller, r ledger.Record) (undos []undo, err error) {
-	steps, err := d.load(ctx, r.ID, r.Merges)
+func (s *Service) undosOf(ctx context.Context, caller *access.Caller, r ledger.Record) (undos []undo, err error) {
+	steps, err := s.load(ctx, r.ID, r.Merges)
 	if err != nil {
 		return nil, err
 	}
-	live := d.Site.Live()
-	for _, s := range steps {
-		before := live.AdvanceUnder(&live.Config, s.before)
-		after := before.AdvanceUnder(&live.Config, s.after)
-		v := &core.View{Snapshot: after, Main: before, Site: d.Site, Caller: caller, Change: core.ChangeOf(r)}
+	live := s.Site.Live()
+	for _, merged := range steps {
+		before := live.AdvanceUnder(&live.Config, merged.before)
+		after := before.AdvanceUnder(&live.Config, merged.after)
+		v := &core.View{Snapshot: after, Main: before, Site: s.Site, Caller: caller, Change: core.ChangeOf(r)}
 		comparison, err := compare.Between(v.Main, v.Snapshot)
 		if err = cmp.Or(err, requireAllReadable(v, "undo")); err != nil {
 			return nil, err
 		}
-		undos = append(undos, undo{s, comparison})
+		undos = append(undos, undo{merged, comparison})
 	}
 	return undos, nil
 }

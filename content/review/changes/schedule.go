@@ -25,11 +25,11 @@ type attempt struct {
 }
 
 // Run settles changes and merges those whose time has come, until ctx is done.
-func (d *Service) Run(ctx context.Context) {
+func (s *Service) Run(ctx context.Context) {
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	tried := map[ledger.ID]attempt{}
-	moved, settled := d.Site.Moved(), time.Time{}
+	moved, settled := s.Site.Moved(), time.Time{}
 	for {
 		select {
 		case <-ctx.Done():
@@ -37,12 +37,12 @@ func (d *Service) Run(ctx context.Context) {
 		case <-ticker.C:
 		}
 		if isClosed(moved) && time.Since(settled) > time.Second {
-			moved, settled = d.Site.Moved(), time.Now()
-			if err := d.Settle(ctx); err != nil && ctx.Err() == nil {
-				d.Site.Log.Warn("could not tidy up changes", "error", err)
+			moved, settled = s.Site.Moved(), time.Now()
+			if err := s.Settle(ctx); err != nil && ctx.Err() == nil {
+				s.Site.Log.Warn("could not tidy up changes", "error", err)
 			}
 		}
-		tried = d.mergeDue(ctx, tried)
+		tried = s.mergeDue(ctx, tried)
 	}
 }
 
@@ -61,13 +61,13 @@ func isDue(r ledger.Record, now time.Time) bool {
 }
 
 // mergeDue returns its attempts, for the next call.
-func (d *Service) mergeDue(ctx context.Context, before map[ledger.ID]attempt) map[ledger.ID]attempt {
-	tried, now := map[ledger.ID]attempt{}, d.Site.Now()
-	for _, r := range d.Site.Ledger.All() {
+func (s *Service) mergeDue(ctx context.Context, before map[ledger.ID]attempt) map[ledger.ID]attempt {
+	tried, now := map[ledger.ID]attempt{}, s.Site.Now()
+	for _, r := range s.Site.Ledger.All() {
 		if !isDue(r, now) {
 			continue
 		}
-		branch := d.Site.OpenBranch(r.ID)
+		branch := s.Site.OpenBranch(r.ID)
 		if branch == nil {
 			continue
 		}
@@ -75,7 +75,7 @@ func (d *Service) mergeDue(ctx context.Context, before map[ledger.ID]attempt) ma
 		this := attempt{at: last.at, head: branch.Head().String(), approval: r.Approval}
 		if this != last || now.Sub(last.at) >= askAgain {
 			this.at = now
-			d.report(ctx, r, d.mergeUnlessBlocked(ctx, r))
+			s.report(ctx, r, s.mergeUnlessBlocked(ctx, r))
 		}
 		tried[r.ID] = this
 	}
@@ -86,14 +86,14 @@ func (d *Service) mergeDue(ctx context.Context, before map[ledger.ID]attempt) ma
 const NotApproved = "It has no approval of its last commit and its time."
 
 // mergeUnlessBlocked returns what kept a due change from merging, or "".
-func (d *Service) mergeUnlessBlocked(ctx context.Context, r ledger.Record) (blocked string) {
-	v, err := d.Site.View(access.Owner("Galley", true), string(r.ID))
+func (s *Service) mergeUnlessBlocked(ctx context.Context, r ledger.Record) (blocked string) {
+	v, err := s.Site.View(access.Owner("Galley", true), string(r.ID))
 	if err != nil {
 		return blockedBy(err)
 	}
 	head := v.Branch.Head().String()
-	if d.Remote != nil {
-		blocked, err = d.Remote.Obstacle(ctx, r, head)
+	if s.Remote != nil {
+		blocked, err = s.Remote.Obstacle(ctx, r, head)
 	} else if r.Approval.Head != head {
 		blocked = NotApproved
 	}
@@ -103,9 +103,9 @@ func (d *Service) mergeUnlessBlocked(ctx context.Context, r ledger.Record) (bloc
 	case blocked != "":
 		return blocked
 	case len(v.Conflicts) > 0:
-		return "It conflicts with " + d.Site.Branch + ". Settle that with change_sync."
+		return "It conflicts with " + s.Site.Branch + ". Settle that with change_sync."
 	}
-	return blockedBy(d.merge(ctx, nil, r.ID, v, false))
+	return blockedBy(s.merge(ctx, nil, r.ID, v, false))
 }
 
 // blockedBy leaves out the findings that an error lists, since not every reader of a change may see them all.
@@ -122,14 +122,14 @@ func blockedBy(err error) string {
 }
 
 // report shows in the change why it was not merged at its time, and logs each new reason.
-func (d *Service) report(ctx context.Context, r ledger.Record, blocked string) {
+func (s *Service) report(ctx context.Context, r ledger.Record, blocked string) {
 	if ctx.Err() != nil || blocked == r.Blocked {
 		return
 	}
 	if blocked != "" && blocked != NotApproved {
-		d.Site.Log.Warn("could not merge a change at its time", "change", r.ID, "reason", blocked)
+		s.Site.Log.Warn("could not merge a change at its time", "change", r.ID, "reason", blocked)
 	}
-	if err := d.Site.Ledger.Note(r.ID, func(r *ledger.Record) { r.Blocked = blocked }); err != nil {
-		d.Site.Log.Warn("could not note why a change waits", "change", r.ID, "error", err)
+	if err := s.Site.Ledger.Note(r.ID, func(r *ledger.Record) { r.Blocked = blocked }); err != nil {
+		s.Site.Log.Warn("could not note why a change waits", "change", r.ID, "error", err)
 	}
 }

@@ -57,14 +57,14 @@ type Target struct {
 }
 
 // find returns the change that target names, open or not.
-func (d *Service) find(caller *access.Caller, target Target) (ledger.Record, error) {
-	id := d.Site.LastChange(caller.Name)
+func (s *Service) find(caller *access.Caller, target Target) (ledger.Record, error) {
+	id := s.Site.LastChange(caller.Name)
 	if target.Change != "" {
 		id = core.ChangeNamed(caller, target.Change)
 	}
-	record, found := d.Site.Ledger.Get(id)
+	record, found := s.Site.Ledger.Get(id)
 	switch {
-	case found || d.Site.Branches()[core.BranchOf(id)] != nil:
+	case found || s.Site.Branches()[core.BranchOf(id)] != nil:
 		return record, nil
 	case target.Change == "":
 		return record, fault.New(fault.NotFound, "You have no change yet. A reviewed write or change_start opens one.")
@@ -73,18 +73,18 @@ func (d *Service) find(caller *access.Caller, target Target) (ledger.Record, err
 }
 
 // findOpen returns the view of an open change that the caller is about to act on.
-func (d *Service) findOpen(caller *access.Caller, target Target) (ledger.ID, *core.View, error) {
-	if err := d.Site.RequireWriter(); err != nil {
+func (s *Service) findOpen(caller *access.Caller, target Target) (ledger.ID, *core.View, error) {
+	if err := s.Site.RequireWriter(); err != nil {
 		return "", nil, err
 	}
-	record, err := d.find(caller, target)
+	record, err := s.find(caller, target)
 	if err != nil {
 		return "", nil, err
 	}
-	if d.Site.OpenBranch(record.ID) == nil {
+	if s.Site.OpenBranch(record.ID) == nil {
 		return "", nil, hasEnded(record.ID)
 	}
-	view, err := d.Site.View(caller, string(record.ID))
+	view, err := s.Site.View(caller, string(record.ID))
 	return record.ID, view, err
 }
 

@@ -12,8 +12,8 @@ import (
 )
 
 // findings returns what the change would make wrong, errors first, as far as the caller may know.
-func (d *Service) findings(v *core.View) []check.Finding {
-	found := slices.Clone(d.analysisOf(v).findings())
+func (s *Service) findings(v *core.View) []check.Finding {
+	found := slices.Clone(s.analysisOf(v).findings())
 	found = append(check.Errors(found), slices.DeleteFunc(found, func(f check.Finding) bool { return !f.Warning })...)
 	found = found[:min(len(found), maxListed)]
 	for i := range found {
@@ -30,8 +30,8 @@ func (d *Service) findings(v *core.View) []check.Finding {
 }
 
 // shownHeld is [Service.Held] as far as the caller may know.
-func (d *Service) shownHeld(r ledger.Record, v *core.View) ([]buildcode.Code, error) {
-	held, err := d.Held(r, v.Branch)
+func (s *Service) shownHeld(r ledger.Record, v *core.View) ([]buildcode.Code, error) {
+	held, err := s.Held(r, v.Branch)
 	for i := range held {
 		visible := v.VisibilityOf(held[i].Path)
 		if !visible.Fields.All() {

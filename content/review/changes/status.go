@@ -10,33 +10,36 @@ import (
 )
 
 // Status sums up Galley's check and build of a change's head, and starts that build if there has been none.
-func (d *Service) Status(r ledger.Record) (forge.Status, error) {
-	v, err := d.ownView(r.ID)
+func (s *Service) Status(r ledger.Record) (forge.Status, error) {
+	v, err := s.ownView(r.ID)
 	if err != nil {
 		return forge.Status{}, err
 	}
-	build, faults := d.buildOfHead(v), check.Errors(d.findings(v))
-	s := forge.Status{Commit: v.Branch.Head().String(), Branch: v.Change.Branch, State: forge.Passed, URL: build.PreviewURL}
+	build, faults := s.buildOfHead(v), check.Errors(s.findings(v))
+	status := forge.Status{
+		Commit: v.Branch.Head().String(), Branch: v.Change.Branch, State: forge.Passed, URL: build.PreviewURL,
+	}
 	switch {
 	case len(faults) > 0:
-		s.State, s.Description = forge.Failed, "galley check finds "+describe.Count(len(faults), "error")+"."
+		status.State, status.Description = forge.Failed, "galley check finds "+describe.Count(len(faults), "error")+"."
 	case build.State == builds.Unset:
-		s.Description = "galley check passes. The site was not built."
+		status.Description = "galley check passes. The site was not built."
 	case build.State == builds.Passed:
-		s.Description = "galley check and the build pass."
-	case r.Overruled.Head == s.Commit:
-		s.Description = "galley check passes. " + r.Overruled.By + " has overruled the build."
+		status.Description = "galley check and the build pass."
+	case r.Overruled.Head == status.Commit:
+		status.Description = "galley check passes. " + r.Overruled.By + " has overruled the build."
 	case build.State == builds.Failed:
-		s.State, s.Description = forge.Failed, "The build failed. The description says why."
+		status.State, status.Description = forge.Failed, "The build failed. The description says why."
 	case build.State == builds.Held:
-		s.State, s.Description = forge.Pending, "The change holds code, and is not built until a person allows that."
+		status.State = forge.Pending
+		status.Description = "The change holds code, and is not built until a person allows that."
 	default:
-		s.State, s.Description = forge.Pending, "The build is running."
+		status.State, status.Description = forge.Pending, "The build is running."
 	}
-	return s, nil
+	return status, nil
 }
 
 // overrule notes that a person merges a head whatever its build says, so that a forge which requires the status agrees.
-func (d *Service) overrule(caller *access.Caller, id ledger.ID, head string) error {
-	return d.Site.Ledger.Update(id, func(r *ledger.Record) { r.Overruled = ledger.Approval{By: caller.Name, Head: head} })
+func (s *Service) overrule(caller *access.Caller, id ledger.ID, head string) error {
+	return s.Site.Ledger.Update(id, func(r *ledger.Record) { r.Overruled = ledger.Approval{By: caller.Name, Head: head} })
 }

@@ -47,17 +47,17 @@ type LeftDraft struct {
 }
 
 // Submit publishes on a change's branch what it has drafted, and asks for review.
-func (d *Service) Submit(ctx context.Context, caller *access.Caller, in SubmitInput) (out Submission, err error) {
-	id, view, err := d.findOpen(caller, in.Target)
+func (s *Service) Submit(ctx context.Context, caller *access.Caller, in SubmitInput) (out Submission, err error) {
+	id, view, err := s.findOpen(caller, in.Target)
 	if err != nil {
 		return out, err
 	}
-	mergeAt, err := d.checkSubmission(id, view, in)
+	mergeAt, err := s.checkSubmission(id, view, in)
 	if err != nil {
 		return out, err
 	}
 	request := core.Request{Caller: caller, Tool: "change_submit", Change: string(id)}
-	view, _, err = core.Write(ctx, d.Site, request, func(tx *core.Tx) (_ core.Reply[*core.View], err error) {
+	view, _, err = core.Write(ctx, s.Site, request, func(tx *core.Tx) (_ core.Reply[*core.View], err error) {
 		out = (Submission{})
 		if in.Publish == nil || *in.Publish {
 			err = publishDrafts(tx, &out)
@@ -71,7 +71,7 @@ func (d *Service) Submit(ctx context.Context, caller *access.Caller, in SubmitIn
 		return out, err
 	}
 	var record ledger.Record
-	err = d.Site.Ledger.Update(id, func(r *ledger.Record) {
+	err = s.Site.Ledger.Update(id, func(r *ledger.Record) {
 		if in.Title != "" {
 			r.Title = in.Title
 		}
@@ -88,18 +88,18 @@ func (d *Service) Submit(ctx context.Context, caller *access.Caller, in SubmitIn
 	if err != nil {
 		return out, err
 	}
-	out.Build = d.startBuild(id, view).State
-	if d.Remote != nil && d.Remote.Offer(ctx, id) != nil {
+	out.Build = s.startBuild(id, view).State
+	if s.Remote != nil && s.Remote.Offer(ctx, id) != nil {
 		out.Notice = "The remote is not up to date yet; Galley keeps trying. change_get gives the pull request once there is one."
 	}
-	out.Change, out.Conflicts, out.Findings = d.info(id), view.ShownConflicts(view.Conflicts), d.findings(view)
-	out.Held, err = d.shownHeld(record, view)
+	out.Change, out.Conflicts, out.Findings = s.info(id), view.ShownConflicts(view.Conflicts), s.findings(view)
+	out.Held, err = s.shownHeld(record, view)
 	return out, err
 }
 
 // checkSubmission returns the time at which the change is then to be merged.
-func (d *Service) checkSubmission(id ledger.ID, v *core.View, in SubmitInput) (time.Time, error) {
-	r, _ := d.Site.Ledger.Get(id)
+func (s *Service) checkSubmission(id ledger.ID, v *core.View, in SubmitInput) (time.Time, error) {
+	r, _ := s.Site.Ledger.Get(id)
 	if in.Title == "" && r.Title == "" {
 		return r.MergeAt, fault.New(fault.Validation, "Give the change a `title` that tells the reviewer what it does.")
 	}

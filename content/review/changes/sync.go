@@ -30,8 +30,8 @@ type Synced struct {
 
 // Sync merges the live branch into a change. It writes nothing unless every
 // conflict has a choice, so no value on the live branch is undone unseen.
-func (d *Service) Sync(ctx context.Context, caller *access.Caller, in SyncInput) (Synced, error) {
-	id, v, err := d.findOpen(caller, in.Target)
+func (s *Service) Sync(ctx context.Context, caller *access.Caller, in SyncInput) (Synced, error) {
+	id, v, err := s.findOpen(caller, in.Target)
 	if err != nil {
 		return Synced{}, err
 	}
@@ -41,7 +41,7 @@ func (d *Service) Sync(ctx context.Context, caller *access.Caller, in SyncInput)
 	}
 	head := v.Branch.Head().String()
 	keepsLive := func(c core.Conflict) bool { return slices.Contains(in.KeepLive, v.ShownID(c)) }
-	err = d.Site.Move(ctx, func(m *core.Move) error {
+	err = s.Site.Move(ctx, func(m *core.Move) error {
 		live, branch := m.Live(), m.OpenBranch(id)
 		if branch == nil {
 			return hasEnded(id)
@@ -50,7 +50,7 @@ func (d *Service) Sync(ctx context.Context, caller *access.Caller, in SyncInput)
 			return nil
 		}
 		merge := &core.FileMerge{KeepsLive: keepsLive}
-		merged, err := branch.Merge(live.State, d.Site.Note(caller, "change_sync", "Merge "+d.Site.Branch+" into "+v.Change.Branch), merge.IntoChange)
+		merged, err := branch.Merge(live.State, s.Site.Note(caller, "change_sync", "Merge "+s.Site.Branch+" into "+v.Change.Branch), merge.IntoChange)
 		if err != nil {
 			return err
 		}
@@ -62,7 +62,7 @@ func (d *Service) Sync(ctx context.Context, caller *access.Caller, in SyncInput)
 		}
 		edits, err := shelveRivals(v, live, branch, merge)
 		if err == nil {
-			merged, err = merged.Commit(d.Site.Note(caller, "change_sync", "Keep as drafts the entries whose slugs were taken"), edits)
+			merged, err = merged.Commit(s.Site.Note(caller, "change_sync", "Keep as drafts the entries whose slugs were taken"), edits)
 		}
 		if err != nil {
 			return err
@@ -70,17 +70,17 @@ func (d *Service) Sync(ctx context.Context, caller *access.Caller, in SyncInput)
 		return m.Update(v.Change.Branch, merged)
 	})
 	if err == nil {
-		v, err = d.Site.View(caller, string(id))
+		v, err = s.Site.View(caller, string(id))
 	}
 	if err == nil && core.Reviews(caller) && v.Branch.Head().String() != head {
-		err = d.Site.Ledger.Update(id, func(r *ledger.Record) {
-			reviewerWrote(r, head, v.Branch, caller.Name+" merged "+d.Site.Branch+" into this change, and settled any conflicts.")
+		err = s.Site.Ledger.Update(id, func(r *ledger.Record) {
+			reviewerWrote(r, head, v.Branch, caller.Name+" merged "+s.Site.Branch+" into this change, and settled any conflicts.")
 		})
 	}
 	if err != nil {
 		return Synced{}, err
 	}
-	return Synced{d.info(id), d.findings(v)}, nil
+	return Synced{s.info(id), s.findings(v)}, nil
 }
 
 // shelveRivals returns the edits that turn a change's entry back into a draft

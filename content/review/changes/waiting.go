@@ -25,55 +25,55 @@ const (
 )
 
 // status is info with what the change waits for, which takes its view.
-func (d *Service) status(id ledger.ID) Info {
-	info := d.info(id)
-	r, _ := d.Site.Ledger.Get(id)
+func (s *Service) status(id ledger.ID) Info {
+	info := s.info(id)
+	r, _ := s.Site.Ledger.Get(id)
 	if info.IsOpen() {
-		info.WaitsFor, info.Why = d.waitOf(r, info)
-	} else if info.State == Merged && d.isUnpushed(r) {
+		info.WaitsFor, info.Why = s.waitOf(r, info)
+	} else if info.State == Merged && s.isUnpushed(r) {
 		info.WaitsFor, info.Why = ForRemote, "It is merged here, and not pushed yet."
 	}
 	return info
 }
 
-func (d *Service) isUnpushed(r ledger.Record) bool {
-	return d.Remote != nil && len(r.Merges) > 0 && d.Remote.Lacks(r.Merges[len(r.Merges)-1].After)
+func (s *Service) isUnpushed(r ledger.Record) bool {
+	return s.Remote != nil && len(r.Merges) > 0 && s.Remote.Lacks(r.Merges[len(r.Merges)-1].After)
 }
 
-func (d *Service) waitOf(r ledger.Record, info Info) (Wait, string) {
-	v, err := d.ownView(r.ID)
+func (s *Service) waitOf(r ledger.Record, info Info) (Wait, string) {
+	v, err := s.ownView(r.ID)
 	if err != nil { // it has just ended
 		return "", ""
 	}
 	isOffered := info.State == Submitted || r.Direct
 	switch {
 	case len(v.Conflicts) > 0:
-		return ForConflict, "It and " + d.Site.Branch + " have changed the same thing."
+		return ForConflict, "It and " + s.Site.Branch + " have changed the same thing."
 	case info.Review == ledger.ChangesRequested:
 		return ForAgent, r.Objection.By + " asked for changes."
 	case !isOffered:
 		return ForAgent, "Its author has not asked for review yet."
-	case len(check.Errors(d.analysisOf(v).findings())) > 0:
+	case len(check.Errors(s.analysisOf(v).findings())) > 0:
 		return ForAgent, "The site would fail its checks with it."
-	case d.BuildState(r.ID, info.Head) == builds.Failed:
+	case s.BuildState(r.ID, info.Head) == builds.Failed:
 		return ForBuild, "The site does not build with it."
-	case d.Remote != nil && r.Pushed != info.Head && d.Remote.IsTroubled():
+	case s.Remote != nil && r.Pushed != info.Head && s.Remote.IsTroubled():
 		return ForRemote, "It cannot be pushed just now."
 	case info.Review != ledger.Approved:
 		return ForReviewer, ""
-	case r.MergeAt.After(d.Site.Now()):
+	case r.MergeAt.After(s.Site.Now()):
 		return ForTime, "It is approved."
-	case d.Remote != nil && (r.Direct || !r.MergeAt.IsZero()):
+	case s.Remote != nil && (r.Direct || !r.MergeAt.IsZero()):
 		return ForRemote, "It is approved, and the forge has yet to let it merge."
 	}
 	return ForReviewer, "It is approved, and can be merged."
 }
 
 // AwaitingReview counts the changes that a caller could review now, by their records alone.
-func (d *Service) AwaitingReview(caller *access.Caller) (count int) {
-	for _, r := range d.Site.Ledger.All() {
+func (s *Service) AwaitingReview(caller *access.Caller) (count int) {
+	for _, r := range s.Site.Ledger.All() {
 		isAsked := r.Ending == "" && r.Submitted != "" && r.VerdictOn("") != ledger.ChangesRequested
-		if isAsked && core.ChangeNamed(caller, string(r.ID)) != "" && d.Site.OpenBranch(r.ID) != nil {
+		if isAsked && core.ChangeNamed(caller, string(r.ID)) != "" && s.Site.OpenBranch(r.ID) != nil {
 			count++
 		}
 	}
