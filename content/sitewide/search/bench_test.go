@@ -66,7 +66,7 @@ func BenchmarkSearch(b *testing.B) {
 			b.Run("build", func(b *testing.B) {
 				before, built := heapInUse(), library{}
 				for b.Loop() {
-					built = library{}.advance(view.Snapshot, snapshot.EntriesToCompare(nil, view.Snapshot))
+					built = restore(view.Snapshot, cache{})
 				}
 				b.ReportMetric((heapInUse()-before)/float64(posts), "B/entry")
 				runtime.KeepAlive(built)

@@ -2,7 +2,12 @@ package search
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"slices"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
@@ -18,6 +23,8 @@ type coverage struct {
 	Collection schema.Collection
 	// BlockTypes is set if one of those holds blocks.
 	BlockTypes []*schema.BlockType
+	// digest is the same for coverages that are alike.
+	digest [sha256.Size]byte
 }
 
 func coverageOf(s *snapshot.Schema) map[string]*coverage {
@@ -30,9 +37,18 @@ func coverageOf(s *snapshot.Schema) map[string]*coverage {
 				covered.BlockTypes = s.BlockTypes
 			}
 		}
+		covered.digest = covered.sum()
 		all[c.Slug] = covered
 	}
 	return all
+}
+
+func (c *coverage) sum() [sha256.Size]byte {
+	text, _ := json.Marshal(c, jsontext.AllowInvalidUTF8(true), json.Deterministic(true)) // definitions are read by way of JSON
+	for _, b := range c.BlockTypes {
+		text = strconv.AppendQuote(text, b.Slug) // which is a file's name, and not in it
+	}
+	return sha256.Sum256(text)
 }
 
 // searchedFields are those marked searchable or, if there are none, the title and the body.

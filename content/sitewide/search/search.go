@@ -1,5 +1,5 @@
-// Package search finds entries by their words. Its index is derived from a
-// snapshot when first needed, so writes pay nothing for it and every branch has its own.
+// Package search finds entries by their words. Its index is derived from a snapshot when first
+// needed, so writes pay nothing for it and every branch has its own. A cache on disk spares a start most of that work.
 package search
 
 import (

@@ -11,7 +11,7 @@ import (
 const lull = 300 * time.Millisecond
 
 // KeepWarm indexes the live branch whenever it has come to rest, so that a
-// search seldom has to. It returns when ctx is done.
+// search seldom has to, and saves the index. It returns when ctx is done.
 func KeepWarm(ctx context.Context, site *core.Site) {
 	for ctx.Err() == nil {
 		moved := site.Moved()
@@ -24,7 +24,7 @@ func KeepWarm(ctx context.Context, site *core.Site) {
 		case <-moved:
 			continue
 		default:
-			libraryOfLive(site.Live())
+			saveLibrary(site, libraryOfLive(site, site.Live()))
 		}
 		select {
 		case <-ctx.Done():

@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"crypto/rand"
 	"math"
 	"slices"
 	"strings"
@@ -50,15 +51,25 @@ func (b *builder) use(word int) {
 	b.scratch.add(word)
 }
 
-func (b *builder) keep(d doc) {
-	d.words, b.scratch = exact(b.scratch), b.scratch[:0]
-	b.docs = append(b.docs, d)
+// keep adds a doc whose words have just been used, with the rest of its data.
+func (b *builder) keep(d doc, strides, pieces []byte) {
+	d.fill(make([]byte, 0, len(b.scratch)+len(strides)+len(pieces)), b.scratch, strides, pieces)
+	b.docs, b.scratch = append(b.docs, d), b.scratch[:0]
+}
+
+// fill appends the doc's data to room, and returns what is left of that.
+func (d *doc) fill(room, words, strides, pieces []byte) []byte {
+	d.data = append(append(append(room, words...), strides...), pieces...)
+	d.stridesAt, d.piecesAt = int32(len(words)), int32(len(words)+len(strides))
+	return d.data[len(d.data):]
 }
 
 func (b *builder) add(document Document) {
 	title, others := document.Read()
 	text := strings.Join(append([]string{title}, others...), words.Break)
-	d := doc{id: document.ID, collection: document.Collection, text: pack(text, document.Source)}
+	d := doc{id: document.ID, collection: document.Collection, source: document.Source, stamp: document.Stamp}
+	d.bulk = int32(bulk(d.source))
+	var strides numbers
 	lastStride := 0
 	for start, end := range words.Split(text) {
 		n, known := b.spellings[text[start:end]]
@@ -70,7 +81,7 @@ func (b *builder) add(document Document) {
 		}
 		b.use(n)
 		if d.length%stride == 0 {
-			d.strides.add(start - lastStride)
+			strides.add(start - lastStride)
 			lastStride = start
 		}
 		d.length++
@@ -78,7 +89,7 @@ func (b *builder) add(document Document) {
 			d.title++
 		}
 	}
-	b.keep(d)
+	b.keep(d, strides, pack(text, d.source).pieces)
 }
 
 // absorb adds what remains of a part, without reading its texts again.
@@ -94,11 +105,11 @@ func (b *builder) absorb(p part) {
 		if p.removed.ContainsInt(at) {
 			continue
 		}
-		list = d.words.appendTo(list[:0])
+		list = d.words().appendTo(list[:0])
 		for _, word := range list {
 			b.use(renumbered[word])
 		}
-		b.keep(d)
+		b.keep(d, d.strides(), d.text().pieces)
 	}
 }
 
@@ -109,13 +120,10 @@ func (b *builder) finish() part {
 	for word, was := range order {
 		final[was], spelled[word], stems[word] = word, b.words[was], b.stems[was]
 	}
-	s := &segment{docs: exact(b.docs), byID: upTo(len(b.docs)), words: newDictionary(spelled), stems: newDictionary(stems)}
+	s := &segment{name: rand.Text(), docs: exact(b.docs), byID: upTo(len(b.docs))}
+	s.words, s.stems = newDictionary(spelled), newDictionary(stems)
 	slices.SortFunc(s.docs, func(x, y doc) int { return cmp.Or(cmp.Compare(x.length, y.length), strings.Compare(x.id, y.id)) })
 	slices.SortFunc(s.byID, func(x, y uint32) int { return strings.Compare(s.docs[x].id, s.docs[y].id) })
-	s.lengths = make([]int32, len(s.docs))
-	for at := range s.docs {
-		s.lengths[at] = s.docs[at].length
-	}
 	postings, all := make([][]posting, len(order)), make([]posting, b.postings)
 	for word, was := range order {
 		postings[word], all = all[:0:b.uses[was].docs], all[b.uses[was].docs:]
@@ -134,7 +142,7 @@ func (b *builder) finalSize(order []uint32) (size int) {
 		size += len(number) * int(b.uses[was].times)
 	}
 	for i := range b.docs {
-		size += len(b.docs[i].strides) + len(b.docs[i].text.pieces)
+		size += len(b.docs[i].data) - int(b.docs[i].stridesAt)
 	}
 	return size
 }
@@ -146,18 +154,14 @@ func (p posting) doc() int     { return int(p & 0xffff) }
 func (p posting) tally() tally { return ^tally(p >> 16) }
 
 // renumber gives the docs' words their final numbers, and appends the postings of each.
-// All that the docs refer to moves into room, which spares the heap three objects for each.
+// All that the docs refer to moves into room, which spares the heap an object for each.
 func (s *segment) renumber(final []int, postings [][]posting, room []byte) {
-	moved := func(data []byte) []byte {
-		room = append(room, data...)
-		return room[len(room)-len(data):]
-	}
 	tallies := make([]tally, len(final))
 	var list []uint32
 	var encoded numbers
 	for at := range s.docs {
 		d := &s.docs[at]
-		list, encoded = d.words.appendTo(list[:0]), encoded[:0]
+		list, encoded = d.words().appendTo(list[:0]), encoded[:0]
 		for i, was := range list {
 			encoded.add(final[was])
 			tallies[was] = tallies[was].plus(i < int(d.title))
@@ -167,7 +171,7 @@ func (s *segment) renumber(final []int, postings [][]posting, room []byte) {
 				postings[final[was]], tallies[was] = append(postings[final[was]], posting(^t)<<16|posting(at)), 0
 			}
 		}
-		d.words, d.strides, d.text.pieces = moved(encoded), moved(d.strides), moved(d.text.pieces)
+		room = d.fill(room, encoded, d.strides(), d.text().pieces)
 	}
 }
 

@@ -5,7 +5,6 @@ package index
 
 import (
 	"runtime"
-	"slices"
 
 	"github.com/galley-cms/galley/repo/parallel"
 )
@@ -19,6 +18,7 @@ type File interface {
 // Document is something to index.
 type Document struct {
 	ID, Collection string
+	Stamp          Stamp
 	// Source is the file that the texts come from. The index keeps it, and not them.
 	Source File
 	// Read returns plain texts. It may be called on another goroutine.
@@ -35,15 +35,9 @@ type Index struct {
 func (x Index) Update(remove []string, add []Document) Index {
 	parts := x.build(add)
 	for _, p := range x.parts {
-		switch p = p.without(remove); {
-		case p.count == 0:
-		case p.count < len(p.docs)*3/4: // removed docs still take memory and time
-			parts = append(parts, x.merge(p))
-		default:
-			parts = append(parts, p)
-		}
+		parts = append(parts, p.without(remove))
 	}
-	x.parts = x.compact(parts)
+	x.parts = compact(x.Locale, parts)
 	return x
 }
 
@@ -69,31 +63,4 @@ func (x Index) build(documents []Document) []part {
 		}
 		return b.finish()
 	})
-}
-
-// fanIn is how many parts of like size are merged at once. A search waits for
-// that, so it should be rare; each further part costs every search a little.
-const fanIn = 8
-
-// compact leaves few parts to search, and copies a document only as often as its segment can grow by fanIn.
-func (x Index) compact(parts []part) []part {
-	slices.SortFunc(parts, func(a, b part) int { return a.bulk - b.bulk })
-	for first := range parts {
-		end, size := first, 0
-		for end < len(parts) && parts[end].bulk < fanIn*parts[first].bulk && size+parts[end].bulk <= maxBulk {
-			end, size = end+1, size+parts[end].bulk
-		}
-		if end-first >= fanIn || (end-first > 1 && size > maxBulk*3/4) {
-			return x.compact(slices.Replace(parts, first, end, x.merge(parts[first:end]...)))
-		}
-	}
-	return parts
-}
-
-func (x Index) merge(parts ...part) part {
-	b := newBuilder(x.Locale)
-	for _, p := range parts {
-		b.absorb(p)
-	}
-	return b.finish()
 }

@@ -57,7 +57,11 @@ func (v version) edited(t *rapid.T) version {
 			add = append(add, notes[id].document())
 		}
 	}
-	return version{v.Update(remove, add), notes}
+	next := version{v.Update(remove, add), notes}
+	if rapid.Bool().Draw(t, "waits") { // the next update of any version before this finds those merges done
+		next.Index = next.Settled()
+	}
+	return next
 }
 
 func (v version) check(t *rapid.T) {
@@ -152,8 +156,27 @@ func TestSegmentsStayFewAndBounded(t *testing.T) {
 	for _, n := range notes[:500] {
 		x = x.Update([]string{n.id}, []Document{n.document()})
 	}
+	x = x.Settled()
 	_, statistics := Search([]Index{x}, Request{Query: query.Parse("moss OR wall"), Limit: 1})
 	if len(x.parts) > 3*fanIn || statistics.Holders[0] != len(notes) {
 		t.Errorf("%d segments hold %d of %d documents", len(x.parts), statistics.Holders[0], len(notes))
+	}
+}
+
+func TestAMergeLosesWhatWasRemovedMeanwhile(t *testing.T) {
+	x := Index{Locale: "en"}
+	for i := range fanIn {
+		x = x.Update(nil, []Document{note{id: fmt.Sprint(i), body: "moss"}.document()})
+	}
+	for i, p := range x.parts { // as an update leaves them that comes before the merge is done
+		x.parts[i] = p.without([]string{"0", "1"})
+	}
+	x.parts = append(x.parts, indexOf(note{id: "1", body: "wall"})[0].parts...)
+	x = x.Settled()
+	for word, want := range map[string]int{"moss": fanIn - 2, "wall": 1} {
+		hits, _ := Search([]Index{x}, Request{Query: query.Parse(word), Limit: 20})
+		if len(hits) != want || len(x.parts) != 2 {
+			t.Errorf("%d parts find %s %d times, want 2 parts and %d times", len(x.parts), word, len(hits), want)
+		}
 	}
 }

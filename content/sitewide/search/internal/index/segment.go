@@ -10,6 +10,7 @@ import (
 // segment indexes some documents of one locale, and never changes. Words are
 // numbered from the commonest, which makes the usual number one byte long.
 type segment struct {
+	name string
 	// docs are in the order that breaks ties: the shorter first, then by id.
 	docs []doc
 	// lengths repeats those of docs, where scoring finds them in the cache.
@@ -30,14 +31,22 @@ type segment struct {
 // doc is a Document as a segment keeps it.
 type doc struct {
 	id, collection string
+	source         File
+	stamp          Stamp
 	// length counts the words, and title those of the title, which come first.
-	length, title int32
-	// words numbers them in order.
-	words numbers
-	// strides gives the distance in text from each stride'th word to the next such.
-	strides numbers
-	text    packedText
+	length, title, bulk int32
+	// data has the words, then the strides, then the pieces of the text.
+	stridesAt, piecesAt int32
+	data                []byte
 }
+
+// words numbers the doc's words in order.
+func (d *doc) words() numbers { return d.data[:d.stridesAt] }
+
+// strides gives the distance in text from each stride'th word to the next such.
+func (d *doc) strides() numbers { return d.data[d.stridesAt:d.piecesAt] }
+
+func (d *doc) text() packedText { return packedText{d.source, d.data[d.piecesAt:]} }
 
 const stride = 8
 
@@ -75,13 +84,18 @@ type part struct {
 	// holders, count, length and bulk are of the docs that remain.
 	holders             []uint16
 	count, length, bulk int
+	// merge, unless nil, is making a part that will replace this one.
+	merge *merge
 }
 
+// whole completes a new segment.
 func (s *segment) whole() part {
+	s.lengths = make([]int32, len(s.docs))
 	p := part{segment: s, removed: roaring.New(), holders: s.holders, count: len(s.docs)}
 	for i := range s.docs {
+		s.lengths[i] = s.docs[i].length
 		p.length += int(s.docs[i].length)
-		p.bulk += bulk(s.docs[i].text.source)
+		p.bulk += int(s.docs[i].bulk)
 	}
 	return p
 }
@@ -100,8 +114,8 @@ func (p part) without(ids []string) part {
 		}
 		p.removed.Add(p.byID[i])
 		d := &p.docs[p.byID[i]]
-		p.count, p.length, p.bulk = p.count-1, p.length-int(d.length), p.bulk-bulk(d.text.source)
-		words = d.words.appendTo(words[:0])
+		p.count, p.length, p.bulk = p.count-1, p.length-int(d.length), p.bulk-int(d.bulk)
+		words = d.words().appendTo(words[:0])
 		slices.Sort(words)
 		for _, word := range slices.Compact(words) {
 			p.holders[word]--

@@ -27,7 +27,7 @@ type mark struct {
 // Snippet returns HTML: the words around the match, which is in <mark>. It shows
 // the place with most of the terms, and the title only if that has more than any other.
 func (h Hit) Snippet() string {
-	all := h.doc.words.appendTo(make([]uint32, 0, 1024))
+	all := h.doc.words().appendTo(make([]uint32, 0, 1024))
 	var marks []mark
 	for i := range h.in.terms {
 		t := &h.in.terms[i]
@@ -120,7 +120,7 @@ func (d *doc) excerpt(from, to int, marks []mark, cutBefore, cutAfter bool) stri
 // on each side, and the place of its first word.
 func (d *doc) textAround(from, to int) (text string, first int) {
 	start, end, offset := 0, math.MaxInt32, 0
-	for at, strides := 0, d.strides; len(strides) > 0; at += stride {
+	for at, strides := 0, d.strides(); len(strides) > 0; at += stride {
 		offset += strides.next()
 		if at < from {
 			start, first = offset, at
@@ -129,7 +129,7 @@ func (d *doc) textAround(from, to int) (text string, first int) {
 			break
 		}
 	}
-	return d.text.slice(start, end), first
+	return d.text().slice(start, end), first
 }
 
 func writeRun(out *strings.Builder, run string) {

@@ -136,11 +136,11 @@ func (p *part) eachPhrase(t *term, promising func(match) bool, visit func(match)
 			return false
 		}
 		d := &p.docs[at]
-		if !bytes.Contains(d.words, encoded) { // far quicker than decoding, and rules out most
+		if !bytes.Contains(d.words(), encoded) { // far quicker than decoding, and rules out most
 			return true
 		}
 		var found tally
-		words = d.words.appendTo(words[:0])
+		words = d.words().appendTo(words[:0])
 		for start := range t.places(words) {
 			found = found.plus(start < int(d.title))
 		}

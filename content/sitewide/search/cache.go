@@ -1,0 +1,116 @@
+package search
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/sitewide/search/internal/index"
+	"github.com/galley-cms/galley/repo/disk"
+	"github.com/galley-cms/galley/repo/parallel"
+)
+
+// cache is a folder with a file for each large segment of the live branch's library, written once.
+// A file is checksummed and names its texts by their stamps, so whatever is in the folder costs time only.
+type cache struct {
+	disk disk.Disk
+	dir  string
+	// version is of the program, since any other may cut a text into other words.
+	version string
+	// leastBulk is that of the smallest segment that is worth a file.
+	leastBulk int
+}
+
+func cacheOf(site *core.Site) cache {
+	return cache{site.Disk(), filepath.Join(site.Dir().Private(), "search.cache"), thisProgram(), 64}
+}
+
+// thisProgram tells releases apart by what they were built from, and builds of uncommitted code by their files.
+var thisProgram = sync.OnceValue(func() string {
+	digest := sha256.New()
+	build, _ := debug.ReadBuildInfo() // nil prints too
+	fmt.Fprint(digest, build)
+	path, _ := os.Executable() // without it, there is no file
+	if file, err := os.Stat(path); err == nil {
+		fmt.Fprint(digest, file.Size(), file.ModTime().UnixNano())
+	}
+	return string(digest.Sum(nil))
+})
+
+// prefix starts the names of a shelf's files.
+func (at shelf) prefix() string {
+	digest := sha256.Sum256([]byte(at.locale))
+	return fmt.Sprintf("%d-%x-", at.audience, digest[:4])
+}
+
+func (c cache) names() (names []string) {
+	files, _ := os.ReadDir(c.dir) // there may be no folder yet
+	for _, file := range files {
+		names = append(names, file.Name())
+	}
+	return names
+}
+
+// read returns the segments of a shelf that can be used.
+func (c cache) read(at shelf) []index.Segment {
+	prefix := at.prefix()
+	names := slices.DeleteFunc(c.names(), func(name string) bool { return !strings.HasPrefix(name, prefix) })
+	return slices.Concat(parallel.MapLarge(names, func(name string) []index.Segment {
+		file, err := disk.Open(filepath.Join(c.dir, name))
+		if err != nil {
+			return nil
+		}
+		defer file.Close()
+		info, err := file.Stat()
+		if err != nil {
+			return nil
+		}
+		segment, ok := index.ReadSegment(io.NewSectionReader(file, 0, info.Size()), c.version)
+		if !ok || prefix+segment.Name() != name {
+			return nil
+		}
+		return []index.Segment{segment}
+	})...)
+}
+
+// save leaves in the folder the segments of l, and nothing else. Only the owner may read them, as they hold drafts.
+func (c cache) save(l library) (err error) {
+	unsaved := map[string]index.Segment{}
+	for at, x := range l.shelves {
+		for segment := range x.Segments(c.leastBulk) {
+			unsaved[at.prefix()+segment.Name()] = segment
+		}
+	}
+	for _, name := range c.names() {
+		if _, isInUse := unsaved[name]; !isInUse {
+			err = errors.Join(err, disk.RemoveIfThere(c.disk, filepath.Join(c.dir, name)))
+		}
+		delete(unsaved, name)
+	}
+	for name, segment := range unsaved {
+		path := filepath.Join(c.dir, name)
+		failure := c.disk.MkdirAll(c.dir, 0o700)
+		if failure == nil {
+			failure = c.disk.WriteFile(path, segment.Encode(c.version), 0o600)
+		}
+		if failure != nil {
+			return errors.Join(err, failure, disk.RemoveIfThere(c.disk, path))
+		}
+	}
+	return err
+}
+
+// saveLibrary only logs a failure, which costs the next start some time.
+func saveLibrary(site *core.Site, l library) {
+	if err := cacheOf(site).save(l); err != nil {
+		site.Log.Warn("could not save the search index", "error", err)
+	}
+}

@@ -1,0 +1,172 @@
+package search
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/content/sitewide/search/internal/index"
+	"github.com/galley-cms/galley/content/sitewide/search/internal/query"
+	"github.com/galley-cms/galley/repo/disk"
+	"github.com/galley-cms/galley/repo/disk/disktest"
+	"github.com/galley-cms/galley/repo/gittest"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// gardenWords have one length, so that an edit often leaves a file's size as it was.
+var gardenWords = strings.Fields("moss fern wall runs rund gate path pond")
+
+// pasts returns the snapshots of a random site, as its texts, drafts, language and schema change.
+func pasts(t *testing.T, random *rand.Rand, count int) (all []*snapshot.Snapshot) {
+	dir := gittest.New(t)
+	pick := func(from ...string) string { return from[random.IntN(len(from))] }
+	text := func() string {
+		word := func() string { return pick(gardenWords...) }
+		return fmt.Sprintf("---\ntitle: %s\naside: %s\n---\n**%s** %s ferns %s\n", word(), word(), word(), word(), word())
+	}
+	for step := range count {
+		if step%3 == 0 {
+			settings := config.Default("main")
+			settings.Locales.Default = pick("en", "en", "ja")
+			file, err := codec.Marshal(config.Path, "", &settings)
+			must(t, err)
+			dir.Write(config.Path, file)
+			dir.Write(".galley/schema/collections/notes.yaml", "path: notes/{slug}.md\nbody: body\nfields:\n- {slug: title, type: string}\n"+
+				"- {slug: aside, type: text, searchable: "+pick("false", "false", "true")+"}\n- {slug: body, type: "+pick("markdown", "text")+"}\n")
+		}
+		for n := range 24 {
+			path := fmt.Sprintf("notes/n%d.md", n)
+			switch fate := random.IntN(12); {
+			case step == 0, fate == 0:
+				dir.Write(path, text())
+			case fate == 1:
+				draft := snapshot.Envelope{Text: codec.TextOf(text()), Base: codec.TextOf(dir.Read(path)), HasBase: true}
+				draft.Path = path
+				file, err := draft.Encode()
+				must(t, err)
+				dir.Write(snapshot.Drafts.Path(snapshot.NaturalID(path, 0)), file)
+			}
+		}
+		dir.Commit("Edit", "step", fmt.Sprint(step))
+		dir.Write("notes/n0.md", text()) // a hand edit
+		opened := t.TempDir()
+		must(t, os.CopyFS(opened, os.DirFS(dir.Path)))
+		site, err := core.Open(opened, core.Options{Disk: disktest.Hasty{}})
+		must(t, err)
+		t.Cleanup(func() { must(t, site.Close()) })
+		all = append(all, site.Live())
+	}
+	return all
+}
+
+// answers has all that either audience can learn of a library.
+func answers(l library) string {
+	var all strings.Builder
+	for _, reader := range []audience{public, editors} {
+		for _, words := range append([]string{`"ferns moss"`, "run OR pond", "fern NOT wall"}, gardenWords...) {
+			hits, statistics := index.Search(l.indexes(reader, ""), index.Request{Query: query.Parse(words), Limit: 50})
+			fmt.Fprintln(&all, reader, words, *statistics)
+			for _, hit := range hits {
+				fmt.Fprintln(&all, hit.Rank, hit.Snippet())
+			}
+		}
+	}
+	return all.String()
+}
+
+// damage spoils one of the cache's files, or brings back one of those that it has ever had.
+func damage(t *testing.T, random *rand.Rand, c cache, earlier map[string][]byte) {
+	names := c.names()
+	if len(names) == 0 {
+		return
+	}
+	for _, name := range names {
+		data, err := os.ReadFile(filepath.Join(c.dir, name))
+		must(t, err)
+		earlier[name] = data
+	}
+	name, known := names[random.IntN(len(names))], slices.Sorted(maps.Keys(earlier))
+	data, other := slices.Clone(earlier[name]), known[random.IntN(len(known))]
+	at := random.IntN(len(data))
+	switch random.IntN(8) {
+	case 0:
+		must(t, os.Remove(filepath.Join(c.dir, name)))
+		return
+	case 1:
+		data = data[:at]
+	case 2:
+		data[at] ^= 1 << random.IntN(8)
+	case 3:
+		data[at%16] ^= 1 << random.IntN(8)
+	case 4:
+		data = append(data[:at], earlier[other][min(at, len(earlier[other])):]...)
+	case 5: // on another audience's shelf
+		name = fmt.Sprint(random.IntN(3)) + name[1:]
+	default:
+		name, data = other, earlier[other]
+	}
+	must(t, os.WriteFile(filepath.Join(c.dir, name), data, 0o600))
+}
+
+func TestNoCacheChangesAnAnswer(t *testing.T) {
+	t.Parallel()
+	random := rand.New(rand.NewPCG(1, 2))
+	snapshots := slices.Concat(pasts(t, random, 12), pasts(t, random, 3))
+	c, earlier := cache{disk.OS{}, t.TempDir(), "one", 1}, map[string][]byte{}
+	for round, at := 0, 0; round < 200; round++ {
+		at = (at + len(snapshots) + random.IntN(5) - 2) % len(snapshots)
+		s, next := snapshots[at], snapshots[min(at+1, len(snapshots)-1)]
+		restored := restore(s, c)
+		if got, want := answers(restored), answers(restore(s, cache{})); got != want {
+			t.Fatalf("round %d:\n%s\nwant\n%s", round, got, want)
+		}
+		if random.IntN(2) == 0 {
+			restored = restored.advance(next, snapshot.EntriesToCompare(s, next))
+			if got, want := answers(restored), answers(restore(next, cache{})); got != want {
+				t.Fatalf("round %d, after edits:\n%s\nwant\n%s", round, got, want)
+			}
+		}
+		must(t, c.save(restored))
+		damage(t, random, c, earlier)
+	}
+}
+
+func TestOnlyItsOwnVersionUsesTheCache(t *testing.T) {
+	t.Parallel()
+	s := pasts(t, rand.New(rand.NewPCG(1, 2)), 3)[2]
+	c := cache{disk.OS{}, filepath.Join(t.TempDir(), "search.cache"), "one", 1}
+	must(t, c.save(restore(s, c)))
+	first := c.names()
+	must(t, c.save(restore(s, c)))
+	if again := c.names(); len(first) < 3 || !slices.Equal(again, first) {
+		t.Errorf("a start made %v of %v", again, first)
+	}
+	c.version = "two"
+	must(t, c.save(restore(s, c)))
+	for _, name := range append(c.names(), ".") {
+		info, err := os.Stat(filepath.Join(c.dir, name))
+		must(t, err)
+		if slices.Contains(first, name) {
+			t.Errorf("another version kept %s", name)
+		}
+		if runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
+			t.Errorf("%s has the mode %v", name, info.Mode())
+		}
+	}
+}
