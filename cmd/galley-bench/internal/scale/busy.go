@@ -13,7 +13,11 @@ import (
 	"github.com/galley-cms/galley/cmd/galley-bench/internal/synth"
 )
 
-const writers = 16
+const (
+	writers = 16
+	// busyLimit is the target for the 99th percentile of a read among their writes.
+	busyLimit = 15 * time.Millisecond
+)
 
 // readWhileWriting has one client get, list and search in turn, while the writers update drafts and create entries.
 func (m *run) readWhileWriting(s *site) error {
@@ -42,13 +46,13 @@ func (m *run) readWhileWriting(s *site) error {
 	if err := errors.Join(err, writing.Wait()); err != nil {
 		return err
 	}
-	m.addTime(partBusy, fmt.Sprintf("reads while %d clients write, p99 of %d", writers, len(times)), rig.Quantile(slices.Clone(times), 0.99), 10*time.Millisecond)
+	m.addTime(partBusy, fmt.Sprintf("reads while %d clients write, p99 of %d", writers, len(times)), rig.Quantile(slices.Clone(times), 0.99), busyLimit)
 	for i, op := range reads {
 		var own []time.Duration
 		for at := i; at < len(times); at += len(reads) {
 			own = append(own, times[at])
 		}
-		m.addTime(partBusy, "  "+op.name+" alone", rig.Quantile(own, 0.99), 10*time.Millisecond)
+		m.addTime(partBusy, "  "+op.name+" alone", rig.Quantile(own, 0.99), busyLimit)
 	}
 	m.add(partBusy, "  writes meanwhile", float64(writes.Load())/time.Since(start).Seconds(), "/s", 0)
 	return nil

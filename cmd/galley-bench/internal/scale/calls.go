@@ -126,7 +126,7 @@ func (m *run) callAlone(s *site) error {
 		return decode(result, err, slugIn(n))
 	})
 	if err == nil {
-		m.addTime(partCLI, fmt.Sprintf("galley call with no server at %d entries, median", s.Entries), rig.Quantile(times, 0.5), 100*time.Millisecond)
+		m.addTime(partCLI, fmt.Sprintf("galley call with no server at %d entries, median", s.Entries), rig.Quantile(times, 0.5), 40*time.Millisecond)
 	}
 	return err
 }

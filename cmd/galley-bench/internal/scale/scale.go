@@ -137,7 +137,7 @@ func (m *run) measureFolder(s *site) error {
 // measureLarge takes memory after the calls, since they build the indexes.
 func (m *run) measureLarge(s *site) error {
 	return m.inTurn(s, forParts(m.starts, partStart), forParts(m.pull, partPull), forParts(m.compareCalls, partCalls, partMemory),
-		forParts(func(s *site) error { return m.memory(s, 600) }, partMemory), forParts(m.readWhileWriting, partBusy))
+		forParts(func(s *site) error { return m.memory(s, 400) }, partMemory), forParts(m.readWhileWriting, partBusy))
 }
 
 func (m *run) add(part, name string, value float64, unit string, limit float64) {

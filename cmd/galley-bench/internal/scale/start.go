@@ -16,31 +16,36 @@ func (m *run) starts(s *site) error {
 		err = errors.Join(err, os.RemoveAll(cache))
 	}
 	if err == nil {
-		err = m.start(s, "no caches", 10*time.Second)
+		err = m.start(s, "no caches", 5*time.Second, 0)
 	}
 	if err == nil {
-		err = m.start(s, "warm caches", time.Second)
+		err = m.start(s, "warm caches", time.Second, 1500*time.Millisecond)
 	}
 	return err
 }
 
-func (m *run) start(s *site, caches string, limit time.Duration) error {
+func (m *run) start(s *site, caches string, servingLimit, searchLimit time.Duration) error {
 	listening, err := s.Start()
 	if err != nil {
 		return err
 	}
-	serving, after := listening, fmt.Sprintf("at %d entries, %s", s.Entries, caches)
-	for i, op := range []operation{get, newest, search} {
-		answer, err := op.call(s, s.random(i))
+	serving := listening
+	rows := []struct {
+		op    operation
+		name  string
+		limit time.Duration
+	}{
+		{get, fmt.Sprintf("serving at %d entries, %s", s.Entries, caches), servingLimit},
+		{search, "  and has answered a search", searchLimit},
+		{newest, "  and has answered a list", 0},
+	}
+	for i, row := range rows {
+		answer, err := row.op.call(s, s.random(i))
 		if err != nil {
 			return err
 		}
 		serving += answer.took
-		if i == 0 {
-			m.addTime(partStart, "serving "+after, serving, limit)
-		} else {
-			m.addTime(partStart, "  and has answered a "+op.name, serving, 0)
-		}
+		m.addTime(partStart, row.name, serving, row.limit)
 	}
 	return s.Stop()
 }
