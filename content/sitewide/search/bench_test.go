@@ -66,12 +66,12 @@ func BenchmarkSearch(b *testing.B) {
 			b.Run("build", func(b *testing.B) {
 				before, built := heapInUse(), library{}
 				for b.Loop() {
-					built = restore(view.Snapshot, cache{})
+					built = restore(view.Snapshot, everyone, cache{})
 				}
 				b.ReportMetric((heapInUse()-before)/float64(posts), "B/entry")
 				runtime.KeepAlive(built)
 			})
-			warm := libraryOf(view)
+			warm := libraryOf(view, everyone)
 			b.Run("update", func(b *testing.B) {
 				l, all := warm, snapshot.EntriesToCompare(nil, view.Snapshot)
 				for i := 0; b.Loop(); i++ {

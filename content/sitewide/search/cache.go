@@ -18,7 +18,7 @@ import (
 	"github.com/galley-cms/galley/repo/parallel"
 )
 
-// cache is a folder with a file for each large segment of the live branch's library, written once.
+// cache is a folder with a file for each large segment of the live branch's libraries, written once.
 // A file is checksummed and names its texts by their stamps, so whatever is in the folder costs time only.
 type cache struct {
 	disk disk.Disk
@@ -45,25 +45,26 @@ var thisProgram = sync.OnceValue(func() string {
 	return string(digest.Sum(nil))
 })
 
-// prefix starts the names of a shelf's files.
-func (at shelf) prefix() string {
-	digest := sha256.Sum256([]byte(at.locale))
-	return fmt.Sprintf("%d-%x-", at.audience, digest[:4])
+// prefixOf starts the names of the files of one index.
+func prefixOf(who audience, locale string) string {
+	digest := sha256.Sum256([]byte(locale))
+	return fmt.Sprintf("%s-%x-", who, digest[:4])
 }
 
-func (c cache) names() (names []string) {
+func (c cache) names(prefix string) (names []string) {
 	files, _ := os.ReadDir(c.dir) // there may be no folder yet
 	for _, file := range files {
-		names = append(names, file.Name())
+		if strings.HasPrefix(file.Name(), prefix) {
+			names = append(names, file.Name())
+		}
 	}
 	return names
 }
 
-// read returns the segments of a shelf that can be used.
-func (c cache) read(at shelf) []index.Segment {
-	prefix := at.prefix()
-	names := slices.DeleteFunc(c.names(), func(name string) bool { return !strings.HasPrefix(name, prefix) })
-	return slices.Concat(parallel.MapLarge(names, func(name string) []index.Segment {
+// read returns the segments of one index that can be used.
+func (c cache) read(who audience, locale string) []index.Segment {
+	prefix := prefixOf(who, locale)
+	return slices.Concat(parallel.MapLarge(c.names(prefix), func(name string) []index.Segment {
 		file, err := disk.Open(filepath.Join(c.dir, name))
 		if err != nil {
 			return nil
@@ -81,15 +82,15 @@ func (c cache) read(at shelf) []index.Segment {
 	})...)
 }
 
-// save leaves in the folder the segments of l, and nothing else. Only the owner may read them, as they hold drafts.
+// save replaces the files of a library's audience. Only the owner may read them, as they hold the words of drafts.
 func (c cache) save(l library) (err error) {
 	unsaved := map[string]index.Segment{}
-	for at, x := range l.shelves {
+	for _, x := range l.byLocale {
 		for segment := range x.Segments(c.leastBulk) {
-			unsaved[at.prefix()+segment.Name()] = segment
+			unsaved[prefixOf(l.who, x.Locale)+segment.Name()] = segment
 		}
 	}
-	for _, name := range c.names() {
+	for _, name := range c.names(string(l.who)) {
 		if _, isInUse := unsaved[name]; !isInUse {
 			err = errors.Join(err, disk.RemoveIfThere(c.disk, filepath.Join(c.dir, name)))
 		}

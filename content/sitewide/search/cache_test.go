@@ -35,21 +35,19 @@ var gardenWords = strings.Fields("moss fern wall runs rund gate path pond")
 // pasts returns the snapshots of a random site, as its texts, drafts, language and schema change.
 func pasts(t *testing.T, random *rand.Rand, count int) (all []*snapshot.Snapshot) {
 	dir := gittest.New(t)
-	pick := func(from ...string) string { return from[random.IntN(len(from))] }
 	text := func() string {
-		word := func() string { return pick(gardenWords...) }
+		word := func() string { return gardenWords[random.IntN(len(gardenWords))] }
 		return fmt.Sprintf("---\ntitle: %s\naside: %s\n---\n**%s** %s ferns %s\n", word(), word(), word(), word(), word())
 	}
 	for step := range count {
-		if step%3 == 0 {
-			settings := config.Default("main")
-			settings.Locales.Default = pick("en", "en", "ja")
-			file, err := codec.Marshal(config.Path, "", &settings)
-			must(t, err)
-			dir.Write(config.Path, file)
-			dir.Write(".galley/schema/collections/notes.yaml", "path: notes/{slug}.md\nbody: body\nfields:\n- {slug: title, type: string}\n"+
-				"- {slug: aside, type: text, searchable: "+pick("false", "false", "true")+"}\n- {slug: body, type: "+pick("markdown", "text")+"}\n")
-		}
+		settings := config.Default("main")
+		settings.Locales.Default = []string{"en", "ja"}[step/5%2]
+		file, err := codec.Marshal(config.Path, "", &settings)
+		must(t, err)
+		dir.Write(config.Path, file)
+		dir.Write(".galley/schema/collections/notes.yaml", fmt.Sprintf("path: notes/{slug}.md\nbody: body\nfields:\n"+
+			"- {slug: title, type: string, searchable: true}\n- {slug: body, type: markdown, searchable: true}\n"+
+			"- {slug: aside, type: text, searchable: %t}\n", step/3%2 == 1))
 		for n := range 24 {
 			path := fmt.Sprintf("notes/n%d.md", n)
 			switch fate := random.IntN(12); {
@@ -75,16 +73,14 @@ func pasts(t *testing.T, random *rand.Rand, count int) (all []*snapshot.Snapshot
 	return all
 }
 
-// answers has all that either audience can learn of a library.
+// answers has all that can be learnt of a library.
 func answers(l library) string {
 	var all strings.Builder
-	for _, reader := range []audience{public, editors} {
-		for _, words := range append([]string{`"ferns moss"`, "run OR pond", "fern NOT wall"}, gardenWords...) {
-			hits, statistics := index.Search(l.indexes(reader, ""), index.Request{Query: query.Parse(words), Limit: 50})
-			fmt.Fprintln(&all, reader, words, *statistics)
-			for _, hit := range hits {
-				fmt.Fprintln(&all, hit.Rank, hit.Snippet())
-			}
+	for _, words := range append([]string{`"ferns moss"`, "run OR pond", "fern NOT wall"}, gardenWords...) {
+		hits, statistics := index.Search(l.indexes(""), index.Request{Query: query.Parse(words), Limit: 50})
+		fmt.Fprintln(&all, words, *statistics)
+		for _, hit := range hits {
+			fmt.Fprintln(&all, hit.Rank, hit.Snippet())
 		}
 	}
 	return all.String()
@@ -92,7 +88,7 @@ func answers(l library) string {
 
 // damage spoils one of the cache's files, or brings back one of those that it has ever had.
 func damage(t *testing.T, random *rand.Rand, c cache, earlier map[string][]byte) {
-	names := c.names()
+	names := c.names("")
 	if len(names) == 0 {
 		return
 	}
@@ -116,8 +112,8 @@ func damage(t *testing.T, random *rand.Rand, c cache, earlier map[string][]byte)
 		data[at%16] ^= 1 << random.IntN(8)
 	case 4:
 		data = append(data[:at], earlier[other][min(at, len(earlier[other])):]...)
-	case 5: // on another audience's shelf
-		name = fmt.Sprint(random.IntN(3)) + name[1:]
+	case 5: // for another audience
+		name = string(audiences[random.IntN(len(audiences))]) + name[strings.Index(name, "-"):]
 	default:
 		name, data = other, earlier[other]
 	}
@@ -127,18 +123,19 @@ func damage(t *testing.T, random *rand.Rand, c cache, earlier map[string][]byte)
 func TestNoCacheChangesAnAnswer(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 2))
-	snapshots := slices.Concat(pasts(t, random, 12), pasts(t, random, 3))
+	snapshots := slices.Concat(pasts(t, random, 7), pasts(t, random, 2))
 	c, earlier := cache{disk.OS{}, t.TempDir(), "one", 1}, map[string][]byte{}
-	for round, at := 0, 0; round < 200; round++ {
+	for round, at := 0, 0; round < 250; round++ {
 		at = (at + len(snapshots) + random.IntN(5) - 2) % len(snapshots)
 		s, next := snapshots[at], snapshots[min(at+1, len(snapshots)-1)]
-		restored := restore(s, c)
-		if got, want := answers(restored), answers(restore(s, cache{})); got != want {
+		who := audiences[random.IntN(len(audiences))]
+		restored := restore(s, who, c)
+		if got, want := answers(restored), answers(restore(s, who, cache{})); got != want {
 			t.Fatalf("round %d:\n%s\nwant\n%s", round, got, want)
 		}
 		if random.IntN(2) == 0 {
 			restored = restored.advance(next, snapshot.EntriesToCompare(s, next))
-			if got, want := answers(restored), answers(restore(next, cache{})); got != want {
+			if got, want := answers(restored), answers(restore(next, who, cache{})); got != want {
 				t.Fatalf("round %d, after edits:\n%s\nwant\n%s", round, got, want)
 			}
 		}
@@ -151,15 +148,15 @@ func TestOnlyItsOwnVersionUsesTheCache(t *testing.T) {
 	t.Parallel()
 	s := pasts(t, rand.New(rand.NewPCG(1, 2)), 3)[2]
 	c := cache{disk.OS{}, filepath.Join(t.TempDir(), "search.cache"), "one", 1}
-	must(t, c.save(restore(s, c)))
-	first := c.names()
-	must(t, c.save(restore(s, c)))
-	if again := c.names(); len(first) < 3 || !slices.Equal(again, first) {
+	must(t, c.save(restore(s, editors, c)))
+	first := c.names("")
+	must(t, c.save(restore(s, editors, c)))
+	if again := c.names(""); len(first) == 0 || !slices.Equal(again, first) {
 		t.Errorf("a start made %v of %v", again, first)
 	}
 	c.version = "two"
-	must(t, c.save(restore(s, c)))
-	for _, name := range append(c.names(), ".") {
+	must(t, c.save(restore(s, editors, c)))
+	for _, name := range append(c.names(""), ".") {
 		info, err := os.Stat(filepath.Join(c.dir, name))
 		must(t, err)
 		if slices.Contains(first, name) {

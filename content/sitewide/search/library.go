@@ -10,58 +10,66 @@ import (
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/content/sitewide/search/internal/index"
-	"github.com/galley-cms/galley/repo/odb"
 )
 
 // audience is who reads a text of an entry.
-type audience int
+type audience string
 
 const (
 	// everyone reads a live entry without a draft.
-	everyone audience = iota
+	everyone audience = "everyone"
 	// public reads the live text of an entry, while editors read its draft.
-	public
-	editors
+	public  audience = "public"
+	editors audience = "editors"
 )
 
-// shelf names an index. Drafts have their own, so that they cannot bear on
-// anything that is worked out for those who may not read them.
-type shelf struct {
-	audience audience
-	locale   string
+var audiences = []audience{everyone, public, editors}
+
+// textOf returns the text of an entry that is for this audience, or nil. e may be nil.
+func (who audience) textOf(e *snapshot.Entry) *codec.Document {
+	switch {
+	case e == nil || e.Trashed != nil || (who == everyone) != (e.Working == e.Live()):
+		return nil
+	case who == public:
+		return e.Live()
+	default:
+		return e.Working
+	}
 }
 
-// library is the indexes of one snapshot.
+// library indexes one audience's texts in one snapshot. Drafts have their own, so that
+// they cannot bear on anything that is worked out for those who may not read them.
 type library struct {
-	shelves map[shelf]index.Index
-	schema  *snapshot.Schema
-	covered map[string]*coverage
+	who      audience
+	byLocale map[string]index.Index
+	schema   *snapshot.Schema
+	covered  map[string]*coverage
 }
 
 // Names of derived values. Changes have their own, so that the live branch never pays for them.
 type (
-	liveLibrary   struct{}
-	changeLibrary struct{}
+	liveLibrary   audience
+	changeLibrary audience
 )
 
-func libraryOfLive(site *core.Site, s *snapshot.Snapshot) library {
-	return snapshot.Derive(s, liveLibrary{}, func(from *snapshot.Snapshot, was library) library {
+func libraryOfLive(site *core.Site, s *snapshot.Snapshot, who audience) library {
+	return snapshot.Derive(s, liveLibrary(who), func(from *snapshot.Snapshot, was library) library {
 		if from != nil {
 			return was.advance(s, snapshot.EntriesToCompare(from, s))
 		}
-		first := restore(s, cacheOf(site))
+		first := restore(s, who, cacheOf(site))
 		saveLibrary(site, first)
 		return first
 	})
 }
 
 // libraryOf starts a change's library from the nearer of the live one and that of the last change searched.
-func libraryOf(v *core.View) library {
+func libraryOf(v *core.View, who audience) library {
+	live := libraryOfLive(v.Site, v.Main, who)
 	if v.Snapshot == v.Main {
-		return libraryOfLive(v.Site, v.Main)
+		return live
 	}
-	live := libraryOfLive(v.Site, v.Main)
-	return snapshot.Derive(v.Snapshot, changeLibrary{}, func(from *snapshot.Snapshot, was library) library {
+	return snapshot.Derive(v.Snapshot, changeLibrary(who), func(from *snapshot.Snapshot, was library) library {
 		own := snapshot.EntriesToCompare(v.Main, v.Snapshot)
 		if from != nil && from.Schema == v.Schema {
 			if since := snapshot.EntriesToCompare(from, v.Snapshot); len(since) < len(own) {
@@ -72,23 +80,11 @@ func libraryOf(v *core.View) library {
 	})
 }
 
-// textsOf returns an entry's text for each audience, or nil. e may be nil.
-func textsOf(e *snapshot.Entry) [3]*codec.Document {
-	switch {
-	case e == nil || e.Trashed != nil:
-		return [3]*codec.Document{}
-	case e.Working == e.Live():
-		return [3]*codec.Document{everyone: e.Working}
-	default:
-		return [3]*codec.Document{public: e.Live(), editors: e.Working}
-	}
-}
-
 // restore returns the library of s, reading only the texts that the cache lacks.
-func restore(s *snapshot.Snapshot, saved cache) library {
-	next, updates := library{}.plan(s, snapshot.EntriesToCompare(nil, s))
-	for at, u := range updates {
-		next.shelves[at] = index.Restore(at.locale, saved.read(at), u.add)
+func restore(s *snapshot.Snapshot, who audience, saved cache) library {
+	next, updates := library{who: who}.plan(s, snapshot.EntriesToCompare(nil, s))
+	for locale, u := range updates {
+		next.byLocale[locale] = index.Restore(locale, saved.read(who, locale), u.add)
 	}
 	return next
 }
@@ -96,88 +92,97 @@ func restore(s *snapshot.Snapshot, saved cache) library {
 // advance returns the library of s, reading only the texts that are new to it.
 func (l library) advance(s *snapshot.Snapshot, changes []snapshot.EntryChange) library {
 	next, updates := l.plan(s, changes)
-	for at, u := range updates {
-		x := next.shelves[at]
-		x.Locale = at.locale
-		next.shelves[at] = x.Update(u.remove, u.add)
+	for locale, u := range updates {
+		x := next.byLocale[locale]
+		x.Locale = locale
+		next.byLocale[locale] = x.Update(u.remove, u.add)
 	}
 	return next
 }
 
-// settled waits for the merges of a library that nobody else has yet. That keeps searches of many changes from piling them up.
+// settled waits for the merges of a library that nobody else has yet, so that searches of changes cannot pile them up.
 func (l library) settled() library {
-	for at, x := range l.shelves {
-		l.shelves[at] = x.Settled()
+	for locale, x := range l.byLocale {
+		l.byLocale[locale] = x.Settled()
 	}
 	return l
 }
 
-// update is what has to change on one shelf.
+// update is what has to change in one index.
 type update struct {
 	remove []string
 	add    []index.Document
 }
 
-// plan returns a library for s that still has the indexes of l, and what has to change in them.
-func (l library) plan(s *snapshot.Snapshot, changes []snapshot.EntryChange) (library, map[shelf]*update) {
-	next := library{shelves: map[shelf]index.Index{}, schema: s.Schema, covered: l.covered}
-	maps.Copy(next.shelves, l.shelves)
+// plan returns a library for s that still has the indexes of l, and what has to change in them, by locale.
+func (l library) plan(s *snapshot.Snapshot, changes []snapshot.EntryChange) (library, map[string]*update) {
+	next := library{l.who, map[string]index.Index{}, s.Schema, l.covered}
+	maps.Copy(next.byLocale, l.byLocale)
 	if next.schema != l.schema {
 		next.covered = coverageOf(s.Schema)
 	}
-	updates := map[shelf]*update{}
-	updateOf := func(at shelf) *update {
-		if updates[at] == nil {
-			updates[at] = &update{}
+	updates := map[string]*update{}
+	updateOf := func(e *snapshot.Entry) *update {
+		if updates[e.Locale] == nil {
+			updates[e.Locale] = &update{}
 		}
-		return updates[at]
+		return updates[e.Locale]
 	}
 	for _, change := range changes {
 		old, e := change.Old, change.New
-		readAlike := old != nil && e != nil && old.Collection == e.Collection && old.Locale == e.Locale &&
-			old.Place.Ext == e.Place.Ext && l.covered[e.Collection].digest == next.covered[e.Collection].digest
-		for who, was := range textsOf(old) {
-			now := textsOf(e)[who]
-			if readAlike && was == now {
-				continue
-			}
-			if was != nil {
-				u := updateOf(shelf{audience(who), old.Locale})
-				u.remove = append(u.remove, old.ID)
-			}
-			if now != nil {
-				u := updateOf(shelf{audience(who), e.Locale})
-				u.add = append(u.add, next.document(e, audience(who), now))
-			}
+		was, now := l.who.textOf(old), l.who.textOf(e)
+		if was == now && (was == nil || l.readingOf(old) == next.readingOf(e)) {
+			continue
+		}
+		if was != nil {
+			u := updateOf(old)
+			u.remove = append(u.remove, old.ID)
+		}
+		if now != nil {
+			u := updateOf(e)
+			u.add = append(u.add, next.document(e, now))
 		}
 	}
 	return next, updates
 }
 
-// document returns the text that an audience reads of an entry, for indexing.
-func (l library) document(e *snapshot.Entry, who audience, text *codec.Document) index.Document {
-	covered, definitions := l.covered[e.Collection], l.schema
-	var draft odb.Hash
-	if who == editors {
-		draft = e.DraftRevision().Hash()
-	}
-	file := e.FileRevision().Hash()
-	made := append(append(append(make([]byte, 0, 256), covered.digest[:]...), file[:]...), draft[:]...)
-	made = binary.AppendUvarint(append(made, byte(who)), uint64(text.Size())) // a blob may stand for a file in Git LFS
-	for _, name := range [...]string{e.ID, e.Collection, e.Locale, e.Place.Ext} {
-		made = append(append(made, name...), 0)
-	}
-	digest := sha256.Sum256(made)
-	return index.Document{
-		ID: e.ID, Collection: e.Collection, Stamp: index.Stamp(digest[:]), Source: text,
-		Read: func() (string, []string) { return covered.texts(definitions, text) },
-	}
+// reading is all but an entry's text that decides how it is indexed.
+type reading struct {
+	coverage [sha256.Size]byte
+	names    [4]string
 }
 
-// indexes returns what one of the two audiences searches; locale "" is all.
-func (l library) indexes(reader audience, locale string) (found []index.Index) {
-	for at, x := range l.shelves {
-		if (at.audience == everyone || at.audience == reader) && (locale == "" || strings.EqualFold(at.locale, locale)) {
+func (l library) readingOf(e *snapshot.Entry) reading {
+	return reading{l.covered[e.Collection].digest, [...]string{e.ID, e.Collection, e.Locale, e.Place.Ext}}
+}
+
+func (l library) document(e *snapshot.Entry, text *codec.Document) index.Document {
+	covered, definitions := l.covered[e.Collection], l.schema
+	read := func() (string, []string) { return covered.texts(definitions, text) }
+	return index.Document{ID: e.ID, Collection: e.Collection, Stamp: l.stamp(e, text), Source: text, Read: read}
+}
+
+// stamp names a text by the blobs that it is made from, and so need not load it.
+func (l library) stamp(e *snapshot.Entry, text *codec.Document) index.Stamp {
+	how, file := l.readingOf(e), e.FileRevision().Hash()
+	facts := append(append(make([]byte, 0, 256), how.coverage[:]...), file[:]...)
+	facts = binary.AppendUvarint(facts, uint64(text.Size())) // a blob may point to Git LFS, which may lack the file
+	for _, name := range how.names {
+		facts = append(append(facts, name...), 0)
+	}
+	facts = append(facts, l.who...)
+	if l.who == editors {
+		draft := e.DraftRevision().Hash()
+		facts = append(facts, draft[:]...)
+	}
+	digest := sha256.Sum256(facts)
+	return index.Stamp(digest[:])
+}
+
+// indexes returns those of a locale; "" is all.
+func (l library) indexes(locale string) (found []index.Index) {
+	for _, x := range l.byLocale {
+		if locale == "" || strings.EqualFold(x.Locale, locale) {
 			found = append(found, x)
 		}
 	}

@@ -69,7 +69,8 @@ func Search(v *core.View, in Input) (page Page, err error) {
 	if v.SeesDrafts() {
 		reader = editors
 	}
-	hits, statistics := index.Search(libraryOf(v).indexes(reader, in.Locale), request)
+	indexes := append(libraryOf(v, everyone).indexes(in.Locale), libraryOf(v, reader).indexes(in.Locale)...)
+	hits, statistics := index.Search(indexes, request)
 	if len(hits) > limit {
 		hits = hits[:limit]
 		page.NextCursor, err = core.EncodeCursor(place{checksum, hits[limit-1].Rank, *statistics})
@@ -77,10 +78,10 @@ func Search(v *core.View, in Input) (page Page, err error) {
 	page.Items = make([]Item, len(hits))
 	for i, hit := range hits {
 		e := v.Entry(hit.ID)
-		texts := textsOf(e)
+		text := cmp.Or(everyone.textOf(e), reader.textOf(e))
 		page.Items[i] = Item{
 			Collection: e.Collection, ID: e.ID, Slug: core.OrNull(e.Slug), Locale: e.Locale, Status: v.StatusOf(e),
-			Title: v.Collection(e.Collection).Title(cmp.Or(texts[everyone], texts[reader]).Fields), Snippet: hit.Snippet(), Score: hit.Score.Float(),
+			Title: v.Collection(e.Collection).Title(text.Fields), Snippet: hit.Snippet(), Score: hit.Score.Float(),
 		}
 	}
 	return page, err

@@ -24,7 +24,10 @@ func KeepWarm(ctx context.Context, site *core.Site) {
 		case <-moved:
 			continue
 		default:
-			saveLibrary(site, libraryOfLive(site, site.Live()))
+			live := site.Live()
+			for _, who := range audiences {
+				saveLibrary(site, libraryOfLive(site, live, who))
+			}
 		}
 		select {
 		case <-ctx.Done():

@@ -29,8 +29,14 @@ type use struct {
 	lastDoc int32
 }
 
-func newBuilder(locale string) *builder {
-	return &builder{locale: locale, numberOf: map[string]int{}, spellings: map[string]int{}}
+// newBuilder makes room at once for the words of a small segment, which a search may be waiting for.
+func newBuilder(locale string, docs int) *builder {
+	const wordsPerDoc, mostRoom = 160, 2048
+	room := min(docs*wordsPerDoc, mostRoom)
+	return &builder{
+		locale: locale, docs: make([]doc, 0, docs), numberOf: make(map[string]int, room), spellings: make(map[string]int, room),
+		words: make([]string, 0, room), stems: make([]string, 0, room), uses: make([]use, 0, room),
+	}
 }
 
 func (b *builder) number(word string, stem func() string) int {
@@ -120,7 +126,7 @@ func (b *builder) finish() part {
 	for word, was := range order {
 		final[was], spelled[word], stems[word] = word, b.words[was], b.stems[was]
 	}
-	s := &segment{name: rand.Text(), docs: exact(b.docs), byID: upTo(len(b.docs))}
+	s := &segment{name: rand.Text(), docs: b.docs, byID: upTo(len(b.docs))}
 	s.words, s.stems = newDictionary(spelled), newDictionary(stems)
 	slices.SortFunc(s.docs, func(x, y doc) int { return cmp.Or(cmp.Compare(x.length, y.length), strings.Compare(x.id, y.id)) })
 	slices.SortFunc(s.byID, func(x, y uint32) int { return strings.Compare(s.docs[x].id, s.docs[y].id) })

@@ -57,7 +57,7 @@ func (x Index) build(documents []Document) []part {
 		}
 	}
 	return parallel.MapLarge(batches, func(batch []Document) part {
-		b := newBuilder(x.Locale)
+		b := newBuilder(x.Locale, len(batch))
 		for _, d := range batch {
 			b.add(d)
 		}

@@ -24,7 +24,11 @@ func startMerge(locale string, parts []part) {
 		parts[i].merge = m
 	}
 	go func() {
-		b := newBuilder(locale)
+		docs := 0
+		for _, p := range m.from {
+			docs += p.count
+		}
+		b := newBuilder(locale, docs)
 		for _, p := range m.from {
 			b.absorb(p)
 		}
