@@ -10,10 +10,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/setup"
 	"github.com/galley-cms/galley/fixtures"
 	"github.com/galley-cms/galley/repo/gittest"
@@ -95,11 +98,20 @@ func (s *Site) Skip(d time.Duration) { s.ahead.Add(int64(d)) }
 // Head returns the commit of the live branch.
 func (s *Site) Head() string { return s.Git("rev-parse", s.App.Site.Branch) }
 
-// Settle waits until the site has noticed what a person has done with Git.
+// Settle waits until the site has noticed what a person has done to the live branch and to those of changes.
 func (s *Site) Settle() {
 	s.T.Helper()
-	head := s.Head()
-	gittest.Eventually(s.T, "the site notices the commit", func() bool { return s.App.Site.Live().State.Head().String() == head })
+	site := s.App.Site
+	gittest.Eventually(s.T, "the site notices the commits", func() bool {
+		stored := s.Git("for-each-ref", "--format=%(refname:lstrip=2) %(objectname)",
+			"refs/heads/"+site.Branch, "refs/heads/"+core.ChangesFolder)
+		var known []string
+		for name, state := range site.Branches() {
+			known = append(known, name+" "+state.Head().String())
+		}
+		slices.Sort(known)
+		return strings.Join(known, "\n") == stored
+	})
 }
 
 // NodeDir returns the folder of the tests' Node scripts, on the terms of [gittest.Need].
