@@ -8,6 +8,8 @@ import (
 	"runtime/debug"
 	"slices"
 	"time"
+
+	"github.com/VictoriaMetrics/metrics"
 )
 
 const (
@@ -168,3 +170,9 @@ func (w *writer) plan(b *batch, next *write) {
 		b.branches = tx.branches
 	}
 }
+
+// The process's counts of what its writers do.
+var (
+	batchWrites  = metrics.NewPrometheusHistogramExt("galley_batch_writes", []float64{1, 2, 4, 8, 16, 32, 64, 128})
+	savedCommits = metrics.NewCounter("galley_commits_total")
+)

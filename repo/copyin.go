@@ -1,7 +1,6 @@
 package repo
 
 import (
-	"errors"
 	"path/filepath"
 
 	"github.com/galley-cms/galley/repo/disk"
@@ -15,18 +14,12 @@ func (r *Repo) CopyIn(from, name string) error {
 	if err != nil {
 		return err
 	}
-	staged, err := r.scratch.StageStream(file, file.Size, 0o666)
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = r.scratch.Sync(staged)
-	}
+	defer file.Close()
+	staged, err := r.scratch.StageStream(0o666, file.CopyTo)
 	if err == nil {
-		err = r.scratch.Place(staged, filepath.Join(r.dir.Common, name))
+		err = r.scratch.Keep(staged, filepath.Join(r.dir.Common, name), r.dir.Common)
 	}
-	if err != nil {
-		r.scratch.Discard(staged)
-		return &StorageError{Err: err}
-	}
-	return asStorageError(r.scratch.Sync(disk.Upwards(filepath.Dir(filepath.Join(r.dir.Common, name)), r.dir.Common)...))
+	return asStorageError(err)
 }
 
 // Disk takes all of the repository's writes.

@@ -3,6 +3,7 @@ package repo
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,16 +57,16 @@ func (r *repacker) startIfDue(passing []string) {
 // repack has Git write the objects of the named packs as one, since it finds
 // deltas between trees that were written far apart.
 func (r *repacker) repack(ctx context.Context, names []string) error {
-	started := func(git *os.Process) {
+	git := gitcommand.New(ctx, "--git-dir", r.dir.Own, "pack-objects", "--stdin-packs", "--delta-base-offset",
+		"--threads=1", "--window=4", "--quiet", filepath.Join(r.store.PackDir(), "pack"))
+	git.Stdin = strings.NewReader(strings.Join(names, ".pack\n") + ".pack\n")
+	out, err := gitcommand.Output(git, func(git *os.Process) {
 		if len(names) < manyPacks {
 			gitcommand.Yield(git)
 		}
-	}
-	out, err := r.git(ctx, started, strings.Join(names, ".pack\n")+".pack\n",
-		"pack-objects", "--stdin-packs", "--delta-base-offset", "--threads=1", "--window=4", "--quiet",
-		filepath.Join(r.store.PackDir(), "pack"))
+	})
 	if err != nil {
-		return err
+		return fmt.Errorf("git pack-objects: %w", err)
 	}
 	if err := r.scratch.Sync(r.store.PackDir()); err != nil {
 		return err

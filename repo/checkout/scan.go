@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/galley-cms/galley/repo/gitdir"
+	"github.com/galley-cms/galley/repo/gitindex"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/parallel"
 )
@@ -168,4 +170,9 @@ func (s *scan) tracks(folder string) bool {
 func (s *scan) skips(folder string) bool {
 	nested, _ := s.checkout.lstat(folder + "/.git") // an unreadable folder is reported when it is read
 	return nested != nil || s.ignores(folder, true)
+}
+
+// Unindexed returns a working tree for scans only, which do without its index: they read each file that they come to.
+func Unindexed(dir *gitdir.Dir) *Checkout {
+	return &Checkout{dir: &gitdir.Writer{Dir: dir}, index: gitindex.Empty("")}
 }

@@ -159,7 +159,7 @@ func (f *fileUpdate) stage(scratch *disk.Scratch, to *history.State, makesLinks 
 	if data, held := blob.Held(); held {
 		f.staged, err = scratch.Stage(data, f.permissions())
 	} else {
-		f.staged, err = scratch.StageStream(blob, blob.Size, f.permissions())
+		f.staged, err = scratch.StageStream(f.permissions(), blob.CopyTo)
 	}
 	return errors.Join(err, blob.Close())
 }

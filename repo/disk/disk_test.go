@@ -2,6 +2,7 @@ package disk
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -60,13 +61,19 @@ func TestScratchPlacesWholeFilesAndLeavesNone(t *testing.T) {
 	scratch, err := NewScratch(OS{}, filepath.Join(dir, "tmp"))
 	must(t, err)
 	text, target := strings.Repeat("moss", ChunkSize/2+1), filepath.Join(dir, "new/folder/a")
-	staged, err := scratch.StageStream(strings.NewReader(text), int64(len(text)), 0o666)
-	must(t, errors.Join(err, scratch.Place(staged, target)))
+	writing := func(size int) func(io.Writer) error {
+		return func(to io.Writer) error {
+			_, err := io.CopyN(to, strings.NewReader(text), int64(size))
+			return err
+		}
+	}
+	staged, err := scratch.StageStream(0o666, writing(len(text)))
+	must(t, errors.Join(err, scratch.Keep(staged, target, dir)))
 	if read(target) != text {
 		t.Error("the stream was not stored whole")
 	}
 	must(t, scratch.Replace(target, []byte("next"), true))
-	if _, err := scratch.StageStream(strings.NewReader(text), int64(len(text))+1, 0o666); err == nil {
+	if _, err := scratch.StageStream(0o666, writing(len(text)+1)); err == nil {
 		t.Error("a short stream was staged")
 	}
 	if left, _ := os.ReadDir(scratch.dir); len(left) > 0 || read(target) != "next" {

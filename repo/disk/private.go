@@ -1,9 +1,7 @@
 package disk
 
 import (
-	"bufio"
 	"crypto/rand"
-	"errors"
 	"io"
 	"io/fs"
 	"path/filepath"
@@ -47,29 +45,15 @@ func (p Private) Receive(write func(io.Writer) (name string, _ error)) error {
 		return err
 	}
 	staged := p.Path("arriving-" + rand.Text())
-	name, err := p.stage(staged, write)
-	if err == nil {
-		err = p.disk.Rename(staged, p.Path(name))
-	}
+	var name string
+	err := stream(p.disk, staged, 0o600, func(to io.Writer) (err error) {
+		name, err = write(to)
+		return err
+	})
 	if err != nil {
-		return errors.Join(err, RemoveIfThere(p.disk, staged))
+		return err
 	}
-	return p.disk.Sync(Upwards(p.Dir, p.lasting)...)
-}
-
-func (p Private) stage(path string, write func(io.Writer) (string, error)) (string, error) {
-	if err := p.disk.WriteFile(path, nil, 0o600); err != nil {
-		return "", err
-	}
-	file := bufio.NewWriterSize(Appender(p.disk, path), 64<<10)
-	name, err := write(file)
-	if err == nil {
-		err = file.Flush()
-	}
-	if err != nil {
-		return "", err
-	}
-	return name, p.disk.Sync(path)
+	return keep(p.disk, staged, p.Path(name), p.lasting)
 }
 
 // SyncAll makes durable whatever other programs have written in p.

@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"bufio"
 	"errors"
 	"io"
 	"io/fs"
@@ -46,31 +47,29 @@ func (s *Scratch) Stage(data []byte, perm fs.FileMode) (string, error) {
 }
 
 // ChunkSize is how much of a large file is in memory at a time.
-const ChunkSize = 1 << 20
+const ChunkSize = 256 << 10
 
-// StageStream is Stage for the size bytes that content gives. It writes whole
-// chunks, so a power cut can cut the file short only at the end of a sector.
-func (s *Scratch) StageStream(content io.Reader, size int64, perm fs.FileMode) (string, error) {
-	chunk := make([]byte, min(size, ChunkSize))
-	if _, err := io.ReadFull(content, chunk); err != nil {
-		return "", err
-	}
-	path, err := s.Stage(chunk, perm)
-	for left := size - ChunkSize; err == nil && left > 0; left -= ChunkSize {
-		chunk = chunk[:min(left, ChunkSize)]
-		_, err = io.ReadFull(content, chunk)
-		if err == nil {
-			err = s.WriteAt(path, End, chunk)
-		}
-		if err != nil {
-			s.Discard(path)
-		}
-	}
-	return path, err
+// StageStream is Stage for what write writes, which is never whole in memory.
+func (s *Scratch) StageStream(perm fs.FileMode, write func(io.Writer) error) (string, error) {
+	path := s.Name()
+	return path, stream(s, path, perm, write)
 }
 
-// Appender returns a writer that adds to the file at path.
-func Appender(d Disk, path string) io.Writer { return appender{d, path} }
+// stream makes a file of what write writes, or leaves none.
+func stream(d Disk, path string, perm fs.FileMode, write func(io.Writer) error) error {
+	file := bufio.NewWriterSize(appender{d, path}, ChunkSize)
+	err := d.WriteFile(path, nil, perm)
+	if err == nil {
+		err = write(file)
+	}
+	if err == nil {
+		err = file.Flush()
+	}
+	if err != nil {
+		return errors.Join(err, RemoveIfThere(d, path))
+	}
+	return nil
+}
 
 type appender struct {
 	disk Disk
@@ -87,6 +86,20 @@ func (a appender) Write(data []byte) (int, error) {
 // Place renames a staged file to path, making its folder if need be.
 func (s *Scratch) Place(staged, path string) error {
 	return InFolder(s, path, func() error { return s.Rename(staged, path) })
+}
+
+// Keep is Place that survives a power cut, if the folder top does. After a failure the staged file is gone.
+func (s *Scratch) Keep(staged, path, top string) error { return keep(s, staged, path, top) }
+
+func keep(d Disk, staged, path, top string) error {
+	err := d.Sync(staged)
+	if err == nil {
+		err = InFolder(d, path, func() error { return d.Rename(staged, path) })
+	}
+	if err != nil {
+		return errors.Join(err, RemoveIfThere(d, staged))
+	}
+	return d.Sync(Upwards(filepath.Dir(path), top)...)
 }
 
 // Replace puts data at path in one step. If durable is set, a power cut leaves

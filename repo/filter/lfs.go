@@ -71,21 +71,13 @@ func (l LFS) Add(content *odb.Blob) ([]byte, error) {
 	if content.Size == 0 {
 		return []byte{}, nil
 	}
-	staged := l.Scratch.Name()
-	pointer, err := PointerTo(io.TeeReader(content, disk.Appender(l.Scratch, staged)))
-	if err == nil {
-		err = l.Scratch.Sync(staged)
-	}
-	if err == nil {
-		err = l.Scratch.Place(staged, l.path(pointer))
-	}
+	var pointer []byte
+	staged, err := l.Scratch.StageStream(0o666, func(to io.Writer) (err error) {
+		pointer, err = PointerTo(io.TeeReader(content, to))
+		return err
+	})
 	if err != nil {
-		l.Scratch.Discard(staged)
 		return nil, err
 	}
-	var folders []string
-	for folder := filepath.Dir(l.path(pointer)); len(folders) < 5; folder = filepath.Dir(folder) { // up to .git, any of which may be new
-		folders = append(folders, folder)
-	}
-	return pointer, l.Scratch.Sync(folders...)
+	return pointer, l.Scratch.Keep(staged, l.path(pointer), filepath.Dir(filepath.Dir(l.Dir)))
 }

@@ -3,7 +3,6 @@
 package foreign
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os/exec"
@@ -50,21 +49,11 @@ func (g *Git) command(ctx context.Context, args ...string) *exec.Cmd {
 
 // Run returns a command's output, without its last line break.
 func (g *Git) Run(ctx context.Context, args ...string) (string, error) {
-	var complaints bytes.Buffer
-	cmd := g.command(ctx, args...)
-	cmd.Stderr = &complaints
-	out, err := cmd.Output()
+	out, err := gitcommand.Output(g.command(ctx, args...), nil)
 	if err != nil {
-		return "", fmt.Errorf("git %s: %w", args[0], withComplaints(err, &complaints))
+		return "", fmt.Errorf("git %s: %w", args[0], err)
 	}
-	return strings.TrimSuffix(string(out), "\n"), nil
-}
-
-func withComplaints(err error, complaints *bytes.Buffer) error {
-	if complaints.Len() == 0 {
-		return err
-	}
-	return fmt.Errorf("%w: %s", err, strings.Join(strings.Fields(complaints.String()), " "))
+	return strings.TrimSuffix(out, "\n"), nil
 }
 
 // Edited returns the paths at which the working tree or the index differs from HEAD.
@@ -146,7 +135,7 @@ func (g *Git) read(id string, use func(plumbing.ObjectType, *odb.Blob) error) (e
 	err = g.objects.read(id, use)
 	if err != nil {
 		g.objects.close()
-		err = fmt.Errorf("git cat-file: %w", withComplaints(err, &g.objects.complaints))
+		err = fmt.Errorf("git cat-file: %w", gitcommand.WithComplaints(err, &g.objects.complaints))
 		g.objects = nil
 	}
 	return err

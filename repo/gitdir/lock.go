@@ -86,7 +86,7 @@ func (w *Writer) HoldsIndex() bool { return isMark(w.IndexFile() + ".lock") }
 // UnlockAll lets go of the locks that a crash left.
 func (w *Writer) UnlockAll() error {
 	files := []string{w.IndexFile(), w.packedFile()}
-	for _, name := range w.looseNames("") {
+	for _, name := range looseNames(w.BranchFile(""), "") {
 		if branch, isLock := strings.CutSuffix(name, ".lock"); isLock {
 			files = append(files, w.BranchFile(branch))
 		}

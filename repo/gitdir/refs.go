@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -34,7 +36,7 @@ func (d *Dir) packedFile() string { return filepath.Join(d.Common, "packed-refs"
 func (d *Dir) Branch(name string) (plumbing.Hash, error) {
 	text, err := os.ReadFile(d.BranchFile(name))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.EISDIR) || errors.Is(err, syscall.ENOTDIR) {
-		packed, err := d.packedBranches()
+		packed, err := d.packedRefs(branchPrefix)
 		return packed[name], err
 	} else if err != nil {
 		return plumbing.ZeroHash, err
@@ -49,12 +51,12 @@ func (d *Dir) Branch(name string) (plumbing.Hash, error) {
 func (d *Dir) Branches(folder string) (map[string]plumbing.Hash, error) {
 	found := map[string]plumbing.Hash{}
 	// Loose first: `git pack-refs` writes the packed file before it removes them.
-	for _, name := range d.looseNames(folder) {
+	for _, name := range looseNames(d.BranchFile(""), folder) {
 		if h, err := d.Branch(name); err == nil && !h.IsZero() && CheckBranchName(name) == nil {
 			found[name] = h
 		}
 	}
-	packed, err := d.packedBranches()
+	packed, err := d.packedRefs(branchPrefix)
 	for name, h := range packed {
 		if _, loose := found[name]; !loose && strings.HasPrefix(name, folder) {
 			found[name] = h
@@ -63,13 +65,24 @@ func (d *Dir) Branches(folder string) (map[string]plumbing.Hash, error) {
 	return found, err
 }
 
-// looseNames lists the files below a folder of branches, locks included.
-func (d *Dir) looseNames(folder string) []string {
-	entries, _ := os.ReadDir(d.BranchFile(folder)) // Git removes the folder when it is empty
-	var names []string
+// RemoteBranches lists the branches that were fetched from any remote, without the remote's name.
+func (d *Dir) RemoteBranches() (names []string) {
+	const prefix = "refs/remotes/"
+	packed, _ := d.packedRefs(prefix) // Branches reports a file that cannot be read
+	for _, ref := range slices.AppendSeq(looseNames(filepath.Join(d.Common, prefix), ""), maps.Keys(packed)) {
+		if _, name, found := strings.Cut(ref, "/"); found {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// looseNames lists the files below a folder of refs in root, locks included.
+func looseNames(root, folder string) (names []string) {
+	entries, _ := os.ReadDir(filepath.Join(root, folder)) // Git removes the folder when it is empty
 	for _, e := range entries {
 		if e.IsDir() {
-			names = append(names, d.looseNames(folder+e.Name()+"/")...)
+			names = append(names, looseNames(root, folder+e.Name()+"/")...)
 		} else {
 			names = append(names, folder+e.Name())
 		}
@@ -77,14 +90,15 @@ func (d *Dir) looseNames(folder string) []string {
 	return names
 }
 
-func (d *Dir) packedBranches() (map[string]plumbing.Hash, error) {
+// packedRefs returns those that start with prefix, by the rest of their names.
+func (d *Dir) packedRefs(prefix string) (map[string]plumbing.Hash, error) {
 	text, err := os.ReadFile(d.packedFile())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	found := map[string]plumbing.Hash{}
 	for line := range strings.Lines(string(text)) {
-		if id, name, isBranch := strings.Cut(strings.TrimSpace(line), " "+branchPrefix); isBranch {
+		if id, name, hasPrefix := strings.Cut(strings.TrimSpace(line), " "+prefix); hasPrefix {
 			found[name] = plumbing.NewHash(id)
 		}
 	}

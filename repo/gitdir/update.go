@@ -102,7 +102,7 @@ func (w *Writer) unpack(branch string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, w.Unlock(w.packedFile())) }()
-	packed, err := w.packedBranches()
+	packed, err := w.packedRefs(branchPrefix)
 	if _, isPacked := packed[branch]; err != nil || !isPacked {
 		return err
 	}

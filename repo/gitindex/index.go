@@ -4,10 +4,13 @@ package gitindex
 
 import (
 	"crypto/sha1"
+	"encoding/binary"
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
+	"slices"
 	"sort"
 	"time"
 
@@ -119,7 +122,7 @@ func (x *Index) Len() int { return len(x.starts) }
 func (x *Index) Write(changes map[string]Entry, scratch *disk.Scratch, locate func(path string) string) error {
 	x.distrustRacyEntries(locate)
 	x.merge(changes)
-	file := append(x.data, x.extensions...) // in the room that merge has left
+	file := append(x.data, x.extensions...)
 	checksum := sha1.Sum(file)
 	x.stamp, x.tree, x.isOwn = Stamp{size: 1}, odb.Hash{}, true // no file's stamp
 	if err := scratch.Replace(x.path, append(file, checksum[:]...), true); err != nil {
@@ -127,6 +130,35 @@ func (x *Index) Write(changes map[string]Entry, scratch *disk.Scratch, locate fu
 	}
 	x.stamp = stampAt(x.path)
 	return nil
+}
+
+// merge copies the entries, with changes made.
+func (x *Index) merge(changes map[string]Entry) {
+	const usualEntry = 160
+	data := make([]byte, headerSize, len(x.data)+usualEntry*len(changes)+len(x.extensions)+sha1.Size)
+	starts, next := make([]uint32, 0, len(x.starts)+len(changes)), 0
+	keepUpTo := func(end int) {
+		shift := len(data) - x.start(next)
+		data = append(data, x.data[x.start(next):x.start(end)]...)
+		for ; next < end; next++ {
+			starts = append(starts, uint32(x.start(next)+shift))
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(changes)) {
+		from, to := x.span(path)
+		keepUpTo(from)
+		next = to
+		if !changes[path].Hash.IsZero() {
+			starts, data = append(starts, uint32(len(data))), appendEntry(data, path, changes[path])
+		}
+	}
+	keepUpTo(len(x.starts))
+	copy(data, "DIRC\x00\x00\x00\x02")
+	if x.extended {
+		data[7] = 3 // the version
+	}
+	binary.BigEndian.PutUint32(data[8:], uint32(len(starts)))
+	x.data, x.starts = data, starts
 }
 
 // distrustRacyEntries clears the stamps of files that changed in the second in

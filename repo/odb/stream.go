@@ -1,7 +1,6 @@
 package odb
 
 import (
-	"bufio"
 	"bytes"
 	"crypto/sha1"
 	"errors"
@@ -49,6 +48,12 @@ func OpenFile(path string) (*Blob, error) {
 func (b *Blob) ReadAll() ([]byte, error) {
 	data, err := readAll(b, uint64(b.Size))
 	return data, errors.Join(err, b.Close())
+}
+
+// CopyTo writes the whole content.
+func (b *Blob) CopyTo(to io.Writer) error {
+	_, err := io.CopyN(to, b, b.Size)
+	return err
 }
 
 // Close releases the stream.
@@ -107,15 +112,16 @@ func HashStream(content io.Reader, size int64) (h Hash, err error) {
 // Add stores the size bytes that content gives as a blob, durably, without
 // holding them in memory. They are not compressed, since large files already are.
 func (s *Store) Add(scratch *disk.Scratch, content io.Reader, size int64) (h Hash, err error) {
-	staged := scratch.Name()
-	file := bufio.NewWriterSize(disk.Appender(scratch, staged), disk.ChunkSize)
-	packed, _ := zlib.NewWriterLevel(file, zlib.NoCompression) // fails only for an unknown level
-	_, err = packed.Write(header(plumbing.BlobObject, size))
-	if err == nil {
-		h, err = HashStream(io.TeeReader(io.LimitReader(content, size), packed), size)
-	}
+	staged, err := scratch.StageStream(0o666, func(to io.Writer) error {
+		packed, _ := zlib.NewWriterLevel(to, zlib.NoCompression) // fails only for an unknown level
+		_, err := packed.Write(header(plumbing.BlobObject, size))
+		if err == nil {
+			h, err = HashStream(io.TeeReader(io.LimitReader(content, size), packed), size)
+		}
+		return errors.Join(err, packed.Close())
+	})
 	path := loosePath(s.dirs[0], h)
-	if err = errors.Join(err, packed.Close(), file.Flush()); err == nil {
+	if err == nil {
 		err = scratch.Sync(staged)
 	}
 	if err == nil {

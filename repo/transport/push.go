@@ -57,3 +57,8 @@ func (r *Remote) push(ctx context.Context, refspec string, options ...string) er
 	}
 	return err
 }
+
+// TryPush goes as far in making a branch as the remote's check of credentials, and sends nothing.
+func (r *Remote) TryPush(ctx context.Context, branch string, to odb.Hash) error {
+	return r.push(ctx, to.String()+":refs/heads/"+branch, "--dry-run")
+}

@@ -121,3 +121,26 @@ func (r *Remote) Heads(ctx context.Context) (map[string]odb.Hash, error) {
 	}
 	return heads, err
 }
+
+// PushLarge uploads the Git LFS files of a commit, as the pre-push hook would. It needs git-lfs.
+func (r *Remote) PushLarge(ctx context.Context, commit odb.Hash) error {
+	_, err := r.git(ctx, "lfs", "push", "--", r.Address, commit.String())
+	return err
+}
+
+// FetchLarge downloads the Git LFS files of a commit. It needs git-lfs.
+func (r *Remote) FetchLarge(ctx context.Context, commit odb.Hash) error {
+	_, err := r.git(ctx, "lfs", "fetch", "--", r.Address, commit.String())
+	return err
+}
+
+// List returns the commit of each branch that the remote has now. It fetches nothing.
+func (r *Remote) List(ctx context.Context) (map[string]string, error) {
+	out, err := r.git(ctx, "ls-remote", "--heads", "--", r.Address)
+	heads := map[string]string{}
+	for line := range strings.Lines(out) {
+		id, branch, _ := strings.Cut(strings.TrimSpace(line), "\trefs/heads/")
+		heads[branch] = id
+	}
+	return heads, err
+}

@@ -17,10 +17,10 @@ const onlyForPeople = "it keeps a second replay from undoing what a person has d
 
 // spareSyncs are those that no story misses, and why.
 var spareSyncs = map[string]string{
-	"content.(*Site).MarkFormat in disk.Private.Receive": "a mark that is lost is made again at the next start",
-	"odb.(*Store).InstallDurably #2":                     "the journal stays until the checkpoint has synced that folder again",
-	"journal.(*Journal).Clear":                           onlyForPeople,
-	"journal.(*Journal).erase":                           onlyForPeople,
+	"content.(*Site).MarkFormat in disk.keep": "a mark that is lost is made again at the next start",
+	"odb.(*Store).InstallDurably #2":          "the journal stays until the checkpoint has synced that folder again",
+	"journal.(*Journal).Clear":                onlyForPeople,
+	"journal.(*Journal).erase":                onlyForPeople,
 }
 
 // incidental is what changes in a sync's name with any edit: the numbers of lines and closures.

@@ -2,9 +2,12 @@
 package gitcommand
 
 import (
+	"bytes"
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"time"
 )
 
@@ -18,4 +21,26 @@ func New(ctx context.Context, args ...string) *exec.Cmd {
 	cmd.Env, cmd.WaitDelay = append(os.Environ(), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C"), time.Second
 	cmd.Env = append(cmd.Env, "GIT_DEFAULT_REF_FORMAT=files", "GIT_DEFAULT_HASH=sha1")
 	return cmd
+}
+
+// Output runs a command, and calls started, if set, with its process. Its error has Git's complaints, on one line.
+func Output(cmd *exec.Cmd, started func(*os.Process)) (string, error) {
+	var out, complaints bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &out, &complaints
+	err := cmd.Start()
+	if err == nil && started != nil {
+		started(cmd.Process)
+	}
+	if err == nil {
+		err = cmd.Wait()
+	}
+	return out.String(), WithComplaints(err, &complaints)
+}
+
+// WithComplaints adds to a command's error, if it has one, what the command wrote to its standard error.
+func WithComplaints(err error, complaints *bytes.Buffer) error {
+	if err == nil || complaints.Len() == 0 {
+		return err
+	}
+	return fmt.Errorf("%w: %s", err, strings.Join(strings.Fields(complaints.String()), " "))
 }
