@@ -61,3 +61,15 @@ var replaced = sync.OnceValue(func() chan<- int {
 	}
 	return files
 })
+
+// spreadFolders asks for the new folders in dir to lie far apart, as `chattr +T` does. Only ext4 takes the hint.
+func spreadFolders(dir string) {
+	const topFolder = 0x20000
+	_ = flush(dir, func(folder int) error {
+		flags, err := unix.IoctlGetUint32(folder, unix.FS_IOC_GETFLAGS)
+		if err != nil || flags&topFolder != 0 {
+			return err
+		}
+		return unix.IoctlSetPointerInt(folder, unix.FS_IOC_SETFLAGS, int(flags|topFolder))
+	})
+}

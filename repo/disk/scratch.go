@@ -15,8 +15,8 @@ import (
 // them in place, so that no reader ever sees half of one.
 type Scratch struct {
 	Disk
-	dir  string
-	last atomic.Int64
+	dir          string
+	last, staged atomic.Int64
 }
 
 // NewScratch makes dir, or empties it of what a crash left there.
@@ -24,9 +24,12 @@ func NewScratch(d Disk, dir string) (*Scratch, error) {
 	if err := d.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	left, err := os.ReadDir(dir)
-	for _, entry := range left {
-		err = errors.Join(err, d.Remove(filepath.Join(dir, entry.Name())))
+	var err error
+	for _, pattern := range []string{"*/*", "*"} {
+		left, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are well formed
+		for _, name := range left {
+			err = errors.Join(err, d.Remove(filepath.Join(dir, name)))
+		}
 	}
 	return &Scratch{Disk: d, dir: dir}, err
 }
@@ -38,8 +41,8 @@ func (s *Scratch) Name() string {
 
 // Stage writes data to a new file and returns its path.
 func (s *Scratch) Stage(data []byte, perm fs.FileMode) (string, error) {
-	path := s.Name()
-	if err := s.WriteFile(path, data, perm); err != nil {
+	path := s.spreadName()
+	if err := InFolder(s, path, func() error { return s.WriteFile(path, data, perm) }); err != nil {
 		s.Discard(path)
 		return "", err
 	}
