@@ -15,11 +15,18 @@ import (
 
 // Stored returns the stored values of a text, with its body as a field.
 func Stored(c *schema.Collection, doc *codec.Document) value.Object {
-	stored := append(make(value.Object, 0, len(doc.Fields)+1), doc.Fields...)
-	for i, m := range stored {
-		stored[i].Value = asTyped(c, doc, m)
+	return storedOnly(c, doc, func(string) bool { return true })
+}
+
+// storedOnly is Stored for the keys that are wanted. A body that is not wanted is not read.
+func storedOnly(c *schema.Collection, doc *codec.Document, isWanted func(key string) bool) value.Object {
+	stored := make(value.Object, 0, len(doc.Fields)+1)
+	for _, m := range doc.Fields {
+		if isWanted(m.Key) {
+			stored = append(stored, value.Member{Key: m.Key, Value: asTyped(c, doc, m)})
+		}
 	}
-	if !doc.HasBody() || !inBody(c, doc, c.Body) {
+	if !doc.HasBody() || !inBody(c, doc, c.Body) || !isWanted(c.Body) {
 		return stored
 	}
 	return append(stored, value.Member{Key: c.Body, Value: doc.Body()})
@@ -64,7 +71,7 @@ func (p presenter) returns(key string) bool {
 // data returns a text of an entry in the form that tools return.
 func (p presenter) data(e *snapshot.Entry, doc *codec.Document) value.Object {
 	c := p.Collection(e.Collection)
-	stored := slices.DeleteFunc(Stored(c, doc), func(m value.Member) bool { return !p.returns(m.Key) })
+	stored := storedOnly(c, doc, p.returns)
 	data, _ := c.MapValues(stored, p.BlockType, func(_ string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
 		return p.presented(f, v, e.Locale), nil
 	}, convertedTypes...)

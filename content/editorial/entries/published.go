@@ -1,7 +1,6 @@
 package entries
 
 import (
-	"slices"
 	"time"
 
 	"github.com/galley-cms/galley/content/core"
@@ -23,7 +22,7 @@ type Published struct {
 func PublishedOf(s *snapshot.Snapshot, e *snapshot.Entry) Published {
 	c, p := s.Collection(e.Collection), present(&core.View{Snapshot: s}, e.Collection, Format{}, nil)
 	published := Published{
-		Stored: slices.DeleteFunc(Stored(c, e.Live()), func(m value.Member) bool { return !p.returns(m.Key) }),
+		Stored: storedOnly(c, e.Live(), p.returns),
 		Aside:  p.aside(e, e.Live()), At: publishedAt(c, e),
 	}
 	redated := *e
