@@ -89,10 +89,12 @@ func (c *Checkout) staleEntries(committed *odb.Tree) map[string]gitindex.Entry {
 		}
 	}
 	// A missing entry has no stamp to go by. An old index lacks all of the newest write, and nothing else.
+	// So can one after `git rm --cached`, but only a commit notes a tree in it, and only a merge leaves ORIG_HEAD.
+	isOfACommand := !c.index.Tree().IsZero() || c.modified("ORIG_HEAD").After(c.turns.finished)
 	lacksLast := len(c.own.last) > 0 && !slices.ContainsFunc(c.own.last, func(path string) bool { return stale[path].Hash.IsZero() })
 	switch age := time.Since(c.index.Time()); {
 	case isProven:
-	case !lacksLast || c.index.Len()+len(stale) < c.own.count:
+	case !lacksLast || !isOfACommand || c.index.Len()+len(stale) < c.own.count:
 		c.own.checked, c.own.last = c.index, nil
 		return nil
 	case age >= 0 && age < gitdir.SettleTime: // `git reset HEAD~` has yet to move the branch
