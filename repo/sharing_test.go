@@ -166,6 +166,18 @@ func TestStaleIndexFromAMergeIsRepaired(t *testing.T) {
 	gittest.Eventually(t, "the index is repaired", func() bool { return h.Git("--no-optional-locks", "status", "--porcelain") == "" })
 }
 
+func TestUnstagingAllThatTheLastWriteMadeStands(t *testing.T) {
+	h := open(t, gittest.New(t, "a.md", "a"))
+	h.save("b.md", "new")
+	h.Git("rm", "-q", "--cached", "b.md")
+	if err := os.Chtimes(filepath.Join(h.Path, ".git/index"), time.Time{}, time.Now().Add(-time.Second)); err != nil {
+		t.Fatal(err)
+	}
+	h.save("c.md", "new")
+	h.close()
+	h.Expect("D  b.md\n?? b.md", "status", "--porcelain")
+}
+
 func TestPersonCommitsDuringABurst(t *testing.T) {
 	h := open(t, gittest.New(t, "a.md", "a"))
 	var stop atomic.Bool
@@ -181,15 +193,7 @@ func TestPersonCommitsDuringABurst(t *testing.T) {
 		})
 	}
 	for i := range 5 {
-		path := fmt.Sprintf("mine/%d.txt", i)
-		h.Write(path, "mine")
-		gittest.Eventually(t, "the person gets a commit in", func() bool {
-			if _, err := h.Try("add", path); err != nil {
-				return false
-			}
-			_, err := h.Try("commit", "-qm", "Mine")
-			return err == nil
-		})
+		h.CommitAmidWrites("Mine", fmt.Sprintf("mine/%d.txt", i), "mine")
 	}
 	stop.Store(true)
 	wg.Wait()

@@ -58,18 +58,6 @@ func (tr *traffic) write(url string) {
 	}
 }
 
-// commitByHand has a person commit a file of their own, trying until Git lets them.
-func commitByHand(dir gittest.Dir, name string) {
-	dir.Write("notes/"+name, name)
-	gittest.Eventually(dir.T, "the person gets a commit in", func() bool {
-		if _, err := dir.Try("add", "notes"); err != nil {
-			return false
-		}
-		_, err := dir.Try("commit", "-qm", "By hand")
-		return err == nil
-	})
-}
-
 // interrupt stops the server with a signal at a random moment, several times, while
 // clients write and a person commits.
 func interrupt(t *testing.T, signal os.Signal, rounds int) (gittest.Dir, *traffic) {
@@ -84,7 +72,7 @@ func interrupt(t *testing.T, signal os.Signal, rounds int) (gittest.Dir, *traffi
 			wg.Go(func() { tr.write(server.url) })
 		}
 		time.Sleep(time.Duration(random.IntN(100)) * time.Millisecond)
-		commitByHand(dir, fmt.Sprint(round))
+		dir.CommitAmidWrites("By hand", fmt.Sprint("notes/", round), fmt.Sprint(round))
 		time.Sleep(time.Duration(50+random.IntN(300)) * time.Millisecond)
 		if err := server.Process.Signal(signal); err != nil {
 			t.Fatal(err)

@@ -80,3 +80,22 @@ func TestScratchPlacesWholeFilesAndLeavesNone(t *testing.T) {
 		t.Errorf("left are %v, and the file is %.20q", left, read(target))
 	}
 }
+
+func TestABusyScratchKeepsFewFoldersAndIsEmptiedAtTheNextStart(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "tmp")
+	scratch, err := NewScratch(OS{}, dir)
+	must(t, err)
+	var staged string
+	for range 10 * filesPerFolder {
+		scratch.Discard(staged)
+		staged, err = scratch.Stage([]byte("moss"), 0o666)
+		must(t, err)
+	}
+	if left, _ := os.ReadDir(dir); len(left) != 2 || read(staged) != "moss" {
+		t.Errorf("left are %v, and the last file is %q", left, read(staged))
+	}
+	_, err = NewScratch(OS{}, dir)
+	if left, _ := os.ReadDir(dir); err != nil || len(left) > 0 {
+		t.Errorf("left are %v, %v", left, err)
+	}
+}

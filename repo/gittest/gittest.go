@@ -91,6 +91,17 @@ func (d Dir) Commit(message string, files ...string) {
 	d.Git("commit", "-qm", message)
 }
 
+// CommitAmidWrites saves and commits one file, trying until Galley's writes leave a gap.
+func (d Dir) CommitAmidWrites(message, path, content string) {
+	d.T.Helper()
+	d.Write(path, content)
+	d.Git("add", path)
+	Eventually(d.T, "the person gets a commit in", func() bool {
+		_, err := d.Try("commit", "-qm", message)
+		return err == nil
+	})
+}
+
 // Clone returns a fresh clone; options go to `git clone`.
 func (d Dir) Clone(options ...string) Dir {
 	d.T.Helper()
