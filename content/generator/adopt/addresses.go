@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -14,6 +15,8 @@ type Summary struct {
 	Entries, Withheld int
 	// Example is the URL of one of them, or "".
 	Example string
+
+	notes []string
 }
 
 // summarise asks the generator about a group's pages, and notes where it has no answer.
@@ -24,30 +27,33 @@ func (s *site) summarise(g *group, built *generator.Site) Summary {
 	}
 	template, _ := g.collection.Template() // the router has parsed it
 	unknown, never := map[string]int{}, map[string]int{}
+	example, now := "", time.Now()
 	for _, d := range g.documents {
 		p := generator.Page{Path: d.file, Fields: d.Fields, Bare: d.Syntax == "", Document: d.Document, Collection: &g.collection}
 		p.Place, _ = template.Match(d.file, s.Locales)
-		address, standing := built.Address(p), built.Standing(p)
-		switch {
-		case standing.Draft:
-		case standing.Withheld(time.Now()) != "":
+		standing := built.Standing(p)
+		if standing.Draft {
+			continue
+		}
+		if standing.Withheld(now) != "" {
 			summary.Withheld++
 			never[standing.Never]++
-		case address.Unknown != "":
-			unknown[address.Unknown]++
-		case address.URL != "":
-			summary.Example = generator.Escaped(address.URL)
+			continue
 		}
+		address := built.Address(p)
+		if address.Unknown != "" {
+			unknown[address.Unknown]++
+		}
+		example = cmp.Or(address.URL, example)
 	}
-	var notes []string
+	summary.Example = generator.Escaped(example)
 	for why, count := range unknown {
-		notes = append(notes, fmt.Sprintf("%d of %s have no URL, so a move leaves no redirect: %s.", count, g.collection.Slug, why))
+		summary.notes = append(summary.notes, fmt.Sprintf("%d of %s have no URL, so a move leaves no redirect: %s.", count, g.collection.Slug, why))
 	}
 	delete(never, "")
 	for why, count := range never {
-		notes = append(notes, fmt.Sprintf("%d of %s are withheld, each because %s.", count, g.collection.Slug, why))
+		summary.notes = append(summary.notes, fmt.Sprintf("%d of %s are withheld, each because %s.", count, g.collection.Slug, why))
 	}
-	slices.Sort(notes)
-	s.Notes = append(s.Notes, notes...)
+	slices.Sort(summary.notes)
 	return summary
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/content/generator/known"
+	"github.com/galley-cms/galley/repo/parallel"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -66,13 +67,16 @@ func Survey(read func(path string) ([]byte, error), paths []string, folder strin
 	for _, file := range s.Paths {
 		plan.Exposures = append(plan.Exposures, known.Exposures(file, s.Text)...)
 	}
-	for _, g := range groups {
-		if len(g.documents) == 0 && g.declared == nil && !g.hasBody() { // such files hold lists, and no entries
-			continue
-		}
+	groups = slices.DeleteFunc(groups, func(g *group) bool {
+		return len(g.documents) == 0 && g.declared == nil && !g.hasBody() // such files hold lists, and no entries
+	})
+	summaries := parallel.MapLarge(groups, func(g *group) Summary {
 		s.infer(g)
-		plan.Collections = append(plan.Collections, g.collection)
-		plan.Summaries[g.collection.Slug] = s.summarise(g, plan.Site)
+		return s.summarise(g, plan.Site)
+	})
+	for i, g := range groups {
+		plan.Collections, plan.Summaries[g.collection.Slug] = append(plan.Collections, g.collection), summaries[i]
+		s.Notes = append(s.Notes, summaries[i].notes...)
 	}
 	slices.SortFunc(plan.Collections, func(a, b schema.Collection) int { return strings.Compare(a.Slug, b.Slug) })
 	plan.Skipped = slices.SortedFunc(slices.Values(s.skipped), func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })

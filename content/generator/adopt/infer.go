@@ -13,7 +13,7 @@ import (
 	"github.com/galley-cms/galley/schema/value"
 )
 
-// infer completes a group's collection from its documents.
+// infer completes a group's collection from its documents. It changes nothing else, so groups can be done side by side.
 func (s *site) infer(g *group) {
 	objects := make([]value.Object, len(g.documents))
 	syntaxes := map[schema.Syntax]int{}

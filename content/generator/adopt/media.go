@@ -2,21 +2,20 @@ package adopt
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/schema"
 )
 
-const imageExtensions = `\.(?i:png|jpe?g|gif|webp|avif|svg)`
+var imageExtensions = strings.Fields(".png .jpg .jpeg .gif .webp .avif .svg")
 
-var (
-	imageName    = regexp.MustCompile(imageExtensions + `$`)
-	imageMention = regexp.MustCompile(imageExtensions + `\b`)
-)
+func isImage(name string) bool {
+	return slices.Contains(imageExtensions, strings.ToLower(path.Ext(name)))
+}
 
 // mediaHabit is a folder of images, and how pages refer to what is in it.
 type mediaHabit struct {
@@ -45,8 +44,15 @@ func (s *site) habitOf(page, reference, folder string) (mediaHabit, bool) {
 
 // imagesIn returns the names of images in a text, wherever they stand.
 func imagesIn(text string) (references []string) {
-	for _, at := range imageMention.FindAllStringIndex(text, -1) {
-		references = append(references, text[strings.LastIndexAny(text[:at[0]], " \t\n\"'(<[=},")+1:at[1]])
+	isInWord := func(r rune) bool {
+		return r <= unicode.MaxASCII && (r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r))
+	}
+	for rest := text; strings.Contains(rest, "."); {
+		dot := len(text) - len(rest) + strings.IndexByte(rest, '.')
+		rest = strings.TrimLeftFunc(text[dot+1:], isInWord)
+		if end := len(text) - len(rest); isImage(text[dot:end]) {
+			references = append(references, text[strings.LastIndexAny(text[:dot], " \t\n\"'(<[=},")+1:end])
+		}
 	}
 	return references
 }
@@ -79,17 +85,22 @@ func (s *site) learnMediaHabit(groups []*group) {
 
 // isImageField reports whether a field holds only images, most of them in the media folder.
 func (s *site) isImageField(g *group, f *schema.Field) bool {
-	texts := g.texts(f.Slug)
-	if f.Type != schema.TypeString || slices.ContainsFunc(texts, func(text string) bool { return !imageName.MatchString(text) }) {
+	if f.Type != schema.TypeString {
 		return false
 	}
-	inLibrary := 0
+	images, inLibrary := 0, 0
 	for _, document := range g.documents {
-		if reference := document.Fields.String(f.Slug); reference != "" {
-			if habit, leads := s.habitOf(document.file, reference, s.Media); leads && habit.Relative == s.References.Relative {
-				inLibrary++
-			}
+		reference := document.Fields.String(f.Slug)
+		if reference == "" {
+			continue
+		}
+		if !isImage(reference) {
+			return false
+		}
+		images++
+		if habit, leads := s.habitOf(document.file, reference, s.Media); leads && habit.Relative == s.References.Relative {
+			inLibrary++
 		}
 	}
-	return 2*inLibrary > len(texts)
+	return 2*inLibrary > images
 }

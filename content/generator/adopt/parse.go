@@ -2,11 +2,9 @@ package adopt
 
 import (
 	"errors"
-	"runtime"
-	"sync"
-	"sync/atomic"
 
 	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/repo/parallel"
 )
 
 func (s *site) read(file string) (*codec.Document, error) {
@@ -32,23 +30,13 @@ func (s *site) parse(groups []*group) {
 		document *codec.Document
 		err      error
 	}
-	var jobs []job
+	var jobs []*job
 	for _, g := range groups {
 		for _, file := range g.files {
-			jobs = append(jobs, job{group: g, file: file})
+			jobs = append(jobs, &job{group: g, file: file})
 		}
 	}
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for n := taken.Add(1); n <= int64(len(jobs)); n = taken.Add(1) {
-				j := &jobs[n-1]
-				j.document, j.err = s.read(j.file)
-			}
-		})
-	}
-	workers.Wait()
+	parallel.Each(jobs, func(j *job) { j.document, j.err = s.read(j.file) })
 	for _, j := range jobs {
 		if j.err != nil {
 			s.skipped = append(s.skipped, unreadable(j.file, j.err))

@@ -23,7 +23,7 @@ func (s *site) recognise() {
 	s.traits = model.Traits()
 	model.Survey(&s.Layout)
 	for _, file := range s.Paths.Under(s.Root) {
-		if schema.FileKind(file) != "" && generator.MatchesAny(s.traits.Files.Settings, file) {
+		if schema.FileKind(file) != "" && !schema.IsMarkdown(file) && generator.MatchesAny(s.traits.Files.Settings, file) {
 			s.settings(file) // which reports one that does not parse
 		}
 	}

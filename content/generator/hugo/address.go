@@ -63,9 +63,9 @@ func (m *model) derivedURL(p *page, kind, permalink string) string {
 		return "/"
 	}
 	isUgly := isTrue(p.Get("uglyURLs")) || isTrue(p.Table.Table("uglyURLs").Get(p.section()))
-	address := path.Clean("/" + permalink)
-	if permalink == "" {
-		address = p.cased(p.spelt)
+	address := p.cased(p.spelt)
+	if permalink != "" {
+		address = path.Clean("/" + permalink)
 	}
 	if permalink == "" && kind == "page" {
 		dir, name := path.Split(address)
@@ -85,7 +85,7 @@ func (m *model) derivedURL(p *page, kind, permalink string) string {
 
 // cased returns a logical path as URLs start from it.
 func (p *page) cased(spelt string) string {
-	if isTrue(p.Get("disablePathToLower")) {
+	if p.keepsCase {
 		return spelt
 	}
 	return normalize(spelt)
@@ -93,6 +93,29 @@ func (p *page) cased(spelt string) string {
 
 // sanitize drops what Hugo allows in no path, and puts one hyphen for spaces that have none beside them.
 func (p *page) sanitize(text string) string {
+	if !isPlain(text) {
+		text = allowedIn(text)
+	}
+	if p.dropsAccents {
+		text = generator.WithoutAccents(text)
+	}
+	if p.keepsCase {
+		return text
+	}
+	return strings.ToLower(text)
+}
+
+// isPlain is a quick test that most paths pass, and none with a character that is not allowed.
+func isPlain(text string) bool {
+	for _, c := range []byte(text) {
+		if (c < 'a' || c > 'z') && (c < '-' || c > '9') && (c < 'A' || c > 'Z') && c != '_' {
+			return false
+		}
+	}
+	return true
+}
+
+func allowedIn(text string) string {
 	var kept strings.Builder
 	needsHyphen := false
 	for i, r := range text {
@@ -107,14 +130,7 @@ func (p *page) sanitize(text string) string {
 			needsHyphen = kept.Len() > 0 && !strings.HasSuffix(kept.String(), "-")
 		}
 	}
-	text = kept.String()
-	if isTrue(p.Get("removePathAccents")) {
-		text = generator.WithoutAccents(text)
-	}
-	if isTrue(p.Get("disablePathToLower")) {
-		return text
-	}
-	return strings.ToLower(text)
+	return kept.String()
 }
 
 // isAllowed takes a character and the text that starts with it.

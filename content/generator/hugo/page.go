@@ -44,16 +44,20 @@ func (m *model) place(file string) *page {
 		return nil
 	}
 	p := &page{file: file, mount: m.mounts[at]}
-	dir, base := path.Split(generator.Relative(p.mount.source, file))
+	inside := generator.Relative(p.mount.source, file)
+	dir, base := path.Split(inside)
 	p.name, p.languageKey = generator.Stem(base), cmp.Or(p.mount.language, m.defaultLanguage)
 	if suffix := strings.ToLower(path.Ext(p.name)); suffix != "" && m.languages[suffix[1:]] != nil {
 		p.name, p.languageKey = generator.Stem(p.name), suffix[1:]
 	}
 	p.language = cmp.Or(m.languages[p.languageKey], m.languages[m.defaultLanguage])
 	if !p.isBranch() && !p.isLeafBundle() {
-		dir += p.name
+		dir = inside[:len(dir)+len(p.name)]
 	}
-	p.spelt = strings.TrimSuffix(path.Join("/", p.mount.section, dir), "/")
+	if p.mount.section != "" {
+		dir = path.Join(p.mount.section, dir)
+	}
+	p.spelt = strings.TrimSuffix("/"+dir, "/")
 	return p
 }
 
@@ -75,11 +79,11 @@ func (p *page) logical() string { return cmp.Or(normalize(p.spelt), "/") }
 
 // section is the first name of the logical path; "" for a page at the top.
 func (p *page) section() string {
-	first, _, isBelow := strings.Cut(p.logical()[1:], "/")
+	first, _, isBelow := strings.Cut(strings.TrimPrefix(p.spelt, "/"), "/")
 	if !isBelow && !p.isBranch() {
 		return ""
 	}
-	return first
+	return normalize(first)
 }
 
 func (m *model) kindOf(p *page) string {

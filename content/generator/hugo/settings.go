@@ -34,6 +34,9 @@ type language struct {
 	// prefix starts its URLs, as in /fr.
 	prefix     string
 	isDisabled bool
+	// keepsCase and dropsAccents say how its URLs are spelt.
+	keepsCase, dropsAccents bool
+
 	zone       *time.Location
 	permalinks []permalink
 	cascade    []cascade
@@ -110,6 +113,7 @@ func (m *model) readLanguage(name string) *language {
 	c := own.Over(m.settings)
 	l := &language{Table: c, zone: generator.Zone(c.Text("timeZone"))}
 	l.permalinks, l.cascade = readPermalinks(c), readCascade(c, "")
+	l.keepsCase, l.dropsAccents = isTrue(c.Get("disablePathToLower")), isTrue(c.Get("removePathAccents"))
 	disables := func(other string) bool { return strings.EqualFold(other, name) }
 	l.isDisabled = isTrue(own.Get("disabled")) || slices.ContainsFunc(c.Names("disableLanguages"), disables)
 	hasOwnHost := own.Get("baseURL") != nil

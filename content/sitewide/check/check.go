@@ -75,8 +75,8 @@ type Checker struct {
 func New() *Checker {
 	return &Checker{rules: []Rule{
 		unreadable, exposures, lostFiles, misshapenData, danglingMenuItems, deadNavigation,
-		eachEntry(sharedSlug), eachEntry(strandedEdits), eachEntry(repeatedKeys), eachEntry(misfits), eachEntry(danglingReferences), eachEntry(sharedValues), eachEntry(missingMedia),
-		eachEntry(sharedURL), BrokenLinks,
+		BrokenLinks,
+		eachEntry(sharedSlug, strandedEdits, repeatedKeys, misfits, danglingReferences, sharedValues, missingMedia, sharedURL),
 	}}
 }
 

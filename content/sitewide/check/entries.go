@@ -25,7 +25,7 @@ func (e suspect) report(isWarning bool, format string, args ...any) {
 	*e.found = append(*e.found, Finding{Warning: isWarning, Path: fileOf(e.Entry), Subject: e.ID, Message: fmt.Sprintf(format, args...)})
 }
 
-func eachEntry(examine func(suspect)) Rule {
+func eachEntry(examinations ...func(suspect)) Rule {
 	return func(s *snapshot.Snapshot, in Scope) (found []Finding) {
 		var suspects []suspect
 		resolver := links.Of(s)
@@ -34,7 +34,11 @@ func eachEntry(examine func(suspect)) Rule {
 				suspects = append(suspects, suspect{e, s, resolver, isBystander, new([]Finding), new(placed)})
 			}
 		})
-		parallel.Each(suspects, examine)
+		parallel.Each(suspects, func(e suspect) {
+			for _, examine := range examinations {
+				examine(e)
+			}
+		})
 		for _, e := range suspects {
 			found = append(found, *e.found...)
 		}

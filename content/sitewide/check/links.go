@@ -40,6 +40,10 @@ func BrokenLinks(s *snapshot.Snapshot, in Scope) []Finding {
 				found = append(found, Finding{Warning: true, Path: e.Path, Line: line, Subject: e.ID, Message: message})
 			}
 		}
+		labels := c.Undefined(e)
+		if len(suspects[e])+len(labels) == 0 {
+			return nil
+		}
 		// A text that is never built by itself is there to be included, and may count on the page that does so.
 		isFragment := s.Generator.Standing(s.Page(e)).Never != ""
 		for _, link := range suspects[e] {
@@ -47,7 +51,7 @@ func BrokenLinks(s *snapshot.Snapshot, in Scope) []Finding {
 				warn(link.Line, c.faultOf(e, link))
 			}
 		}
-		for _, label := range c.Undefined(e) {
+		for _, label := range labels {
 			if !isFragment {
 				warn(label.Line, undefined(label.Target))
 			}
@@ -80,7 +84,7 @@ func (c linkCheck) faultOf(from *snapshot.Entry, link links.Link) string {
 	case !to.Found && c.IsKnowable(from, link):
 		return fmt.Sprintf("The link to %.200q leads to no page or file. Correct it, or remove it.", link.Target)
 	case to.Entry == nil || to.Entry.Working == nil:
-	case !c.IsBuilt(to.Entry, c.now) && c.IsBuilt(from, c.now) && !link.InDraft:
+	case to.Entry != from && !c.IsBuilt(to.Entry, c.now) && c.IsBuilt(from, c.now) && !link.InDraft:
 		if reason := c.Withheld(to.Entry, c.now); reason != "" {
 			return fmt.Sprintf("The link to %.200q leads to a page that is not built: %s. Change that, or remove the link.",
 				link.Target, reason)

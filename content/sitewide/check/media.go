@@ -10,6 +10,7 @@ import (
 	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/format/markup"
+	"github.com/galley-cms/galley/content/sitewide/links"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -21,6 +22,9 @@ func missingMedia(e suspect) {
 		// This mapper cannot fail.
 		_, _ = c.MapValues(entries.Stored(c, doc), e.site.BlockType, func(field string, f *schema.Field, v any) (any, error) {
 			isField := f.Type == schema.TypeImage || f.Type == schema.TypeFile
+			if !isField && field == c.Body && doc == e.File && !slices.ContainsFunc(e.links.In(e.Entry), isEmbedded) {
+				return v, nil // which spares most texts a second scan
+			}
 			for _, address := range e.missingIn(v, isField) {
 				isError := doc == e.Live() && !e.isBystander && (isField || media.IsLibraryAddress(e.site, address))
 				e.reportAt(doc, place{field, address}, !isError,
@@ -31,6 +35,8 @@ func missingMedia(e suspect) {
 		}, schema.TypeImage, schema.TypeFile, schema.TypeMarkdown, schema.TypePortableText)
 	}
 }
+
+func isEmbedded(link links.Link) bool { return link.Form == markup.Embedded }
 
 func (e suspect) missingIn(stored any, isField bool) []string {
 	if address := entries.MediaAddress(stored); isField && e.lacks(address) {

@@ -194,6 +194,7 @@ func (s *Site) inThePast() *Site {
 		return keys
 	}
 	past := *s
+	past.served = s.mayBeServed
 	past.formerNames = sync.OnceValue(func() sorted.Pairs { return snapshot.Holders(s.Snapshot, formerNamesIndex{}, "", keysOf) })
 	return &past
 }

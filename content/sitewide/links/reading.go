@@ -150,7 +150,7 @@ func (s *Site) rootedReadings(w written) (ways []reading) {
 		if s.Generator.Links.ByLogicalPath && w.origin == "" && cut == "" {
 			ways = append(ways, reading{space: byLogical})
 		}
-		ways = append(ways, fromEach(s.served, cut)...)
+		ways = append(ways, fromEach(s.served(), cut)...)
 		for _, root := range s.unaddressed() {
 			for _, way := range asURL {
 				ways = append(ways, reading{space: byFile, cut: way.cut, root: root + way.root})
@@ -211,5 +211,9 @@ func (s *Site) base(r reading, from *snapshot.Entry) (folder string, known bool)
 // full returns the whole name that a reading makes of a path.
 func (s *Site) full(r reading, from *snapshot.Entry, name string) (full string, known bool) {
 	folder, known := s.base(r, from)
-	return rooted(path.Join(folder, strings.TrimPrefix(name, r.cut))), known
+	name = strings.TrimPrefix(name, r.cut)
+	if !strings.HasPrefix(name, "/") {
+		return rooted(folder + "/" + name), known
+	}
+	return rooted(folder + name), known
 }

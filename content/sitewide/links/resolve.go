@@ -40,21 +40,42 @@ func (s *Site) Resolve(from *snapshot.Entry, form markup.Form, target string) Ta
 	case w.path == "":
 		t.Entry, t.Found = from, true
 		return t
-	case w.path[0] == '/' && form <= markup.Guessed && s.Generator.BasePath == "": // most links, which need no list of readings
+	}
+	if w.path[0] == '/' && form <= markup.Guessed && s.Generator.BasePath == "" { // most links, which need no list of readings
 		t.full = rooted(w.path)
 		if s.findPage(&t, from) {
 			return t
 		}
 	}
-	ways := s.readings(form, w)
-	for _, find := range [...]func(*Target, *snapshot.Entry) bool{s.findPage, s.findNear} {
-		for _, t.reading = range ways {
-			var known bool
-			t.full, known = s.full(t.reading, from, w.path)
-			if known && find(&t, from) && (form != markup.Named || t.File != "" && t.rest == "") {
-				return t
-			}
-			t.Entry, t.File, t.Found, t.holder, t.rest = nil, "", false, nil, ""
+	return s.readEachWay(t, from, form)
+}
+
+// readEachWay takes the first reading that names something exactly, else the first that comes near.
+func (s *Site) readEachWay(t Target, from *snapshot.Entry, form markup.Form) Target {
+	ways := s.readings(form, t.written)
+	fulls := make([]string, 0, len(ways))
+	fits := func() bool {
+		if t.Found && (form != markup.Named || t.File != "" && t.rest == "") {
+			return true
+		}
+		t.Entry, t.File, t.Found, t.holder, t.rest = nil, "", false, nil, ""
+		return false
+	}
+	known := ways[:0]
+	for _, way := range ways {
+		full, isKnown := s.full(way, from, t.path)
+		if !isKnown {
+			continue
+		}
+		t.reading, t.full, known, fulls = way, full, append(known, way), append(fulls, full)
+		if s.findPage(&t, from) && fits() {
+			return t
+		}
+	}
+	for i, way := range known {
+		t.reading, t.full = way, fulls[i]
+		if s.findNear(&t, from) && fits() {
+			return t
 		}
 	}
 	return t
@@ -75,13 +96,18 @@ func (s *Site) findPage(t *Target, from *snapshot.Entry) bool {
 
 // atPath returns the entry that has a path, or else the path if another file has it.
 func (s *Site) atPath(file string, from *snapshot.Entry) (*snapshot.Entry, string) {
-	if s.AtFile(file) == nil && s.hasFile(file) {
-		return nil, file
-	}
+	var held *snapshot.Entry
 	for e := range s.WithPath(file) {
 		if e.Path == file && e.Trashed == nil {
-			return e, ""
+			held = e
+			break
 		}
+	}
+	if (held == nil || held.FileRevision() == nil) && s.hasFile(file) && s.AtFile(file) == nil {
+		return nil, file
+	}
+	if held != nil {
+		return held, ""
 	}
 	if s.formerNames != nil {
 		return s.namedIn(s.formerNames(), byFile, "/"+file, from), ""

@@ -21,7 +21,7 @@ type Site struct {
 	// roots are the content folders and those above them, each as "/a/b"; the top is "".
 	roots []string
 	// served are the folders whose files may be at the top of the built site, spelled likewise.
-	served []string
+	served func() []string
 	// names finds entries by [space.key].
 	names func() sorted.Pairs
 	// formerNames, if set, lets entries also answer to the names that they had.
@@ -37,33 +37,55 @@ type namesIndex struct{}
 // Of returns the resolver for a snapshot.
 func Of(snap *snapshot.Snapshot) *Site {
 	s := &Site{Snapshot: snap}
-	add := func(to *[]string, folder string) {
-		if folder = rooted(folder); !slices.Contains(*to, folder) {
-			*to = append(*to, folder)
-		}
-	}
 	for _, folder := range append(slices.Clone(snap.Generator.Content), snap.Config.Folders.Content) {
 		for ; folder != "."; folder = path.Dir(folder) {
-			add(&s.roots, folder)
+			s.roots = withFolder(s.roots, folder)
 		}
 	}
-	add(&s.roots, ".")
-	for _, folder := range snap.Generator.Static {
-		add(&s.served, folder)
-	}
-	for _, below := range [...]string{"static", "public", ".", "assets", "src/pages"} {
-		for _, root := range s.roots {
-			add(&s.served, path.Join(root, below))
-		}
-	}
+	s.roots, s.served = withFolder(s.roots, "."), sync.OnceValue(func() []string {
+		return slices.DeleteFunc(s.mayBeServed(), s.isVacant)
+	})
 	s.names = sync.OnceValue(func() sorted.Pairs { return snapshot.Holders(snap, namesIndex{}, "", s.keysOf) })
 	s.unaddressed, s.hosts = sync.OnceValue(s.findUnaddressed), sync.OnceValue(s.readHosts)
 	return s
 }
 
+func withFolder(folders []string, folder string) []string {
+	if slices.Contains(folders, rooted(folder)) {
+		return folders
+	}
+	return append(folders, rooted(folder))
+}
+
+func (s *Site) mayBeServed() (folders []string) {
+	for _, folder := range s.Generator.Static {
+		folders = withFolder(folders, folder)
+	}
+	for _, below := range [...]string{"static", "public", ".", "assets", "src/pages"} {
+		for _, root := range s.roots {
+			folders = withFolder(folders, path.Join(root, below))
+		}
+	}
+	return folders
+}
+
+// isVacant reports whether no file is in a folder, or waits to be.
+func (s *Site) isVacant(folder string) bool {
+	if folder == "" {
+		return false
+	}
+	for range s.Below(folder[1:]) {
+		return false
+	}
+	return !s.hasFolder(folder[1:]) && !s.hasFolder(snapshot.Shelf+folder[1:])
+}
+
 // rooted spells a path of the repository as a name.
 func rooted(file string) string {
-	if name := path.Join("/", file); name != "/" {
+	if !strings.HasPrefix(file, "/") {
+		file = "/" + file
+	}
+	if name := path.Clean(file); name != "/" {
 		return name
 	}
 	return ""
