@@ -211,6 +211,18 @@ func (s *Setup) RedirectKey(c *schema.Collection) string {
 // RedirectRoot returns what the generator puts before each redirect of a page that is at url.
 func (s *Site) RedirectRoot(p Page, url string) string { return s.model.RedirectRoot(p, url) }
 
+// RedirectFrom returns the URL that a page at url means by one of the redirects that it lists.
+func (s *Site) RedirectFrom(p Page, url, listed string) string {
+	if !s.Redirects.PageRelative || strings.HasPrefix(listed, "/") || url == "" {
+		return s.RedirectRoot(p, url) + "/" + strings.TrimPrefix(listed, "/")
+	}
+	from := path.Join("/", path.Dir(strings.TrimSuffix(url, "/")), listed)
+	if path.Ext(from) != ".html" {
+		return strings.TrimSuffix(from, "/") + "/"
+	}
+	return from
+}
+
 // Key returns the standard front matter key that a name stands for.
 func (s *Setup) Key(name string) (key Key, isStandard bool) {
 	at := slices.IndexFunc(s.Keys, func(k Key) bool {

@@ -53,6 +53,8 @@ type Links struct {
 	ByFile bool
 	// ByLogicalPath, ByPostName and ByDocumentID are set if pages have those [Names].
 	ByLogicalPath, ByPostName, ByDocumentID bool
+	// Hooked is set if a template may be handed each link, and AsWritten if surely nothing makes a URL of a path.
+	Hooked, AsWritten bool
 	// NeedBase is set if the generator leaves an address such as /a.png as it is, so that it has to start with the BasePath.
 	NeedBase bool
 	// LocaleFallback is set if a page without a translation is also built under each other locale.
@@ -75,6 +77,8 @@ type Bundles struct {
 type Redirects struct {
 	// Key is the front matter key that lists them, or "".
 	Key string
+	// PageRelative is set if one without a first slash starts in the folder that the page's URL is in.
+	PageRelative bool
 }
 
 // Code says what a build would run. MDX is told by [Site.Dialect].

@@ -51,7 +51,7 @@ func PlainRedirects(s *snapshot.Snapshot, e *snapshot.Entry) (urls []string) {
 		listed = namesIn(held(doc, redirectKeyIn(s, s.Collection(e.Collection), doc)))
 	}
 	for _, former := range listed {
-		urls = append(urls, s.Generator.RedirectRoot(s.Page(e), PlainURL(s, e))+"/"+strings.TrimPrefix(former, "/"))
+		urls = append(urls, s.Generator.RedirectFrom(s.Page(e), PlainURL(s, e), former))
 	}
 	return append(urls, e.Record.FormerURLs...)
 }

@@ -30,10 +30,11 @@ const (
 	itsPresence
 )
 
-func (f facet) valueIn(c *schema.Collection, e *snapshot.Entry) any {
+func (f facet) valueIn(s *snapshot.Snapshot, c *schema.Collection, e *snapshot.Entry) any {
 	switch f.aspect {
 	case itsTerms:
-		return held(f.textOf(e), f.key)
+		terms, _ := s.Generator.Terms(f.textOf(e).Fields, f.key)
+		return terms
 	case itsPresence:
 		return exists(f.valueOf(c, e, f.key))
 	default:
@@ -68,7 +69,7 @@ func (f facet) index(s *snapshot.Snapshot) holdings {
 			return keys
 		}
 		others := len(keys)
-		for _, item := range itemsOf(f.valueIn(c, e)) {
+		for _, item := range itemsOf(f.valueIn(s, c, e)) {
 			if item != nil {
 				keys = append(keys, holding{item, e})
 			}

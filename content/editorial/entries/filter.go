@@ -198,12 +198,7 @@ func (p presenter) termCondition(l listing, term string) (condition, error) {
 				listed, _ := p.Generator.Terms(l.textOf(e).Fields, key)
 				return key != "" && slices.ContainsFunc(itemsOf(listed), func(item any) bool { return isWithin(item, e.Locale) })
 			},
-			spans: func(h holdings) ([]span, bool) {
-				if slices.Contains(p.Generator.SpacedTerms, key) { // the index has such a text whole
-					return nil, false
-				}
-				return h.passing(isWithin)
-			},
+			spans: func(h holdings) ([]span, bool) { return h.passing(isWithin) },
 			facet: facet{l, key, itsTerms},
 		})
 	}

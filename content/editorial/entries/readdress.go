@@ -114,9 +114,28 @@ func (a addresser) editRedirects(add, drop string) error {
 	root := a.tx.Generator.RedirectRoot(a.page(a.text()), drop)
 	return a.editTexts(func(doc *codec.Document) (*codec.Document, error) {
 		key := redirectKeyIn(a.tx.Snapshot, a.collection, doc)
-		formers := withRedirect(namesIn(held(doc, key)), strings.TrimPrefix(add, root), strings.TrimPrefix(drop, root))
-		return a.listing(doc, formers)
+		formers := a.pinned(namesIn(held(doc, key)), add, drop)
+		return a.listing(doc, withRedirect(formers, strings.TrimPrefix(add, root), strings.TrimPrefix(drop, root)))
 	})
+}
+
+// pinned spells from the root each relative redirect that is to be dropped, or
+// that would mean another URL now that the page has left the URL was, which may be "".
+func (a addresser) pinned(formers []string, was, drop string) (spelled []string) {
+	site, page, now := a.tx.Generator, a.page(a.text()), a.url()
+	for _, former := range formers {
+		meant, means := site.RedirectFrom(page, cmp.Or(was, now), former), site.RedirectFrom(page, now, former)
+		hasDrifted := meant != means && slices.Contains(PlainRedirects(a.before()), meant)
+		switch {
+		case strings.HasPrefix(former, "/") || !site.Redirects.PageRelative:
+		case hasDrifted:
+			former = strings.TrimPrefix(meant, site.RedirectRoot(page, meant))
+		case generator.SameURL(means, drop):
+			former = strings.TrimPrefix(means, site.RedirectRoot(page, means))
+		}
+		spelled = append(spelled, former)
+	}
+	return spelled
 }
 
 // listing returns doc with these former URLs under the generator's key.

@@ -188,6 +188,9 @@ func (o *Outline) Undefined() (labels []Label) {
 		return nil
 	}
 	defined := o.defined()
+	for _, argument := range o.Hooked {
+		defined[LabelKey(argument)] = true
+	}
 	for _, l := range o.Labels {
 		if o.isMeant(l) && !defined[LabelKey(l.In(o.text))] {
 			labels = append(labels, l)

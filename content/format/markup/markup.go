@@ -46,6 +46,8 @@ type Outline struct {
 	Calls []string
 	// Tabs are the titles of MkDocs's tabs, from which a setting may make ids.
 	Tabs []string
+	// Hooked are the arguments of comments that are meant for a hook of MkDocs, which may make ids and labels of them.
+	Hooked []string
 	// Includes is set if the text pulls in another or calls on a plugin, whose headings and labels are not known.
 	Includes bool
 

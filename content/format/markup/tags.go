@@ -103,8 +103,8 @@ func (s *scanner) tagLength(text string) int {
 // blockComments hold, as JSON, the rich text that Markdown cannot say.
 var blockComments = []string{"<!--galley ", "<!--ec:block "}
 
-// directive starts a comment that is meant for a hook of MkDocs, as md:setting does.
-var directive = regexp.MustCompile(`^[a-z]+:[a-z]`)
+// directive is a comment that is meant for a hook of MkDocs, as <!-- md:setting a.b --> is.
+var directive = regexp.MustCompile(`(?s)^[a-z]+:([a-z]\S*)\s*(.*?)\s*-->$`)
 
 func (s *scanner) comment(start, end int) {
 	text := s.text[start:end]
@@ -118,7 +118,11 @@ func (s *scanner) comment(start, end int) {
 	case slices.ContainsFunc(blockComments, func(opener string) bool { return strings.HasPrefix(text, opener) }):
 		s.blockJSON(start, end)
 	case s.Syntax == PythonMarkdown && directive.MatchString(inside):
-		s.Includes = true
+		parts := directive.FindStringSubmatch(inside)
+		s.Includes = s.Includes || strings.Contains(parts[1], "include")
+		if parts[2] != "" {
+			s.Hooked = append(s.Hooked, parts[2])
+		}
 	}
 	s.code(start, end)
 }

@@ -26,6 +26,7 @@ type model struct {
 	ignored    []*regexp.Regexp
 	// mayBeMounted is set if a module could be what makes content/en the default language's folder.
 	mayBeMounted bool
+	hooksLinks   bool
 }
 
 // language holds the settings in force for one language.
@@ -71,7 +72,7 @@ func open(r *generator.Repository, root string) generator.Model {
 			m.ignored = append(m.ignored, compiled)
 		}
 	}
-	m.mounts = m.readMounts(r)
+	m.mounts, m.hooksLinks = m.readMounts(r), m.usesEmbeddedLinkHook() || m.mayHaveLinkHook(r)
 	hasModules := c.Table("module").Get("imports") != nil
 	m.mayBeMounted = hasModules && len(m.mounts) == 1 && r.HasFolder(path.Join(m.mounts[0].source, m.defaultLanguage))
 	return m

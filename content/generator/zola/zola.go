@@ -47,7 +47,7 @@ func (m *model) Traits() generator.Traits {
 			Command: []string{"zola", "build"}, Output: path.Join(m.root, cmp.Or(m.settings.Text("output_dir"), "public")),
 			Caches: at("static/processed_images"),
 		},
-		Links:     generator.Links{NeedBase: true, Aliases: map[string]string{"@": m.content}},
+		Links:     generator.Links{AsWritten: true, NeedBase: true, Aliases: map[string]string{"@": m.content}},
 		Bundles:   generator.Bundles{HoldPages: true},
 		Redirects: generator.Redirects{Key: "aliases"},
 		Keys:      keys,

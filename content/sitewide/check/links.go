@@ -91,6 +91,9 @@ func (c linkCheck) faultOf(from *snapshot.Entry, link links.Link) string {
 		}
 		return fmt.Sprintf("The link to %.200q leads to a page that is not published. Publish that, or remove the link.",
 			link.Target)
+	case c.StaysAsWritten(from, link.Form, to):
+		return fmt.Sprintf("The link to %.200q names a page by its path, and nothing on this site makes a URL of that. "+
+			"Link to the page's URL instead.", link.Target)
 	case !c.hasAnchor(from, link, to):
 		title := cmp.Or(c.Collection(to.Entry.Collection).Title(to.Entry.Working.Fields), path.Base(to.Entry.Slug))
 		return fmt.Sprintf("The page %.100q has no heading or id for the link to #%.100s. Correct the anchor, or remove it.",

@@ -24,7 +24,9 @@ type edit struct {
 	// isLive is set if before is the live text, and inDraft if a draft then has further matches.
 	isLive, inDraft bool
 	count, skipped  int
-	err             error
+	// lookups are the links that have kept a match.
+	lookups []string
+	err     error
 }
 
 // editOf returns nil for an entry without a match.
@@ -94,8 +96,15 @@ func (p *Plan) inOwnLines(ed *edit) *codec.Document {
 
 func (p *Plan) replaceIn(ed *edit, text string) string {
 	var edits []markup.Edit
-	size := len(text)
+	size, lookups := len(text), p.lookupsIn(ed.entry, text)
 	for m := range p.finder.found(ed.entry.Path, text) {
+		for len(lookups) > 0 && lookups[0].End <= m.start() {
+			lookups = lookups[1:]
+		}
+		if len(lookups) > 0 && lookups[0].Start < m.end() {
+			ed.lookups = append(ed.lookups, strings.Clone(lookups[0].In(text)))
+			continue
+		}
 		edit := markup.Edit{Span: markup.Span{Start: m.start(), End: m.end()}, Text: p.in.Replacement}
 		if p.in.Regex {
 			edit.Text = string(p.finder.re.ExpandString(nil, p.in.Replacement, text[m.base:], m.groups))

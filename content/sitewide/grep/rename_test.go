@@ -22,11 +22,18 @@ func TestKeepCaseGivesEachReplacementTheCapitalsOfItsMatch(t *testing.T) {
 	}
 }
 
-func TestARewordedLinkThatAHookMayLookUpIsListed(t *testing.T) {
+func TestALinkWhoseTextAHookMayLookUpIsLeftAndListed(t *testing.T) {
 	t.Parallel()
-	s := sitetest.New(t, "hugo.toml", "title = 'A'\n",
+	const page, matter = "content/docs/a.md", "---\ntitle: A\n---\n"
+	s := sitetest.New(t, "hugo.toml", "title = 'A'\n", "layouts/_markup/render-link.html", "{{ .Text }}",
 		"content/docs/b.md", "---\ntitle: B\n---\n",
-		"content/docs/a.md", "---\ntitle: A\n---\n[bundle](/docs/b/) and [leaf](g)\n\nA [bundle](g).\n")
-	s.Admin().Call("content_replace", sitetest.M{"pattern": "bundle", "replacement": "pack", "dryRun": true}).
-		Expect("lookups.0.line", 6, "lookups.0.target", "[pack](g)", "lookups.1", nil)
+		page, matter+"[bundle](b) and [leaf](g)\n\nA [_bundle_](g) is a bundle.\n")
+	in := sitetest.M{"pattern": "bundle", "replacement": "pack", "status": "published"}
+	s.Admin().Call("content_replace", in).
+		Expect("count", 2, "skipped", 1, "lookups.0.line", 6, "lookups.0.target", "[_bundle_](g)", "lookups.1", nil)
+	if got := s.Read(page); got != matter+"[pack](b) and [leaf](g)\n\nA [_bundle_](g) is a pack.\n" {
+		t.Error(got)
+	}
+	in["skip"] = []string{}
+	s.Admin().Call("content_replace", in).Expect("count", 1, "lookups", nil)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/content/format/markup"
+	"github.com/galley-cms/galley/content/sitewide/links"
 )
 
 // ReplaceInput is a query and what takes the place of its matches.
@@ -39,7 +40,7 @@ type Replaced struct {
 	Refused      []entries.Refusal `json:"refused,omitzero" doc:"The first entries with matches that you may not change."`
 	RefusedTotal int               `json:"refusedTotal,omitzero"`
 	InFiles      []string          `json:"inFiles,omitzero" doc:"The first of the site's own files that match too. They are left alone: edit them with file_edit."`
-	Lookups      []core.Reference  `json:"lookups,omitzero" doc:"The first reworded links whose text a link hook may look up."`
+	Lookups      []core.Reference  `json:"lookups,omitzero" doc:"The first links that were left, since a hook may look up their text."`
 	DryRun       bool              `json:"dryRun,omitzero"`
 	// Preview is what the reply's references would be.
 	Preview *core.References `json:"referencesPreview,omitzero" doc:"In a dry run, the links to changed headings and URLs."`
@@ -50,6 +51,7 @@ type Plan struct {
 	in     ReplaceInput
 	finder *finder
 	seen   *snapshot.Snapshot
+	links  *links.Site
 	edits  map[string]*edit // by entry id
 }
 
@@ -70,7 +72,7 @@ func Prepare(_ context.Context, v *core.View, in ReplaceInput) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{in: in, finder: f, seen: v.Snapshot, edits: map[string]*edit{}}
+	p := &Plan{in: in, finder: f, seen: v.Snapshot, links: links.Of(v.Snapshot), edits: map[string]*edit{}}
 	edits, err := each(v, f, func(e *snapshot.Entry) *edit { return p.editOf(v, e) })
 	for _, e := range edits {
 		if e != nil {
@@ -141,7 +143,7 @@ func Replace(tx *core.Tx, p *Plan) (core.Reply[Replaced], error) {
 		for _, e := range made[:min(len(made), entries.MaxSamples)] {
 			out.Samples = append(out.Samples, entries.Sample(codec.Diff(e.entry.Path, e.entry.Path, e.before.Source(), e.after.Source())))
 		}
-		out.Lookups = rewordedLookups(v, made)
+		out.Lookups = leftLookups(edits)
 		if previewed != nil {
 			out.Preview = previewed.References(&previewed.View).ForReply()
 		}

@@ -26,12 +26,15 @@ type anchors struct {
 	calls []string
 	// tabs are the letters and digits of each tab's title.
 	tabs []string
+	// hooked are likewise those of the ids that a hook may make: its arguments, and the headings that call it.
+	hooked []string
 	// places gives the index in ids by [anchors.key].
 	places map[string]int
 }
 
 func (s *Site) anchorsIn(e *snapshot.Entry, doc *codec.Document) *anchors {
-	outline := markup.Scan(s.Generator.Dialect(e.Path), doc.Body())
+	body := doc.Body()
+	outline := markup.Scan(s.Generator.Dialect(e.Path), body)
 	a := &anchors{headings: outline.Headings(), isOpen: outline.Includes, calls: outline.Calls, places: map[string]int{}}
 	a.ids = s.Generator.Anchors(snapshot.WithText(s.Page(e), doc), a.headings)
 	if a.ids == nil && len(a.headings) > 0 {
@@ -40,6 +43,14 @@ func (s *Site) anchorsIn(e *snapshot.Entry, doc *codec.Document) *anchors {
 	a.ids = append(a.ids, outline.IDs...)
 	for _, title := range outline.Tabs {
 		a.tabs = append(a.tabs, keepLetters(title, ""))
+	}
+	for _, argument := range outline.Hooked {
+		a.hooked = append(a.hooked, keepLetters(argument, ""))
+	}
+	for _, h := range a.headings {
+		if strings.Contains(h.In(body), "<!--") && h.ID == "" {
+			a.hooked = append(a.hooked, keepLetters(h.Text, ""))
+		}
 	}
 	for i, id := range slices.Backward(a.ids) {
 		a.places[a.key(id)] = i
@@ -105,13 +116,18 @@ func (s *Site) HasAnchor(e *snapshot.Entry, inDraft bool, form markup.Form, anch
 	if slot.place(form, anchor) >= 0 || slot.isOpen || implied.MatchString(anchor) {
 		return true
 	}
-	namesTab := func(title string) bool { return strings.Contains(keepLetters(anchor, ""), title) }
-	return slices.ContainsFunc(slot.tabs, namesTab) || s.templatesMayGive(anchor, slot.calls)
+	letters := keepLetters(anchor, "")
+	namesTab := func(title string) bool { return strings.Contains(letters, title) }
+	return slices.Contains(slot.hooked, letters) || slices.ContainsFunc(slot.tabs, namesTab) ||
+		s.templatesMayGive(anchor, slot.calls)
 }
 
 // detached returns anchors that keep no part of their text in memory.
 func (a *anchors) detached() *anchors {
 	kept := &anchors{isLoose: a.isLoose, isOpen: a.isOpen, tabs: a.tabs, places: make(map[string]int, len(a.places))}
+	for _, letters := range a.hooked {
+		kept.hooked = append(kept.hooked, strings.Clone(letters))
+	}
 	for key, i := range a.places {
 		kept.places[strings.Clone(key)] = i
 	}

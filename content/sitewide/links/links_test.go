@@ -3,6 +3,7 @@ package links_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/galley-cms/galley/content/base/access"
@@ -31,11 +32,11 @@ func linkChecker() *check.Checker {
 func TestBrokenLinksAndAnchors(t *testing.T) {
 	body, isBroken := "", map[int]bool{}
 	good := []string{
-		"/docs/target", "target.md#a-b--c", "../target/#setext", "/docs/target/#twice-1", "/was/#own", "/docs/target/index.html#html", "#top", "/docs/", "/",
+		"/docs/target", "/docs/target/#a-b--c", "../target/#setext", "/docs/target/#twice-1", "/was/#own", "/docs/target/index.html#html", "#top", "/docs/", "/",
 		"/a%20b.pdf", "/tags/x/", "/index.xml", "mailto:a@example.org", "https://example.com/none", "word", `{{< ref "target" >}}`,
 	}
 	bad := []string{
-		"/docs/none/", "none.md", "../none/", "/docs/target/#code", "/docs/target/#setext-1", "#none", "/docs/hidden/", "https://example.org/none",
+		"/docs/none/", "none.md", "target.md", "./target", "../none/", "/docs/target/#code", "/docs/target/#setext-1", "#none", "/docs/hidden/", "https://example.org/none",
 		`{{< ref "none" >}}`, "/none.pdf",
 	}
 	targets := slices.Concat(good, bad)
@@ -132,14 +133,15 @@ func TestANewLinkIsSpelledForTheGenerator(t *testing.T) {
 
 func TestWhatMkDocsAndItsPluginsMayAddIsNoFault(t *testing.T) {
 	e := newEditor(t, "mkdocs.yml", "site_name: A\nmarkdown_extensions: [admonition, pymdownx.tabbed, pymdownx.snippets]\n", "includes/all.md", "[shared]: https://example.org\n",
-		"docs/api.md", "# API\n\n::: moss.Grow\n", "docs/hooked.md", "# Hooked\n\n## <!-- md:setting a.b -->\n",
+		"docs/api.md", "# API\n\n::: moss.Grow\n", "docs/hooked.md",
+		"docs/hooked.md", "# Hooked\n\n## <!-- md:setting a.b -->\n\n<!-- md:option c -->\n\n[a](#+c) [b][c]\n",
 		"docs/index.md", "# Home\n\n=== \"On Linux\"\n\n    [a](api.md#moss.Grow) [b](hooked.md#a.b) [c](#home-on-linux) [d][shared] [e][moss.Grow]\n\n"+
-			"    [f](#none) [g][lost]\n\n[unused]: gone.md\n")
+			"    [f](#none) [g][lost] [h](hooked.md#a.c)\n\n[unused]: gone.md\n")
 	var lines []int
 	for _, f := range linkChecker().Site(e.App.Site.Live()) {
 		lines = append(lines, f.Line)
 	}
-	if !slices.Equal(lines, []int{7, 7}) {
+	if !slices.Equal(lines, []int{7, 7, 7}) {
 		t.Errorf("the findings are on the lines %v", lines)
 	}
 }
@@ -155,4 +157,51 @@ func TestLabelsWithheldPagesAndTemplatesIDs(t *testing.T) {
 	if want := []string{"4 The footnote", `4 The label "l`, `6 The page "Fr`, "7 The link to "}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
+}
+
+func TestInHugoALinkToAPagesFileNeedsAHook(t *testing.T) {
+	const embedded = "[markup.goldmark.renderHooks.link]\nuseEmbedded = "
+	const languages = "[languages.en]\nweight = 1\n[languages.fr]\nweight = 2\n"
+	for _, c := range []struct {
+		settings, file string
+		warnings       int
+	}{
+		{"", "layouts/all.html", 1},
+		{"", "layouts/_markup/render-link.html", 0},
+		{embedded + "'fallback'\n", "layouts/all.html", 0},
+		{languages, "layouts/all.html", 0},
+		{languages + embedded + "'never'\n", "layouts/all.html", 1},
+		{"theme = 'a'\n", "themes/a/layouts/all.html", 1},
+		{"theme = 'a'\n", "themes/a/layouts/_default/_markup/render-link.html", 0},
+		{"theme = 'a'\n", "layouts/all.html", 0},
+		{"[[module.imports]]\npath = 'example.org/a'\n", "layouts/all.html", 0},
+	} {
+		s := sitetest.New(t, "hugo.toml", "title = 'A'\n"+c.settings, c.file, "a",
+			"content/docs/a.md", page("A", "[b](b.md) [b](../b/)"), "content/docs/b.md", page("B", ""))
+		if found := linkChecker().Site(s.App.Site.Live()); len(found) != c.warnings {
+			t.Errorf("with %q and %s: %v", c.settings, c.file, found)
+		}
+	}
+}
+
+func TestHugosRelativeAliasesKeepTheirMeaning(t *testing.T) {
+	t.Parallel()
+	const from = "[a](/docs/deep/old/) [b](/docs/up/) [c](/old/)"
+	s := sitetest.New(t, "hugo.toml", "title = 'A'\n", "content/docs/from.md", page("From", from),
+		"content/docs/deep/a.md", page("A\naliases: [old, ../up]", ""))
+	admin := s.Admin()
+	expect := func(file, aliases string) {
+		t.Helper()
+		if text := s.Read(file); !strings.Contains(text, "aliases: "+aliases) {
+			t.Error(text)
+		}
+		if found := linkChecker().Site(s.App.Site.Live()); len(found) != 1 || !strings.Contains(found[0].Message, `"/old/"`) {
+			t.Error(found)
+		}
+	}
+	expect("content/docs/deep/a.md", "[old, ../up]")
+	admin.Call("content_move", M{"from": "content/docs/deep/a.md", "to": "content/docs/deep/up.md"})
+	expect("content/docs/deep/up.md", "[old, ../up, /docs/deep/a/]")
+	admin.Call("content_move", M{"from": "content/docs/deep/up.md", "to": "content/docs/up.md"})
+	expect("content/docs/up.md", "[/docs/deep/old/, /docs/deep/a/, /docs/deep/up/]")
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/repo/sorted"
@@ -178,6 +179,16 @@ func (s *Site) findInBundle(t *Target, from *snapshot.Entry) bool {
 		}
 	}
 	return t.Found
+}
+
+// StaysAsWritten reports whether a link names a page by its path, where the generator makes no URL of that.
+func (s *Site) StaysAsWritten(from *snapshot.Entry, form markup.Form, t Target) bool {
+	isPath := t.space == byLogical || t.space == byFile && !strings.HasPrefix(t.path, "@")
+	if !s.Generator.Links.AsWritten || form != markup.Plain || t.Entry == nil || !isPath {
+		return false
+	}
+	former, isKnown := s.full(reading{space: byFormerURL, start: fromPage}, from, t.path)
+	return isKnown && entries.PlainURL(s.Snapshot, t.Entry) != "" && s.named(byFormerURL, s.bare(byURL, former), from) == nil
 }
 
 // IsBeside reports whether the link is a relative path to a file in the folder of the page that has it.
