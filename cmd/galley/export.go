@@ -29,6 +29,7 @@ func (g *globals) withFiles(cmd *cobra.Command, use func(site *offline.Site, arg
 		options.Rev = cmp.Or(options.Rev, g.branch)
 		progress := newMeter(cmd.ErrOrStderr())
 		progress.show("Reading the site")
+		opening.Store(true) // for good, since such a command keeps all that it reads until it ends
 		site, err := offline.Open(cmd.Context(), g.dir, options)
 		progress.clear()
 		if err != nil {

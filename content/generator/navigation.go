@@ -59,6 +59,8 @@ type Navigation struct {
 	Strict bool
 	// Redirects is set for a map of old names to new ones, or a list of items with the keys from and to.
 	Redirects bool
+	// PerLocale is set if those are built under each locale, so that none may name one.
+	PerLocale bool
 
 	// PageKeys, in place of all the above, are the front matter keys by which a page puts itself in a menu.
 	PageKeys []string

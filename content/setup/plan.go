@@ -63,11 +63,11 @@ func (s *settling) addUntracked(files []string) error {
 			s.skip(file, "it may hold secrets, so it is not committed")
 			continue
 		}
-		data, err := s.read(file)
+		text, err := s.read(file)
 		if err != nil {
 			return err
 		}
-		s.edits = append(s.edits, history.Edit{Path: file, Data: data, Mode: s.state.Visible(file).Mode})
+		s.edits = append(s.edits, history.Edit{Path: file, Data: history.BytesOf(text), Mode: s.state.Visible(file).Mode})
 	}
 	return nil
 }
@@ -141,7 +141,7 @@ func (s *settling) extend(ignore adopt.Ignore) error {
 		s.report.Notes = append(s.report.Notes, "Add "+strings.Join(ignore.Lines, " and ")+" to "+ignore.Path+", which has changes of yours: "+ignore.Reason+".")
 		return nil
 	}
-	kept, lineEnd := string(text), "\n"
+	kept, lineEnd := text, "\n"
 	if strings.Contains(kept, "\r\n") {
 		lineEnd = "\r\n"
 	}
@@ -203,10 +203,10 @@ func putYAML[T any](s *settling, file string, from *T) error {
 }
 
 // read returns a file of the site, committed or not.
-func (s *settling) read(file string) ([]byte, error) {
+func (s *settling) read(file string) (string, error) {
 	r := s.state.Latest(file)
 	if !r.Exists() {
-		return nil, fs.ErrNotExist
+		return "", fs.ErrNotExist
 	}
-	return s.state.Read(r)
+	return s.state.Text(r)
 }

@@ -34,7 +34,11 @@ func (o Options) Preview(dir string) (*Report, error) {
 	if err != nil || len(files) == 0 {
 		return report, err
 	}
-	plan, err := adopt.Survey(o.counted(func(file string) ([]byte, error) { return os.ReadFile(filepath.Join(report.Root, file)) }), files, folder)
+	read := func(file string) (string, error) {
+		data, err := os.ReadFile(filepath.Join(report.Root, file))
+		return string(data), err
+	}
+	plan, err := adopt.Survey(o.counted(read), files, folder)
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,7 @@ type Options struct {
 	Progress func(files int)
 }
 
-type readFile = func(path string) ([]byte, error)
+type readFile = func(path string) (string, error)
 
 // counted returns read with its calls told to Progress.
 func (o Options) counted(read readFile) readFile {
@@ -46,7 +46,7 @@ func (o Options) counted(read readFile) readFile {
 		return read
 	}
 	var files atomic.Int64
-	return func(path string) ([]byte, error) {
+	return func(path string) (string, error) {
 		o.Progress(int(files.Add(1)))
 		return read(path)
 	}

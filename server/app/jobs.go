@@ -8,7 +8,7 @@ import (
 
 func (a *App) addJobs() error {
 	a.Site.AddFollower(links.Follow)
-	a.Site.AddFollower(navigation.Follow)
+	a.Site.AddFollower(navigation.Follower(links.AnchorsAfter))
 	tools.Jobs(a.tools)
 	tools.Files(a.tools)
 	return nil

@@ -3,6 +3,8 @@ package entries_test
 import (
 	"strings"
 	"testing"
+
+	"github.com/galley-cms/galley/server/sitetest"
 )
 
 // The tests here are ways in which other systems are known to fail an existing site.
@@ -164,5 +166,15 @@ func TestEveryEntryOfALargeSiteIsListedOnce(t *testing.T) {
 	}
 	if len(seen) != total {
 		t.Errorf("%d entries were listed", len(seen))
+	}
+}
+
+func TestATermIsFoundUnderAKeyInAnyCaseOrAmongSeveralInAText(t *testing.T) {
+	t.Parallel()
+	for _, files := range [][]string{
+		{"hugo.toml", "title = 'A'\n", "content/posts/a.md", "---\ntags: [moss]\n---\n", "content/posts/b.md", "---\nTags: [moss]\n---\n"},
+		{"_config.yml", "title: A\n", "_posts/2024-01-02-a.md", "---\ntags: [moss]\n---\n", "_posts/2024-01-02-b.md", "---\ntags: fern moss\n---\n"},
+	} {
+		sitetest.New(t, files...).Admin().Call("content_list", M{"collection": "posts", "term": "tag:moss"}).Expect("total", 2)
 	}
 }

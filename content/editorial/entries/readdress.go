@@ -204,6 +204,9 @@ func (a addresser) claim(url string) error {
 		if other.ID == a.id || other.Problem != nil {
 			continue
 		}
+		if slices.ContainsFunc(other.Record.FormerURLs, func(former string) bool { return generator.SameURL(former, url) }) {
+			a.tx.NoteShift(other.ID) // the site's list of redirects may have it too
+		}
 		former := begin(a.tx, other)
 		if err := (addresser{former}).editRedirects("", url); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/content/base/fault"
@@ -14,19 +15,48 @@ import (
 	"github.com/galley-cms/galley/content/generator"
 )
 
-// Follow is the [core.Follower] of sidebars, menus, redirects and the addresses in data files.
-func Follow(tx *core.Tx, shift *core.Shift, report *core.References) error {
-	report.LostURLs = append(report.LostURLs, lostURLs(tx.Snapshot, shift)...)
-	all := fatesOf(tx.Snapshot, shift)
-	if len(all) == 0 {
-		return nil
+// Anchors tells, for one write, what has become of an anchor of the entry with an id:
+// how it is spelled from now on, and why a link to it is no good, if it is not.
+type Anchors = func(id, anchor string) (now, problem string)
+
+// Follower returns that of sidebars, menus, redirects and the addresses in data files.
+func Follower(anchorsAfter func(*core.Tx, *core.Shift) Anchors) core.Follower {
+	return func(tx *core.Tx, shift *core.Shift, report *core.References) error {
+		w := write{tx: tx, report: report, redirects: redirectsOf(tx.Snapshot, shift)}
+		w.fates, w.edited = fatesOf(tx.Snapshot, shift), editedPages(shift)
+		w.anchors = sync.OnceValue(func() Anchors { return anchorsAfter(tx, shift) })
+		report.Broken = append(report.Broken, missedItems(&tx.View, shift)...)
+		if len(w.fates)+len(w.edited) == 0 && w.redirects.isEmpty() {
+			return nil
+		}
+		return w.follow()
 	}
-	for _, f := range slices.Concat(filesOf(tx.Snapshot), dataFiles(tx.Snapshot, all)) {
-		r := &rewrite{tx: tx, file: f, fates: all, edits: literal.NewEdits(), report: report}
+}
+
+// write is what one has done, as far as navigation is concerned.
+type write struct {
+	tx     *core.Tx
+	report *core.References
+	// edited has the pages whose text has changed, by their old names.
+	fates, edited fates
+	anchors       func() Anchors
+	redirects     *redirects
+}
+
+func (w write) follow() error {
+	files := filesOf(w.tx.Snapshot)
+	// The generator's own list of redirects comes before the host's.
+	own := slices.DeleteFunc(slices.Clone(files), isForHost)
+	hosts := slices.DeleteFunc(files, func(f *file) bool { return !isForHost(f) })
+	for _, f := range slices.Concat(own, hosts, w.dataFiles()) {
+		r := &rewrite{write: w, file: f, edits: literal.NewEdits(), paid: map[*redirect]bool{}}
 		r.plan()
 		if err := r.store(); err != nil {
 			return err
 		}
+	}
+	if w.tx.Generator.Name != "" {
+		w.report.LostURLs = append(w.report.LostURLs, w.redirects.lost()...)
 	}
 	return nil
 }
@@ -38,17 +68,15 @@ var inData = generator.Navigation{
 }
 
 // dataFiles reads those that may have one of the addresses. They are too many and too large to keep.
-func dataFiles(s *snapshot.Snapshot, all fates) (files []*file) {
+func (w write) dataFiles() (files []*file) {
+	s := w.tx.Snapshot
 	for _, path := range sitefiles.All(s) {
 		if sitefiles.IsActive(s.Generator, path) || !literal.Reads(path) || len(s.Generator.NavigationIn(path)) > 0 {
 			continue
 		}
 		source, _ := snapshot.Text(s.State, s.State.Latest(path)) // one that cannot be read has no address
-		for old := range all {
-			if old.naming == generator.ByURL && old.text != "" && strings.Contains(source, old.text) {
-				files = append(files, read(s, path, []generator.Navigation{inData})...)
-				break
-			}
+		if w.fates.mayBeIn(source) || strings.Contains(source, "#") && w.edited.mayBeIn(source) {
+			files = append(files, parse(s.Generator, path, source, []generator.Navigation{inData})...)
 		}
 	}
 	return files
@@ -56,13 +84,12 @@ func dataFiles(s *snapshot.Snapshot, all fates) (files []*file) {
 
 // rewrite is the work on one file.
 type rewrite struct {
-	tx *core.Tx
+	write
 	*file
-	fates  fates
-	edits  literal.Edits
-	report *core.References
-	// followed are the links that the edits mend.
+	edits literal.Edits
+	// followed are the links that the edits mend, and paid the redirects that the file has with them.
 	followed []*link
+	paid     map[*redirect]bool
 }
 
 func (r *rewrite) plan() {
@@ -78,8 +105,8 @@ func (r *rewrite) plan() {
 		r.follow(l)
 	}
 	for _, region := range r.regions.All {
-		if place := r.places[region.Pattern]; place.Redirects {
-			r.addRedirects(place, r.regions.Resolve(region.Node))
+		if place := r.places[region.Pattern]; place.Redirects && !r.redirects.isEmpty() {
+			r.editRedirects(place, r.regions.Resolve(region.Node))
 		}
 	}
 }
@@ -88,15 +115,35 @@ func (r *rewrite) follow(l *link) {
 	f, spelled, isShifted := r.fates.of(r.tx.Generator, l)
 	switch {
 	case !isShifted:
+		if text := r.withAnchor(l, l.text()); text != l.text() {
+			r.rename(l, text)
+		}
 	case f.isGone && l.place.Files == "":
 		r.leave(l, "its page has left the site")
 	case f.isGone:
 		r.remove(l)
 	case f.now.name != f.was.name:
-		r.rename(l, spelled.respell(f.was, f.now))
+		r.rename(l, r.withAnchor(l, spelled.respell(f.was, f.now)))
 	case spelled.naming != generator.ByDocumentID: // Docusaurus itself passes over the id of a draft
 		r.leave(l, "its page is now a draft")
 	}
+}
+
+// withAnchor returns a text for a link with the anchor that its heading has now.
+func (r *rewrite) withAnchor(l *link, text string) string {
+	start, anchor, _ := strings.Cut(text, "#")
+	if anchor == "" {
+		return text
+	}
+	f, _, isEdited := r.edited.of(r.tx.Generator, l)
+	if !isEdited {
+		return text
+	}
+	anchor, problem := r.anchors()(f.id, anchor)
+	if problem != "" {
+		r.leave(l, problem)
+	}
+	return start + "#" + anchor
 }
 
 func (r *rewrite) leave(l *link, reason string) {
@@ -147,10 +194,12 @@ func (r *rewrite) renameUnderBase(l *link, text string) (isDone bool) {
 // store writes the file, or reports each link that it could not mend.
 func (r *rewrite) store() error {
 	if r.edits.IsEmpty() {
+		r.redirects.settle(r.paid)
 		return nil
 	}
-	err := r.write()
+	err := r.put()
 	if err == nil {
+		r.redirects.settle(r.paid)
 		r.report.Links, r.report.Files = r.report.Links+len(r.followed), append(r.report.Files, r.Path)
 		return nil
 	}
@@ -164,7 +213,7 @@ func (r *rewrite) store() error {
 	return nil
 }
 
-func (r *rewrite) write() error {
+func (r *rewrite) put() error {
 	if !core.IsSiteFile(r.tx.Snapshot, r.Path) {
 		return fault.New(fault.Validation, "%s does not list the file, so a person has to edit it", config.Path)
 	}

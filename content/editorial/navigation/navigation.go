@@ -55,6 +55,14 @@ func (l *link) text() string {
 	return l.node.Value
 }
 
+// item returns what the file has for the link: the text itself, or the map that holds it with its label.
+func (l *link) item() *literal.Node {
+	if _, isLabelled := l.place.Links[generator.AnyKey]; l.node.Key != "" && !isLabelled {
+		return l.node.Parent
+	}
+	return l.node
+}
+
 // covers reports whether the link's names can stand for the page at a path of the repository.
 func (l *link) covers(site *generator.Site, page string) bool {
 	if l.place.Covers == nil || !generator.Within(site.Root, page) {
@@ -87,6 +95,10 @@ func read(s *snapshot.Snapshot, path string, places []generator.Navigation) []*f
 	if err != nil || !literal.Reads(path) {
 		return nil
 	}
+	return parse(s.Generator, path, source, places)
+}
+
+func parse(site *generator.Site, path, source string, places []generator.Navigation) []*file {
 	parsed, err := literal.Parse(path, source)
 	if err != nil {
 		return nil
@@ -103,7 +115,7 @@ func read(s *snapshot.Snapshot, path string, places []generator.Navigation) []*f
 	for _, region := range f.regions.All {
 		f.addRegion(f.places[region.Pattern], f.regions.Resolve(region.Node), seen)
 	}
-	f.index(s.Generator)
+	f.index(site)
 	return []*file{f}
 }
 

@@ -44,12 +44,8 @@ func GapFor(v *core.View, e *snapshot.Entry) *Gap {
 		gap.Notice = "The navigation does not reach this page, and you may not edit " + gap.Path + ". Ask the site's owner to add it."
 		return gap
 	}
-	item := nearest.node
-	if _, isLabelled := nearest.place.Links[generator.AnyKey]; item.Key != "" && !isLabelled {
-		item = item.Parent
-	}
 	gap.Line, _ = nearest.file.Line(nearest.node)
-	gap.Near = nearest.file.Excerpt(item)
+	gap.Near = nearest.file.Excerpt(nearest.item())
 	return gap
 }
 

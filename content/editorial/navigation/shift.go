@@ -3,6 +3,7 @@ package navigation
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
@@ -11,13 +12,11 @@ import (
 
 // fate is what a write has done to a name.
 type fate struct {
-	// page is the path that the page had.
-	page     string
+	// page is the path that the page had, and id its entry's.
+	page, id string
 	was, now pageName
 	// isGone is set if nothing is there any more, and isDraft if its file stays but is not built.
 	isGone, isDraft bool
-	// isPublic is set if visitors may know the old name.
-	isPublic bool
 }
 
 // fates holds those of each name. Versions of the docs may share one.
@@ -34,12 +33,39 @@ func fatesOf(after *snapshot.Snapshot, shift *core.Shift) fates {
 	return all
 }
 
+// editedPages has the names of the pages whose text the write has changed. One that languages share stands for the default's.
+func editedPages(shift *core.Shift) fates {
+	all, before := fates{}, shift.Before
+	for _, change := range shift.Entries {
+		was := change.Old
+		if was.File == nil || hasLeft(was, change.New) || was.FileRevision().Hash() == change.New.FileRevision().Hash() {
+			continue
+		}
+		for _, old := range namesOf(before, was) {
+			if was.Locale == before.Config.Locales.Default || !isKeptByTranslation(before, was, old.name) {
+				all[old.name] = append(all[old.name], fate{page: was.Path, id: was.ID})
+			}
+		}
+	}
+	return all
+}
+
+// mayBeIn is a quick look for one of the URLs in a text.
+func (all fates) mayBeIn(text string) bool {
+	for old := range all {
+		if old.naming == generator.ByURL && old.text != "" && strings.Contains(text, old.text) {
+			return true
+		}
+	}
+	return false
+}
+
 func hasLeft(was, now *snapshot.Entry) bool {
 	return now == nil || now.Trashed != nil || was.File != nil && now.File == nil
 }
 
 func (all fates) addPage(before, after *snapshot.Snapshot, was, now *snapshot.Entry) {
-	base := fate{page: was.Path, isGone: hasLeft(was, now), isPublic: was.Live() != nil}
+	base := fate{page: was.Path, isGone: hasLeft(was, now)}
 	var names []pageName
 	if !base.isGone {
 		names, base.isDraft = namesOf(after, now), was.Live() != nil && now.Live() == nil

@@ -158,6 +158,9 @@ func (f *File) addition(n *Node, kept []*Node, added []Members) splice {
 	}
 	switch {
 	case f.syntax == redirects:
+	case n.Kind == Scalar: // a key of YAML without a value
+		at, separator = f.lineEnd(n.lead), "\n"+strings.Repeat(" ", n.lead-f.lineStart(n.lead)+len("  "))
+		return splice{at, at, separator + strings.Join(f.spellItems(n, added), separator)}
 	case len(kept) > 0 && f.startsLine(kept[0].lead):
 		at = kept[0].lead
 		separator = strings.TrimSpace(separator) + "\n" + f.text[f.lineStart(at):at]

@@ -59,6 +59,7 @@ func TestEditsKeepAllOtherBytes(t *testing.T) {
 		{file: "a.js", before: "x = {here: [\n  {to: 'c'},\n]}\n", after: "x = {here: [\n  { from: '/a', to: '/b' },\n  {to: 'c'},\n]}\n", add: redirect},
 		{file: "a.js", before: "x = {here: {}}\n", after: "x = {here: {'/a': '/b', }}\n", add: Members{{"/a", "/b"}}},
 		{file: "a.yml", before: "here:\n  c.md: d.md\n", after: "here:\n  a.md: b.md\n  c.md: d.md\n", add: Members{{"a.md", "b.md"}}},
+		{file: "a.yml", before: "here: # a\nc: d\n", after: "here: # a\n  a.md: b.md\nc: d\n", add: Members{{"a.md", "b.md"}}},
 		{file: "a.yml", before: "here:\n  c.md: gone\n", after: "here:\n  a.md: b.md\n", add: Members{{"a.md", "b.md"}}},
 	} {
 		windows := func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }

@@ -25,12 +25,11 @@ func (s *site) summarise(g *group, built *generator.Site) Summary {
 	if s.generator.Name == "" || !g.hasBody() {
 		return summary
 	}
-	template, _ := g.collection.Template() // the router has parsed it
 	unknown, never := map[string]int{}, map[string]int{}
 	example, now := "", time.Now()
 	for _, d := range g.documents {
-		p := generator.Page{Path: d.file, Fields: d.Fields, Bare: d.Syntax == "", Document: d.Document, Collection: &g.collection}
-		p.Place, _ = template.Match(d.file, s.Locales)
+		p := generator.Page{Path: d.file, Fields: d.Fields, Bare: d.Syntax == "", Document: d.Document}
+		p.Collection, p.Place = &g.collection, d.Place
 		standing := built.Standing(p)
 		if standing.Draft {
 			continue

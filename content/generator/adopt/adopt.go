@@ -48,7 +48,7 @@ type Skip struct {
 // Survey plans the adoption of the site in a folder, where "" is the top. Paths
 // lists the repository's files, slash-separated and without those that Git ignores.
 // A file that cannot be read or parsed is listed in the plan and stops nothing.
-func Survey(read func(path string) ([]byte, error), paths []string, folder string) (*Plan, error) {
+func Survey(read func(path string) (string, error), paths []string, folder string) (*Plan, error) {
 	s := newSite(read, paths, cmp.Or(folder, "."))
 	s.recognise()
 	groups, err := s.group()

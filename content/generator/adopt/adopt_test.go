@@ -34,7 +34,7 @@ func surveyIn(t *testing.T, s site, folder string) *adopt.Plan {
 	for name, source := range s {
 		files[name] = &fstest.MapFile{Data: []byte(source)}
 	}
-	plan, err := adopt.Survey(files.ReadFile, slices.Collect(maps.Keys(s)), folder)
+	plan, err := adopt.Survey(textsIn(files), slices.Collect(maps.Keys(s)), folder)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -175,8 +175,15 @@ func BenchmarkSurvey15000Pages(b *testing.B) {
 	}
 	paths := slices.Collect(maps.Keys(files))
 	for b.Loop() {
-		if _, err := adopt.Survey(files.ReadFile, paths, ""); err != nil {
+		if _, err := adopt.Survey(textsIn(files), paths, ""); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+func textsIn(files fstest.MapFS) func(string) (string, error) {
+	return func(file string) (string, error) {
+		data, err := files.ReadFile(file)
+		return string(data), err
 	}
 }

@@ -14,7 +14,9 @@ import (
 func (s *site) skipUnclaimed(groups []*group) {
 	var claimed generator.Paths
 	for _, g := range groups {
-		claimed = append(claimed, g.files...)
+		for _, p := range g.pages {
+			claimed = append(claimed, p.file)
+		}
 	}
 	slices.Sort(claimed)
 	for _, file := range s.Paths {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/content/generator"
+	"github.com/galley-cms/galley/repo/parallel"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -17,7 +18,7 @@ type group struct {
 	collection schema.Collection
 	// dir may hold a locale token.
 	dir       string
-	files     []string
+	pages     []page
 	documents []document
 	// declared is what a Decap configuration says of the collection, or nil.
 	declared generator.Table
@@ -25,7 +26,7 @@ type group struct {
 
 // document is a file that has been read.
 type document struct {
-	file string
+	page
 	*codec.Document
 }
 
@@ -74,11 +75,11 @@ func (s *site) group() ([]*group, error) {
 		return nil, err
 	}
 	for _, file := range s.Paths {
-		if c, _ := router.Route(file); c != nil {
-			byCollection[c].files = append(byCollection[c].files, file)
+		if c, place := router.Route(file); c != nil {
+			byCollection[c].pages = append(byCollection[c].pages, page{file, place})
 		}
 	}
-	groups = slices.DeleteFunc(groups, func(g *group) bool { return len(g.files) == 0 && g.declared == nil })
+	groups = slices.DeleteFunc(groups, func(g *group) bool { return len(g.pages) == 0 && g.declared == nil })
 	nameCollections(groups)
 	return groups, nil
 }
@@ -104,13 +105,12 @@ func (s *site) pagesIn(dir, ext string, exclude, files []string) []page {
 	if err != nil {
 		return nil
 	}
-	var pages []page
-	for _, file := range files {
+	return slices.DeleteFunc(parallel.Map(files, func(file string) page {
 		if place, ok := template.Match(file, s.Locales); ok {
-			pages = append(pages, page{file, place})
+			return page{file, place}
 		}
-	}
-	return pages
+		return page{}
+	}), func(p page) bool { return p.file == "" })
 }
 
 // split returns the files of each section. A folder that holds only its index.md is a page.

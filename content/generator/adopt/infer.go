@@ -47,7 +47,7 @@ func (s *site) infer(g *group) {
 	if s.traits.Redirects.Key == "" {
 		c.RedirectKey = redirectKey(g)
 	}
-	c.Bundles = !strings.Contains(c.Path, "/index.") && s.mostlyBundles(g)
+	c.Bundles = !strings.Contains(c.Path, "/index.") && g.isMostlyBundles()
 	body := schema.Field{Slug: bodyName(c), Type: schema.TypeMarkdown}
 	if !schema.IsMarkdown(c.Path) {
 		body.Type = schema.TypeText
@@ -93,15 +93,14 @@ func dateHabit(g *group, key string) (example string, quoted bool) {
 	return time.Date(2026, 3, 2, 9, 30, 0, 0, time.UTC).Format(commonest(forms)), 2*inQuotes > dates
 }
 
-func (s *site) mostlyBundles(g *group) bool {
-	template, _ := g.collection.Template() // the router has parsed it
+func (g *group) isMostlyBundles() bool {
 	bundles := 0
-	for _, file := range g.files {
-		if place, _ := template.Match(file, s.Locales); place.Bundle {
+	for _, p := range g.pages {
+		if p.Bundle {
 			bundles++
 		}
 	}
-	return bundles > 1 && 2*bundles > len(g.files)
+	return bundles > 1 && 2*bundles > len(g.pages)
 }
 
 func is(want schema.FieldType) func(schema.FieldType) bool {

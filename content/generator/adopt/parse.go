@@ -8,11 +8,16 @@ import (
 )
 
 func (s *site) read(file string) (*codec.Document, error) {
-	source, err := s.files.read(file)
-	if err != nil {
-		return nil, err
+	_, document, err := s.readSource(file)
+	return document, err
+}
+
+func (s *site) readSource(file string) (source string, document *codec.Document, err error) {
+	source, err = s.files.read(file)
+	if err == nil {
+		document, err = codec.Parse(file, source)
 	}
-	return codec.Parse(file, string(source))
+	return source, document, err
 }
 
 func unreadable(file string, err error) Skip {
@@ -25,23 +30,23 @@ func unreadable(file string, err error) Skip {
 // parse reads the files of all groups, on every core.
 func (s *site) parse(groups []*group) {
 	type job struct {
-		group    *group
-		file     string
-		document *codec.Document
-		err      error
+		group *group
+		document
+		source string
+		err    error
 	}
 	var jobs []*job
 	for _, g := range groups {
-		for _, file := range g.files {
-			jobs = append(jobs, &job{group: g, file: file})
+		for _, p := range g.pages {
+			jobs = append(jobs, &job{group: g, document: document{page: p}})
 		}
 	}
-	parallel.Each(jobs, func(j *job) { j.document, j.err = s.read(j.file) })
+	parallel.Each(jobs, func(j *job) { j.source, j.Document, j.err = s.readSource(j.file) })
 	for _, j := range jobs {
 		if j.err != nil {
 			s.skipped = append(s.skipped, unreadable(j.file, j.err))
 		} else {
-			j.group.documents = append(j.group.documents, document{j.file, j.document})
+			j.group.documents, s.files.pages[j.file] = append(j.group.documents, j.document), j.source
 		}
 	}
 }

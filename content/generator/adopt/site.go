@@ -32,7 +32,9 @@ type site struct {
 // files lets a generator see the repository.
 type files struct {
 	paths generator.Paths
-	read  func(path string) ([]byte, error)
+	read  func(path string) (string, error)
+	// pages holds the texts of those that have been parsed.
+	pages map[string]string
 }
 
 func (f files) Has(file string) bool { return f.paths.Has(file) }
@@ -44,15 +46,15 @@ func (f files) Starting(prefix string) iter.Seq[string] {
 }
 
 func (f files) Text(file string) string {
-	if !f.Has(file) {
-		return ""
+	source, isRead := f.pages[file]
+	if !isRead && f.Has(file) {
+		source, _ = f.read(file) // what cannot be read sets nothing
 	}
-	source, _ := f.read(file) // what cannot be read sets nothing
-	return string(source)
+	return source
 }
 
-func newSite(read func(string) ([]byte, error), paths []string, folder string) *site {
-	s := &site{files: files{slices.Sorted(slices.Values(paths)), read}, folder: folder}
+func newSite(read func(string) (string, error), paths []string, folder string) *site {
+	s := &site{files: files{slices.Sorted(slices.Values(paths)), read, make(map[string]string, len(paths))}, folder: folder}
 	s.Repository, s.Paths, s.Root = generator.NewRepository(s.files), s.files.paths, folder
 	s.Taxonomies = []string{"tags", "categories"}
 	for _, file := range s.Paths {

@@ -26,7 +26,7 @@ var navigation = []generator.Navigation{
 		Links: map[string]generator.Naming{"to": generator.ByURL, "href": generator.ByRootedURL, "docId": generator.ByDocumentID},
 	},
 	{
-		Files: "docusaurus.config.*", Keys: []string{"plugins.redirects"}, Redirects: true,
+		Files: "docusaurus.config.*", Keys: []string{"plugins.redirects"}, Redirects: true, PerLocale: true,
 		Links: map[string]generator.Naming{"to": generator.ByRootedURL},
 	},
 }

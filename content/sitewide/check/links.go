@@ -46,6 +46,7 @@ func BrokenLinks(s *snapshot.Snapshot, in Scope) []Finding {
 		}
 		// A text that is never built by itself is there to be included, and may count on the page that does so.
 		isFragment := s.Generator.Standing(s.Page(e)).Never != ""
+		c := linkCheck{c.From(e), c.now}
 		for _, link := range suspects[e] {
 			if !link.IsUnused && (!isFragment || strings.HasPrefix(link.Target, "/")) {
 				warn(link.Line, c.faultOf(e, link))
@@ -117,8 +118,12 @@ func sharedURL(e suspect) {
 	if url == "" || e.site.Generator.Name == "" {
 		return
 	}
-	for _, other := range entries.Claimants(e.site, url, e.Locale) {
-		sharesSlug := other.Collection == e.Collection && other.Slug == e.Slug // as the entry itself does
+	for id := range e.links.AtURL(url, e.Locale) {
+		if id == e.ID {
+			continue
+		}
+		other := e.site.Entry(id)
+		sharesSlug := other.Collection == e.Collection && other.Slug == e.Slug // which is a fault of its own
 		if !sharesSlug && isBuilt(other) && isBuilt(e.Entry) && generator.SameURL(entries.PlainURL(e.site, other), url) {
 			e.report(true,
 				"Another page is also at %s, and the site can have only one. Give one of them another slug or URL.",

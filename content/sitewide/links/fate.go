@@ -10,6 +10,7 @@ import (
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
+	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/format/markup"
 )
 
@@ -174,6 +175,18 @@ func (s *shifted) fateOf(from referrer, link Link) fate {
 		return fate{target: target}
 	}
 	return s.anchorFate(s.edited[to.ID], Link{Target: target, Form: link.Form}, r.was.Anchor, isNewToSite)
+}
+
+// AnchorsAfter tells what a write has made of an anchor of the entry with an id, for links that are in no entry.
+func AnchorsAfter(tx *core.Tx, shift *core.Shift) func(id, anchor string) (now, problem string) {
+	s := newShifted(tx, shift)
+	return func(id, anchor string) (now, problem string) {
+		if s.edited[id] == nil {
+			return anchor, ""
+		}
+		f := s.anchorFate(s.edited[id], Link{Target: "#" + anchor}, media.PathIn(anchor), false)
+		return f.target[len("#"):], f.problem
+	}
 }
 
 // anchorFate takes a link along with the heading that it leads to.

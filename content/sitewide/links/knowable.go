@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
-	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/editorial/taxonomies/vocabulary"
 	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/schema"
@@ -37,5 +36,5 @@ func (s *Site) IsKnowable(from *snapshot.Entry, link Link) bool {
 		// The generator makes these.
 		return false
 	}
-	return entries.PlainURL(s.Snapshot, from) != "" && vocabulary.Of(s.Snapshot).Named(first) == nil
+	return vocabulary.Of(s.Snapshot).Named(first) == nil && s.urlOf(from) != ""
 }

@@ -133,7 +133,7 @@ func TestANewLinkIsSpelledForTheGenerator(t *testing.T) {
 
 func TestWhatMkDocsAndItsPluginsMayAddIsNoFault(t *testing.T) {
 	e := newEditor(t, "mkdocs.yml", "site_name: A\nmarkdown_extensions: [admonition, pymdownx.tabbed, pymdownx.snippets]\n", "includes/all.md", "[shared]: https://example.org\n",
-		"docs/api.md", "# API\n\n::: moss.Grow\n", "docs/hooked.md",
+		"docs/api.md", "# API\n\n::: moss.Grow\n",
 		"docs/hooked.md", "# Hooked\n\n## <!-- md:setting a.b -->\n\n<!-- md:option c -->\n\n[a](#+c) [b][c]\n",
 		"docs/index.md", "# Home\n\n=== \"On Linux\"\n\n    [a](api.md#moss.Grow) [b](hooked.md#a.b) [c](#home-on-linux) [d][shared] [e][moss.Grow]\n\n"+
 			"    [f](#none) [g][lost] [h](hooked.md#a.c)\n\n[unused]: gone.md\n")

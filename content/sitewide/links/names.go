@@ -1,6 +1,7 @@
 package links
 
 import (
+	"iter"
 	"path"
 	"strings"
 	"sync"
@@ -138,6 +139,11 @@ func (s *Site) namedIn(index sorted.Pairs, in space, name string, from *snapshot
 		}
 	}
 	return nil
+}
+
+// AtURL yields the ids of the entries of a locale that are at a URL, or at one that differs only in case or ending.
+func (s *Site) AtURL(url, locale string) iter.Seq[string] {
+	return s.names().With(byURL.key(s.bare(byURL, url)) + beforeLocale + locale)
 }
 
 // likeliest chooses among entries of one name: one that is live, then the nearest. Hugo makes no such choice.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
-	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/schema"
@@ -204,7 +203,7 @@ func (s *Site) base(r reading, from *snapshot.Entry) (folder string, known bool)
 		}
 		return rooted(path.Dir(folder)), known
 	}
-	url := entries.PlainURL(s.Snapshot, from)
+	url := s.urlOf(from)
 	return url[:max(0, strings.LastIndexByte(url, '/'))], url != ""
 }
 

@@ -30,6 +30,23 @@ type Site struct {
 	unaddressed func() []string
 	// hosts are where the site is published, each with any path that it is under.
 	hosts func() []string
+	// own, if set, is the entry whose links are being read, with its URL.
+	own    *snapshot.Entry
+	ownURL func() string
+}
+
+// From returns the site for reading many links of one entry, whose URL it then works out once.
+func (s *Site) From(e *snapshot.Entry) *Site {
+	from := *s
+	from.own, from.ownURL = e, sync.OnceValue(func() string { return entries.PlainURL(s.Snapshot, e) })
+	return &from
+}
+
+func (s *Site) urlOf(e *snapshot.Entry) string {
+	if e == s.own {
+		return s.ownURL()
+	}
+	return entries.PlainURL(s.Snapshot, e)
 }
 
 type namesIndex struct{}

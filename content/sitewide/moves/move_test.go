@@ -27,7 +27,7 @@ func TestLinksFollowAMove(t *testing.T) {
 		files    []string
 	}{
 		"a Hugo page": {"content/docs/a.md", "content/docs/deep/b.md", []string{
-			"hugo.toml", "baseURL = 'https://example.org/'\n",
+			"hugo.toml", "baseURL = 'https://example.org/'\n[markup.goldmark.renderHooks.link]\nuseEmbedded = 'always'\n",
 			"content/docs/«a|deep/b».md", page("A", "## Top part\n[o](«|../»../other/) [o](«|../»other.md) ![m](«|../»map.png) [s](#top-part) `[o](../other/)`"),
 			"content/docs/map.png", "png",
 			"content/docs/other.md", "---\r\ntitle: O\r\nnext: /docs/«a|deep/b»\r\n---\r\n[a](/docs/«a|deep/b»/#top-part) [a](../«a|deep/b»/?x=1) [a](./«a|deep/b».md 'A') [a][1]\r\n" +
