@@ -195,3 +195,11 @@ func TestTheMenusThatASiteReallyHas(t *testing.T) {
 	site.Settle()
 	admin.Call("menu_update", M{"name": "side", "label": "Aside"}).Expect("notice", nil)
 }
+
+func TestOnlyTheSidebarsOfVersionsThatAreBuiltCanFailTheCheck(t *testing.T) {
+	t.Parallel()
+	const sidebar = `{"docs": ["gone"]}`
+	site := siteOf(t, "docs/", "docusaurus.config.js", "export default {presets: [['classic', {}]]}\n", "versions.json", `["2"]`,
+		"versioned_sidebars/version-1-sidebars.json", sidebar, "versioned_sidebars/version-2-sidebars.json", sidebar)
+	site.Admin().Call("content_check", M{}).Expect("findings.*.path", []string{"versioned_sidebars/version-2-sidebars.json"})
+}

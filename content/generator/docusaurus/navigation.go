@@ -9,17 +9,31 @@ import (
 
 var _ generator.Navigator = (*model)(nil)
 
-func (*model) Navigation() []generator.Navigation { return navigation }
+func (m *model) Navigation() []generator.Navigation { return m.navigation }
+
+// builtSidebars are those that a build reads, and so the only ones that can fail it.
+func (m *model) builtSidebars() generator.Navigation {
+	files := []string{"sidebars*.*"}
+	for _, s := range m.sources {
+		if s.kind == docs && s.version != current && !s.isLeftOut {
+			files = append(files, "versioned_sidebars/version-"+s.version+"-sidebars.json")
+		}
+	}
+	built := versionedSidebars
+	built.Files, built.Complete, built.Strict = "{"+strings.Join(files, ",")+"}", true, true
+	return built
+}
 
 var sidebarLinks = map[string]generator.Naming{
 	generator.ListItem: generator.ByDocumentID, "id": generator.ByDocumentID, "dirName": generator.ByFolder, "href": generator.ByRootedURL,
 }
 
+var versionedSidebars = generator.Navigation{
+	Files: "versioned_sidebars/*.json", Keys: []string{""}, Links: sidebarLinks, Covers: inSameVersion, Named: true,
+}
+
 var navigation = []generator.Navigation{
-	{
-		Files: "{sidebars*.*,versioned_sidebars/*.json}", Keys: []string{""}, Links: sidebarLinks, Covers: inSameVersion,
-		Named: true, Complete: true, Strict: true,
-	},
+	versionedSidebars,
 	{Files: "**/_category_.{json,yml,yaml}", Keys: []string{"link"}, Links: sidebarLinks, Covers: inSameVersion},
 	{
 		Files: "docusaurus.config.*", Keys: []string{"themeConfig.navbar.items", "themeConfig.footer.links"}, Covers: inSameVersion,
