@@ -2,12 +2,16 @@ package changes_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/repo/gittest"
+	"github.com/galley-cms/galley/server/sitetest"
 )
 
 // BenchmarkLargeSite measures durable calls on 10,000 entries, without HTTP.
@@ -65,4 +69,46 @@ func BenchmarkLargeSite(b *testing.B) {
 			s.merge(id)
 		}
 	})
+}
+
+// BenchmarkThousandPages makes, opens and merges a change that gives each of 1,000 pages a description of its own.
+// GALLEY_BENCH_SITE names the repository of a site that Galley has not adopted.
+func BenchmarkThousandPages(b *testing.B) {
+	origin := gittest.Dir{T: b, Path: os.Getenv("GALLEY_BENCH_SITE")}
+	if origin.Path == "" {
+		b.Skip("needs GALLEY_BENCH_SITE")
+	}
+	b.Run("checkout", func(b *testing.B) { benchmarkThousandPages(b, sitetest.Init(origin.Clone(), nil)) })
+	b.Run("bare", func(b *testing.B) { benchmarkThousandPages(b, sitetest.Init(origin.Clone(), nil).Clone("--bare")) })
+}
+
+func benchmarkThousandPages(b *testing.B, dir gittest.Dir) {
+	s := serve(dir)
+	agent, reviewer := s.agent("bot"), s.SignedIn("ada", access.Editor)
+	var paths []string
+	for e := range s.App.Site.Live().Entries() {
+		paths = append(paths, e.Path)
+	}
+	paths = paths[:min(len(paths), 1000)]
+	took := map[string]time.Duration{}
+	timed := func(step string, do func()) {
+		start := time.Now()
+		do()
+		took[step] += time.Since(start)
+	}
+	for round := 1; b.Loop(); round++ {
+		var entries []M
+		for _, path := range paths {
+			entries = append(entries, M{"path": path, "data": M{"description": fmt.Sprint("About ", path, ", take ", round)}})
+		}
+		id := fmt.Sprint("bot/", round)
+		timed("write", func() { agent.Call("content_set", M{"entries": entries}) })
+		timed("submit", func() { submit(agent) })
+		timed("open", func() { expectContains(b, reviewer.Get("/admin/review/"+id).Body, "About ") })
+		timed("merge", func() { s.merge(id) })
+	}
+	b.ReportMetric(float64(len(paths)), "pages")
+	for step, total := range took {
+		b.ReportMetric(float64(total.Milliseconds())/float64(b.N), step+"-ms")
+	}
 }
