@@ -11,18 +11,17 @@ import (
 
 	"github.com/galley-cms/galley/content/review/builds"
 	"github.com/galley-cms/galley/mcp/tools"
-	"github.com/galley-cms/galley/server/control"
 )
 
 func buildCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{Use: "build", Short: "Set the command that builds the site, so that each change is built before it is merged"}
-	cmd.AddCommand(buildSetCommand(g), buildShowCommand(g), &cobra.Command{
+	setup := local[builds.Setup](tools.ShowBuild, none{})
+	cmd.AddCommand(reading(g, "show", "Print how the site is built", setup, printBuildSetup))
+	cmd.AddCommand(buildSetCommand(g), &cobra.Command{
 		Use: "remove", Short: "Stop building changes, and delete the builds", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return g.withSite(connection{}, func(client *control.Client) error {
-				_, err := control.CallLocal[struct{}](cmd.Context(), client, tools.RemoveBuild, struct{}{})
-				return err
-			})
+			_, err := ask(g, cmd, local[none](tools.RemoveBuild, none{}))
+			return err
 		},
 	})
 	return cmd
@@ -45,13 +44,7 @@ func buildSetCommand(g *globals) *cobra.Command {
 					return err
 				}
 			}
-			return g.withSite(connection{}, func(client *control.Client) error {
-				setup, err := control.CallLocal[builds.Setup](cmd.Context(), client, tools.SetBuild, settings)
-				if err != nil {
-					return err
-				}
-				return printBuildSetup(cmd.OutOrStdout(), setup)
-			})
+			return answer(g, cmd, local[builds.Setup](tools.SetBuild, settings), printBuildSetup)
 		},
 	}
 	flags := cmd.Flags()
@@ -68,35 +61,15 @@ func buildSetCommand(g *globals) *cobra.Command {
 	return cmd
 }
 
-func buildShowCommand(g *globals) *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use: "show", Short: "Print how the site is built", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return g.withSite(connection{}, func(client *control.Client) error {
-				setup, err := control.CallLocal[builds.Setup](cmd.Context(), client, tools.ShowBuild, struct{}{})
-				if err != nil {
-					return err
-				}
-				return show(cmd.OutOrStdout(), asJSON, setup, printBuildSetup)
-			})
-		},
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print as JSON")
-	return cmd
-}
-
 func printBuildSetup(to io.Writer, setup builds.Setup) error {
 	if setup.Settings == nil {
-		_, err := fmt.Fprint(to, "No build command is set.\n", buildAdvice(setup.Suggested))
-		return err
+		return printf(to, "No build command is set.\n%s", buildAdvice(setup.Suggested))
 	}
 	confinement := "A build can read only its own folder and the system's programs."
 	if !setup.Confined {
 		confinement = "This system cannot confine a build: it can read every file that the server can. See docs/builds.md."
 	}
-	_, err := fmt.Fprintf(to, "Each change is built as set by:\n\n  %s\n\nBuilds run in %s.\n%s\n", setup.Settings, setup.Folder, confinement)
-	return err
+	return printf(to, "Each change is built as set by:\n\n  %s\n\nBuilds run in %s.\n%s\n", setup.Settings, setup.Folder, confinement)
 }
 
 // adviseBuilds shows the usual command when a server starts without one.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -18,17 +19,23 @@ func (c *changeCommands) build() *cobra.Command {
 	return &cobra.Command{
 		Use: "build CHANGE", Short: "Build the site with a change in it, and fail unless that passes", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.withSite(connection{}, func(client *control.Client) (err error) {
-				result := builds.Result{State: builds.Running}
-				for result.State == builds.Running {
-					result, err = callTool[builds.Result](cmd.Context(), client, "change_build", changes.Target{Change: args[0]})
-					if err := errors.Join(err, cmd.Context().Err()); err != nil {
-						return err
-					}
-				}
-				return errors.Join(show(cmd.OutOrStdout(), c.asJSON, result, printBuild), requirePassed(result.State, args[0]))
-			})
+			result, err := ask(c.globals, cmd, finishedBuild(args[0]))
+			if err != nil {
+				return err
+			}
+			return errors.Join(show(c.globals, cmd, result, printBuild), requirePassed(result.State, args[0]))
 		},
+	}
+}
+
+func finishedBuild(change string) query[builds.Result] {
+	return func(client *control.Client, ctx context.Context) (builds.Result, error) {
+		for {
+			result, err := control.Call[builds.Result](ctx, client, "change_build", changes.Target{Change: change})
+			if err != nil || ctx.Err() != nil || result.State != builds.Running {
+				return result, errors.Join(err, ctx.Err())
+			}
+		}
 	}
 }
 

@@ -15,17 +15,13 @@ import (
 	"github.com/galley-cms/galley/content/review/forge"
 )
 
-// visible spells out the characters with which an author's text could hide
-// part of itself from a reviewer at a terminal.
-func visible(text string) string { return inert.Visible(text) }
-
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func printChanges(to io.Writer, all []changes.Info) error {
 	table := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "CHANGE\tSTATE\tWAITS FOR\tUPDATED\tTITLE")
 	for _, c := range all {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%.16s\t%s\n", c.ID, c.State, cmp.Or(c.WaitsFor, "-"), c.UpdatedAt, visible(oneLine(c.Title)))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%.16s\t%s\n", c.ID, c.State, cmp.Or(c.WaitsFor, "-"), c.UpdatedAt, inert.Visible(oneLine(c.Title)))
 	}
 	return table.Flush()
 }
@@ -99,7 +95,7 @@ func printChange(to io.Writer, d changes.Detail) error {
 	if d.Diff != nil && *d.Diff != "" {
 		out.WriteString("\n" + *d.Diff)
 	}
-	_, err := io.WriteString(to, visible(out.String()))
+	_, err := io.WriteString(to, inert.Visible(out.String()))
 	return err
 }
 

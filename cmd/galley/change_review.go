@@ -1,12 +1,13 @@
 package main
 
 import (
+	"context"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"github.com/galley-cms/galley/content/format/inert"
 	"github.com/galley-cms/galley/content/review/changes"
 	"github.com/galley-cms/galley/mcp/tools"
 	"github.com/galley-cms/galley/server/control"
@@ -25,9 +26,7 @@ func (c *changeCommands) comment() *cobra.Command {
 			if cmd.Flags().Changed("resolve") {
 				in.Resolve = &resolve
 			}
-			return c.reportThread(cmd, "Commented on", func(client *control.Client) (changes.Commented, error) {
-				return callTool[changes.Commented](cmd.Context(), client, "change_comment", in)
-			})
+			return c.reportThread(cmd, "Commented on", offered[changes.Commented]("change_comment", in))
 		},
 	}
 	flags := cmd.Flags()
@@ -43,23 +42,14 @@ func (c *changeCommands) request() *cobra.Command {
 		Use: "request CHANGE TEXT", Short: "Ask a change's author for changes", Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			in := changes.RequestInput{Target: changes.Target{Change: args[0]}, Body: args[1]}
-			return c.reportThread(cmd, "Asked for changes to", func(client *control.Client) (changes.Commented, error) {
-				return control.CallLocal[changes.Commented](cmd.Context(), client, tools.RequestChanges, in)
-			})
+			return c.reportThread(cmd, "Asked for changes to", local[changes.Commented](tools.RequestChanges, in))
 		},
 	}
 }
 
-func (c *changeCommands) reportThread(cmd *cobra.Command, done string, act func(*control.Client) (changes.Commented, error)) error {
-	return c.withSite(connection{}, func(client *control.Client) error {
-		result, err := act(client)
-		if err != nil {
-			return err
-		}
-		return show(cmd.OutOrStdout(), c.asJSON, result, func(to io.Writer, result changes.Commented) error {
-			_, err := fmt.Fprintf(to, "%s %s, in thread %s.\n", done, result.Change.ID, result.Thread.ID)
-			return err
-		})
+func (c *changeCommands) reportThread(cmd *cobra.Command, done string, act query[changes.Commented]) error {
+	return answer(c.globals, cmd, act, func(to io.Writer, result changes.Commented) error {
+		return printf(to, "%s %s, in thread %s.\n", done, result.Change.ID, result.Thread.ID)
 	})
 }
 
@@ -69,9 +59,7 @@ func (c *changeCommands) merge() *cobra.Command {
 		Use: "merge CHANGE", Short: "Put a change, or some of it, on the live branch", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			in.Change = args[0]
-			return c.report(cmd, "Merged", func(client *control.Client) (changes.Result, error) {
-				return control.CallLocal[changes.Result](cmd.Context(), client, tools.MergeChange, in)
-			})
+			return c.report(cmd, "Merged", local[changes.Result](tools.MergeChange, in))
 		},
 	}
 	declareHead(cmd, &in.Verdict)
@@ -92,9 +80,7 @@ func (c *changeCommands) drop() *cobra.Command {
 		Use: "drop CHANGE FILE...", Short: "Take items out of a change", Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			in.Change, in.Paths = args[0], args[1:]
-			return c.report(cmd, "Dropped", func(client *control.Client) (changes.Result, error) {
-				return control.CallLocal[changes.Result](cmd.Context(), client, tools.DropFromChange, in)
-			})
+			return c.report(cmd, "Dropped", local[changes.Result](tools.DropFromChange, in))
 		},
 	}
 	declareHead(cmd, &in.Verdict)
@@ -107,9 +93,7 @@ func (c *changeCommands) correct() *cobra.Command {
 		Use: "correct CHANGE FILE OLD NEW", Short: "Replace some words of an entry in a change", Args: cobra.ExactArgs(4),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			in.Change, in.Path, in.Find, in.Replace = args[0], args[1], args[2], args[3]
-			return c.report(cmd, "Corrected", func(client *control.Client) (changes.Result, error) {
-				return control.CallLocal[changes.Result](cmd.Context(), client, tools.CorrectChange, in)
-			})
+			return c.report(cmd, "Corrected", local[changes.Result](tools.CorrectChange, in))
 		},
 	}
 	declareHead(cmd, &in.Verdict)
@@ -123,20 +107,21 @@ func (c *changeCommands) resolve() *cobra.Command {
 		Use: "resolve CHANGE", Short: "Settle a change's conflicts with the live branch", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			in.Change = args[0]
-			return c.report(cmd, "Settled the conflicts of", func(client *control.Client) (changes.Result, error) {
+			settle := func(client *control.Client, ctx context.Context) (changes.Result, error) {
 				if len(in.KeepChange)+len(in.KeepLive) == 0 {
 					brief := changes.GetInput{Target: in.Target, Diff: new(false)}
-					detail, err := callTool[changes.Detail](cmd.Context(), client, "change_get", brief)
+					detail, err := control.Call[changes.Detail](ctx, client, "change_get", brief)
 					if err == nil && len(detail.Conflicts) > 0 {
-						err = errors.New(visible("give each conflict to --keep-change or --keep-live:\n" + conflictsText(detail.Conflicts)))
+						err = errors.New(inert.Visible("give each conflict to --keep-change or --keep-live:\n" + conflictsText(detail.Conflicts)))
 					}
 					if err != nil {
 						return changes.Result{}, err
 					}
 				}
-				synced, err := callTool[changes.Synced](cmd.Context(), client, "change_sync", in)
+				synced, err := control.Call[changes.Synced](ctx, client, "change_sync", in)
 				return changes.Result{Change: synced.Change}, err
-			})
+			}
+			return c.report(cmd, "Settled the conflicts of", settle)
 		},
 	}
 	cmd.Flags().StringSliceVar(&in.KeepChange, "keep-change", nil, "a conflict, by its id, in which the change's side stands")
@@ -148,19 +133,16 @@ func (c *changeCommands) revert() *cobra.Command {
 	return &cobra.Command{
 		Use: "revert CHANGE", Short: "Open a change that undoes a merged one, and print its id", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.withSite(connection{}, func(client *control.Client) error {
-				in := changes.Target{Change: args[0]}
-				result, err := control.CallLocal[changes.Result](cmd.Context(), client, tools.RevertChange, in)
-				if err != nil {
-					return err
-				}
-				if result.Notice != "" {
-					fmt.Fprintln(cmd.ErrOrStderr(), visible(result.Notice))
-				}
-				return show(cmd.OutOrStdout(), c.asJSON, result.Change, func(to io.Writer, info changes.Info) error {
-					_, err := fmt.Fprintln(to, info.ID)
-					return err
-				})
+			result, err := ask(c.globals, cmd,
+				local[changes.Result](tools.RevertChange, changes.Target{Change: args[0]}))
+			if err != nil {
+				return err
+			}
+			if result.Notice != "" {
+				cmd.PrintErrln(inert.Visible(result.Notice))
+			}
+			return show(c.globals, cmd, result.Change, func(to io.Writer, info changes.Info) error {
+				return printf(to, "%s\n", info.ID)
 			})
 		},
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/format/inert"
 	"github.com/galley-cms/galley/content/format/worddiff"
 	"github.com/galley-cms/galley/content/review/changes"
 	"github.com/galley-cms/galley/content/review/compare"
@@ -21,7 +22,7 @@ func printResult(to io.Writer, done string, result changes.Result) error {
 			text += "  " + oneLine(item) + "\n"
 		}
 	}
-	_, err := io.WriteString(to, visible(text))
+	_, err := io.WriteString(to, inert.Visible(text))
 	return err
 }
 

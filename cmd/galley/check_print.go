@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/galley-cms/galley/content/format/inert"
 )
 
 var checkFormats = map[string]func(io.Writer, checkReport) error{
@@ -15,7 +17,7 @@ var checkFormats = map[string]func(io.Writer, checkReport) error{
 func printFindings(to io.Writer, r checkReport) error {
 	out := bufio.NewWriter(to)
 	for _, f := range r.Findings {
-		fmt.Fprintf(out, "%s: %s\n", f.Severity(), visible(oneLine(f.String())))
+		fmt.Fprintf(out, "%s: %s\n", f.Severity(), inert.Visible(oneLine(f.String())))
 	}
 	fmt.Fprintln(out, r.verdict())
 	return out.Flush()
@@ -48,7 +50,7 @@ var (
 func printAnnotations(to io.Writer, r checkReport) error {
 	out := bufio.NewWriter(to)
 	for _, f := range r.Findings {
-		fmt.Fprintf(out, "::%s file=%s,line=%d,title=galley check::%s\n", f.Severity(), commandProperty.Replace(f.Path), f.Line, commandData.Replace(visible(f.Message)))
+		fmt.Fprintf(out, "::%s file=%s,line=%d,title=galley check::%s\n", f.Severity(), commandProperty.Replace(f.Path), f.Line, commandData.Replace(inert.Visible(f.Message)))
 	}
 	fmt.Fprintln(out, r.verdict())
 	return out.Flush()

@@ -17,9 +17,9 @@ import (
 // examining is one run of `galley doctor`.
 type examining struct {
 	*globals
-	review          reviewFlags
-	publicURL       string
-	verbose, asJSON bool
+	review    reviewFlags
+	publicURL string
+	verbose   bool
 }
 
 func doctorCommand(g *globals) *cobra.Command {
@@ -31,7 +31,7 @@ func doctorCommand(g *globals) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			report, err := e.run(cmd.Context())
 			if err == nil {
-				err = show(cmd.OutOrStdout(), e.asJSON, report, e.print)
+				err = show(g, cmd, report, e.print)
 			}
 			if err == nil && len(report.Faults()) > 0 {
 				return errors.New("the set-up has faults")

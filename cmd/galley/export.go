@@ -13,12 +13,13 @@ import (
 	"github.com/galley-cms/galley/content/core/offline"
 	"github.com/galley-cms/galley/content/delivery/export"
 	"github.com/galley-cms/galley/content/delivery/export/types"
+	"github.com/galley-cms/galley/content/format/inert"
 )
 
-func exportCommands(g *globals) []*cobra.Command {
-	schema := &cobra.Command{Use: "schema", Short: "Describe the site's content to other programs"}
-	schema.AddCommand(schemaExportCommand(g))
-	return []*cobra.Command{exportCommand(g), schema, webhookCommand(g)}
+func schemaCommand(g *globals) *cobra.Command {
+	cmd := &cobra.Command{Use: "schema", Short: "Describe the site's content to other programs"}
+	cmd.AddCommand(schemaExportCommand(g))
+	return cmd
 }
 
 // withFiles gives a command the flag --ref, and runs use on the site's files as that says. It does not open the site.
@@ -43,7 +44,7 @@ func (g *globals) withFiles(cmd *cobra.Command, use func(site *offline.Site, arg
 
 func exportCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{Use: "export DIR", Short: "Write the published site to DIR as JSON and media", Args: cobra.ExactArgs(1)}
-	asJSON := cmd.Flags().Bool("json", false, "print the report as JSON")
+	cmd.Flags().BoolVar(&g.asJSON, "json", false, "print the report as JSON")
 	basePath := cmd.Flags().String("base-path", "", "put this before the links and images in HTML, as in /docs")
 	at := cmd.Flags().Time("at", time.Time{}, []string{time.RFC3339, "2006-01-02T15:04Z07:00", time.DateOnly},
 		"leave out the pages that the generator would withhold at this time (default: now)")
@@ -58,13 +59,8 @@ func exportCommand(g *globals) *cobra.Command {
 		options := export.Options{Renderer: version(), At: *at, BasePath: *basePath, Progress: progress.counting("Exporting")}
 		report, err := export.Write(cmd.Context(), site.Snapshot, dir, options)
 		progress.clear()
-		switch {
-		case err != nil:
-			return err
-		case *asJSON:
-			err = printJSON(cmd.OutOrStdout(), report)
-		default:
-			err = printExport(cmd.OutOrStdout(), report)
+		if err == nil {
+			err = show(g, cmd, report, printExport)
 		}
 		if err == nil && len(report.Problems) > 0 {
 			return errors.New("the export is not complete; correct those files and run it again")
@@ -75,13 +71,12 @@ func exportCommand(g *globals) *cobra.Command {
 
 func printExport(to io.Writer, report export.Report) error {
 	for _, problem := range report.Problems {
-		fmt.Fprintf(to, "error: %s\n", visible(oneLine(problem.String())))
+		fmt.Fprintf(to, "error: %s\n", inert.Visible(oneLine(problem.String())))
 	}
 	for _, name := range report.Spared {
-		fmt.Fprintf(to, "warning: %s is no longer exported, but someone has changed it, so it was not removed\n", visible(oneLine(name)))
+		fmt.Fprintf(to, "warning: %s is no longer exported, but someone has changed it, so it was not removed\n", inert.Visible(oneLine(name)))
 	}
-	_, err := fmt.Fprintf(to, "Files: %d written, %d unchanged, %d removed.\n", report.Written, report.Unchanged, report.Removed)
-	return err
+	return printf(to, "Files: %d written, %d unchanged, %d removed.\n", report.Written, report.Unchanged, report.Removed)
 }
 
 func schemaExportCommand(g *globals) *cobra.Command {

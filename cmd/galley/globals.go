@@ -3,13 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/repo"
@@ -25,6 +21,8 @@ type globals struct {
 	dir, state, branch string
 	logLevel           string
 	logJSON            bool
+	// asJSON is the flag --json, which only some commands have.
+	asJSON bool
 }
 
 func (g *globals) setUpLog() error {
@@ -110,12 +108,4 @@ func (g *globals) open(how connection) (*control.Backend, error) {
 		how.opened(site)
 	}
 	return &control.Backend{Catalogue: site.Catalogue, Accounts: site.Accounts, Local: site.Local, Branch: site.Site.Branch, StateDir: site.Site.StateDir, Close: site.Close}, nil
-}
-
-func printJSON[T any](to io.Writer, data T) error {
-	text, err := json.Marshal(data, jsontext.WithIndent("  "))
-	if err == nil {
-		_, err = fmt.Fprintf(to, "%s\n", text)
-	}
-	return err
 }

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strconv"
 	"strings"
 	"text/tabwriter"
 
-	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"github.com/galley-cms/galley/content/base/config"
@@ -21,7 +19,7 @@ import (
 )
 
 func initCommand(g *globals) *cobra.Command {
-	var empty, dryRun, asJSON, allowPublic bool
+	var empty, dryRun, allowPublic bool
 	cmd := &cobra.Command{
 		Use: "init [DIR]", Short: "Make a site, or adopt the one that is there", Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -37,7 +35,7 @@ func initCommand(g *globals) *cobra.Command {
 				return offerFiles(cmd, g.dir)
 			case err != nil:
 				return err
-			case asJSON:
+			case g.asJSON:
 				return printJSON(cmd.OutOrStdout(), report)
 			}
 			err = printReport(cmd.OutOrStdout(), report)
@@ -50,7 +48,7 @@ func initCommand(g *globals) *cobra.Command {
 	cmd.Flags().BoolVar(&empty, "empty", false, "leave out the starter content")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what would be adopted, and write nothing")
 	cmd.Flags().BoolVar(&allowPublic, "allow-public", false, "adopt the site even if its host would serve drafts and documents")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
+	cmd.Flags().BoolVar(&g.asJSON, "json", false, "print the report as JSON")
 	return cmd
 }
 
@@ -68,14 +66,12 @@ func offerFiles(cmd *cobra.Command, dir string) error {
 
 // initSite shows its progress if a person is watching.
 func initSite(cmd *cobra.Command, dir string, options setup.Options, dryRun bool) (*setup.Report, error) {
-	if terminal, isFile := cmd.ErrOrStderr().(*os.File); isFile && isatty.IsTerminal(terminal.Fd()) {
-		const clearLine, step = "\r\x1b[K", 250
-		fmt.Fprint(terminal, "Reading the repository")
-		defer fmt.Fprint(terminal, clearLine)
-		options.Progress = func(files int) {
-			if files%step == 0 {
-				fmt.Fprintf(terminal, "%sRead %d files", clearLine, files)
-			}
+	progress := newMeter(cmd.ErrOrStderr())
+	progress.show("Reading the repository")
+	defer progress.clear()
+	options.Progress = func(files int) {
+		if files%250 == 0 {
+			progress.show(fmt.Sprintf("Read %d files", files))
 		}
 	}
 	if dryRun {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"os"
 
@@ -34,8 +33,7 @@ func (s *serving) inviteOwner(store *accounts.Store) error {
 	var link accounts.Link
 	switch waiting := len(people) == 1 && people[0].ID == owner.ID && people[0].SignedInAt.IsZero(); {
 	case len(people) == 0 && !isTerminal(s.out):
-		_, err = fmt.Fprintf(s.out, "\nFor a link that signs you in to the console:\n\n  galley -C %q user add %s --role admin\n", s.dir, owner.Name)
-		return err
+		return printf(s.out, "\nFor a link that signs you in to the console:\n\n  galley -C %q user add %s --role admin\n", s.dir, owner.Name)
 	case len(people) == 0:
 		link, err = store.Invite(accounts.Invitation{Name: owner.Name, Role: access.Admin})
 	case waiting && isTerminal(s.out):
@@ -48,6 +46,5 @@ func (s *serving) inviteOwner(store *accounts.Store) error {
 	} else if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(s.out, "\nSign in to the console as %s; the link works once:\n\n  %s\n", link.Name, link.URL(s.url()))
-	return err
+	return printf(s.out, "\nSign in to the console as %s; the link works once:\n\n  %s\n", link.Name, link.URL(s.url()))
 }

@@ -12,23 +12,13 @@ import (
 
 	"github.com/galley-cms/galley/content/compose/publishing"
 	"github.com/galley-cms/galley/server/app"
-	"github.com/galley-cms/galley/server/control"
 )
 
 func keysCommand(g *globals) *cobra.Command {
-	var asJSON, resign, sure bool
+	var resign, sure bool
 	action := func(use, short string, args cobra.PositionalArgs, command func(args []string) publishing.Command) *cobra.Command {
 		return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
-			return g.withSite(connection{}, func(client *control.Client) error {
-				outcome, err := control.CallLocal[publishing.Outcome](cmd.Context(), client, app.KeysTool, command(args))
-				if err != nil {
-					return err
-				}
-				if asJSON {
-					return printJSON(cmd.OutOrStdout(), outcome)
-				}
-				return printKeys(cmd.OutOrStdout(), outcome)
-			})
+			return answer(g, cmd, local[publishing.Outcome](app.KeysTool, command(args)), printKeys)
 		}}
 	}
 	revoke := action("revoke ID", "Make void all that a key has ever signed", cobra.MatchAll(cobra.ExactArgs(1), notEmpty),
@@ -45,8 +35,7 @@ func keysCommand(g *globals) *cobra.Command {
 	for _, cmd := range []*cobra.Command{revoke, replace} {
 		cmd.Flags().BoolVar(&resign, "resign", false, "sign everything again in the same commit")
 	}
-	cmd := &cobra.Command{Use: "keys", Short: "Manage the keys that sign pages and components"}
-	cmd.PersistentFlags().BoolVar(&asJSON, "json", false, "print as JSON")
+	cmd := g.withJSON(&cobra.Command{Use: "keys", Short: "Manage the keys that sign pages and components"})
 	cmd.AddCommand(revoke, replace,
 		action("list", "Show the root key and the signing keys", cobra.NoArgs, func([]string) publishing.Command { return publishing.Command{} }),
 		action("rotate", "Sign with a new key from now on", cobra.NoArgs, func([]string) publishing.Command { return publishing.Command{Rotate: true} }),
@@ -64,8 +53,7 @@ func notEmpty(_ *cobra.Command, args []string) error {
 
 func printKeys(to io.Writer, outcome publishing.Outcome) error {
 	if outcome.Root == nil {
-		_, err := fmt.Fprintln(to, "The site has no keys yet. They are made when something is first published.")
-		return err
+		return printf(to, "The site has no keys yet. They are made when something is first published.\n")
 	}
 	table := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "Root key: %s\n", base64.StdEncoding.EncodeToString(outcome.Root.PublicKey))

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -45,8 +44,11 @@ func newRoot() *cobra.Command {
 	flags.StringVar(&g.branch, "branch", "", "the live branch (default: the one that .galley/config.yaml names)")
 	flags.StringVar(&g.logLevel, "log-level", "info", "debug, info, warn or error")
 	flags.BoolVar(&g.logJSON, "log-json", false, "log as JSON")
-	root.AddCommand(initCommand(g), serveCommand(g), tokenCommand(g), callCommand(g), mcpCommand(g), doctorCommand(g), versionCommand())
-	root.AddCommand(slices.Concat(reviewCommands(g), siteCommands(g), exportCommands(g), transferCommands(g), peopleCommands(g), pluginCommands(g))...)
+	root.AddCommand(initCommand(g), serveCommand(g), callCommand(g), mcpCommand(g), doctorCommand(g), versionCommand(g))
+	root.AddCommand(changeCommand(g), buildCommand(g), statusCommand(g), restoreCommand(g))
+	root.AddCommand(keysCommand(g), checkCommand(g), exportCommand(g), schemaCommand(g), transferCommand(g))
+	root.AddCommand(userCommand(g), tokenCommand(g), loginCommand(), logoutCommand(), webhookCommand(g))
+	root.AddCommand(pluginCommand(g))
 	explainMisuse(root)
 	return root
 }

@@ -3,11 +3,8 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
 	"sync"
 	"time"
-
-	"github.com/mattn/go-isatty"
 )
 
 // meter keeps one line of progress up to date on a terminal, and writes nothing anywhere else.
@@ -18,7 +15,7 @@ type meter struct {
 }
 
 func newMeter(to io.Writer) *meter {
-	if file, isFile := to.(*os.File); !isFile || !isatty.IsTerminal(file.Fd()) {
+	if !isTerminal(to) {
 		to = io.Discard
 	}
 	return &meter{to: to}

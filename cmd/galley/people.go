@@ -12,12 +12,12 @@ import (
 	"github.com/galley-cms/galley/content/accounts"
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/server/app"
-	"github.com/galley-cms/galley/server/control"
 )
 
-func peopleCommands(g *globals) []*cobra.Command {
+func userCommand(g *globals) *cobra.Command {
 	user := &cobra.Command{Use: "user", Short: "Add people, give them sign-in links, and manage people and agents"}
-	user.AddCommand(userAddCommand(g), listCommand(g, "List the people and the agents", listedBy[accounts.Account](app.UserList), printAccounts),
+	user.AddCommand(userAddCommand(g),
+		reading(g, "list", "List the people and the agents", local[[]accounts.Account](app.UserList, none{}), printAccounts),
 		&cobra.Command{
 			Use: "link NAME", Short: "Print a link that signs a person in once, and lets them choose a password", Args: cobra.ExactArgs(1),
 			RunE: func(cmd *cobra.Command, args []string) error {
@@ -28,7 +28,7 @@ func peopleCommands(g *globals) []*cobra.Command {
 		userEditCommand(g, app.UserEnable, 1, "enable NAME", "Let a person or an agent back in"),
 		userEditCommand(g, app.UserRole, 2, "role NAME ROLE", "Give a person or an agent another role"),
 		userEditCommand(g, app.UserEmail, 2, "email NAME ADDRESS", "Set the address that a person signs in with"))
-	return []*cobra.Command{user, loginCommand(), logoutCommand()}
+	return user
 }
 
 func userAddCommand(g *globals) *cobra.Command {
@@ -47,17 +47,12 @@ func userAddCommand(g *globals) *cobra.Command {
 }
 
 // printLink prints the link alone on standard output.
-func printLink[In any](cmd *cobra.Command, g *globals, tool string, in In) error {
-	return g.withSite(connection{}, func(client *control.Client) error {
-		made, err := control.CallLocal[app.SignInLink](cmd.Context(), client, tool, in)
-		if err != nil {
-			return err
-		}
+func printLink(cmd *cobra.Command, g *globals, tool string, in any) error {
+	return answer(g, cmd, local[app.SignInLink](tool, in), func(to io.Writer, made app.SignInLink) error {
 		if made.Server == "" {
 			cmd.PrintErrln("The site is not being served. Start galley serve; if it has another address, put that in the link.")
 		}
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), made.Link.URL(cmp.Or(made.Server, "http://127.0.0.1:4747")))
-		return err
+		return printf(to, "%s\n", made.Link.URL(cmp.Or(made.Server, "http://127.0.0.1:4747")))
 	})
 }
 
@@ -69,10 +64,8 @@ func userEditCommand(g *globals, tool string, arguments int, use, short string) 
 			if len(args) > 1 {
 				request.Value = args[1]
 			}
-			return g.withSite(connection{}, func(client *control.Client) error {
-				_, err := control.CallLocal[struct{}](cmd.Context(), client, tool, request)
-				return err
-			})
+			_, err := ask(g, cmd, local[none](tool, request))
+			return err
 		},
 	}
 }

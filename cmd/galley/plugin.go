@@ -8,40 +8,33 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/galley-cms/galley/mcp/plugins"
-	"github.com/galley-cms/galley/server/control"
 )
 
-func pluginCommands(g *globals) []*cobra.Command {
+func pluginCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{Use: "plugin", Short: "Offer the tools of other MCP servers beside Galley's own"}
-	cmd.AddCommand(pluginAddCommand(g), pluginListCommand(g),
+	cmd.AddCommand(pluginAddCommand(g),
+		reading(g, "list", "List the plugins and their tools", local[[]plugins.Listed](plugins.ListTool, none{}),
+			printPlugins),
 		pluginSwitchCommand(g, "enable", plugins.EnableTool, "Start a plugin and offer its tools; again, to take up changes to them"),
 		pluginSwitchCommand(g, "disable", plugins.DisableTool, "Stop a plugin and withdraw its tools"),
 		pluginSwitchCommand(g, "remove", plugins.RemoveTool, "Stop a plugin and forget it, with its secrets"))
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 func pluginSwitchCommand(g *globals, verb, tool, short string) *cobra.Command {
 	return &cobra.Command{
 		Use: verb + " ID", Short: short, Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return g.withSite(connection{}, func(client *control.Client) error {
-				listed, err := control.CallLocal[plugins.Listed](cmd.Context(), client, tool, plugins.Named{ID: args[0]})
-				if err != nil || !listed.Enabled {
-					return err
-				}
-				return printPlugins(cmd.OutOrStdout(), listed)
-			})
+			listed, err := ask(g, cmd, local[plugins.Listed](tool, plugins.Named{ID: args[0]}))
+			if err != nil || !listed.Enabled {
+				return err
+			}
+			return printPlugins(cmd.OutOrStdout(), []plugins.Listed{listed})
 		},
 	}
 }
 
-func pluginListCommand(g *globals) *cobra.Command {
-	return listCommand(g, "List the plugins and their tools", listedBy[plugins.Listed](plugins.ListTool), func(to io.Writer, list []plugins.Listed) error {
-		return printPlugins(to, list...)
-	})
-}
-
-func printPlugins(to io.Writer, list ...plugins.Listed) error {
+func printPlugins(to io.Writer, list []plugins.Listed) error {
 	table := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
 	for _, p := range list {
 		state := "off"

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,7 +14,6 @@ import (
 
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/mcp/plugins"
-	"github.com/galley-cms/galley/server/control"
 )
 
 // pluginFlags are those that a Registration cannot take as they are typed.
@@ -35,12 +35,8 @@ func pluginAddCommand(g *globals) *cobra.Command {
 			if err = errors.Join(err, typed.fill(&r)); err != nil {
 				return err
 			}
-			return g.withSite(connection{}, func(client *control.Client) error {
-				_, err = control.CallLocal[plugins.Listed](cmd.Context(), client, plugins.AddTool, r)
-				if err == nil {
-					_, err = fmt.Fprintf(cmd.OutOrStdout(), "Added %s. It is off until you run: galley plugin enable %[1]s\n", r.ID)
-				}
-				return err
+			return answer(g, cmd, local[plugins.Listed](plugins.AddTool, r), func(to io.Writer, _ plugins.Listed) error {
+				return printf(to, "Added %s. It is off until you run: galley plugin enable %[1]s\n", r.ID)
 			})
 		},
 	}

@@ -12,10 +12,6 @@ import (
 	"github.com/galley-cms/galley/server/app"
 )
 
-func reviewCommands(g *globals) []*cobra.Command {
-	return []*cobra.Command{changeCommand(g), buildCommand(g), statusCommand(g), restoreCommand(g)}
-}
-
 // reviewFlags are the flags of serve that concern the remote. Secrets come from
 // the environment, since every user of a machine can read a command line.
 type reviewFlags struct {

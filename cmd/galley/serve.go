@@ -126,7 +126,6 @@ func (s *serving) welcome(store *accounts.Store) error {
 		}
 		token = issued.Secret
 	}
-	_, err := fmt.Fprintf(s.out, "\nConnect an agent, whose edits will go to a branch for your review:\n\n"+
+	return printf(s.out, "\nConnect an agent, whose edits will go to a branch for your review:\n\n"+
 		"  claude mcp add --transport http galley %s/mcp --header \"Authorization: Bearer %s\"\n\n", s.url(), token)
-	return err
 }

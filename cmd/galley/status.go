@@ -12,31 +12,25 @@ import (
 
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/review/remote"
-	"github.com/galley-cms/galley/server/control"
 )
 
 func statusCommand(g *globals) *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
+	return g.withJSON(&cobra.Command{
 		Use: "status", Short: "Say how the site stands with its remote and its checkout; fails if that needs attention", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return g.withSite(connection{}, func(client *control.Client) error {
-				status, err := control.CallLocal[remote.Standing](cmd.Context(), client, remote.StandingTool, struct{}{})
-				if err == nil {
-					err = show(cmd.OutOrStdout(), asJSON, status, printStatus)
-				}
-				if err == nil && status.Sync != nil && len(status.Sync.Troubles) > 0 {
-					return errors.New("the site is out of step with its remote")
-				}
-				if err == nil && slices.ContainsFunc(status.Displaced, needsAttention) {
-					return errors.New("writes or saves have been displaced; restore or dismiss them")
-				}
-				return err
-			})
+			status, err := ask(g, cmd, local[remote.Standing](remote.StandingTool, none{}))
+			if err == nil {
+				err = show(g, cmd, status, printStatus)
+			}
+			if err == nil && status.Sync != nil && len(status.Sync.Troubles) > 0 {
+				return errors.New("the site is out of step with its remote")
+			}
+			if err == nil && slices.ContainsFunc(status.Displaced, needsAttention) {
+				return errors.New("writes or saves have been displaced; restore or dismiss them")
+			}
+			return err
 		},
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print as JSON")
-	return cmd
+	})
 }
 
 // needsAttention is false for an uncommitted edit, which is most often meant.

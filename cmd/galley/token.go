@@ -17,7 +17,8 @@ import (
 
 func tokenCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{Use: "token", Short: "Create, list and revoke agents' tokens"}
-	cmd.AddCommand(tokenCreateCommand(g), listCommand(g, "List the tokens", (*control.Client).ListTokens, printTokens), &cobra.Command{
+	cmd.AddCommand(reading(g, "list", "List the tokens", (*control.Client).ListTokens, printTokens))
+	cmd.AddCommand(tokenCreateCommand(g), &cobra.Command{
 		Use: "revoke ID", Short: "End a token at once", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return g.withSite(connection{}, func(client *control.Client) error { return client.RevokeToken(cmd.Context(), args[0]) })

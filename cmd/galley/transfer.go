@@ -12,17 +12,15 @@ import (
 type transferring struct {
 	*globals
 	server, operation string
-	asJSON            bool
 }
 
-func transferCommands(g *globals) []*cobra.Command {
+func transferCommand(g *globals) *cobra.Command {
 	t := &transferring{globals: g}
 	cmd := &cobra.Command{Use: "site", Short: "Export a whole site, or import one from Galley or EmDash"}
-	flags := cmd.PersistentFlags()
-	flags.StringVar(&t.server, "server", "", "the URL of a server that you have signed in to with galley login (default: the site here)")
-	flags.BoolVar(&t.asJSON, "json", false, "print as JSON")
+	cmd.PersistentFlags().StringVar(&t.server, "server", "",
+		"the URL of a server that you have signed in to with galley login (default: the site here)")
 	cmd.AddCommand(t.exportCommand(), t.importCommand(), t.abandonCommand())
-	return []*cobra.Command{cmd}
+	return g.withJSON(cmd)
 }
 
 // drive repeats a step until its operation is over, which must be as complete.

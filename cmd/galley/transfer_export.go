@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/galley-cms/galley/content/transfer"
@@ -25,8 +23,7 @@ func (t *transferring) exportCommand() *cobra.Command {
 				if t.asJSON {
 					return printJSON(cmd.OutOrStdout(), status)
 				}
-				_, err = fmt.Fprintf(cmd.OutOrStdout(), "Exported %s to %s.\n", listCounts(status.Totals.Records.ByKind), args[0])
-				return err
+				return printf(cmd.OutOrStdout(), "Exported %s to %s.\n", listCounts(status.Totals.Records.ByKind), args[0])
 			})
 		},
 	}

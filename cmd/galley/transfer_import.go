@@ -79,8 +79,7 @@ func (im *importing) run(cmd *cobra.Command, service transferService) error {
 	if im.asJSON {
 		return printJSON(cmd.OutOrStdout(), done)
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Imported %s.\n", listCounts(done.Receipt.Counts))
-	return err
+	return printf(cmd.OutOrStdout(), "Imported %s.\n", listCounts(done.Receipt.Counts))
 }
 
 // start shows the plan, and starts the import if that is wanted.

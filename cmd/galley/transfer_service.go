@@ -60,10 +60,7 @@ func (t *transferring) withService(cmd *cobra.Command, use func(transferService)
 type localService struct{ client *control.Client }
 
 func (s localService) call(ctx context.Context, tool string, in, out any) error {
-	text, err := json.Marshal(in)
-	if err == nil {
-		text, err = s.client.Call(ctx, tool, text)
-	}
+	text, err := control.Call[jsontext.Value](ctx, s.client, tool, in)
 	if err != nil {
 		return err
 	}

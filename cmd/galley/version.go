@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"runtime"
 	"runtime/debug"
@@ -42,17 +41,14 @@ func thisBuild() build {
 
 func version() string { return thisBuild().Version }
 
-func versionCommand() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
+func versionCommand(g *globals) *cobra.Command {
+	return g.withJSON(&cobra.Command{
 		Use: "version", Short: "Print the version, and the formats that it reads", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return show(cmd.OutOrStdout(), asJSON, thisBuild(), func(to io.Writer, b build) error {
-				_, err := fmt.Fprintf(to, "galley %s (%s, %s; site format %d, state format %d)\n", b.Version, b.Go, b.Platform, b.SiteFormat, b.StateFormat)
-				return err
+			return show(g, cmd, thisBuild(), func(to io.Writer, b build) error {
+				return printf(to, "galley %s (%s, %s; site format %d, state format %d)\n",
+					b.Version, b.Go, b.Platform, b.SiteFormat, b.StateFormat)
 			})
 		},
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print as JSON")
-	return cmd
+	})
 }

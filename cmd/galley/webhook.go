@@ -8,19 +8,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/galley-cms/galley/server/control"
 	"github.com/galley-cms/galley/server/webhooks"
 )
 
 func webhookCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{Use: "webhook", Short: "Add, list and remove the URLs that are called when live content changes"}
-	cmd.AddCommand(webhookAddCommand(g), listCommand(g, "List the webhooks, and how their deliveries went", listedBy[webhooks.Listed](webhooks.ListTool), printWebhooks), &cobra.Command{
+	all := local[[]webhooks.Listed](webhooks.ListTool, none{})
+	cmd.AddCommand(reading(g, "list", "List the webhooks, and how their deliveries went", all, printWebhooks))
+	cmd.AddCommand(webhookAddCommand(g), &cobra.Command{
 		Use: "remove NAME", Short: "Stop calling a URL", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return g.withSite(connection{}, func(client *control.Client) error {
-				_, err := control.CallLocal[struct{}](cmd.Context(), client, webhooks.RemoveTool, webhooks.Named{Name: args[0]})
-				return err
-			})
+			_, err := ask(g, cmd, local[none](webhooks.RemoveTool, webhooks.Named{Name: args[0]}))
+			return err
 		},
 	})
 	return cmd
@@ -30,12 +29,9 @@ func webhookAddCommand(g *globals) *cobra.Command {
 	return &cobra.Command{
 		Use: "add NAME URL", Short: "Call URL when live content changes; prints the secret that signs the calls", Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return g.withSite(connection{}, func(client *control.Client) error {
-				added, err := control.CallLocal[webhooks.Added](cmd.Context(), client, webhooks.AddTool, webhooks.Target{Name: args[0], URL: args[1]})
-				if err == nil {
-					_, err = fmt.Fprintln(cmd.OutOrStdout(), added.Secret)
-				}
-				return err
+			add := local[webhooks.Added](webhooks.AddTool, webhooks.Target{Name: args[0], URL: args[1]})
+			return answer(g, cmd, add, func(to io.Writer, added webhooks.Added) error {
+				return printf(to, "%s\n", added.Secret)
 			})
 		},
 	}

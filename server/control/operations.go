@@ -12,18 +12,24 @@ import (
 	"github.com/galley-cms/galley/mcp"
 )
 
-// CallLocal runs one of the backend's Local tools, with its own In and Out.
-func CallLocal[Out, In any](ctx context.Context, c *Client, tool string, in In) (Out, error) {
-	var out Out
-	arguments, err := json.Marshal(in)
-	if err != nil {
-		return out, err
+// Call runs a tool of the catalogue, and decodes its result.
+func Call[Out any](ctx context.Context, c *Client, tool string, in any) (Out, error) {
+	return exchange[Out](ctx, c, c.request(tool, false), in)
+}
+
+// CallLocal is Call for one of the backend's Local tools.
+func CallLocal[Out any](ctx context.Context, c *Client, tool string, in any) (Out, error) {
+	return exchange[Out](ctx, c, c.request(tool, true), in)
+}
+
+func exchange[Out any](ctx context.Context, c *Client, req request, in any) (out Out, err error) {
+	text, err := json.Marshal(in)
+	if err == nil {
+		text, err = c.do(ctx, req, text)
 	}
-	result, err := c.do(ctx, c.request(tool, true), arguments)
-	if err != nil {
-		return out, err
+	if err == nil {
+		err = json.Unmarshal(text, &out)
 	}
-	err = json.Unmarshal(result, &out)
 	return out, err
 }
 
