@@ -156,7 +156,7 @@ func (c *Collection) Comments() Comments {
 // Title returns the text of the title field, else of "title", else of "name".
 func (c *Collection) Title(data value.Object) string {
 	for _, key := range c.TitleKeys() {
-		v, _ := data.Get(key)
+		v := data.At(key)
 		if n, ok := v.(value.Number); ok { // title: 404
 			return string(n)
 		}
@@ -183,7 +183,7 @@ func (c *Collection) IsDraft(fields value.Object) bool {
 	if c.DraftKey == "" {
 		return false
 	}
-	v, _ := fields.Get(string(c.DraftKey))
+	v := fields.At(string(c.DraftKey))
 	if text, isText := v.(string); isText { // Hugo takes "true", and Jekyll's YAML 1.1 takes no and off
 		switch strings.ToLower(text) {
 		case "true", "yes", "on":

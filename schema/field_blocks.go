@@ -125,7 +125,7 @@ func (c *validator) blockVersion(path string, blockType *BlockType, block, old v
 
 // versionOf returns a block's _version: unset if it has none, and 0 if it is no number.
 func versionOf(block value.Object, unset int) int {
-	v, _ := block.Get(blockVersionKey)
+	v := block.At(blockVersionKey)
 	if v == nil {
 		return unset
 	}

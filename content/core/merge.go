@@ -108,8 +108,7 @@ func (m *FileMerge) settle(path string, merged *codec.Document, clashes []codec.
 	var keys []string
 	for _, clash := range clashes {
 		key := clash.Field
-		_, inChange := docs[1].Fields.Get(key)
-		if _, inLive := docs[2].Fields.Get(key); !inChange && !inLive {
+		if !docs[1].Fields.Has(key) && !docs[2].Fields.Has(key) {
 			key, _, _ = strings.Cut(key, ".")
 		}
 		keep := m.note(path, cmp.Or(clash.Field, BodyText), clash.Ours, clash.Theirs)

@@ -30,6 +30,5 @@ func baseValue(doc *codec.Document, key string) any {
 	if key == "" {
 		return doc.Body()
 	}
-	v, _ := doc.Fields.Get(key)
-	return v
+	return doc.Fields.At(key)
 }

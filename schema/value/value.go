@@ -28,11 +28,31 @@ func (o Object) Get(key string) (any, bool) {
 	return nil, false
 }
 
+// At returns the value of key, or nil.
+func (o Object) At(key string) any {
+	v, _ := o.Get(key)
+	return v
+}
+
+// Has reports whether key is there, even if its value is nil.
+func (o Object) Has(key string) bool { return o.index(key) >= 0 }
+
 // String returns the value of key if it is a string, and "" otherwise.
 func (o Object) String(key string) string {
-	v, _ := o.Get(key)
-	s, _ := v.(string)
+	s, _ := o.At(key).(string)
 	return s
+}
+
+// Object returns the value of key if it is an Object, and nil otherwise.
+func (o Object) Object(key string) Object {
+	inner, _ := o.At(key).(Object)
+	return inner
+}
+
+// List returns the value of key if it is a list, and nil otherwise.
+func (o Object) List(key string) []any {
+	list, _ := o.At(key).([]any)
+	return list
 }
 
 // With returns a copy of o in which key has the value v. A new key goes last.
@@ -52,6 +72,35 @@ func (o Object) Without(key string) Object {
 		return o
 	}
 	return append(slices.Clone(o[:i]), o[i+1:]...)
+}
+
+// AsList returns a list as it is, nothing for nil, and any other value as a list of one.
+func AsList(v any) []any {
+	if list, isList := v.([]any); isList || v == nil {
+		return list
+	}
+	return []any{v}
+}
+
+// MapTexts returns a value with change applied to each text in it.
+func MapTexts(v any, change func(string) string) any {
+	switch v := v.(type) {
+	case string:
+		return change(v)
+	case []any:
+		list := make([]any, len(v))
+		for i := range v {
+			list[i] = MapTexts(v[i], change)
+		}
+		return list
+	case Object:
+		object := make(Object, len(v))
+		for i, m := range v {
+			object[i] = Member{m.Key, MapTexts(m.Value, change)}
+		}
+		return object
+	}
+	return v
 }
 
 // Equal reports whether two values mean the same. Key order and the spelling

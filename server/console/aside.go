@@ -26,22 +26,22 @@ func (e *editor) asideControls() ([]*form.Control, error) {
 		slug.Hint = "Made from the title if left empty."
 	}
 	controls := []*form.Control{slug}
-	terms := form.Group(form.Patch, "taxonomies", "", form.At(entry, "taxonomies"), e.termControls)
+	terms := form.Group(form.Patch, "taxonomies", "", entry.At("taxonomies"), e.termControls)
 	if terms.Children != nil {
 		controls = append(controls, terms)
 	}
 	if len(roster.Of(e.View.Snapshot).All) > 0 && e.Collection.KeyOfBylines() != "" {
-		controls = append(controls, e.credits(form.At(entry, "bylines")))
+		controls = append(controls, e.credits(entry.At("bylines")))
 	}
 	if e.Collection.SEO() {
-		controls = append(controls, form.Group(form.Patch, "seo", "Search engines", form.At(entry, "seo"), seoControls))
+		controls = append(controls, form.Group(form.Patch, "seo", "Search engines", entry.At("seo"), seoControls))
 	}
 	return controls, nil
 }
 
 func (e *editor) termControls(chosen value.Object) (controls []*form.Control) {
 	for _, t := range vocabulary.Of(e.View.Snapshot).All {
-		isOffered := appliesTo(t, e.Collection) || form.At(chosen, t.Name) != nil
+		isOffered := appliesTo(t, e.Collection) || chosen.At(t.Name) != nil
 		if !isOffered || t.IsFieldOf(e.Collection) {
 			continue
 		}

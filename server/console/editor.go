@@ -89,7 +89,7 @@ func showNewEntry(request *request) (err error) {
 // dated gives a new entry the present time as its date, in the site's zone, unless it has one.
 func (e editor) dated(data value.Object) value.Object {
 	key := e.DateKey()
-	if key == "" || form.At(data, key) != nil {
+	if key == "" || data.At(key) != nil {
 		return data
 	}
 	all, _ := settings.Get(e.View, struct{}{}) // without settings, the zone is UTC
@@ -125,7 +125,7 @@ func (e editor) MaySchedule() bool {
 func inSchema(fields []schema.Field, data value.Object) value.Object {
 	kept := value.Object{}
 	for _, f := range fields {
-		v := form.At(data, f.Slug)
+		v := data.At(f.Slug)
 		if rows, isList := v.([]any); isList && f.Type == schema.TypeRepeater {
 			for i, row := range rows {
 				row, _ := row.(value.Object)

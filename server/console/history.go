@@ -6,7 +6,6 @@ import (
 
 	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/schema/value"
-	"github.com/galley-cms/galley/server/console/form"
 	"github.com/galley-cms/galley/server/console/saving"
 )
 
@@ -95,7 +94,7 @@ func withAside(item entries.Item) (value.Object, error) {
 	entry, err := saving.EntryValues(item)
 	all := item.Data
 	for _, key := range [...]string{"taxonomies", "bylines", "seo"} {
-		if v := form.At(entry, key); !value.Equal(v, value.Object{}) {
+		if v := entry.At(key); !value.Equal(v, value.Object{}) {
 			all = all.With("_"+key, v)
 		}
 	}
@@ -105,7 +104,7 @@ func withAside(item entries.Item) (value.Object, error) {
 func (h *history) between(before, after value.Object) (differences []difference) {
 	sides := sides{before: h.View.Snapshot, after: h.View.Snapshot}
 	for i, m := range slices.Concat(after, before) {
-		was := form.At(before, m.Key)
+		was := before.At(m.Key)
 		if now, stays := after.Get(m.Key); stays == (i < len(after)) && !value.Equal(was, now) {
 			differences = append(differences, sides.difference(h.Collection, m.Key, shown(was), shown(now)))
 		}

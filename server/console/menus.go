@@ -50,7 +50,7 @@ func showMenu(v *request) error {
 	if err != nil {
 		return err
 	}
-	e.Items = form.Rows("items", "Items", form.At(values, "items"), e.row, e.row(nil))
+	e.Items = form.Rows("items", "Items", values.At("items"), e.row, e.row(nil))
 	return v.render("menu", menu.Label, e)
 }
 
@@ -67,7 +67,7 @@ func (e menuEditor) row(item any) *form.Control {
 		return []*form.Control{
 			form.Member(item, form.Line, "label", "Label").Must(),
 			link,
-			form.Rows("children", "Sub-items", form.At(item, "children"), e.row).Must(),
+			form.Rows("children", "Sub-items", item.At("children"), e.row).Must(),
 		}
 	})
 	row.Required, row.Nests = true, true

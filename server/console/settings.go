@@ -26,13 +26,13 @@ func showSettings(v *request) error {
 		form.Member(all, form.Line, "timezone", "Time zone").Hinted("Such as Europe/Rome."),
 		form.Member(all, form.Boolean, "staging", "This is a staging site"),
 	}
-	social := form.Group(form.Patch, "social", "Social accounts", form.At(all, "social"), func(o value.Object) (controls []*form.Control) {
+	social := form.Group(form.Patch, "social", "Social accounts", all.At("social"), func(o value.Object) (controls []*form.Control) {
 		for _, label := range [...]string{"GitHub", "Twitter", "Facebook", "Instagram", "LinkedIn", "YouTube"} {
 			controls = append(controls, setting(o, form.Line, strings.ToLower(label), label))
 		}
 		return controls
 	})
-	seo := form.Group(form.Patch, "seo", "Search engines", form.At(all, "seo"), func(o value.Object) []*form.Control {
+	seo := form.Group(form.Patch, "seo", "Search engines", all.At("seo"), func(o value.Object) []*form.Control {
 		return []*form.Control{
 			setting(o, form.Line, "titleSeparator", "Title separator"),
 			form.Member(o, form.Media, "defaultOgImage", "Image for sharing"),

@@ -202,7 +202,6 @@ func (a *Attribute) readLimits() (err error) {
 
 // Limit returns a numeric keyword, and whether the schema has it.
 func (a *Attribute) Limit(keyword string) (float64, bool) {
-	v, _ := a.Schema.Get(keyword)
-	n, has := v.(value.Number)
+	n, has := a.Schema.At(keyword).(value.Number)
 	return n.Float(), has
 }

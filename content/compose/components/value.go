@@ -28,9 +28,8 @@ func (a *Attribute) fitsItem(item any) bool {
 	if a.Type == StorageResource {
 		return object.String("bucket") != "" && object.String("name") != ""
 	}
-	isExternal, _ := object.Get("isExternal")
-	address, _ := object.Get("url")
-	_, hasAddress := address.(string)
+	isExternal := object.At("isExternal")
+	_, hasAddress := object.At("url").(string)
 	return isExternal == true && hasAddress || isExternal == false && object.String("pageName") != ""
 }
 

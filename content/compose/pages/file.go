@@ -15,7 +15,6 @@ import (
 	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/odb"
-	"github.com/galley-cms/galley/schema/value"
 )
 
 // Pages works on a site's pages. It is safe on any goroutine.
@@ -115,11 +114,5 @@ func (p *Pages) open(s *snapshot.Snapshot, name string) (*page, error) {
 func (pg *page) previewURL() string { return pg.document.Fields.String("previewURL") }
 
 func (pg *page) tree(s *snapshot.Snapshot) *tree {
-	return newTree(pg.name, stored(objectAt(pg.document.Fields, "root")), components.CatalogOf(s))
-}
-
-func objectAt(o value.Object, key string) value.Object {
-	member, _ := o.Get(key)
-	object, _ := member.(value.Object)
-	return object
+	return newTree(pg.name, stored(pg.document.Fields.Object("root")), components.CatalogOf(s))
 }

@@ -44,7 +44,7 @@ func newNode(c *components.Component) stored {
 func (n stored) uid() string       { return value.Object(n).String("uid") }
 func (n stored) reference() string { return value.Object(n).String("component") }
 
-func (n stored) values() value.Object { return objectAt(value.Object(n), "values") }
+func (n stored) values() value.Object { return value.Object(n).Object("values") }
 
 // splitReference returns the two parts of "Name (uid)". Any other text is both.
 func splitReference(reference string) (name, uid string) {

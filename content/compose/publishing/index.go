@@ -80,8 +80,7 @@ func PinsOf(tree jsontext.Value) (pins []Pin, _ error) {
 		if pin := (Pin{node.String("uid"), node.String("publicationId")}); !seen[pin] {
 			seen[pin], pins = true, append(pins, pin)
 		}
-		data, _ := node.Get("data")
-		values, _ := data.(value.Object)
+		values := node.Object("data")
 		for _, m := range values {
 			items, _ := m.Value.([]any)
 			for _, item := range items {

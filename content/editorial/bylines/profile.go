@@ -70,8 +70,7 @@ func avatar(tx *core.Tx, sent, had string) (string, error) {
 func withCustom(all *roster.Roster, fields, sent value.Object) (value.Object, error) {
 	for _, m := range sent {
 		known := slices.ContainsFunc(all.All, func(b *roster.Byline) bool {
-			_, has := b.Fields.CustomFields.Get(m.Key)
-			return has
+			return b.Fields.CustomFields.Has(m.Key)
 		})
 		if !known {
 			return nil, fault.New(fault.Validation, "Bylines have no custom field %.200q. A person adds one by writing it under customFields in any byline's file.", m.Key)

@@ -50,8 +50,7 @@ func held(doc *codec.Document, key string) any {
 	if key == "" {
 		return nil
 	}
-	v, _ := doc.Fields.Get(key)
-	return v
+	return doc.Fields.At(key)
 }
 
 // Holds reports whether an entry has a value under a key, live or in its draft.
@@ -130,7 +129,7 @@ func (w valueWriter) refuseAside(data value.Object, issues []schema.Issue) []sch
 // listPatch sets a key to a list, keeping the form of a value that says the same.
 func listPatch(key string, was any, items []any) value.Object {
 	switch {
-	case value.Equal(itemsOf(was), items):
+	case value.Equal(value.AsList(was), items):
 		return value.Object{{Key: key, Value: was}}
 	case len(items) == 0:
 		return value.Object{{Key: key}}

@@ -44,10 +44,7 @@ func (e *editing) checkNoClashes() error {
 
 // settle takes a value that the caller has set as their answer to a clash.
 func (e *editing) settle(data value.Object) {
-	e.clashes = slices.DeleteFunc(slices.Clone(e.clashes), func(field string) bool {
-		_, set := data.Get(field)
-		return set
-	})
+	e.clashes = slices.DeleteFunc(slices.Clone(e.clashes), data.Has)
 }
 
 // base returns the text that the draft now starts from: the file, which has

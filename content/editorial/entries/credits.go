@@ -31,7 +31,7 @@ type Credits struct {
 // credits also returns the translation group of the first byline that the file
 // names. An entry that names none is credited to its owner's.
 func (p presenter) credits(e *snapshot.Entry, stored any) (credits Credits, primary *string) {
-	items := itemsOf(stored)
+	items := value.AsList(stored)
 	if own := p.bylines.OfUser(e.Record.Owner, e.Locale); own != nil && len(items) == 0 {
 		credits.Bylines = []Credit{{Byline: roster.InfoOf(p.Snapshot, own), Source: "inferred"}}
 	}
@@ -72,7 +72,7 @@ func (w valueWriter) creditsPatch(doc *codec.Document, sent []CreditInput) (_ va
 	} else if key == "" {
 		return nil, nil
 	}
-	had := itemsOf(held(doc, key))
+	had := value.AsList(held(doc, key))
 	var items []any
 	var groups []string
 	for i, credit := range sent {

@@ -37,8 +37,7 @@ func storedValue(c *schema.Collection, doc *codec.Document, key string) any {
 	if doc.HasBody() && inBody(c, doc, key) {
 		return doc.Body()
 	}
-	v, _ := doc.Fields.Get(key)
-	return asTyped(c, doc, value.Member{Key: key, Value: v})
+	return asTyped(c, doc, value.Member{Key: key, Value: doc.Fields.At(key)})
 }
 
 // asTyped returns a value as its field means it: `title: 1984` is a text.
@@ -56,11 +55,7 @@ func asTyped(c *schema.Collection, doc *codec.Document, m value.Member) any {
 // inBody reports whether a field is stored as the body of a text. Front matter
 // with a key of that name keeps it.
 func inBody(c *schema.Collection, doc *codec.Document, field string) bool {
-	if field == "" || field != c.Body {
-		return false
-	}
-	_, isKey := doc.Fields.Get(field)
-	return !isKey
+	return field != "" && field == c.Body && !doc.Fields.Has(field)
 }
 
 // returns reports whether a key belongs in the data that the caller asked for.

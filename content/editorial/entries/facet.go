@@ -9,6 +9,7 @@ import (
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/repo/sorted"
 	"github.com/galley-cms/galley/schema"
+	"github.com/galley-cms/galley/schema/value"
 )
 
 // facet names an index of a listing's entries by the items that they have under
@@ -69,7 +70,7 @@ func (f facet) index(s *snapshot.Snapshot) holdings {
 			return keys
 		}
 		others := len(keys)
-		for _, item := range itemsOf(f.valueIn(s, c, e)) {
+		for _, item := range value.AsList(f.valueIn(s, c, e)) {
 			if item != nil {
 				keys = append(keys, holding{item, e})
 			}

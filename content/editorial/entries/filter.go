@@ -42,7 +42,7 @@ func (p presenter) filter(l listing, where value.Object, term string) (f filter,
 			conditions = value.Object{{Key: "eq", Value: m.Value}}
 		}
 		for _, asked := range conditions {
-			size += max(1, len(itemsOf(asked.Value)))
+			size += max(1, len(value.AsList(asked.Value)))
 			if size > maxConditions {
 				return nil, fault.New(fault.Validation, "where may hold %d values in all. Split the query.", maxConditions)
 			}
@@ -70,7 +70,7 @@ func (p presenter) condition(l listing, key, name string, operand any) (conditio
 	}
 	sought := []any{operand}
 	if name == "in" {
-		sought = itemsOf(operand)
+		sought = value.AsList(operand)
 	}
 	isItem := func(v any) bool { _, isList := v.([]any); return v != nil && !isList }
 	f := c.Field(strings.TrimPrefix(key, dataPrefix))
@@ -137,16 +137,16 @@ func (p presenter) comparable(c *schema.Collection, key string, v any, locale st
 // orderings say which results of schema.Compare each operator takes.
 var orderings = map[string][]int{"lt": {-1}, "lte": {-1, 0}, "gt": {+1}, "gte": {0, +1}}
 
-func exists(v any) bool { return v != "" && len(itemsOf(v)) > 0 }
+func exists(v any) bool { return v != "" && len(value.AsList(v)) > 0 }
 
 // operator returns a test of a value. A list passes if any of its items does.
 func operator(name string, operand any) (func(any) bool, error) {
 	anyItem := func(test func(item any) bool) func(any) bool {
-		return func(v any) bool { return slices.ContainsFunc(itemsOf(v), test) }
+		return func(v any) bool { return slices.ContainsFunc(value.AsList(v), test) }
 	}
 	equals := func(v, wanted any) bool {
 		same := func(item any) bool { return schema.Compare(item, wanted) == 0 }
-		return same(v) || slices.ContainsFunc(itemsOf(v), same)
+		return same(v) || slices.ContainsFunc(value.AsList(v), same)
 	}
 	list, isList := operand.([]any)
 	text, isText := operand.(string)
@@ -196,7 +196,7 @@ func (p presenter) termCondition(l listing, term string) (condition, error) {
 		each = append(each, condition{
 			passes: func(e *snapshot.Entry) bool {
 				listed, _ := p.Generator.Terms(l.textOf(e).Fields, key)
-				return key != "" && slices.ContainsFunc(itemsOf(listed), func(item any) bool { return isWithin(item, e.Locale) })
+				return key != "" && slices.ContainsFunc(value.AsList(listed), func(item any) bool { return isWithin(item, e.Locale) })
 			},
 			spans: func(h holdings) ([]span, bool) { return h.passing(isWithin) },
 			facet: facet{l, key, itsTerms},

@@ -20,9 +20,7 @@ func assetOf(block any) value.Object {
 	if object.String("_type") != "image" {
 		return nil
 	}
-	v, _ := object.Get("asset")
-	asset, _ := v.(value.Object)
-	return asset
+	return object.Object("asset")
 }
 
 func portableText(s *snapshot.Snapshot, markdown string) []any {

@@ -15,13 +15,6 @@ import (
 // one under nameKey; people also write a single item without the list.
 const nameKey = "slug"
 
-func itemsOf(v any) []any {
-	if list, isList := v.([]any); isList || v == nil {
-		return list
-	}
-	return []any{v}
-}
-
 // nameOf returns "" for an item that names nothing.
 func nameOf(item any) string {
 	switch item := item.(type) {
@@ -36,7 +29,7 @@ func nameOf(item any) string {
 }
 
 func namesIn(v any) (names []string) {
-	for _, item := range itemsOf(v) {
+	for _, item := range value.AsList(v) {
 		if name := nameOf(item); name != "" {
 			names = append(names, name)
 		}
@@ -81,7 +74,7 @@ func Respell(tx *core.Tx, keyIn func(*schema.Collection) string, respell func(na
 
 func respelled(key string, was any, respell func(string) string) value.Object {
 	var items []any
-	for _, item := range itemsOf(was) {
+	for _, item := range value.AsList(was) {
 		name, next := nameOf(item), ""
 		if name != "" {
 			next = respell(name)
@@ -110,7 +103,7 @@ func MoveKey(tx *core.Tx, c *schema.Collection, from, to string) error {
 			if held(doc, from) == nil {
 				return nil, nil
 			}
-			if to == "" || len(itemsOf(held(doc, to))) > 0 {
+			if to == "" || len(value.AsList(held(doc, to))) > 0 {
 				return nil, fault.New(fault.Conflict, "What %s has under %s cannot move, as the new key is in use there. Clear one of the two first, or choose another key.", e.Path, from)
 			}
 			return value.Object{{Key: to, Value: held(doc, from)}, {Key: from}}, nil

@@ -145,7 +145,7 @@ func (a addresser) listing(doc *codec.Document, formers []string) (*codec.Docume
 	for _, former := range formers {
 		items = append(items, former)
 	}
-	if key == "" || value.Equal(itemsOf(held(doc, key)), items) {
+	if key == "" || value.Equal(value.AsList(held(doc, key)), items) {
 		return doc, nil
 	}
 	return apply(a.collection, doc, listPatch(key, held(doc, key), items))

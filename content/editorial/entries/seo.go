@@ -20,8 +20,7 @@ type SEO struct {
 func seoIn(stored any) *SEO {
 	settings, _ := stored.(value.Object)
 	text := func(key string) *string { return core.OrNull(settings.String(key)) }
-	noIndex, _ := settings.Get("noIndex")
-	return &SEO{text("title"), text("description"), text("image"), text("canonical"), noIndex == true}
+	return &SEO{text("title"), text("description"), text("image"), text("canonical"), settings.At("noIndex") == true}
 }
 
 // SEOInput changes SEO settings; null clears one.

@@ -22,9 +22,9 @@ func (w valueWriter) termsPatch(doc *codec.Document, sent map[string][]string) (
 			issues = append(issues, issueAt(path, schema.IssueUnknownField, "is not a taxonomy: the site has %s", all.Names()))
 		case t.KeyIn(w.collection) != "":
 			was, key := w.tx.Generator.Terms(doc.Fields, t.KeyIn(w.collection))
-			items, unknown := w.spellTerms(t, sent[name], itemsOf(was))
-			if value.Equal(itemsOf(was), items) {
-				items = itemsOf(held(doc, key)) // which keeps a text of several as it is
+			items, unknown := w.spellTerms(t, sent[name], value.AsList(was))
+			if value.Equal(value.AsList(was), items) {
+				items = value.AsList(held(doc, key)) // which keeps a text of several as it is
 			}
 			patch = append(patch, listPatch(key, held(doc, key), items)...)
 			for _, slug := range unknown {

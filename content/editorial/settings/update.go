@@ -76,7 +76,7 @@ func UpdateAndRemove(tx *core.Tx, in Input, remove []string) (core.Reply[Setting
 
 func merge(s *snapshot.Snapshot, stored, given value.Object) (value.Object, error) {
 	for _, m := range given {
-		had, _ := stored.Get(m.Key)
+		had := stored.At(m.Key)
 		if isSitesOwn(m.Key, had) {
 			return nil, fault.New(fault.Conflict, "%s gives %s another shape, which the site's templates may rely on. A person has to change it in the file.", Path(s), m.Key)
 		}
@@ -122,7 +122,7 @@ func isSitesOwn(key string, had any) bool {
 // editFor returns the edit from before to after in the keys of given, and those that it changes.
 func editFor(before, after, given value.Object) (edit codec.Edit, changed []string) {
 	for _, m := range given {
-		was, _ := before.Get(m.Key)
+		was := before.At(m.Key)
 		now, kept := after.Get(m.Key)
 		if value.Equal(was, now) {
 			continue

@@ -161,7 +161,7 @@ func isSpelled(v any) bool {
 // Text returns a top-level number or boolean as it is written (1.10, 0x1F,
 // True), for fields that hold strings. It reports false for any other value.
 func (d *Document) Text(key string) (string, bool) {
-	v, _ := d.Fields.Get(key)
+	v := d.Fields.At(key)
 	if !isSpelled(v) {
 		return "", false
 	}

@@ -33,7 +33,7 @@ func (f *forest) node(depth int) value.Object {
 }
 
 func (f *forest) change(node value.Object) value.Object {
-	held, _ := node.Get("values")
+	held := node.At("values")
 	values := held.(value.Object)
 	held, _ = values.Get("items")
 	items, _ := held.([]any)
@@ -69,7 +69,7 @@ func TestApplyToTreeReadsBackAndKeepsTheRest(t *testing.T) {
 		}
 		d, err := codec.Parse("a.yaml", restyle(text))
 		for step := 0; step < 100 && err == nil; step++ {
-			root, _ := d.Fields.Get("root")
+			root := d.Fields.At("root")
 			set := value.Object{{Key: "root", Value: f.change(root.(value.Object))}}
 			var next, reread *codec.Document
 			if next, err = d.ApplyToTree(set); err == nil {

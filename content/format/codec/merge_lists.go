@@ -43,7 +43,7 @@ func nameByKey(list []any, key string) value.Object {
 	taken := make(map[string]bool, len(list))
 	for i, item := range list {
 		object, _ := item.(value.Object)
-		id, _ := object.Get(key)
+		id := object.At(key)
 		name := fmt.Sprint(id)
 		for taken[name] { // 1 and "1"
 			name += "'"

@@ -52,7 +52,7 @@ func drawEdit(t *rapid.T, d *codec.Document) (e codec.Edit, key string, want val
 	if rapid.IntRange(0, 9).Draw(t, "remove") == 9 {
 		return codec.Edit{Remove: []string{key}}, key, d.Fields.Without(key)
 	}
-	v, _ := d.Fields.Get(key)
+	v := d.Fields.At(key)
 	for range rapid.IntRange(1, 4).Draw(t, "mutations") {
 		v = mutate(t, v, d.Syntax != codec.TOML)
 	}

@@ -46,12 +46,12 @@ func findExtras(shown, wanted value.Object) extras {
 	case typeOf(wanted) == typeTable:
 		x.Cells = findCellExtras(shown, wanted)
 	case holdsSpans(wanted):
-		if !value.Equal(listAt(shown, "markDefs"), listAt(wanted, "markDefs")) {
+		if !value.Equal(shown.List("markDefs"), wanted.List("markDefs")) {
 			x.MarkDefs = objectsAt(wanted, "markDefs")
 			x.KeepUnused = len(usedMarkDefs(wanted)) < len(x.MarkDefs)
 			shown = withMarkDefs(shown, x.MarkDefs)
 		}
-		if parts := partsKey(wanted); !value.Equal(listAt(shown, parts), listAt(wanted, parts)) {
+		if parts := partsKey(wanted); !value.Equal(shown.List(parts), wanted.List(parts)) {
 			x.Spans = findSpanExtras(objectsAt(shown, parts), objectsAt(wanted, parts))
 		}
 	}
@@ -174,7 +174,7 @@ func usedMarkDefs(holder value.Object) []any {
 			used[mark] = true
 		}
 	}
-	return slices.DeleteFunc(append([]any{}, listAt(holder, "markDefs")...), func(item any) bool {
+	return slices.DeleteFunc(append([]any{}, holder.List("markDefs")...), func(item any) bool {
 		def, _ := item.(value.Object)
 		return !used[def.String("_key")]
 	})

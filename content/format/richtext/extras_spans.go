@@ -180,7 +180,7 @@ func (x spanExtras) replace(pieces []value.Object, holder value.Object) []value.
 	hidden := slices.DeleteFunc(marksOf(x.Child), func(mark string) bool { return isVisibleMark(mark, links) })
 	for i, piece := range pieces {
 		for _, mark := range hidden {
-			piece = piece.With("marks", withMark(listAt(piece, "marks"), mark))
+			piece = piece.With("marks", withMark(piece.List("marks"), mark))
 		}
 		pieces[i] = piece
 	}

@@ -66,7 +66,7 @@ func renameMarks(holder value.Object, renamed map[string]string) value.Object {
 		return holder
 	}
 	return mapList(holder, partsKey(holder), func(child value.Object) value.Object {
-		marks := slices.Clone(listAt(child, "marks"))
+		marks := slices.Clone(child.List("marks"))
 		if len(marks) == 0 {
 			return child
 		}
@@ -113,7 +113,7 @@ func stamp(object value.Object, key string) {
 		copy(object, renameMarks(object, renamed))
 	}
 	if parts := partsKey(object); parts != "" {
-		for i, item := range listAt(object, parts) {
+		for i, item := range object.List(parts) {
 			if part, ok := item.(value.Object); ok {
 				stamp(part, key+"-"+strconv.Itoa(i))
 			}

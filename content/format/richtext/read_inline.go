@@ -144,7 +144,7 @@ func (in *inlineReader) trimEdge(index int, trim func(text, cutset string) strin
 		return ""
 	}
 	span := in.children[index].(value.Object)
-	if typeOf(span) != typeSpan || len(listAt(span, "marks")) > 0 {
+	if typeOf(span) != typeSpan || len(span.List("marks")) > 0 {
 		return ""
 	}
 	text := span.String("text")

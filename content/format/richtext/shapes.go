@@ -84,19 +84,13 @@ func sameBlock(a, b value.Object) bool { return value.Equal(a, b) }
 
 // attribute returns the value of key if it is a T.
 func attribute[T any](object value.Object, key string) (T, bool) {
-	v, _ := object.Get(key)
-	t, ok := v.(T)
+	t, ok := object.At(key).(T)
 	return t, ok
-}
-
-func listAt(object value.Object, key string) []any {
-	list, _ := attribute[[]any](object, key)
-	return list
 }
 
 // objectsAt returns the list under key, with nil for each item that is not an object.
 func objectsAt(object value.Object, key string) []value.Object {
-	list := listAt(object, key)
+	list := object.List(key)
 	objects := make([]value.Object, len(list))
 	for i, item := range list {
 		objects[i], _ = item.(value.Object)
@@ -106,7 +100,7 @@ func objectsAt(object value.Object, key string) []value.Object {
 
 func marksOf(child value.Object) []string {
 	var marks []string
-	for _, v := range listAt(child, "marks") {
+	for _, v := range child.List("marks") {
 		if mark, ok := v.(string); ok && !slices.Contains(marks, mark) {
 			marks = append(marks, mark)
 		}
@@ -115,8 +109,7 @@ func marksOf(child value.Object) []string {
 }
 
 func imageURL(image value.Object) string {
-	asset, _ := attribute[value.Object](image, "asset")
-	return asset.String("url")
+	return image.Object("asset").String("url")
 }
 
 // partsKey names the list that holds the parts of an object, or is "" if it has none.
@@ -142,7 +135,7 @@ func holdsSpans(object value.Object) bool {
 
 // mapList returns object with change applied to each object in the list under key.
 func mapList(object value.Object, key string, change func(value.Object) value.Object) value.Object {
-	list := slices.Clone(listAt(object, key))
+	list := slices.Clone(object.List(key))
 	if key == "" || len(list) == 0 {
 		return object
 	}

@@ -124,7 +124,7 @@ func corrected(doc *codec.Document, body string, in CorrectInput) (*codec.Docume
 		if in.Field != "" && in.Field != m.Key {
 			continue
 		}
-		if now := withTexts(m.Value, replaced); !value.Equal(now, m.Value) {
+		if now := value.MapTexts(m.Value, replaced); !value.Equal(now, m.Value) {
 			edit.Set = edit.Set.With(m.Key, now)
 		}
 	}
@@ -141,25 +141,4 @@ func corrected(doc *codec.Document, body string, in CorrectInput) (*codec.Docume
 			"Those words occur %d times in %s. Give more of the text around them.", found, in.Path)
 	}
 	return doc.Apply(edit)
-}
-
-// withTexts returns a value with change applied to each text in it.
-func withTexts(v any, change func(string) string) any {
-	switch v := v.(type) {
-	case string:
-		return change(v)
-	case []any:
-		list := make([]any, len(v))
-		for i := range v {
-			list[i] = withTexts(v[i], change)
-		}
-		return list
-	case value.Object:
-		object := make(value.Object, len(v))
-		for i, m := range v {
-			object[i] = value.Member{Key: m.Key, Value: withTexts(m.Value, change)}
-		}
-		return object
-	}
-	return v
 }

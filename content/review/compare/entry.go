@@ -142,8 +142,7 @@ func fileFields(before, after side) []describe.Field {
 		return nil
 	case after.isLive && !before.isLive: // all of it is new to visitors
 		dropped := slices.DeleteFunc(slices.Clone(before.workingValues), func(m value.Member) bool {
-			_, stays := after.fileValues.Get(m.Key)
-			return stays
+			return after.fileValues.Has(m.Key)
 		})
 		return withFrontMatter(describe.InFile, fieldsBetween(describe.InFile, dropped, after.fileValues), nil, after.file)
 	}
@@ -181,8 +180,7 @@ func pendingBase(before, after side) (*codec.Document, value.Object) {
 	// Where the earlier draft had nothing of its own to say, it followed the file.
 	values := slices.Clone(after.fileValues)
 	for _, f := range fieldsBetween(describe.InDraft, before.fileValues, before.workingValues) {
-		drafted, _ := before.workingValues.Get(f.Name)
-		values = values.With(f.Name, drafted)
+		values = values.With(f.Name, before.workingValues.At(f.Name))
 	}
 	return before.working, values
 }

@@ -30,7 +30,7 @@ func asJSON(v any) string {
 
 func fieldsBetween(part describe.Part, before, after value.Object) (fields []describe.Field) {
 	for i, m := range slices.Concat(after, before) {
-		was, _ := before.Get(m.Key)
+		was := before.At(m.Key)
 		now, stays := after.Get(m.Key)
 		isRepeat := i >= len(after) && stays
 		if isRepeat || value.Equal(was, now) {

@@ -79,21 +79,5 @@ func withMedia(s *snapshot.Snapshot, text string) string {
 
 // withMediaIn is withMedia for every string of a value.
 func withMediaIn(s *snapshot.Snapshot, v any) any {
-	switch v := v.(type) {
-	case string:
-		return withMedia(s, v)
-	case []any:
-		items := make([]any, len(v))
-		for i := range v {
-			items[i] = withMediaIn(s, v[i])
-		}
-		return items
-	case value.Object:
-		members := make(value.Object, len(v))
-		for i, m := range v {
-			members[i] = value.Member{Key: m.Key, Value: withMediaIn(s, m.Value)}
-		}
-		return members
-	}
-	return v
+	return value.MapTexts(v, func(text string) string { return withMedia(s, text) })
 }

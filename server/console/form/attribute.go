@@ -30,7 +30,7 @@ func Attribute(key, label, kind string, v any) *Control {
 }
 
 func link(item any) *Control {
-	if given, _ := item.(value.Object); At(given, "isExternal") == true {
+	if given, _ := item.(value.Object); given.At("isExternal") == true {
 		return Group(Object, "", "Link", item, func(data value.Object) []*Control {
 			return []*Control{Member(data, Line, "url", "Address").Must()}
 		})

@@ -144,13 +144,7 @@ func Rows(key, label string, v any, row func(item any) *Control, blanks ...*Cont
 
 // Member is New for the value that an object has under the key.
 func Member(of value.Object, kind Kind, key, label string) *Control {
-	return New(kind, key, label, At(of, key))
-}
-
-// At returns an object's member, or nil.
-func At(object value.Object, key string) any {
-	v, _ := object.Get(key)
-	return v
+	return New(kind, key, label, of.At(key))
 }
 
 // Must makes the control required.

@@ -43,7 +43,7 @@ func Defaults(fields []schema.Field) value.Object {
 
 func known(s *core.View, fields []schema.Field, data value.Object) (controls []*Control) {
 	for _, f := range fields {
-		c := field(s, &f, At(data, f.Slug))
+		c := field(s, &f, data.At(f.Slug))
 		c.Required = f.Required
 		controls = append(controls, c)
 	}
@@ -93,7 +93,7 @@ func blocks(s *core.View, f *schema.Field, v any) *Control {
 	row := func(item any) *Control {
 		block, _ := item.(value.Object)
 		if t := s.BlockType(block.String("_type")); t != nil {
-			number, _ := At(block, "_version").(value.Number)
+			number, _ := block.At("_version").(value.Number)
 			if version := t.Version(cmp.Or(int(number.Float()), t.ActiveVersion())); version != nil {
 				return object(s, t.DisplayLabel(), version.Fields, block)
 			}

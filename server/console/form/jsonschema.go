@@ -17,19 +17,18 @@ const maxLine = 255
 // If the object is nil, it is yet to be made, and they start at the schema's defaults.
 func Properties(rules value.Object, object any) (controls []*Control) {
 	data, _ := object.(value.Object)
-	properties, _ := At(rules, "properties").(value.Object)
-	required, _ := At(rules, "required").([]any)
+	properties, required := rules.Object("properties"), rules.List("required")
 	for _, p := range properties {
 		own, _ := p.Value.(value.Object)
-		v := At(data, p.Key)
+		v := data.At(p.Key)
 		if object == nil {
-			v = At(own, "default")
+			v = own.At("default")
 		}
 		label, isRequired := cmp.Or(own.String("title"), schema.Humanize(p.Key)), slices.Contains(required, any(p.Key))
 		controls = append(controls, property(p.Key, label, own, v, isRequired))
 	}
 	for _, m := range data {
-		if _, described := properties.Get(m.Key); !described {
+		if !properties.Has(m.Key) {
 			controls = append(controls, inferred(m.Key, m.Value))
 		}
 	}
@@ -40,18 +39,18 @@ func property(key, label string, rules value.Object, v any, isRequired bool) *Co
 	c := New(kindOf(rules, isRequired), key, label, v)
 	switch c.Kind {
 	case Choice:
-		c.Among(Options((&Control{Value: At(rules, "enum")}).chosen()...))
+		c.Among(Options((&Control{Value: rules.At("enum")}).chosen()...))
 	case Object:
 		c.Children = Properties(rules, v)
 	case List:
-		items, _ := At(rules, "items").(value.Object)
+		items := rules.Object("items")
 		row := func(item any) *Control { return itemOf(items, item) }
-		c = Rows(key, label, v, row, row(At(items, "default")))
+		c = Rows(key, label, v, row, row(items.At("default")))
 	}
 	c.Required, c.Short = isRequired, true
 	c.Optional = !isRequired && (c.Kind == Object || c.Kind == List)
 	c.Hint = strings.TrimSpace(rules.String("description") + " " + bounds(rules))
-	if usual := At(rules, "default"); usual != nil {
+	if usual := rules.At("default"); usual != nil {
 		c.Placeholder = AsText(usual)
 	}
 	return c
@@ -68,7 +67,7 @@ func itemOf(rules value.Object, v any) *Control {
 
 func kindOf(rules value.Object, isRequired bool) Kind {
 	switch name := typeOf(rules); {
-	case name == "string" && At(rules, "enum") != nil:
+	case name == "string" && rules.At("enum") != nil:
 		return Choice
 	case name == "string" && isOneLine(rules):
 		return Line
@@ -80,7 +79,7 @@ func kindOf(rules value.Object, isRequired bool) Kind {
 		return Boolean
 	case name == "boolean":
 		return Flag
-	case name == "object" && At(rules, "properties") != nil:
+	case name == "object" && rules.At("properties") != nil:
 		return Object
 	case name == "array":
 		return List
@@ -90,7 +89,7 @@ func kindOf(rules value.Object, isRequired bool) Kind {
 
 // typeOf returns the one type that a value may have beside null, or "".
 func typeOf(rules value.Object) string {
-	names := slices.DeleteFunc((&Control{Value: At(rules, "type")}).chosen(), func(name string) bool { return name == "null" })
+	names := slices.DeleteFunc((&Control{Value: rules.At("type")}).chosen(), func(name string) bool { return name == "null" })
 	if len(names) != 1 {
 		return ""
 	}
@@ -98,8 +97,8 @@ func typeOf(rules value.Object) string {
 }
 
 func isOneLine(rules value.Object) bool {
-	most, isBounded := At(rules, "maxLength").(value.Number)
-	return isBounded && most.Float() <= maxLine || At(rules, "format") != nil || At(rules, "pattern") != nil
+	most, isBounded := rules.At("maxLength").(value.Number)
+	return isBounded && most.Float() <= maxLine || rules.At("format") != nil || rules.At("pattern") != nil
 }
 
 var formats = map[string]string{
@@ -116,7 +115,7 @@ func bounds(rules value.Object) string {
 		{"maximum", "At most %s."}, {"exclusiveMaximum", "Less than %s."},
 		{"minItems", "At least %s."}, {"maxItems", "At most %s."},
 	} {
-		if n, isSet := At(rules, bound.keyword).(value.Number); isSet {
+		if n, isSet := rules.At(bound.keyword).(value.Number); isSet {
 			said = append(said, fmt.Sprintf(bound.text, n))
 		}
 	}

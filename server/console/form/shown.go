@@ -52,11 +52,7 @@ func (c *Control) DateParts() []string {
 func (c *Control) Has(option Option) bool { return slices.Contains(c.chosen(), option.Value) }
 
 func (c *Control) chosen() (texts []string) {
-	items, isList := c.Value.([]any)
-	if !isList {
-		items = []any{c.Value}
-	}
-	for _, item := range items {
+	for _, item := range value.AsList(c.Value) {
 		if text, _ := item.(string); text != "" {
 			texts = append(texts, text)
 		}

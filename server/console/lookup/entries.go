@@ -15,6 +15,7 @@ import (
 	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/content/sitewide/search"
 	"github.com/galley-cms/galley/schema"
+	"github.com/galley-cms/galley/schema/value"
 )
 
 // Query is some words, to be found without regard to case, accents or punctuation.
@@ -150,12 +151,7 @@ func termKeys(s *snapshot.Snapshot, c *schema.Collection) (keys []string) {
 
 func namesUnder(text *codec.Document, keys []string) (names []string) {
 	for _, key := range keys {
-		held, _ := text.Fields.Get(key)
-		items, isList := held.([]any)
-		if !isList {
-			items = []any{held}
-		}
-		for _, item := range items {
+		for _, item := range value.AsList(text.Fields.At(key)) {
 			if name, isText := item.(string); isText {
 				names = append(names, name)
 			}

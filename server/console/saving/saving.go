@@ -171,15 +171,14 @@ func (u update) removedIn(parent ...string) (set value.Object, removed []string)
 func at(v any, path []string) any {
 	for _, key := range path {
 		object, _ := v.(value.Object)
-		v, _ = object.Get(key)
+		v = object.At(key)
 	}
 	return v
 }
 
 func with(object value.Object, path []string, v any) value.Object {
 	if len(path) > 1 {
-		inner, _ := at(object, path[:1]).(value.Object)
-		v = with(inner, path[1:], v)
+		v = with(object.Object(path[0]), path[1:], v)
 	}
 	return object.With(path[0], v)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/galley-cms/galley/content/editorial/localized"
 	"github.com/galley-cms/galley/repo/sorted"
 	"github.com/galley-cms/galley/schema"
+	"github.com/galley-cms/galley/schema/value"
 )
 
 // A site that was there before Galley keeps terms in ordinary fields, which
@@ -71,8 +72,7 @@ func (t *Taxonomy) namesInUse(s *snapshot.Snapshot) (names []string) {
 			return nil
 		}
 		v, _ := s.Generator.Terms(e.Live().Fields, t.Key)
-		items, _ := v.([]any)
-		for _, item := range append(slices.Clip(items), v) {
+		for _, item := range value.AsList(v) {
 			if name, _ := item.(string); name != "" {
 				uses = append(uses, name)
 			}

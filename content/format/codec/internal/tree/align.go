@@ -105,7 +105,7 @@ func identifies(key string, list []any) bool {
 	seen := map[any]bool{}
 	for _, item := range list {
 		object, _ := item.(value.Object)
-		id, _ := object.Get(key)
+		id := object.At(key)
 		if id == nil || !IsScalar(id) || seen[id] {
 			return false
 		}
