@@ -14,13 +14,13 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/oklog/ulid/v2"
 
 	"github.com/galley-cms/galley/content/accounts"
 	"github.com/galley-cms/galley/content/accounts/audit"
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/base/statefile"
 	"github.com/galley-cms/galley/content/compose/publishing"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/transfer/approval"
@@ -112,11 +112,7 @@ func (s *Service) begin(kind Kind, state State, lifetime time.Duration) (*operat
 // save makes r the operation's record, durably, and moves the fence to match.
 func (s *Service) save(op *operation, r *record) error {
 	r.UpdatedAt = core.TimeOf(s.site.Now())
-	text, err := json.Marshal(r, jsontext.AllowInvalidUTF8(true))
-	if err == nil {
-		err = op.dir.Save(recordFile, text)
-	}
-	if err != nil {
+	if err := statefile.Save(op.dir, recordFile, r); err != nil {
 		return err
 	}
 	s.mu.Lock()

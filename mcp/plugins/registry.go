@@ -1,20 +1,16 @@
 package plugins
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/galley-cms/galley/content/accounts/audit"
 	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/statefile"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/mcp"
 )
@@ -49,11 +45,7 @@ func (r *Registry) file() string { return r.site.State().Path(fileName) }
 // Open reads the plugins kept in the site's state directory. Each starts at its first call.
 func Open(site *core.Site, log *audit.Log) (*Registry, error) {
 	r, all := &Registry{site: site, audit: log}, map[string]*plugin{}
-	text, err := os.ReadFile(r.file())
-	if err == nil {
-		err = json.Unmarshal(text, &all)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := statefile.Load(site.State(), fileName, &all); err != nil {
 		return nil, fmt.Errorf("read %s: %w; remove it and add the plugins again", r.file(), err)
 	}
 	for _, p := range all {
@@ -88,11 +80,7 @@ func (r *Registry) replace(id string, next *plugin) error {
 	if next == nil {
 		delete(all, id)
 	}
-	text, err := json.Marshal(all, json.Deterministic(true))
-	if err != nil {
-		return err
-	}
-	if err := r.site.State().Save(fileName, text); err != nil {
+	if err := statefile.Save(r.site.State(), fileName, all); err != nil {
 		return err
 	}
 	r.all.Store(&all)

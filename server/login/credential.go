@@ -11,6 +11,7 @@ import (
 	"github.com/gofrs/flock"
 	"golang.org/x/oauth2"
 
+	"github.com/galley-cms/galley/content/base/statefile"
 	"github.com/galley-cms/galley/repo/disk"
 )
 
@@ -50,11 +51,7 @@ func (c credential) read() (*oauth2.Token, error) {
 
 // write replaces the file in one step, with one that only its owner can read.
 func (c credential) write(token *oauth2.Token) error {
-	text, err := json.Marshal(token)
-	if err != nil {
-		return err
-	}
-	return disk.NewPrivate(disk.OS{}, filepath.Dir(string(c))).Save(filepath.Base(string(c)), text)
+	return statefile.Save(disk.NewPrivate(disk.OS{}, filepath.Dir(string(c))), filepath.Base(string(c)), token)
 }
 
 func (c credential) remove() error { return os.Remove(string(c)) }

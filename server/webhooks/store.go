@@ -2,16 +2,10 @@
 package webhooks
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
+	"github.com/galley-cms/galley/content/base/statefile"
 	"github.com/galley-cms/galley/repo/disk"
 )
 
@@ -43,23 +37,13 @@ type hooks map[string]hook
 const fileName = "webhooks.json"
 
 func load(dir string) (hooks, error) {
-	all, file := hooks{}, filepath.Join(dir, fileName)
-	text, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return all, nil
-	} else if err == nil {
-		err = json.Unmarshal(text, &all)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("read %s: %w; remove it and add the webhooks again", file, err)
+	all, state := hooks{}, disk.NewPrivate(disk.OS{}, dir)
+	if err := statefile.Load(state, fileName, &all); err != nil {
+		return nil, fmt.Errorf("read %s: %w; remove it and add the webhooks again", state.Path(fileName), err)
 	}
 	return all, nil
 }
 
 func (all hooks) save(dir string) error {
-	text, err := json.Marshal(all, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return err
-	}
-	return disk.NewPrivate(disk.OS{}, dir).Save(fileName, text)
+	return statefile.Save(disk.NewPrivate(disk.OS{}, dir), fileName, all)
 }

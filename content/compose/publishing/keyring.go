@@ -17,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/base/statefile"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/history"
@@ -114,11 +115,8 @@ func (k *Keyring) prepare(s secrets, live *history.State, now time.Time, change 
 	if err := signer.signRegistry(); err != nil {
 		return nil, err
 	}
-	text, err := json.Marshal(signer.secrets)
-	if err != nil {
-		return nil, err
-	}
-	return signer, disk.NewPrivate(cmp.Or[disk.Disk](k.Disk, disk.OS{}), k.StateDir).Save(SecretsFile, text)
+	state := disk.NewPrivate(cmp.Or[disk.Disk](k.Disk, disk.OS{}), k.StateDir)
+	return signer, statefile.Save(state, SecretsFile, signer.secrets)
 }
 
 // recall sets the signer up from its secrets, making a root if it has none. A

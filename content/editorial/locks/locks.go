@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/galley-cms/galley/content/base/statefile"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/repo/disk"
 )
@@ -70,11 +71,7 @@ func Update(site *core.Site, entryID string, decide func(running *Lease) *Lease)
 	case nil:
 		return nil, disk.RemoveIfThere(disk.OS{}, fileOf(site, entryID))
 	}
-	data, err := json.Marshal(next)
-	if err != nil {
-		return nil, err
-	}
-	return next, disk.NewPrivate(disk.OS{}, filepath.Join(site.StateDir, folder)).Save(entryID+".json", data)
+	return next, statefile.Save(disk.NewPrivate(disk.OS{}, filepath.Join(site.StateDir, folder)), entryID+".json", next)
 }
 
 // Renewed returns the lease with a whole Term from now.

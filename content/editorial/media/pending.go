@@ -7,9 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/base/statefile"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/repo/disk"
 )
@@ -60,7 +59,7 @@ func OpenUploads(site *core.Site) (*Uploads, error) {
 	for _, file := range files {
 		if id, isNote := strings.CutSuffix(file.Name(), noteExtension); isNote {
 			p := &pending{}
-			if note, err := os.ReadFile(u.path(id, noteExtension)); err == nil && json.Unmarshal(note, p) == nil && p.ID == id {
+			if statefile.Load(u.dir, file.Name(), p) == nil && p.ID == id {
 				u.byID[id] = p
 			}
 		}
@@ -125,11 +124,7 @@ func (u *Uploads) reserve(v *core.View, p *pending, name string) error {
 		return fault.New(fault.Busy, "Too many uploads wait to be confirmed, %d of them yours. Confirm or delete some, or try again in an hour.", own)
 	}
 	p.Key = freeKey(name, keys, v.Snapshot, v.Main)
-	note, err := json.Marshal(p)
-	if err != nil {
-		return err
-	}
-	if err := u.dir.Save(p.ID+noteExtension, note); err != nil {
+	if err := statefile.Save(u.dir, p.ID+noteExtension, p); err != nil {
 		return storageFault(err)
 	}
 	u.byID[p.ID] = p

@@ -7,8 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/go-json-experiment/json"
-
+	"github.com/galley-cms/galley/content/base/statefile"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/ledger"
 	"github.com/galley-cms/galley/content/review/builds/sandbox"
@@ -53,7 +52,7 @@ type Service struct {
 
 // Open returns the builds of a site. It writes nothing until there is a command.
 func Open(site *core.Site, options Options) (*Service, error) {
-	settings, err := readSettings(site.State().Path(settingsFile))
+	settings, err := readSettings(site.State())
 	if err != nil {
 		return nil, err
 	}
@@ -100,13 +99,9 @@ func (s *Service) Set(settings Settings) error {
 	if err := settings.normalize(); err != nil {
 		return err
 	}
-	data, err := json.Marshal(settings)
-	if err != nil {
-		return err
-	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := s.site.State().Save(settingsFile, data); err != nil {
+	if err := statefile.Save(s.site.State(), settingsFile, settings); err != nil {
 		return err
 	}
 	s.change(&settings)

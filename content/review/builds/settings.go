@@ -3,10 +3,7 @@ package builds
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -14,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/base/statefile"
 	"github.com/galley-cms/galley/content/generator"
+	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/sorted"
 )
 
@@ -115,20 +112,13 @@ func cleanInside(flag string, name *string) error {
 }
 
 // readSettings returns nil if there are none.
-func readSettings(file string) (*Settings, error) {
-	data, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	settings := &Settings{}
-	if err == nil {
-		err = json.Unmarshal(data, settings)
-	}
-	if err == nil {
+func readSettings(state disk.Private) (settings *Settings, err error) {
+	err = statefile.Load(state, settingsFile, &settings)
+	if err == nil && settings != nil {
 		err = settings.normalize()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w; delete it, and run `galley build set` again", file, err)
+		return nil, fmt.Errorf("%s: %w; delete it, and run `galley build set` again", state.Path(settingsFile), err)
 	}
 	return settings, nil
 }

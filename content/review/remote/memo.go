@@ -1,13 +1,9 @@
 package remote
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 
-	"github.com/go-json-experiment/json"
-
+	"github.com/galley-cms/galley/content/base/statefile"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/repo/transport"
 )
@@ -40,11 +36,7 @@ const memoFile = "remote.json"
 
 // ReadMemo returns a blank for a site whose origin has changed since.
 func ReadMemo(site *core.Site) (memo Memo, err error) {
-	text, err := os.ReadFile(site.State().Path(memoFile))
-	if err == nil {
-		err = json.Unmarshal(text, &memo)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := statefile.Load(site.State(), memoFile, &memo); err != nil {
 		return memo, fmt.Errorf("read %s, which is safe to delete: %w", site.State().Path(memoFile), err)
 	}
 	if memo.Rules.Writer == "" && memo.Remote != OriginOf(site) {
@@ -62,9 +54,5 @@ func (m Memo) Enforce(site *core.Site) {
 // Apply enforces the memo and saves it.
 func (m Memo) Apply(site *core.Site) error {
 	m.Enforce(site)
-	text, err := json.Marshal(m)
-	if err != nil {
-		return err
-	}
-	return site.State().Save(memoFile, text)
+	return statefile.Save(site.State(), memoFile, m)
 }

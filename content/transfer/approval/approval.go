@@ -4,18 +4,16 @@ package approval
 
 import (
 	"errors"
-	"io/fs"
-	"os"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/oklog/ulid/v2"
 
 	"github.com/galley-cms/galley/content/accounts/audit"
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/base/statefile"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/repo/disk"
 )
@@ -83,13 +81,7 @@ const fileName = "approvals.json"
 // Open reads the requests that are kept in dir.
 func Open(dir disk.Private, now func() time.Time, log *audit.Log) (*Store, error) {
 	s := &Store{dir: dir, now: now, log: log}
-	text, err := os.ReadFile(dir.Path(fileName))
-	if errors.Is(err, fs.ErrNotExist) {
-		return s, nil
-	} else if err != nil {
-		return nil, err
-	}
-	return s, json.Unmarshal(text, &s.requests)
+	return s, statefile.Load(dir, fileName, &s.requests)
 }
 
 // current returns a copy of the requests with the statuses that they have by now.
@@ -107,10 +99,7 @@ func (s *Store) current() []Request {
 }
 
 func (s *Store) save(all []Request) error {
-	text, err := json.Marshal(all)
-	if err == nil {
-		err = s.dir.Save(fileName, text)
-	}
+	err := statefile.Save(s.dir, fileName, all)
 	if err == nil {
 		s.requests = all
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/base/statefile"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/media"
@@ -75,11 +76,7 @@ func (im *Importer) Store(ctx context.Context, order *assembly.Order, batch int)
 		}
 		stored = append(stored, one)
 	}
-	text, err := json.Marshal(stored)
-	if err != nil {
-		return err
-	}
-	return im.Dir.Save(batchFile(batch), text)
+	return statefile.Save(im.Dir, batchFile(batch), stored)
 }
 
 func (im *Importer) storeFile(order *assembly.Order, m *mediaFile) (media.Stored, error) {
