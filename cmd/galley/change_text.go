@@ -47,11 +47,7 @@ func conflictsText(conflicts []core.Conflict) string {
 	var out strings.Builder
 	for _, c := range conflicts {
 		fmt.Fprintf(&out, "Conflict %s in %s\n", c.ID, oneLine(c.String()))
-		passages := c.Passages
-		if passages == nil {
-			passages = []core.Passage{{Change: compare.Text(c.Change.Value), Live: compare.Text(c.Live.Value)}}
-		}
-		for _, p := range passages {
+		for _, p := range compare.Passages(c) {
 			spans := worddiff.Compare(p.Live, p.Change)
 			fmt.Fprintf(&out, "  live:\n%s\n  change:\n%s\n", markedSide(spans, worddiff.Removed), markedSide(spans, worddiff.Added))
 		}

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -43,10 +44,7 @@ func newConflict(path, field string, change, live any) Conflict {
 }
 
 func (c Conflict) String() string {
-	where := c.Path
-	if c.Entry != "" {
-		where = c.Entry
-	}
+	where := cmp.Or(c.Entry, c.Path)
 	if c.Field == "" {
 		return where
 	}

@@ -44,11 +44,20 @@ func EncodeCursor[T any](place T) (string, error) {
 	return base64.RawURLEncoding.EncodeToString(text), err
 }
 
-// DecodeCursor undoes EncodeCursor.
+// DecodeCursor undoes EncodeCursor. No cursor gives the zero place.
 func DecodeCursor[T any](cursor string) (place T, err error) {
 	text, err := base64.RawURLEncoding.DecodeString(cursor)
-	if err != nil || json.Unmarshal(text, &place, json.RejectUnknownMembers(true)) != nil {
+	if cursor != "" && (err != nil || json.Unmarshal(text, &place, json.RejectUnknownMembers(true)) != nil) {
 		return place, ErrBadCursor
 	}
 	return place, nil
+}
+
+// CutPage returns the first items, and a cursor with the place of the last of them if more follow.
+func CutPage[T, Place any](items []T, size int, placeOf func(T) Place) (page []T, next string, err error) {
+	if len(items) <= size {
+		return items, "", nil
+	}
+	next, err = EncodeCursor(placeOf(items[size-1]))
+	return items[:size], next, err
 }

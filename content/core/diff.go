@@ -57,23 +57,25 @@ func shownAs(e *snapshot.Entry) (path, text string) {
 func diffFile(from, to *history.State, path string) (string, error) {
 	var paths, texts [2]string
 	for i, state := range [...]*history.State{from, to} {
-		r := state.Latest(path)
-		if !r.Exists() {
-			continue
-		}
 		var err error
-		texts[i], _, err = Shown(state, r)
+		texts[i], _, err = Shown(state, path)
 		if err != nil {
 			return "", err
 		}
-		paths[i] = path
+		if state.Latest(path).Exists() {
+			paths[i] = path
+		}
 	}
 	return codec.Diff(paths[0], paths[1], texts[0], texts[1]), nil
 }
 
 // Shown returns a file's text, or a line that stands for it if it is binary or
-// longer than a tool may write.
-func Shown(state *history.State, r *history.Revision) (text string, isWhole bool, err error) {
+// longer than a tool may write. One that is not there is empty.
+func Shown(state *history.State, file string) (text string, isWhole bool, err error) {
+	r := state.Latest(file)
+	if !r.Exists() {
+		return "", true, nil
+	}
 	blob, err := state.Open(r)
 	if _, isElsewhere := errors.AsType[*odb.PathError](err); isElsewhere {
 		return fmt.Sprintf("(in Git LFS, blob %s)\n", r.Blob), false, nil
@@ -87,4 +89,12 @@ func Shown(state *history.State, r *history.Revision) (text string, isWhole bool
 		}
 	}
 	return fmt.Sprintf("(%d bytes, blob %s)\n", blob.Size, r.Blob), false, nil
+}
+
+// PlainText returns what [Shown] gives whole, and "" for any other file.
+func PlainText(state *history.State, file string) string {
+	if text, isWhole, err := Shown(state, file); err == nil && isWhole {
+		return text
+	}
+	return ""
 }

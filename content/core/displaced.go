@@ -12,6 +12,7 @@ import (
 
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/content/format/inert"
 	"github.com/galley-cms/galley/repo"
 	"github.com/galley-cms/galley/repo/checkout"
 	"github.com/galley-cms/galley/repo/gitdir"
@@ -126,10 +127,10 @@ func keptFrom(kept string) string {
 
 func (s *Site) droppedWrites(kept string) Displaced {
 	branch := keptFrom(kept)
-	d := Displaced{Kind: DroppedWrites, Restore: "galley restore " + quoted(kept), Dismiss: "git branch -D " + quoted(kept)}
+	d := Displaced{Kind: DroppedWrites, Restore: "galley restore " + inert.Shell(kept), Dismiss: "git branch -D " + inert.Shell(kept)}
 	d.Message = fmt.Sprintf("A Git command took writes off %s. They are kept on the branch %s.", branch, kept)
 	if branch != s.Branch {
-		d.Restore = "git branch --force " + quoted(branch, kept)
+		d.Restore = "git branch --force " + inert.Shell(branch, kept)
 	}
 	return d
 }
@@ -152,14 +153,14 @@ func undoneWrites(live *history.State, paths []string) (found []Displaced) {
 	if len(inCommit) > 0 {
 		found = append(found, Displaced{
 			Kind:    UndoneInCommit,
-			Message: fmt.Sprintf("A commit took back the last write to %s, which the checkout still has.", some(inCommit)),
+			Message: fmt.Sprintf("A commit took back the last write to %s, which the checkout still has.", Some(inCommit, 1)),
 			Restore: fmt.Sprintf("git add -- %s && git commit -m 'Restore a write' -- %[1]s", pathspecs(inCommit)),
 		})
 	}
 	if len(inFiles) > 0 {
 		found = append(found, Displaced{
 			Kind:    UndoneInFiles,
-			Message: fmt.Sprintf("Uncommitted edits take back the last write to %s.", some(inFiles)),
+			Message: fmt.Sprintf("Uncommitted edits take back the last write to %s.", Some(inFiles, 1)),
 			Restore: "git restore --source=HEAD --staged --worktree -- " + pathspecs(inFiles),
 		})
 	}
@@ -170,32 +171,13 @@ func isToolWrite(r *history.Revision) bool {
 	return r != nil && r.Commit.Author.Email == AuthorID(r.Commit.Author)+noReply
 }
 
-func some(paths []string) string {
-	if len(paths) == 1 {
-		return paths[0]
-	}
-	return fmt.Sprintf("%s and %d more", paths[0], len(paths)-1)
-}
-
 // pathspecs spells paths so that Git takes them as they are, from any folder.
 func pathspecs(paths []string) string {
 	specs := make([]string, len(paths))
 	for i, path := range paths {
 		specs[i] = ":(top,literal)" + path
 	}
-	return quoted(specs...)
-}
-
-// quoted spells words for a POSIX shell.
-func quoted(words ...string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./"
-	words = slices.Clone(words)
-	for i, word := range words {
-		if strings.Trim(word, plain) != "" {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	return inert.Shell(specs...)
 }
 
 // Displaced lists what waits for a person to restore or dismiss it.
@@ -214,8 +196,8 @@ func (s *Site) Displaced() ([]Displaced, error) {
 			found = append(found, Displaced{
 				Kind:    UnmergedSave,
 				Message: fmt.Sprintf("A save of %s came during a write, and could not be merged. It is kept as %s.", path, file),
-				Restore: "mv " + quoted(file, filepath.Join(s.Dir().Work, path)),
-				Dismiss: "rm " + quoted(file),
+				Restore: "mv " + inert.Shell(file, filepath.Join(s.Dir().Work, path)),
+				Dismiss: "rm " + inert.Shell(file),
 			})
 		}
 		return nil // most sites have no such folder

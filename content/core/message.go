@@ -3,6 +3,7 @@ package core
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/galley-cms/galley/content/base/access"
@@ -43,20 +44,17 @@ func (tx *Tx) note(request Request) history.Note {
 	steps := tx.subjects
 	if message := strings.TrimSpace(request.Message); message != "" {
 		subject, body, _ := strings.Cut(message, "\n")
-		paragraphs = append(paragraphs, inert.Line(subject, maxSubject))
+		paragraphs = append(paragraphs, SubjectLine(subject))
 		body = strings.Trim(inert.Text(body), "\n")
 		if body != "" {
 			paragraphs = append(paragraphs, Indented(body))
 		}
 	} else if len(steps) > 1 {
-		paragraphs = append(paragraphs, inert.Line(fmt.Sprintf("%s, and %d more", steps[0], len(steps)-1), maxSubject))
+		paragraphs = append(paragraphs, SubjectLine(fmt.Sprintf("%s, and %d more", steps[0], len(steps)-1)))
 	}
-	lines := make([]string, 0, len(steps))
-	for _, step := range steps[:min(len(steps), maxListed)] {
-		lines = append(lines, inert.Line(step, maxSubject))
-	}
-	if len(steps) > maxListed {
-		lines = append(lines, fmt.Sprintf("and %d more", len(steps)-maxListed))
+	lines := FirstOf(steps, maxListed)
+	for i, line := range lines {
+		lines[i] = SubjectLine(line)
 	}
 	note := tx.Site.Note(tx.Caller, request.Tool, append(paragraphs, strings.Join(lines, "\n"))...)
 	note.Time = tx.Now
@@ -72,6 +70,26 @@ func Steps(message string) []string {
 	}
 	paragraphs := strings.Split(account, "\n\n")
 	return strings.Split(paragraphs[len(paragraphs)-1], "\n")
+}
+
+// SubjectLine makes any text fit to be the subject of a commit.
+func SubjectLine(text string) string { return inert.Line(text, maxSubject) }
+
+// FirstOf returns a copy of the first texts, and after them one that counts the rest, if there is any.
+func FirstOf(texts []string, limit int) []string {
+	if len(texts) <= limit {
+		return slices.Clone(texts)
+	}
+	return append(slices.Clone(texts[:limit]), fmt.Sprintf("and %d more", len(texts)-limit))
+}
+
+// Some is FirstOf on one line.
+func Some(texts []string, limit int) string {
+	first := FirstOf(texts, limit)
+	if len(first) > limit {
+		return strings.Join(first[:limit], ", ") + " " + first[limit]
+	}
+	return strings.Join(first, ", ")
 }
 
 // Indented sets a user's lines in from the margin, where Git reads no trailer or patch.

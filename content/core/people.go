@@ -16,10 +16,7 @@ type people struct {
 }
 
 // NameOf returns the display name of an owner, or "".
-func (v *View) NameOf(id string) string {
-	known, _ := snapshot.Decoded[people](v.Snapshot, PeoplePath)
-	return known.Names[id]
-}
+func (v *View) NameOf(id string) string { return Names(v.Snapshot)[id] }
 
 // IntroduceCaller lists the caller among the owners, if need be.
 func (tx *Tx) IntroduceCaller() error {
@@ -29,5 +26,5 @@ func (tx *Tx) IntroduceCaller() error {
 	}
 	names := map[string]string{tx.Caller.ID: tx.Caller.ShownName()}
 	maps.Copy(names, known.Names)
-	return PutYAML(tx, PeoplePath, &people{names})
+	return tx.PutNames(names)
 }

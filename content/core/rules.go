@@ -65,11 +65,6 @@ func (s *Site) SetAccountAddress(address string) {
 	s.signature.Store(&signature)
 }
 
-// AuthorAddress returns the address that commits carry for an author who has none, or "".
-func (s *Site) AuthorAddress() string { return s.signature.Load().address() }
-
-func (s *Signature) address() string { return cmp.Or(s.Address, s.accountAddress) }
-
 // Signs reports whether commits are signed.
 func (s *Site) Signs() bool { return s.signature.Load().Sign != nil }
 
@@ -79,7 +74,7 @@ func (s *Site) Note(caller *access.Caller, tool string, paragraphs ...string) hi
 	signature := s.signature.Load()
 	note := history.Note{Committer: cmp.Or(signature.Committer, committer), Time: s.Now().UTC(), Sign: signature.Sign}
 	trailers, principal := "Galley-Tool: "+tool+"\n", ""
-	note.Author, note.Address = note.Committer, signature.address()
+	note.Author, note.Address = note.Committer, cmp.Or(signature.Address, signature.accountAddress)
 	if caller != nil {
 		note.Author, principal = IdentityOf(caller), caller.Name
 		trailers += "Galley-Principal: " + caller.Name + " (" + caller.ID + ")\n"

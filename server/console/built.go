@@ -184,7 +184,7 @@ func showDraftPreview(v *request) (err error) {
 	if e == nil || !v.View.SeesDrafts() {
 		return fault.New(fault.NotFound, "There is no draft to preview.")
 	}
-	if e.Draft != nil || e.Live() == nil {
+	if v.View.Project(e).HasDraft {
 		subject := v.Builds.Draft(v.View, e)
 		d.Built = builtViewOf(v.Builds.Start(subject), v.Builds.Links(subject), []string{e.Path})
 	}

@@ -2,7 +2,6 @@ package console
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
@@ -103,8 +102,8 @@ func (p *proof) MayAct() bool { return p.IsOpen && p.Refusal == nil }
 
 // WhyNot says why a reviewer may not merge this change, or is "".
 func (p *proof) WhyNot() string {
-	if refusal, is := errors.AsType[*fault.Error](p.Refusal); is && p.Reviews() {
-		return refusal.Message
+	if p.Reviews() {
+		return fault.MessageOf(p.Refusal)
 	}
 	return ""
 }

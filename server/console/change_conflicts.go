@@ -28,11 +28,7 @@ type conflictSide struct {
 func conflictViewOf(v *core.View, c core.Conflict) conflictView {
 	live := conflictSide{Keep: "keepLive", Label: "Keep what is live"}
 	change := conflictSide{Keep: "keepChange", Label: "Keep this change's"}
-	passages := c.Passages
-	if passages == nil {
-		passages = []core.Passage{{Change: compare.Text(c.Change.Value), Live: compare.Text(c.Live.Value)}}
-	}
-	for _, p := range passages {
+	for _, p := range compare.Passages(c) {
 		spans := worddiff.Compare(inert.Visible(p.Live), inert.Visible(p.Change))
 		live.Passages = append(live.Passages, spansWithout(spans, worddiff.Added))
 		change.Passages = append(change.Passages, spansWithout(spans, worddiff.Removed))

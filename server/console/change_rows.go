@@ -148,10 +148,7 @@ func (r *changeRow) Excerpts() (excerpts []compare.Edit) {
 		edit.Left = edit.Left[strings.LastIndexByte(edit.Left, '\n')+1:]
 		edit.Right, _, _ = strings.Cut(edit.Right, "\n")
 		for _, text := range []*string{&edit.Left, &edit.Removed, &edit.Added, &edit.Right} {
-			*text = r.Proof.Spelled(*text)
-			if letters := []rune(*text); len(letters) > maxText {
-				*text = string(letters[:maxText]) + "…"
-			}
+			*text = excerpt(r.Proof.Spelled(*text), maxText)
 		}
 		excerpts = append(excerpts, edit)
 	}

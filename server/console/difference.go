@@ -82,7 +82,7 @@ func readable(v any) (text string, isCode bool) {
 		return text, false
 	}
 	_, isText := v.(string)
-	return shown(v), !isText
+	return form.AsText(v), !isText
 }
 
 // addressesIn returns what may name an image, at any depth of a value.

@@ -10,8 +10,8 @@ import (
 	"github.com/galley-cms/galley/server/console/form"
 )
 
-// maxFacts is how many values a list shows of each document.
-const maxFacts = 4
+// A list shows maxFacts values of each document, cut to maxFactLength characters.
+const maxFacts, maxFactLength = 4, 80
 
 type documentList struct {
 	*request
@@ -60,8 +60,8 @@ func (t documentList) Title(d documents.Document) string { return documentTitle(
 func (t documentList) Facts(d documents.Document) (facts []form.Option) {
 	title := t.Title(d)
 	for _, c := range propertiesOf(t.Collection, d.Data) {
-		if text, _ := readable(c.Value); text != "" && excerpt(text) != title && len(facts) < maxFacts {
-			facts = append(facts, form.Option{Label: c.Label, Value: excerpt(text)})
+		if text, _ := readable(c.Value); text != "" && excerpt(text, maxFactLength) != title && len(facts) < maxFacts {
+			facts = append(facts, form.Option{Label: c.Label, Value: excerpt(text, maxFactLength)})
 		}
 	}
 	return facts
@@ -71,14 +71,15 @@ func (t documentList) Facts(d documents.Document) (facts []form.Option) {
 func documentTitle(collection documents.Info, d documents.Document) string {
 	for _, c := range propertiesOf(collection, d.Data) {
 		if text, _ := c.Value.(string); text != "" {
-			return excerpt(text)
+			return excerpt(text, maxFactLength)
 		}
 	}
 	return d.ID
 }
 
-func excerpt(text string) string {
-	if short := fmt.Sprintf("%.80s", text); short != text {
+// excerpt cuts a text to a number of characters.
+func excerpt(text string, length int) string {
+	if short := fmt.Sprintf("%.*s", length, text); short != text {
 		return short + "…"
 	}
 	return text

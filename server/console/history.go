@@ -6,6 +6,7 @@ import (
 
 	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/schema/value"
+	"github.com/galley-cms/galley/server/console/form"
 	"github.com/galley-cms/galley/server/console/saving"
 )
 
@@ -106,7 +107,7 @@ func (h *history) between(before, after value.Object) (differences []difference)
 	for i, m := range slices.Concat(after, before) {
 		was := before.At(m.Key)
 		if now, stays := after.Get(m.Key); stays == (i < len(after)) && !value.Equal(was, now) {
-			differences = append(differences, sides.difference(h.Collection, m.Key, shown(was), shown(now)))
+			differences = append(differences, sides.difference(h.Collection, m.Key, form.AsText(was), form.AsText(now)))
 		}
 	}
 	return differences

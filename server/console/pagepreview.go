@@ -2,7 +2,6 @@ package console
 
 import (
 	"crypto/rand"
-	"errors"
 	"html/template"
 	"sync"
 
@@ -50,9 +49,8 @@ func showPagePreview(v *request) error {
 	}
 	data := struct{ Nonce, Frame, Problem string }{Nonce: rand.Text()}
 	data.Frame, err = v.frameOf(view, page)
-	if known, isFault := errors.AsType[*fault.Error](err); isFault {
-		data.Problem = known.Message
-	} else if err != nil {
+	data.Problem = fault.MessageOf(err)
+	if err != nil && data.Problem == "" {
 		return err
 	}
 	web.Secure(v.w.Header(), framePolicy(data.Nonce))

@@ -7,6 +7,7 @@ import (
 	"github.com/galley-cms/galley/content/compose/pages"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/schema/value"
+	"github.com/galley-cms/galley/server/console/form"
 )
 
 // What a change did to a node.
@@ -109,7 +110,7 @@ func (n *treeNode) compare(old *treeNode, was, now pageTree, sides sides) {
 			}
 		}
 		if isBlank := v.Value.Value == "" || value.Equal(v.Value.Value, []any{}); v.Type != components.Slot && !value.Equal(before, v.Value.Value) && (old != nil || !isBlank) {
-			n.Mark, n.Differences = changed, append(n.Differences, sides.difference(nil, v.Name, shown(before), shown(v.Value.Value)))
+			n.Mark, n.Differences = changed, append(n.Differences, sides.difference(nil, v.Name, form.AsText(before), form.AsText(v.Value.Value)))
 		}
 	}
 	if old == nil {

@@ -8,7 +8,6 @@ import (
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/mcp"
 	"github.com/galley-cms/galley/schema/value"
-	"github.com/galley-cms/galley/server/console/form"
 	"github.com/galley-cms/galley/server/console/lookup"
 	"github.com/galley-cms/galley/server/console/saving"
 )
@@ -52,6 +51,3 @@ func (v *request) current(subject string, target ...any) (value.Object, error) {
 	state, err := saving.Read(v.View, subject, objectOf(target))
 	return state.Values, err
 }
-
-// shown is a value as a person reads it.
-func shown(v any) string { return form.AsText(v) }

@@ -28,27 +28,22 @@ func showSettings(v *request) error {
 	}
 	social := form.Group(form.Patch, "social", "Social accounts", all.At("social"), func(o value.Object) (controls []*form.Control) {
 		for _, label := range [...]string{"GitHub", "Twitter", "Facebook", "Instagram", "LinkedIn", "YouTube"} {
-			controls = append(controls, setting(o, form.Line, strings.ToLower(label), label))
+			controls = append(controls, form.Member(o, form.Line, strings.ToLower(label), label).Clearable())
 		}
 		return controls
 	})
 	seo := form.Group(form.Patch, "seo", "Search engines", all.At("seo"), func(o value.Object) []*form.Control {
 		return []*form.Control{
-			setting(o, form.Line, "titleSeparator", "Title separator"),
+			form.Member(o, form.Line, "titleSeparator", "Title separator").Clearable(),
 			form.Member(o, form.Media, "defaultOgImage", "Image for sharing"),
-			setting(o, form.Text, "robotsTxt", "robots.txt"),
+			form.Member(o, form.Text, "robotsTxt", "robots.txt").Clearable(),
 			form.Member(o, form.Boolean, "disallowAiTraining", "Ask crawlers not to train AI on the site"),
-			setting(o, form.Line, "googleVerification", "Google verification code"),
-			setting(o, form.Line, "bingVerification", "Bing verification code"),
+			form.Member(o, form.Line, "googleVerification", "Google verification code").Clearable(),
+			form.Member(o, form.Line, "bingVerification", "Bing verification code").Clearable(),
 		}
 	})
 	return v.render("settings", "Settings", struct {
 		*request
 		General, Groups []*form.Control
 	}{v, general, []*form.Control{social, seo}})
-}
-
-// setting is one within a group, which "" clears.
-func setting(of value.Object, kind form.Kind, key, label string) *form.Control {
-	return form.Member(of, kind, key, label).Clearable()
 }

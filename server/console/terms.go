@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/galley-cms/galley/content/editorial/taxonomies"
@@ -56,9 +57,7 @@ func (l termList) chosen() (first *vocabulary.Taxonomy) {
 		if len(t.Terms(l.View.Snapshot).All) > 0 {
 			return t
 		}
-		if first == nil {
-			first = t
-		}
+		first = cmp.Or(first, t)
 	}
 	return first
 }

@@ -117,7 +117,7 @@ func (s storer) storeBundle(old *snapshot.Entry) error {
 		if from != to && (from.onSite || from.offSite || from.childUses(a)) {
 			places = append(places, from.placeOf(a, false))
 		}
-		if err := moveFile(s.tx, a.Revision, places...); err != nil {
+		if err := MoveFile(s.tx, a.Revision, places...); err != nil {
 			return err
 		}
 	}
@@ -134,16 +134,16 @@ func eraseBundle(tx *core.Tx, e *snapshot.Entry) error {
 		if !a.shelved && (e.FileRevision() == nil || b.childUses(a)) { // it has been left, or put, there for another page
 			continue
 		}
-		if err := moveFile(tx, a.Revision); err != nil {
+		if err := MoveFile(tx, a.Revision); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// moveFile leaves a file at the given places and no other. What the repository
-// has stored is not read.
-func moveFile(tx *core.Tx, r *history.Revision, places ...string) (err error) {
+// MoveFile leaves a file that is no entry at the given places and no other. It refuses to replace
+// another. What the repository has stored is not read.
+func MoveFile(tx *core.Tx, r *history.Revision, places ...string) (err error) {
 	edit := history.Edit{Stored: r.Blob, Mode: tx.State.Visible(r.Path).Mode}
 	if r.Seq == history.Uncommitted || r.Commit.Unsaved() != nil {
 		edit.Stored = odb.Hash{}

@@ -76,9 +76,7 @@ func moveIn(s *snapshot.Snapshot, e *snapshot.Entry, draft *snapshot.Envelope) *
 	if !matched {
 		return nil
 	}
-	if draft.Slug != "" {
-		place.Slug = draft.Slug
-	}
+	place.Slug = cmp.Or(draft.Slug, place.Slug)
 	return &location{draft.MoveTo, place}
 }
 
@@ -141,12 +139,7 @@ func checkRev(tx *core.Tx, e *snapshot.Entry, rev string) error {
 }
 
 // working is the text that edits apply to.
-func (e *editing) working() *codec.Document {
-	if e.draft != nil {
-		return e.draft
-	}
-	return e.file
-}
+func (e *editing) working() *codec.Document { return cmp.Or(e.draft, e.file) }
 
 func (e *editing) isLive() bool { return e.file != nil && !e.isDraft(e.file) }
 

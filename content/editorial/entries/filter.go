@@ -127,7 +127,7 @@ func (p presenter) comparable(c *schema.Collection, key string, v any, locale st
 			}
 			return ids
 		}
-		if file := media.Find(p.Snapshot, addressIn(v)); file != nil {
+		if file := media.Find(p.Snapshot, MediaAddress(v)); file != nil {
 			return file.ID
 		}
 	}

@@ -16,7 +16,8 @@ import (
 // An image or file field stores an address, or an object with that as src and
 // what the entry says of the file itself, such as alt.
 
-func addressIn(stored any) string {
+// MediaAddress returns the address or id in the stored value of such a field.
+func MediaAddress(stored any) string {
 	if object, isObject := stored.(value.Object); isObject {
 		return cmp.Or(object.String("src"), object.String("id"))
 	}
@@ -26,7 +27,7 @@ func addressIn(stored any) string {
 
 // mediaValue fills out a stored value. One outside the media library stays as it is.
 func mediaValue(s *snapshot.Snapshot, stored any) any {
-	file := media.Find(s, addressIn(stored))
+	file := media.Find(s, MediaAddress(stored))
 	if file == nil {
 		return stored
 	}
@@ -53,21 +54,21 @@ func (w valueWriter) storedMedia(f *schema.Field, v, previous any) (any, error) 
 		return v, nil
 	}
 	sent, _ := v.(value.Object)
-	name := cmp.Or(sent.String("id"), addressIn(v))
-	file, had := media.Find(w.tx.Snapshot, name), media.Find(w.tx.Snapshot, addressIn(previous))
+	name := cmp.Or(sent.String("id"), MediaAddress(v))
+	file, had := media.Find(w.tx.Snapshot, name), media.Find(w.tx.Snapshot, MediaAddress(previous))
 	if had != nil && name == had.ID && sent.String("src") != "" && sent.String("src") != had.Reference() { // only src was changed
 		name, sent = sent.String("src"), sent.Without("id")
 		file, v = media.Find(w.tx.Snapshot, name), sent
 	}
 	switch {
-	case file == nil && (w.isAddress(addressIn(v)) || addressIn(v) == addressIn(previous)):
+	case file == nil && (w.isAddress(MediaAddress(v)) || MediaAddress(v) == MediaAddress(previous)):
 		return v, nil
 	case file == nil:
 		return nil, errNoMedia(name)
 	case !f.AllowsMimeType(file.MimeType):
 		return nil, fmt.Errorf("%s is of type %s, and the field takes %s", file.Reference(), file.MimeType, strings.Join(f.Rules().AllowedMimeTypes, ", "))
 	}
-	stored := value.Object{{Key: "src", Value: w.referenceTo(file, addressIn(previous))}}
+	stored := value.Object{{Key: "src", Value: w.referenceTo(file, MediaAddress(previous))}}
 	own, _ := previous.(value.Object)
 	// A value that was read and sent back repeats the library's alt and caption, which must not stick to the entry.
 	_, wasRead := sent.Get("meta")

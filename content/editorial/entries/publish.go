@@ -41,7 +41,7 @@ func (e *editing) changePublishedAt(sent value.Opt[Timestamp]) error {
 	if e.record.PublishedAt.IsZero() {
 		return nil
 	}
-	e.record.PublishedAt = (time.Time{})
+	e.record.PublishedAt = time.Time{}
 	if e.isLive() {
 		e.record.PublishedAt = ownDate(e.collection, e.old)
 	}
@@ -135,7 +135,7 @@ func Unpublish(tx *core.Tx, in StepInput) (core.Reply[Result], error) {
 // unpublish flips the site's own key in a file that has it. Any other file
 // leaves its folder, which is the one way that every generator understands.
 func (e *editing) unpublish() (err error) {
-	e.record.ScheduledAt = (time.Time{})
+	e.record.ScheduledAt = time.Time{}
 	if !e.isLive() {
 		return nil
 	}

@@ -32,6 +32,3 @@ func PublishedOf(s *snapshot.Snapshot, e *snapshot.Entry) Published {
 	}
 	return published
 }
-
-// MediaAddress returns the address or id in the stored value of an image or file field.
-func MediaAddress(stored any) string { return addressIn(stored) }

@@ -62,8 +62,8 @@ func (w valueWriter) storedReferences(f *schema.Field, v, previous any) (any, er
 	had := map[string]string{}
 	_, _ = eachReference(previous, func(ref string) (string, error) {
 		had[ref] = ref
-		if Referent(w.tx.Snapshot, f, ref, w.locale) != nil {
-			had[Referent(w.tx.Snapshot, f, ref, w.locale).ID] = ref
+		if e := Referent(w.tx.Snapshot, f, ref, w.locale); e != nil {
+			had[e.ID] = ref
 		}
 		return ref, nil
 	})

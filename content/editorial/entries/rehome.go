@@ -6,7 +6,6 @@ import (
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/menus/menufile"
 	"github.com/galley-cms/galley/content/format/codec"
-	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -53,9 +52,6 @@ func rehome(tx *core.Tx, before *snapshot.Snapshot, old *snapshot.Entry) (err er
 	}
 	return menufile.MoveEntry(tx, old.Path, e.path)
 }
-
-// MoveFile moves a file that is not an entry. It refuses to replace another.
-func MoveFile(tx *core.Tx, file *history.Revision, to string) error { return moveFile(tx, file, to) }
 
 // RewriteTexts gives an entry its file and its draft with their links respelled, which nothing has to follow.
 func RewriteTexts(tx *core.Tx, entry *snapshot.Entry, file, working *codec.Document) error {

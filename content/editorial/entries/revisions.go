@@ -2,6 +2,7 @@ package entries
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/galley-cms/galley/content/base/access"
@@ -107,12 +108,7 @@ func (p presenter) revision(e *snapshot.Entry, r snapshot.Revision) (Revision, e
 // indexOfRevision takes a revision's id, or its commit alone.
 func indexOfRevision(all []snapshot.Revision, id string, e *snapshot.Entry) int {
 	commit := strings.TrimSuffix(id, "-"+e.ID)
-	for i, r := range all {
-		if r.Commit.Hash.String() == commit {
-			return i
-		}
-	}
-	return -1
+	return slices.IndexFunc(all, func(r snapshot.Revision) bool { return r.Commit.Hash.String() == commit })
 }
 
 func revisionNotFound(id string) error {

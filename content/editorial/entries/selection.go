@@ -8,6 +8,7 @@ import (
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/sitefiles"
 	"github.com/galley-cms/galley/repo/sorted"
 )
 
@@ -33,7 +34,7 @@ func (s Selection) Filter(v *core.View, locale string) (func(*snapshot.Entry) bo
 	return func(e *snapshot.Entry) bool {
 		return v.Shows(e) &&
 			(s.Collection == "" || e.Collection == s.Collection) && (locale == "" || strings.EqualFold(e.Locale, locale)) &&
-			(glob == "" || snapshot.Inside(glob, e.Path) || doublestar.MatchUnvalidated(glob, e.Path))
+			sitefiles.Selects(glob, e.Path)
 	}, nil
 }
 

@@ -46,10 +46,9 @@ func List[T, Info any](s *Set[T], paging core.Paging, order Order, wanted func(*
 		last := &Item[T]{ID: after.ID, CreatedAt: after.CreatedAt}
 		items = slices.DeleteFunc(items, func(item *Item[T]) bool { return older(item, last)*int(order) <= 0 })
 	}
-	if size := paging.Size(); len(items) > size {
-		items = items[:size]
-		page.NextCursor, err = core.EncodeCursor(position{items[size-1].CreatedAt, items[size-1].ID})
-	}
+	items, page.NextCursor, err = core.CutPage(items, paging.Size(), func(item *Item[T]) position {
+		return position{item.CreatedAt, item.ID}
+	})
 	for _, item := range items {
 		page.Items = append(page.Items, info(item))
 	}

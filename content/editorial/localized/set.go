@@ -46,12 +46,13 @@ type Set[T any] struct {
 
 // Read returns the items in dir.
 func Read[T any](s *snapshot.Snapshot, dir string) *Set[T] {
-	return snapshot.FromFolder(s, dir, isItem, func(files []snapshot.DataFile[file[T]]) *Set[T] {
+	return snapshot.FromFolder(s, dir, IsItem, func(files []snapshot.DataFile[file[T]]) *Set[T] {
 		return newSet(dir, s.Config.Locales, files)
 	})
 }
 
-func isItem(name string) bool {
+// IsItem reports whether a name below a folder is that of one of its own YAML files.
+func IsItem(name string) bool {
 	return name[0] != '.' && !strings.Contains(name, "/") && (path.Ext(name) == ".yaml" || path.Ext(name) == ".yml")
 }
 

@@ -18,8 +18,6 @@ func PathIn(address string) string {
 	return address
 }
 
-func escaped(key string) string { return (&url.URL{Path: key}).EscapedPath() }
-
 // PathFrom returns the way from one file of the repository to another, starting with ./ or ../.
 func PathFrom(file, target string) string {
 	up := ""

@@ -2,8 +2,6 @@ package media
 
 import (
 	"cmp"
-	"crypto/sha1"
-	"encoding/hex"
 	"io"
 	"path"
 	"regexp"
@@ -57,16 +55,9 @@ func (a *Arrival) Name() (name string, uploadable bool) {
 }
 
 // Store puts the file's bytes among Git's objects.
-func (a *Arrival) Store(v *core.View, file io.ReadSeeker) (stored Stored, err error) {
-	digest := sha1.New()
-	stored.Blob, err = v.Site.Add(io.TeeReader(file, digest), a.Size)
-	if err != nil {
-		return stored, storageFault(err)
-	}
+func (a *Arrival) Store(v *core.View, file io.ReadSeeker) (Stored, error) {
 	name, _ := a.Name()
-	stored.ContentHash = "sha1:" + hex.EncodeToString(digest.Sum(nil))
-	stored.Committed, err = committedAs(v, &Upload{name: name, blob: stored.Blob}, file)
-	return stored, err
+	return store(v, name, file, a.Size)
 }
 
 // Admit adds files to the library, each under a name of its own.

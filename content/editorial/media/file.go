@@ -12,6 +12,7 @@ import (
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/media/picture"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
@@ -110,13 +111,13 @@ func (f *File) ReferenceIn(s *snapshot.Snapshot, entry string) string {
 
 func (f *File) spelt() string {
 	if strings.ContainsAny(f.StorageKey, "%?#") {
-		return escaped(f.StorageKey)
+		return generator.Escaped(f.StorageKey)
 	}
 	return f.StorageKey
 }
 
 // URL is the path at which Galley serves the file, once it is on the live branch.
-func (f *File) URL() string { return emdashAPI + FileRoute + escaped(f.StorageKey) }
+func (f *File) URL() string { return emdashAPI + FileRoute + generator.Escaped(f.StorageKey) }
 
 // Dimensions returns the size in pixels, or zeros if that is not known.
 func (f *File) Dimensions() (width, height int) {

@@ -1,6 +1,7 @@
 package media
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/galley-cms/galley/content/core"
@@ -88,15 +89,12 @@ type cursor struct {
 
 // List returns the library, newest first.
 func List(v *core.View, in ListInput) (page Page, err error) {
-	last := cursor{Age: "\xff"}
-	if in.Cursor != "" {
-		last, err = core.DecodeCursor[cursor](in.Cursor)
-		if err != nil {
-			return page, err
-		}
+	last, err := core.DecodeCursor[cursor](in.Cursor)
+	if err != nil {
+		return page, err
 	}
 	files := indexOf(v.Snapshot).files
-	for listed := range files.Backward(files.Before(sorted.Item[*indexed]{Key: byAge + last.Age})) {
+	for listed := range files.Backward(files.Before(sorted.Item[*indexed]{Key: byAge + cmp.Or(last.Age, "\xff")})) {
 		age, isByAge := strings.CutPrefix(listed.Key, byAge)
 		if !isByAge {
 			break

@@ -4,13 +4,13 @@ import (
 	"path"
 	"time"
 
-	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/media/picture"
 	"github.com/galley-cms/galley/repo/history"
 )
 
-const recordsDir = config.Dir + "/media/"
+const recordsDir = core.MediaRecordsDir + "/"
 
 // record is what Galley keeps about a file that its bytes cannot say, or not
 // cheaply. A file has one only if it was uploaded or described.

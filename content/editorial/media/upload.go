@@ -96,30 +96,29 @@ func Prepare(ctx context.Context, v *core.View, d Description, file io.ReadSeeke
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return nil, err
 	}
-	digest := sha1.New() // EmDash's clients name a file by its SHA-1
-	u.blob, err = v.Site.Add(io.TeeReader(file, digest), size)
-	if err != nil {
-		return nil, storageFault(err)
-	}
+	stored, err := store(v, u.name, file, size)
 	m := &u.record.Measured
-	m.Blob, err = committedAs(v, u, file)
-	if err != nil {
-		return nil, err
-	}
-	m.Size, m.ContentHash = size, "sha1:"+hex.EncodeToString(digest.Sum(nil))
-	return u, nil
+	u.blob, m.Blob, m.Size, m.ContentHash = stored.Blob, stored.Committed, size, stored.ContentHash
+	return u, err
 }
 
-// committedAs returns the blob that the tree will name: in Git LFS, the pointer's.
-func committedAs(v *core.View, u *Upload, file io.ReadSeeker) (string, error) {
-	if !v.State.Rule(indexOf(v.Snapshot).pathOf(u.name)).LFS {
-		return u.blob.String(), nil
+// store puts the bytes of a file of that name among Git's objects.
+func store(v *core.View, name string, file io.ReadSeeker, size int64) (Stored, error) {
+	digest := sha1.New() // EmDash's clients name a file by its SHA-1
+	blob, err := v.Site.Add(io.TeeReader(file, digest), size)
+	if err != nil {
+		return Stored{}, storageFault(err)
+	}
+	stored := Stored{Blob: blob, Committed: blob.String(), ContentHash: "sha1:" + hex.EncodeToString(digest.Sum(nil))}
+	if !v.State.Rule(indexOf(v.Snapshot).pathOf(name)).LFS {
+		return stored, nil
 	}
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
-		return "", err
+		return stored, err
 	}
 	pointer, err := filter.PointerTo(file)
-	return odb.BlobHash(pointer).String(), err
+	stored.Committed = odb.BlobHash(pointer).String()
+	return stored, err
 }
 
 func storageFault(err error) error { return core.Explain("", &repo.StorageError{Err: err}) }

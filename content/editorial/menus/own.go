@@ -1,8 +1,6 @@
 package menus
 
 import (
-	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +10,7 @@ import (
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/menus/menufile"
 	"github.com/galley-cms/galley/content/editorial/navigation"
-	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/content/editorial/sitefiles"
 	"github.com/galley-cms/galley/repo/sorted"
 )
 
@@ -51,14 +49,6 @@ func describeOwn(s *snapshot.Snapshot, own navigation.Menu) Menu {
 	return menu
 }
 
-func countOwn(items []navigation.Item) int {
-	n := len(items)
-	for _, item := range items {
-		n += countOwn(item.Children)
-	}
-	return n
-}
-
 func getOwn(v *core.View, name string) (detail Detail, isOwn bool) {
 	all := ownMenus(v)
 	at := slices.IndexFunc(all, func(own navigation.Menu) bool { return own.Name == name })
@@ -77,25 +67,9 @@ func asStored(items []navigation.Item) (stored []menufile.Item) {
 	return stored
 }
 
-// readsMenus matches the ways in which templates reach a data folder's menus: site.Data.menus,
-// index .Site.Data "menus", a path with data/menus, or a global called menus.
-var readsMenus = regexp.MustCompile(`(?i:data\W{1,4}menus)|[\s({]menus[.\[]`)
-
-type readersIndex struct{}
-
-// noticeIfUnread returns "" if the site has no generator, so that its menus reach a front end by other ways.
+// noticeIfUnread returns "" unless visitors will not see a menu.
 func noticeIfUnread(v *core.View, f *menufile.File) string {
-	if v.Generator.Name == "" {
-		return ""
-	}
-	readers := core.FromSources(v.Snapshot, readersIndex{}, func(s *snapshot.Snapshot, file string) []string {
-		if slices.Contains(codec.DataExtensions, path.Ext(file)) {
-			return nil
-		}
-		text, _ := snapshot.Text(s.State, s.State.Latest(file)) // one that cannot be read reads nothing
-		return readsMenus.FindAllString(text, 1)
-	})
-	if len(readers) > 0 {
+	if !sitefiles.IsUnread(v.Snapshot, "menus") {
 		return ""
 	}
 	notice := "No template in the repository reads " + f.Revision.Path + ", so visitors will not see this menu."

@@ -31,7 +31,7 @@ func List(v *core.View, in ListInput) (list []Listed, err error) {
 	}
 	if in.Locale == "" || strings.EqualFold(in.Locale, v.Config.Locales.Default) {
 		for _, own := range ownMenus(v) {
-			list = append(list, Listed{Menu: describeOwn(v.Snapshot, own), ItemCount: countOwn(own.Items)})
+			list = append(list, Listed{Menu: describeOwn(v.Snapshot, own), ItemCount: count(asStored(own.Items))})
 		}
 	}
 	return list, nil

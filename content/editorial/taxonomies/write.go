@@ -89,9 +89,8 @@ func translated(v *core.View, was *vocabulary.Taxonomy, locale string, labels vo
 }
 
 func withTranslation(t vocabulary.Taxonomy, locale string, labels vocabulary.Labels) vocabulary.Taxonomy {
-	all := map[string]vocabulary.Labels{}
-	maps.Copy(all, t.Translations)
-	all[locale], t.Translations = labels, all
+	t.Translations = maps.Collect(maps.All(t.Translations)) // a copy that is never nil
+	t.Translations[locale] = labels
 	return t
 }
 

@@ -117,7 +117,7 @@ func (c comparison) addedIn(d odb.Difference) ([]piece, error) {
 	}
 	text, isWhole, err := "", true, error(nil)
 	if !isRemoved {
-		text, isWhole, err = core.Shown(c.branch, c.branch.Latest(d.Path))
+		text, isWhole, err = core.Shown(c.branch, d.Path)
 	}
 	isActive := !isPage && sitefiles.IsActive(c.live.Generator, d.Path)
 	switch {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -53,7 +54,7 @@ func (b *builder) build(ctx context.Context, j *job) (o outcome) {
 	if j.subject.Publish != nil {
 		published, err := j.subject.published(live, proposed)
 		if err != nil {
-			return failed(Finding{Message: "It cannot be published, and so was not built. " + messageOf(err)})
+			return failed(Finding{Message: "It cannot be published, and so was not built. " + fault.MessageOf(err)})
 		}
 		code, err := j.subject.held(proposed, published.State)
 		if err != nil || (len(code) > 0 && !j.subject.draftAllowed) {
@@ -106,7 +107,7 @@ func (b *builder) compare(ctx context.Context, j *job, live, proposed *snapshot.
 			return o, err
 		}
 		r, _ := b.site.Ledger.Get(j.subject.slot().Change)
-		o = edits.judge(b.live.site, site, latest(b.site.Now(), r.MergeAt))
+		o = edits.judge(b.live.site, site, slices.MaxFunc([]time.Time{b.site.Now(), r.MergeAt}, time.Time.Compare))
 		o.Before, o.After, o.Result.Log = before.key, b.keep(after, site.Base), newWarnings(before.Log, after.Log)
 	}
 	o.Result.Notice = joined(joined(after.Lacks...), o.Result.Notice)
@@ -139,20 +140,6 @@ func heldFor(code []buildcode.Code, err error) outcome {
 		o.Result.Findings = append(o.Result.Findings, Finding{Path: c.Path, Message: fmt.Sprintf("%s: %s", c.Kind, c.Excerpt)})
 	}
 	return o
-}
-
-func messageOf(err error) string {
-	if refusal, is := errors.AsType[*fault.Error](err); is {
-		return refusal.Message
-	}
-	return ""
-}
-
-func latest(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }
 
 // joined puts the sentences that there are on one line.

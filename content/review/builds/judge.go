@@ -128,12 +128,8 @@ func (e edits) dead(was, now sources) (found []Finding) {
 func (e edits) introducing(name string) string {
 	const maxSearched = 200
 	has := func(s *snapshot.Snapshot, file string) bool {
-		r := s.State.Latest(file)
-		if !r.Exists() {
-			return false
-		}
-		text, isWhole, err := core.Shown(s.State, r)
-		return err == nil && isWhole && strings.Contains(text, name)
+		text := core.PlainText(s.State, file)
+		return text != "" && strings.Contains(text, name)
 	}
 	for _, file := range e.paths[:min(len(e.paths), maxSearched)] {
 		if has(e.proposed, file) && !has(e.live, file) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/base/statefile"
+	"github.com/galley-cms/galley/content/format/inert"
 	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/sorted"
@@ -135,8 +136,6 @@ func Suggest(g *generator.Site) *Settings {
 	return s
 }
 
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
 // String returns the shell command that sets s.
 func (s *Settings) String() string {
 	words := []string{"galley", "build", "set", "--output", s.Output}
@@ -158,11 +157,5 @@ func (s *Settings) String() string {
 	if s.diskBytes() != DefaultDiskMB<<20 {
 		add("--disk", fmt.Sprint(s.DiskMB))
 	}
-	words = append(append(words, "--"), s.Command...)
-	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	return inert.Shell(slices.Concat(words, []string{"--"}, s.Command)...)
 }

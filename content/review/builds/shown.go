@@ -61,11 +61,8 @@ func (p Pages) shortened() Pages {
 
 func excerpts(texts []string) (short []string) {
 	const maxLength = 120
-	for _, text := range texts[:min(len(texts), maxSharedTexts)] {
+	for _, text := range core.FirstOf(texts, maxSharedTexts) {
 		short = append(short, inert.Line(text, maxLength))
-	}
-	if len(texts) > maxSharedTexts {
-		short = append(short, fmt.Sprintf("and %d more", len(texts)-maxSharedTexts))
 	}
 	return short
 }

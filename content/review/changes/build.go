@@ -30,37 +30,32 @@ const buildWait = 45 * time.Second
 
 // Build builds the live branch with a change in it, as that would be if it were submitted now.
 func (s *Service) Build(ctx context.Context, caller *access.Caller, in Target) (builds.Result, error) {
-	id, v, err := s.findOpen(caller, in)
+	_, v, err := s.findOpen(caller, in)
 	if err != nil || s.Builds == nil {
 		return builds.Result{State: builds.Unset}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, buildWait)
 	defer cancel()
-	return s.Builds.Wait(ctx, s.asSubmitted(id, v)), nil
+	return s.Builds.Wait(ctx, asSubmitted(v)), nil
 }
 
 // startBuild is [Service.Build] without the wait.
-func (s *Service) startBuild(id ledger.ID, v *core.View) builds.Result {
+func (s *Service) startBuild(subject builds.Subject) builds.Result {
 	if s.Builds == nil {
 		return builds.Result{State: builds.Unset}
 	}
-	return s.Builds.Start(s.asSubmitted(id, v))
+	return s.Builds.Start(subject)
 }
+
+// asItIs is a change's head as a forge would merge it, with its drafts unpublished.
+func asItIs(v *core.View) builds.Subject { return builds.Subject{View: v, ForMerge: true} }
 
 // BuiltPages returns where the pages that a change's last build lists can be seen.
 func (s *Service) BuiltPages(v *core.View) builds.Links {
 	if s.Builds == nil {
 		return builds.Links{}
 	}
-	return s.Builds.Links(s.asSubmitted(ledger.ID(v.Change.ID), v))
-}
-
-// buildOfHead is startBuild for a change's head as a forge would merge it, with its drafts unpublished.
-func (s *Service) buildOfHead(v *core.View) builds.Result {
-	if s.Builds == nil {
-		return builds.Result{State: builds.Unset}
-	}
-	return s.Builds.Start(builds.Subject{View: v, ForMerge: true})
+	return s.Builds.Links(asSubmitted(v))
 }
 
 // BuildState returns how the last build of a change's head went, or "" if there has been none. It costs a look-up.
@@ -71,8 +66,8 @@ func (s *Service) BuildState(id ledger.ID, head string) builds.State {
 	return s.Builds.StateOf(id, head)
 }
 
-func (s *Service) asSubmitted(id ledger.ID, v *core.View) builds.Subject {
-	r, _ := s.Site.Ledger.Get(id)
+func asSubmitted(v *core.View) builds.Subject {
+	r, _ := v.Site.Ledger.Get(ledger.ID(v.Change.ID))
 	if r.Submitted == v.Branch.Head().String() {
 		return builds.Subject{View: v}
 	}
@@ -91,7 +86,7 @@ func (s *Service) requireBuild(ctx context.Context, v *core.View) error {
 	}
 	const maxListed = 10
 	const overrule = "An editor can overrule this with --anyway."
-	result := s.Builds.Wait(ctx, builds.Subject{View: v, ForMerge: true})
+	result := s.Builds.Wait(ctx, asItIs(v))
 	switch result.State {
 	case builds.Passed, builds.Unset:
 		return nil

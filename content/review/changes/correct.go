@@ -99,11 +99,7 @@ func correct(tx *core.Tx, entry string, in CorrectInput) error {
 	if base := cmp.Or(file, e.File); base != nil {
 		envelope.Base, envelope.HasBase = codec.TextOf(base.Source()), true
 	}
-	text, err := envelope.Encode()
-	if err != nil {
-		return err
-	}
-	return tx.Put(snapshot.Drafts.Path(e.ID), text)
+	return tx.PutEnvelope(snapshot.Drafts.Path(e.ID), envelope)
 }
 
 // corrected returns nil if the document does not have the words. body is the name of the field that its body is.

@@ -172,7 +172,7 @@ func (s *Service) addContents(detail *Detail, r ledger.Record, contents *Content
 	detail.Change.Head = v.Branch.Head().String()
 	detail.Conflicts, detail.Findings = v.ShownConflicts(v.Conflicts), s.findings(v)
 	detail.MoreFindings = len(contents.analysis.findings()) - len(detail.Findings)
-	detail.Build = s.startBuild(r.ID, v)
+	detail.Build = s.startBuild(asSubmitted(v))
 	detail.Held, err = s.shownHeld(r, v)
 	return err
 }
@@ -238,7 +238,7 @@ func (s *Service) Describe(r ledger.Record) (change describe.Change, head string
 	if err != nil {
 		return change, "", err
 	}
-	change.Groups, change.Build = contents.Groups, s.buildOfHead(v)
+	change.Groups, change.Build = contents.Groups, s.startBuild(asItIs(v))
 	for _, item := range contents.Items {
 		change.Items = append(change.Items, item.Item.Item)
 	}

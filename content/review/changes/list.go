@@ -127,24 +127,17 @@ type Page struct {
 
 // List returns the caller's changes or, for a reviewer, everyone's.
 func (s *Service) List(_ context.Context, caller *access.Caller, in ListInput) (page Page, err error) {
-	var after ledger.ID
-	if in.Cursor != "" {
-		after, err = core.DecodeCursor[ledger.ID](in.Cursor)
-		if err != nil {
-			return page, err
-		}
+	after, err := core.DecodeCursor[ledger.ID](in.Cursor)
+	if err != nil {
+		return page, err
 	}
-	for _, id := range s.IDs() {
-		if compareIDs(id, after) <= 0 || core.ChangeNamed(caller, string(id)) == "" {
-			continue
-		}
-		if r, _ := s.Site.Ledger.Get(id); !in.All && s.Site.OpenBranch(id) == nil && (!in.Unpushed || !s.isUnpushed(r)) {
-			continue
-		}
-		if len(page.Items) == in.Size() {
-			page.NextCursor, err = core.EncodeCursor(page.Items[in.Size()-1].ID)
-			break
-		}
+	ids := slices.DeleteFunc(s.IDs(), func(id ledger.ID) bool {
+		r, _ := s.Site.Ledger.Get(id)
+		return compareIDs(id, after) <= 0 || core.ChangeNamed(caller, string(id)) == "" ||
+			!in.All && s.Site.OpenBranch(id) == nil && (!in.Unpushed || !s.isUnpushed(r))
+	})
+	ids, page.NextCursor, err = core.CutPage(ids, in.Size(), func(id ledger.ID) ledger.ID { return id })
+	for _, id := range ids {
 		page.Items = append(page.Items, s.status(id))
 	}
 	return page, err

@@ -181,7 +181,7 @@ func (s *Service) land(m *core.Move, v *core.View, branch *history.State, note h
 
 func (s *Service) mergeNote(caller *access.Caller, id ledger.ID, verb string) history.Note {
 	r, _ := s.Site.Ledger.Get(id)
-	paragraphs := []string{subjectLine(strings.TrimSuffix(verb+string(id)+": "+r.Title, ": "))}
+	paragraphs := []string{core.SubjectLine(strings.TrimSuffix(verb+string(id)+": "+r.Title, ": "))}
 	if summary := strings.Trim(inert.Text(r.Summary), "\n"); summary != "" {
 		paragraphs = append(paragraphs, core.Indented(summary))
 	}

@@ -21,7 +21,7 @@ func (s *Service) TakeFeedback(id ledger.ID, feedback *forge.Feedback) error {
 			t.Entry = e.ID
 		}
 		if feedback.HeadSHA == v.Branch.Head().String() && !c.OnOldSide {
-			t.Anchor = threads.AtLine(textOnBranch(v, c.Path), c.Line)
+			t.Anchor = threads.AtLine(core.PlainText(v.Branch, c.Path), c.Line)
 		}
 		return t
 	}
@@ -44,19 +44,6 @@ func (s *Service) TakeFeedback(id ledger.ID, feedback *forge.Feedback) error {
 	})
 }
 
-// textOnBranch returns a file as the forge shows it, or "".
-func textOnBranch(v *core.View, file string) string {
-	r := v.Branch.Latest(file)
-	if !r.Exists() {
-		return ""
-	}
-	text, isWhole, err := core.Shown(v.Branch, r)
-	if err != nil || !isWhole {
-		return ""
-	}
-	return text
-}
-
 // NextPost returns the oldest comment of a change that its pull request lacks, and the comment's id; "" if there is none.
 func (s *Service) NextPost(id ledger.ID) (post forge.Post, comment string) {
 	r, _ := s.Site.Ledger.Get(id)
@@ -67,7 +54,7 @@ func (s *Service) NextPost(id ledger.ID) (post forge.Post, comment string) {
 	line := 0
 	if v, err := s.ownView(id); err == nil && r.Pushed == v.Branch.Head().String() {
 		now := shownThread(v, t)
-		t.Path, line = now.Path, threads.LineOf(now.Anchor, textOnBranch(v, now.Path))
+		t.Path, line = now.Path, threads.LineOf(now.Anchor, core.PlainText(v.Branch, now.Path))
 	}
 	if t.Path != "" && !mayBeMailed(s.Site.Live(), t.Path) {
 		t.Anchor = ledger.Anchor{}

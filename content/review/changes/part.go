@@ -53,13 +53,8 @@ func (p part) filesWithOwners(with bool) []string {
 	return p.files
 }
 
-func (p part) String() string {
-	const maxNamed = 5
-	if more := len(p.names) - maxNamed; more > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(p.names[:maxNamed], ", "), more)
-	}
-	return strings.Join(p.names, ", ")
-}
+// String names the first few items.
+func (p part) String() string { return core.Some(p.names, 5) }
 
 // choose returns the items that are to be merged: those of only with all that
 // they need, or else all, without those of except and all that needs them.
@@ -132,7 +127,7 @@ func (s *Service) splitOff(m *core.Move, id ledger.ID, branch *history.State, p 
 	if err != nil {
 		return nil, err
 	}
-	note := s.Site.Note(nil, "change_merge", subjectLine("Part of "+string(id)+": "+p.String()))
+	note := s.Site.Note(nil, "change_merge", core.SubjectLine("Part of "+string(id)+": "+p.String()))
 	for _, c := range branch.Committed().Since(base) {
 		note.Author = c.Author
 		break
@@ -146,7 +141,8 @@ func (s *Service) without(m *core.Move, caller *access.Caller, branch *history.S
 	if err != nil {
 		return nil, err
 	}
-	return branch.Commit(s.Site.Note(caller, "change_drop", subjectLine("Drop "+p.String())), filesAsIn(base, files))
+	return branch.Commit(s.Site.Note(caller, "change_drop", core.SubjectLine("Drop "+p.String())),
+		filesAsIn(base, files))
 }
 
 // mergePart puts a part on the live branch, through the same checks as a whole change.

@@ -101,9 +101,7 @@ func (s *Service) editReading(id ledger.ID, person *access.Caller, edit func(*le
 	return s.Site.Ledger.Update(id, func(r *ledger.Record) {
 		reading := r.Readers[person.Name]
 		edit(&reading)
-		readers := map[string]ledger.Reading{}
-		maps.Copy(readers, r.Readers)
-		readers[person.Name] = reading
-		r.Readers = readers
+		r.Readers = maps.Collect(maps.All(r.Readers)) // a copy that is never nil
+		r.Readers[person.Name] = reading
 	})
 }

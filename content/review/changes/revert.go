@@ -3,7 +3,6 @@ package changes
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -42,7 +41,7 @@ func (s *Service) Revert(ctx context.Context, caller *access.Caller, in Target) 
 		live := m.Live().State.Committed()
 		next, kept = live, nil
 		for _, u := range slices.Backward(undos) {
-			undone, clashes, err := u.onto(next, s.Site.Note(caller, "change_revert", subjectLine(title)))
+			undone, clashes, err := u.onto(next, s.Site.Note(caller, "change_revert", core.SubjectLine(title)))
 			if err != nil {
 				return err
 			}
@@ -163,12 +162,10 @@ func keptSummary(kept []core.Conflict) string {
 	if len(kept) == 0 {
 		return ""
 	}
-	lines := []string{"These have been edited since, and keep those edits:"}
-	for _, c := range kept[:min(len(kept), maxNamed)] {
-		lines = append(lines, "- "+c.String())
+	var lines []string
+	for _, c := range kept {
+		lines = append(lines, c.String())
 	}
-	if len(kept) > maxNamed {
-		lines = append(lines, fmt.Sprintf("- and %d more", len(kept)-maxNamed))
-	}
-	return strings.Join(lines, "\n")
+	return "These have been edited since, and keep those edits:\n- " + strings.Join(core.FirstOf(lines, maxNamed),
+		"\n- ")
 }

@@ -1,12 +1,11 @@
 package changes
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"strings"
 	"time"
 
-	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core/ledger"
 )
@@ -87,7 +86,7 @@ const NotApproved = "It has no approval of its last commit and its time."
 
 // mergeUnlessBlocked returns what kept a due change from merging, or "".
 func (s *Service) mergeUnlessBlocked(ctx context.Context, r ledger.Record) (blocked string) {
-	v, err := s.Site.View(access.Owner("Galley", true), string(r.ID))
+	v, err := s.ownView(r.ID)
 	if err != nil {
 		return blockedBy(err)
 	}
@@ -113,11 +112,7 @@ func blockedBy(err error) string {
 	if err == nil {
 		return ""
 	}
-	text := err.Error()
-	if known, isFault := errors.AsType[*fault.Error](err); isFault {
-		text = known.Message
-	}
-	first, _, _ := strings.Cut(text, "\n")
+	first, _, _ := strings.Cut(cmp.Or(fault.MessageOf(err), err.Error()), "\n")
 	return first
 }
 

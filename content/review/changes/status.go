@@ -15,7 +15,7 @@ func (s *Service) Status(r ledger.Record) (forge.Status, error) {
 	if err != nil {
 		return forge.Status{}, err
 	}
-	build, faults := s.buildOfHead(v), check.Errors(s.findings(v))
+	build, faults := s.startBuild(asItIs(v)), check.Errors(s.findings(v))
 	status := forge.Status{
 		Commit: v.Branch.Head().String(), Branch: v.Change.Branch, State: forge.Passed, URL: build.PreviewURL,
 	}

@@ -58,7 +58,7 @@ func (s *Service) Submit(ctx context.Context, caller *access.Caller, in SubmitIn
 	}
 	request := core.Request{Caller: caller, Tool: "change_submit", Change: string(id)}
 	view, _, err = core.Write(ctx, s.Site, request, func(tx *core.Tx) (_ core.Reply[*core.View], err error) {
-		out = (Submission{})
+		out = Submission{}
 		if in.Publish == nil || *in.Publish {
 			err = publishDrafts(tx, &out)
 		}
@@ -72,12 +72,7 @@ func (s *Service) Submit(ctx context.Context, caller *access.Caller, in SubmitIn
 	}
 	var record ledger.Record
 	err = s.Site.Ledger.Update(id, func(r *ledger.Record) {
-		if in.Title != "" {
-			r.Title = in.Title
-		}
-		if in.Summary != nil {
-			r.Summary = *in.Summary
-		}
+		r.Title, r.Summary = cmp.Or(in.Title, r.Title), *cmp.Or(in.Summary, &r.Summary)
 		if !mergeAt.Equal(r.MergeAt) { // whoever approved did not agree to this time
 			r.MergeAt, r.Approval = mergeAt, ledger.Approval{}
 		}
@@ -88,7 +83,7 @@ func (s *Service) Submit(ctx context.Context, caller *access.Caller, in SubmitIn
 	if err != nil {
 		return out, err
 	}
-	out.Build = s.startBuild(id, view).State
+	out.Build = s.startBuild(asSubmitted(view)).State
 	if s.Remote != nil && s.Remote.Offer(ctx, id) != nil {
 		out.Notice = "The remote is not up to date yet; Galley keeps trying. change_get gives the pull request once there is one."
 	}

@@ -77,12 +77,10 @@ func shownThread(v *core.View, t ledger.Thread) Thread {
 func textsOf(s *snapshot.Snapshot, t ledger.Thread) (texts []threads.Text) {
 	e := s.Entry(t.Entry)
 	if e == nil || e.Working == nil {
-		if r := s.State.Latest(t.Path); r.Exists() {
-			if text, isWhole, err := core.Shown(s.State, r); err == nil && isWhole {
-				texts = append(texts, threads.Text{Value: text})
-			}
+		if text := core.PlainText(s.State, t.Path); text != "" {
+			return []threads.Text{{Value: text}}
 		}
-		return texts
+		return nil
 	}
 	values := compare.Values(s, e, e.Working)
 	sources := []threads.Text{{Value: e.Working.Source()}}

@@ -4,14 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/galley-cms/galley/content/format/inert"
 	"github.com/galley-cms/galley/repo/history"
 )
-
-func subjectLine(text string) string {
-	const maxSubject = 100
-	return inert.Line(text, maxSubject)
-}
 
 // personsTitle names a branch after the first commit on it, if a person made that with Git. Otherwise it is "".
 func personsTitle(live, branch *history.State) string {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/content/format/worddiff"
 	"github.com/galley-cms/galley/content/review/forge/describe"
@@ -86,4 +87,12 @@ func (w wordCounts) add(text string, each int) {
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !worddiff.IsWordPart(r) && r < 0x80 }) {
 		w[word] += each
 	}
+}
+
+// Passages returns the two sides of a conflict as texts: the lines that clash, or else the whole values.
+func Passages(c core.Conflict) []core.Passage {
+	if c.Passages != nil {
+		return c.Passages
+	}
+	return []core.Passage{{Change: Text(c.Change.Value), Live: Text(c.Live.Value)}}
 }

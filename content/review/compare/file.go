@@ -82,7 +82,7 @@ func (c *Comparison) fileItem(file, from string) (Item, error) {
 	}
 	var texts [2]string
 	for i, state := range [...]*history.State{c.Before.State, c.After.State} {
-		text, isWhole, err := textAt(state, file)
+		text, isWhole, err := core.Shown(state, file)
 		if err != nil {
 			return item, err
 		}
@@ -180,19 +180,10 @@ func (c *Comparison) wholeFiles(files []string) (fields []describe.Field, err er
 }
 
 func (c *Comparison) texts(file string) (before, after string, err error) {
-	before, _, err = textAt(c.Before.State, file)
+	before, _, err = core.Shown(c.Before.State, file)
 	if err != nil {
 		return "", "", err
 	}
-	after, _, err = textAt(c.After.State, file)
+	after, _, err = core.Shown(c.After.State, file)
 	return before, after, err
-}
-
-// textAt is [core.Shown], with "" for a file that is not there.
-func textAt(state *history.State, file string) (text string, isWhole bool, err error) {
-	r := state.Latest(file)
-	if !r.Exists() {
-		return "", true, nil
-	}
-	return core.Shown(state, r)
 }

@@ -37,37 +37,39 @@ func (r *round) ask(ctx context.Context, call func(context.Context) error) error
 		return r.forgeOutage
 	}
 	err := r.call(ctx, call)
-	if _, isRefusal := errors.AsType[*forge.RefusedError](err); !isRefusal {
+	if !isRefusal(err) {
 		r.forgeOutage = as(ForgeFailed, err)
 	}
 	return as(ForgeFailed, err)
+}
+
+// answerTo is ask for a call that takes one argument and has a result.
+func answerTo[In, Out any](ctx context.Context, r *round, call func(context.Context, In) (Out, error),
+	in In) (out Out, err error) {
+	err = r.ask(ctx, func(ctx context.Context) error {
+		out, err = call(ctx, in)
+		return err
+	})
+	return out, err
 }
 
 func (s *Syncer) proposal(id ledger.ID) forge.Proposal {
 	return forge.Proposal{Head: core.BranchOf(id), Base: s.site.Branch, Fork: s.forkPath}
 }
 
-func (r *round) findPull(ctx context.Context, id ledger.ID) (pull *forge.PullRequest, err error) {
+func (r *round) findPull(ctx context.Context, id ledger.ID) (*forge.PullRequest, error) {
 	if r.forge == nil {
 		return nil, nil
 	}
-	err = r.ask(ctx, func(ctx context.Context) (err error) {
-		pull, err = r.forge.Find(ctx, r.proposal(id).Source())
-		return err
-	})
-	return pull, err
+	return answerTo(ctx, r, r.forge.Find, r.proposal(id).Source())
 }
 
-func (r *round) getPull(ctx context.Context, record ledger.Record) (pull *forge.PullRequest, err error) {
+func (r *round) getPull(ctx context.Context, record ledger.Record) (*forge.PullRequest, error) {
 	if r.forge == nil || record.Pull.Number == 0 {
 		return nil, nil
 	}
 	r.polled++
-	err = r.ask(ctx, func(ctx context.Context) (err error) {
-		pull, err = r.forge.Get(ctx, record.Pull.Number)
-		return err
-	})
-	return pull, err
+	return answerTo(ctx, r, r.forge.Get, record.Pull.Number)
 }
 
 // notePull records a branch that was found on the remote. The description of
@@ -76,7 +78,7 @@ func (r *round) notePull(id ledger.ID, head odb.Hash, pull *forge.PullRequest) e
 	record, _ := r.site.Ledger.Get(id)
 	record.Pushed = head.String()
 	if pull != nil {
-		record.Pull = (ledger.Pull{Number: pull.Number, URL: pull.URL})
+		record.Pull = ledger.Pull{Number: pull.Number, URL: pull.URL}
 		if !pull.Draft && record.Submitted == "" {
 			record.Submitted = record.Pushed
 		}

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"strings"
 	"time"
@@ -39,10 +38,8 @@ func (r *round) readRules(ctx context.Context) error {
 	var found forge.Repository
 	visibility := ""
 	if r.forge != nil {
-		err := r.ask(ctx, func(ctx context.Context) (err error) {
-			found, err = r.forge.Repository(ctx, r.site.Branch)
-			return err
-		})
+		var err error
+		found, err = answerTo(ctx, r, r.forge.Repository, r.site.Branch)
 		if err != nil {
 			return err
 		}
@@ -73,7 +70,7 @@ func (r *round) learnAddress(ctx context.Context) error {
 	var account forge.Account
 	err := r.ask(ctx, func(ctx context.Context) (err error) {
 		account, err = r.forge.Account(ctx)
-		if _, isRefusal := errors.AsType[*forge.RefusedError](err); isRefusal {
+		if isRefusal(err) {
 			return nil
 		}
 		return err

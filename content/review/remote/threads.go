@@ -47,11 +47,7 @@ func (r *round) mirrorThreads(ctx context.Context, id ledger.ID) error {
 		return nil
 	}
 	readAt := time.Now()
-	var feedback forge.Feedback
-	err := r.ask(ctx, func(ctx context.Context) (err error) {
-		feedback, err = r.forge.Feedback(ctx, record.Pull.Number)
-		return err
-	})
+	feedback, err := answerTo(ctx, r, r.forge.Feedback, record.Pull.Number)
 	if err == nil {
 		err = r.service.TakeFeedback(id, &feedback)
 	}

@@ -61,11 +61,7 @@ func (r *round) isHeldBehind(ctx context.Context, record ledger.Record, pull *fo
 	case !r.forge.Affords(forge.Awaited):
 		return false, nil
 	}
-	var feedback forge.Feedback
-	err := r.ask(ctx, func(ctx context.Context) (err error) {
-		feedback, err = r.forge.Feedback(ctx, pull.Number)
-		return err
-	})
+	feedback, err := answerTo(ctx, r, r.forge.Feedback, pull.Number)
 	return len(approvalsOf(record, &feedback)) > 0 && len(feedback.ChangesRequested) == 0, err
 }
 

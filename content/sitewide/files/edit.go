@@ -91,7 +91,7 @@ func (in EditInput) editPage(tx *core.Tx, isNew bool) (core.Reply[Edited], error
 		if e == nil {
 			return Edited{}, outOfReach(v, in.Path)
 		}
-		out := Edited{Path: e.Path, Draft: e.Draft != nil || e.Live() == nil}
+		out := Edited{Path: e.Path, Draft: v.Project(e).HasDraft}
 		if isNew {
 			out.URL, out.Navigation = entries.URL(v.Snapshot, e), navigation.GapFor(v, e)
 		}

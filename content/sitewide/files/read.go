@@ -220,7 +220,7 @@ func load(v *core.View, name string) (t text, err error) {
 }
 
 func readSiteFile(v *core.View, name string) (string, error) {
-	source, isText, err := core.Shown(v.State, v.State.Latest(name))
+	source, isText, err := core.Shown(v.State, name)
 	if err == nil && !isText {
 		err = fault.New(fault.Validation, "%s is not text, or has more than %d bytes.", name, core.MaxFileBytes)
 	}

@@ -18,7 +18,7 @@ func (q Query) glob() string { return strings.Trim(strings.TrimPrefix(q.Path, ".
 
 // hitsInFile searches one of the site's own files.
 func (f *finder) hitsInFile(v *core.View, file string) []hit {
-	source, isText, _ := core.Shown(v.State, v.State.Latest(file)) // the checker reports a file that cannot be read
+	source, isText, _ := core.Shown(v.State, file) // the checker reports a file that cannot be read
 	if !isText {
 		return nil
 	}

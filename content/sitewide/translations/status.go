@@ -2,6 +2,7 @@
 package translations
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -59,11 +60,8 @@ const replyBudget = 40_000
 // Report compares the live entries of the source locale with their translations, by path.
 func Report(v *core.View, in Input) (status Status, err error) {
 	pairs, err := pairsOf(v, in)
-	var last string
-	if err == nil && in.Cursor != "" {
-		last, err = core.DecodeCursor[string](in.Cursor)
-	}
-	if err != nil {
+	last, cursorErr := core.DecodeCursor[string](in.Cursor)
+	if err := cmp.Or(err, cursorErr); err != nil {
 		return status, err
 	}
 	counts := map[State]int{}

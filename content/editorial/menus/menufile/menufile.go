@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/localized"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/schema"
 )
@@ -59,7 +60,7 @@ func Path(s *snapshot.Snapshot, name, locale string) string {
 
 // All returns the menus by name and locale. The caller must not change them.
 func All(s *snapshot.Snapshot) []*File {
-	return snapshot.FromFolder(s, Folder(s), isMenu, func(found []snapshot.DataFile[Content]) []*File {
+	return snapshot.FromFolder(s, Folder(s), localized.IsItem, func(found []snapshot.DataFile[Content]) []*File {
 		files := make([]*File, len(found))
 		for i, data := range found {
 			name, locale := split(data.Name)
@@ -68,10 +69,6 @@ func All(s *snapshot.Snapshot) []*File {
 		slices.SortStableFunc(files, func(a, b *File) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Locale, b.Locale)) })
 		return files
 	})
-}
-
-func isMenu(name string) bool {
-	return !strings.Contains(name, "/") && !strings.HasPrefix(name, ".") && slices.Contains([]string{".yaml", ".yml"}, path.Ext(name))
 }
 
 func split(filename string) (name, locale string) {

@@ -163,7 +163,7 @@ func (f *fake) RequestChanges(number int, body string) {
 }
 
 func (f *fake) SetCheck(number int, check forge.Check) {
-	f.with(number, func(p *pull) { f.checks[p.HeadSHA] = append([]forge.Check{check}, f.checks[p.HeadSHA]...) })
+	f.with(number, func(p *pull) { f.addStatus(p.HeadSHA, check) })
 }
 
 func (f *fake) SetPreview(number int, link string) {

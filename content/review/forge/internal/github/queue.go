@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 
 	sdk "github.com/google/go-github/v93/github"
@@ -22,10 +23,7 @@ func (g *github) enqueue(ctx context.Context, pull *sdk.PullRequest, headSHA str
 	if err == nil && !isQueued {
 		_, err = graphQL[struct{}](ctx, g, enqueueMutation, map[string]string{"id": pull.GetNodeID(), "head": headSHA})
 	}
-	if err != nil {
-		return err
-	}
-	return forge.ErrQueued
+	return cmp.Or(err, forge.ErrQueued)
 }
 
 func (g *github) Queued(ctx context.Context, number int) (bool, error) {

@@ -39,7 +39,7 @@ func (g *gitlab) GitCredentials(context.Context) (user, password string, err err
 }
 
 func (g *gitlab) Repository(ctx context.Context, name string) (forge.Repository, error) {
-	project, _, err := g.api.Projects.GetProject(g.project, nil, sdk.WithContext(ctx))
+	project, err := g.source(ctx, "")
 	if err != nil {
 		return forge.Repository{}, err
 	}

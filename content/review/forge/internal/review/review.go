@@ -2,6 +2,7 @@
 package review
 
 import (
+	"cmp"
 	"maps"
 	"net/http"
 	"net/url"
@@ -79,9 +80,7 @@ func (n *Notes) Check(name, state, link string) {
 
 // Preview notes where the head is deployed. The first link counts.
 func (n *Notes) Preview(link string) {
-	if n.preview == "" {
-		n.preview = webOnly(link)
-	}
+	n.preview = cmp.Or(n.preview, webOnly(link))
 }
 
 // Feedback puts the notes in order. It asks canWrite once about each author.
