@@ -3,7 +3,7 @@ package schema
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/hex"
+	"fmt"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -121,6 +121,5 @@ func (v *BlockVersion) Fingerprint() string {
 	// Neither step can fail on fields that were themselves read as JSON or YAML.
 	encoded, _ := json.Marshal(fields)
 	_ = (*jsontext.Value)(&encoded).Canonicalize()
-	sum := sha256.Sum256(encoded)
-	return "block-type:v1:sha256:" + hex.EncodeToString(sum[:])
+	return fmt.Sprintf("block-type:v1:sha256:%x", sha256.Sum256(encoded))
 }

@@ -99,12 +99,13 @@ func Humanize(slug string) string {
 	return string(label)
 }
 
-func list[T ~string](names []T) string {
+// Join is [strings.Join] for names that have a type of their own.
+func Join[T ~string](names []T, separator string) string {
 	texts := make([]string, len(names))
 	for i, name := range names {
 		texts[i] = string(name)
 	}
-	return strings.Join(texts, ", ")
+	return strings.Join(texts, separator)
 }
 
 // checkOneOf checks a setting that may also be left empty.
@@ -112,5 +113,5 @@ func checkOneOf[T ~string](setting string, got T, valid ...T) error {
 	if got == "" || slices.Contains(valid, got) {
 		return nil
 	}
-	return invalid("%s cannot be %q: use one of %s", setting, got, list(valid))
+	return invalid("%s cannot be %q: use one of %s", setting, got, Join(valid, ", "))
 }

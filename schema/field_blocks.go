@@ -91,7 +91,7 @@ func (c *validator) block(path string, rules Validation, block, old value.Object
 
 func (c *validator) blockType(path string, rules Validation, slug string, exists bool) *BlockType {
 	if !slices.Contains(rules.AllowedTypes, slug) && (!exists || !slices.Contains(rules.RetiredTypes, slug)) {
-		c.report(path, IssueInvalidValue, "must be one of [%s], not %q", list(rules.AllowedTypes), slug)
+		c.report(path, IssueInvalidValue, "must be one of [%s], not %q", Join(rules.AllowedTypes, ", "), slug)
 		return nil
 	}
 	blockType := c.BlockTypes(slug)

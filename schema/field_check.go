@@ -14,7 +14,7 @@ func (f *Field) Check() error {
 	case f.Slug == "":
 		return refuse(CodeInvalidSlug, "a field has no slug: give it the key that its values are stored under")
 	case !slices.Contains(FieldTypes(), f.Type):
-		return invalid("field %s has the unknown type %q: use one of %s", f.Slug, f.Type, list(FieldTypes()))
+		return invalid("field %s has the unknown type %q: use one of %s", f.Slug, f.Type, Join(FieldTypes(), ", "))
 	case f.Indexed && !f.Type.Indexable():
 		return refuse(CodeNotIndexable, "field %s is of type %s, which cannot be indexed: remove indexed", f.Slug, f.Type)
 	case f.Required && f.Type == TypeBlocks:

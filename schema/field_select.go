@@ -5,7 +5,7 @@ import "slices"
 func (c *validator) choice(path string, rules Validation, v any) {
 	s, ok := expect[string](c, path, v, "a string")
 	if ok && len(rules.Options) > 0 && !slices.Contains(rules.Options, s) {
-		c.report(path, IssueInvalidValue, "must be one of [%s], not %q", list(rules.Options), s)
+		c.report(path, IssueInvalidValue, "must be one of [%s], not %q", Join(rules.Options, ", "), s)
 	}
 }
 

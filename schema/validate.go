@@ -83,7 +83,8 @@ func (c *validator) reportUnknown(path string, fields []Field) {
 	for i := range fields {
 		slugs[i] = fields[i].Slug
 	}
-	c.report(path, IssueUnknownField, "is not a field: add it to the schema first, or use one of [%s]", list(slugs))
+	c.report(path, IssueUnknownField, "is not a field: add it to the schema first, or use one of [%s]",
+		Join(slugs, ", "))
 }
 
 // complete deals with the fields that a new object lacks: each gets its default or, if required, an issue.

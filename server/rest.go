@@ -16,10 +16,24 @@ import (
 func (s *Server) mountREST() {
 	for _, tool := range s.options.Catalogue.Tools() {
 		for _, route := range tool.AllRoutes() {
-			endpoint := toolEndpoint{tool, route, route.Parameters()}
-			s.mount(Route{Method: route.Method, Path: apiBase + route.Path, Handle: endpoint.serve})
+			s.mount(toolRoute(tool, route))
 		}
 	}
+}
+
+// RESTOnly returns the routes of tools that are in no catalogue, and so cost an agent nothing.
+func RESTOnly(tools ...*mcp.Tool) (routes []Route) {
+	for _, tool := range tools {
+		for _, route := range tool.Routes {
+			routes = append(routes, toolRoute(tool, route))
+		}
+	}
+	return routes
+}
+
+func toolRoute(tool *mcp.Tool, route mcp.Route) Route {
+	endpoint := toolEndpoint{tool, route, route.Parameters()}
+	return Route{Method: route.Method, Path: apiBase + route.Path, Handle: endpoint.serve}
 }
 
 type toolEndpoint struct {

@@ -35,10 +35,8 @@ reviewed token. Each is submitted and merged, its result is checked, and the sit
 			}, printJobs)
 		},
 	}
+	m.declare(cmd, "only the generators that this `expression` matches")
 	flags := cmd.Flags()
-	flags.StringVar(&m.galley, "galley", "", "the `program` to run (default: build it from the source here)")
-	flags.StringVar(&m.only, "only", "", "only the generators that this `expression` matches")
-	flags.BoolVar(&m.asJSON, "json", false, "print as JSON")
 	flags.StringVar((*string)(&options.Build), "build", string(jobs.AfterEach), "after which jobs to build: each, last or never")
 	flags.StringVar(&options.NodeModules, "node-modules", "fixtures/generators/node_modules", "the `folder` with Docusaurus and VitePress")
 	return cmd

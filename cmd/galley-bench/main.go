@@ -37,7 +37,7 @@ func rootCommand() *cobra.Command {
 	return root
 }
 
-// measuring holds the flags of both commands that measure.
+// measuring holds the flags of the commands that measure.
 type measuring struct {
 	spec         synth.Spec
 	galley, only string
@@ -45,8 +45,7 @@ type measuring struct {
 }
 
 func (m *measuring) declare(cmd *cobra.Command, onlyUsage string) {
-	specFlags(cmd, &m.spec)
-	cmd.Flags().StringVar(&m.galley, "galley", "", "the `program` to time (default: build it from the source here)")
+	cmd.Flags().StringVar(&m.galley, "galley", "", "the `program` to run (default: build it from the source here)")
 	cmd.Flags().StringVar(&m.only, "only", "", onlyUsage)
 	cmd.Flags().BoolVar(&m.asJSON, "json", false, "print as JSON")
 }

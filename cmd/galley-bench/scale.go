@@ -26,6 +26,7 @@ func scaleCommand() *cobra.Command {
 		},
 	}
 	m.declare(cmd, "measure only the parts that this `expression` matches: "+strings.Join(scale.Parts, ", "))
+	specFlags(cmd, &m.spec)
 	flags := cmd.Flags()
 	flags.IntVar(&m.spec.Entries, "entries", 100_000, "the size of the large site")
 	flags.StringVar(&options.LargeDir, "site", "", "copy the large site from this `folder`, which generate made with the same --seed")

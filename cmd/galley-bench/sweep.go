@@ -42,6 +42,7 @@ Sites are made in the folder for temporary files, so TMPDIR chooses the disk.`,
 		},
 	}
 	s.declare(cmd, "time only what this `expression` matches in a way and a name, such as \"rest content_get\"")
+	specFlags(cmd, &s.spec)
 	cmd.Flags().IntSliceVar(&s.sizes, "entries", []int{100, 10_000}, "the sizes of the generated sites")
 	cmd.Flags().StringArrayVar(&s.dirs, "site", nil, "time a copy of the site in this `folder`; may be repeated")
 	cmd.Flags().IntVar(&s.rounds, "rounds", 3, "how often each thing is timed")

@@ -2,8 +2,8 @@ package accounts
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
+	"fmt"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -18,10 +18,7 @@ type hash = [sha256.Size]byte
 func hashOf(secret string) hash { return sha256.Sum256([]byte(secret)) }
 
 // digest is a hash as a table's key.
-func digest(secret string) string {
-	sum := hashOf(secret)
-	return hex.EncodeToString(sum[:])
-}
+func digest(secret string) string { return fmt.Sprintf("%x", hashOf(secret)) }
 
 // index is an immutable copy of all that a request needs from the database.
 type index struct {

@@ -50,15 +50,10 @@ func (s *Store) CreateToken(request TokenRequest) (IssuedToken, error) {
 		return IssuedToken{}, err
 	}
 	id, secret := ulid.Make().String(), secretPrefix+rand.Text()
-	record := &tokenRecord{
-		Hash:      hashOf(secret),
-		Narrowed:  len(request.Scopes) > 0,
-		Scopes:    request.Scopes,
-		Direct:    request.Direct,
-		Paths:     paths,
-		CreatedAt: s.now(),
-		ExpiresAt: request.ExpiresAt.UTC(),
-	}
+	record := &tokenRecord{Hash: hashOf(secret), Narrowed: len(request.Scopes) > 0, TokenTerms: TokenTerms{
+		Scopes: request.Scopes, Direct: request.Direct, Paths: paths,
+		CreatedAt: s.now(), ExpiresAt: request.ExpiresAt.UTC(),
+	}}
 	if len(record.Scopes) == 0 {
 		record.Scopes = s.CustomRoles().DefaultScopes(request.Role)
 	}

@@ -57,6 +57,9 @@ func (s *Store) ListPeople() []Account { return s.list(access.Person) }
 // ListAgents returns the agents, by name.
 func (s *Store) ListAgents() []Account { return s.list(access.Agent) }
 
+// ListAll returns the people, and then the agents.
+func (s *Store) ListAll() []Account { return append(s.ListPeople(), s.ListAgents()...) }
+
 func (s *Store) list(kind access.Kind) []Account {
 	all, listed := s.index.Load().accounts, []Account{}
 	for _, key := range slices.Sorted(maps.Keys(all)) {

@@ -17,8 +17,13 @@ import (
 type Token struct {
 	ID string `json:"id"`
 	// Name and Roles are those of the principal that the token acts for.
-	Name      string         `json:"name"`
-	Roles     access.Roles   `json:"roles"`
+	Name       string       `json:"name"`
+	Roles      access.Roles `json:"roles"`
+	TokenTerms `json:",embed"`
+}
+
+// TokenTerms say what a token may do, and for how long.
+type TokenTerms struct {
 	Scopes    []access.Scope `json:"scopes"`
 	Direct    bool           `json:"direct"`
 	Paths     access.Paths   `json:"paths,omitempty"`
@@ -30,20 +35,13 @@ type Token struct {
 type tokenRecord struct {
 	Hash hash `json:"hash"`
 	// Narrowed is set if the scopes were chosen, and so never follow the holder's role.
-	Narrowed  bool           `json:"narrowed,omitzero"`
-	Principal string         `json:"principal"`
-	Scopes    []access.Scope `json:"scopes"`
-	Direct    bool           `json:"direct"`
-	Paths     access.Paths   `json:"paths,omitempty"`
-	CreatedAt time.Time      `json:"createdAt"`
-	ExpiresAt time.Time      `json:"expiresAt,omitzero"`
+	Narrowed   bool   `json:"narrowed,omitzero"`
+	Principal  string `json:"principal"`
+	TokenTerms `json:",embed"`
 }
 
 func (r *tokenRecord) describe(id string, holder *accountRecord) Token {
-	return Token{
-		ID: id, Name: holder.Name, Roles: holder.Roles, Scopes: r.Scopes, Direct: r.Direct, Paths: r.Paths,
-		CreatedAt: r.CreatedAt, ExpiresAt: r.ExpiresAt,
-	}
+	return Token{id, holder.Name, holder.Roles, r.TokenTerms}
 }
 
 // ListTokens returns all tokens that were not revoked, oldest first.

@@ -121,7 +121,8 @@ func (s *Service) replan(ctx context.Context, caller *access.Caller, op *operati
 	for _, f := range missing {
 		work.Findings.Blockers.Add(*parcel.Refuse(parcel.FileMissing, "%s has not been uploaded. Send it, or export the package again if it lacks it.", f.Path))
 	}
-	users := append(s.users(), accounts.Account{Principal: caller.Principal}) // the local owner has no account
+	users := append(s.accounts.ListAll(),
+		accounts.Account{Principal: caller.Principal}) // the local owner has no account
 	work.Decisions, err = decide(work.Decisions, more, work.Findings.Principals, users)
 	if err != nil {
 		return err
@@ -130,7 +131,7 @@ func (s *Service) replan(ctx context.Context, caller *access.Caller, op *operati
 }
 
 func (s *Service) order(caller *access.Caller, r *record) (*assembly.Order, census.Survey) {
-	order := &assembly.Order{Site: s.site, Target: s.committed(), Caller: caller, Owners: r.Import.Owners}
+	order := &assembly.Order{Site: s.site, Target: s.site.Committed(), Caller: caller, Owners: r.Import.Owners}
 	survey := census.Of(s.site, s.site.Live())
 	for _, scaffold := range survey.Scaffold {
 		order.Scaffold = append(order.Scaffold, scaffold.Path)

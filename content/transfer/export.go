@@ -13,7 +13,6 @@ import (
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
-	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/transfer/approval"
 	"github.com/galley-cms/galley/content/transfer/census"
 	"github.com/galley-cms/galley/content/transfer/native"
@@ -65,18 +64,12 @@ type ExportInput struct {
 	ApprovalID string `json:"approvalId,omitzero" min:"1" max:"64"`
 }
 
-// committed returns the live branch without hand edits.
-func (s *Service) committed() *snapshot.Snapshot {
-	live := s.site.Live()
-	return live.Committed()
-}
-
 // StartExport begins an export of the live branch's present commit.
 func (s *Service) StartExport(_ context.Context, caller *access.Caller, in ExportInput) (Result, error) {
 	op, r := s.begin(Export, Pending, exportLifetime)
 	terms := approval.Terms{Action: string(Export), Comments: in.Comments == nil || *in.Comments}
 	err := s.authorize(caller, access.TransferExport, terms, in.ApprovalID, func(by grantee) error {
-		site := s.committed()
+		site := s.site.Committed()
 		r.Grantee, r.Stage, r.Progress = by, new(exportRecords), &Progress{Total: 2}
 		r.Export = exportWork{Head: site.State.Head().String(), SiteID: census.SiteID(site), Comments: terms.Comments, Totals: Totals{Media: census.Media(site)}}
 		for kind, n := range census.Take(site).Counts {

@@ -80,10 +80,6 @@ func (p *Plan) Config() (settings *config.Config) {
 	return settings
 }
 
-func (s *Service) users() []accounts.Account {
-	return append(s.accounts.ListPeople(), s.accounts.ListAgents()...)
-}
-
 // decide returns was with further decisions. users are those that a principal can be mapped to.
 func decide(was, more Decisions, principals []parcel.Principal, users []accounts.Account) (Decisions, error) {
 	now := Decisions{map[string]value.Opt[string]{}, Naming{cmp.Or(more.SiteTitle, was.SiteTitle, fromPackage), cmp.Or(more.SiteTagline, was.SiteTagline, fromPackage)}}

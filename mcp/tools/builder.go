@@ -114,7 +114,8 @@ func commitOf[In, Out any](b *Builder, spec mcp.Spec, plan func(*core.Tx, In) (c
 
 // write is commitOf for a tool that can also be a step of a batch.
 func write[In, Out any](b *Builder, spec mcp.Spec, plan func(*core.Tx, In) (core.Reply[Out], error)) {
-	b.steps[spec.Name] = stepOf(commitOf(b, spec, plan), unstaged(plan))
+	stage := unstaged(permitted(spec, plan))
+	b.steps[spec.Name] = stepOf(commitStaged(b, spec, stage), stage)
 }
 
 // writePrepared is write for a tool with slow work, which prepare does once,
@@ -129,7 +130,7 @@ func writePrepared[In, Ready, Out any](b *Builder, spec mcp.Spec,
 			return nil, err
 		}
 		ready, err := prepare(ctx, view, in)
-		return planWith(plan, ready), err
+		return planWith(permitted(spec, plan), ready), err
 	}
 	b.steps[spec.Name] = stepOf(commitStaged(b, spec, stage), stage)
 }

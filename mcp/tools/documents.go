@@ -20,11 +20,11 @@ func Documents(b *Builder) {
 		"List documents by id. Pass next as pageToken.", look), documents.List)
 	read(b, genoa("get_document", "Get Document", route("GET", one),
 		"Read the fields that you may see.", look), documents.Get)
-	writePermitted(b, genoa("create_document", "Create Document", creates(all),
+	write(b, genoa("create_document", "Create Document", creates(all),
 		"Create a document that fits the schema.", look, access.DocumentsWrite), documents.Create)
-	writePermitted(b, genoa("update_document", "Update Document", route("PATCH", one),
+	write(b, genoa("update_document", "Update Document", route("PATCH", one),
 		"Set top-level fields; the rest stay.", look, access.DocumentsWrite), documents.Update)
-	writePermitted(b, destructive(genoa("delete_document", "Delete Document", route("DELETE", one),
+	write(b, destructive(genoa("delete_document", "Delete Document", route("DELETE", one),
 		"Delete a document, if it exists.", look, access.DocumentsDelete)), documents.Delete)
 }
 
@@ -37,16 +37,16 @@ func Storage(b *Builder, urls *storage.URLs) {
 		"List one level. A path ends in /.", access.BucketRead), storage.List)
 	read(b, genoa("get_object", "Get Object URL", route("GET", object),
 		"Get a download URL, valid for an hour.", access.BucketRead), urls.Sign)
-	preparePermitted(b, destructive(genoa("upload_object", "Upload Object", route("PUT", object),
+	writePrepared(b, destructive(genoa("upload_object", "Upload Object", route("PUT", object),
 		"Store up to 4 MiB.", access.BucketWrite)), storage.Decode, storage.Store)
-	writePermitted(b, destructive(genoa("move_object", "Move Object", route("POST", object+"/move"),
+	write(b, destructive(genoa("move_object", "Move Object", route("POST", object+"/move"),
 		"Rename an object.", access.BucketWrite)), storage.Move)
-	writePermitted(b, destructive(genoa("delete_object", "Delete Object", route("DELETE", object),
+	write(b, destructive(genoa("delete_object", "Delete Object", route("DELETE", object),
 		"Delete an object.", access.BucketDelete)), storage.Delete)
-	writePermitted(b, genoa("create_directory", "Create Directory", creates(directory),
+	write(b, genoa("create_directory", "Create Directory", creates(directory),
 		"Create a directory, as in a/b/.", access.BucketWrite), storage.CreateDirectory)
-	writePermitted(b, destructive(genoa("move_directory", "Move Directory", route("POST", directory+"/move"),
+	write(b, destructive(genoa("move_directory", "Move Directory", route("POST", directory+"/move"),
 		"Move all under a directory.", access.BucketWrite)), storage.MoveDirectory)
-	writePermitted(b, destructive(genoa("delete_directory", "Delete Directory", route("DELETE", directory),
+	write(b, destructive(genoa("delete_directory", "Delete Directory", route("DELETE", directory),
 		"Delete all under a directory.", access.BucketDelete)), storage.DeleteDirectory)
 }

@@ -1,8 +1,6 @@
 package tools
 
 import (
-	"context"
-
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/mcp"
@@ -27,16 +25,4 @@ func permitted[In, Out any](spec mcp.Spec, plan func(*core.Tx, In) (core.Reply[O
 		}
 		return plan(tx, in)
 	}
-}
-
-// writePermitted is write for a tool that needs permissions.
-func writePermitted[In, Out any](b *Builder, spec mcp.Spec, plan func(*core.Tx, In) (core.Reply[Out], error)) {
-	write(b, spec, permitted(spec, plan))
-}
-
-// preparePermitted is writePrepared for a tool that needs permissions.
-func preparePermitted[In, Ready, Out any](b *Builder, spec mcp.Spec,
-	prepare func(context.Context, *core.View, In) (Ready, error), plan func(*core.Tx, Ready) (core.Reply[Out], error),
-) {
-	writePrepared(b, spec, prepare, permitted(spec, plan))
 }

@@ -77,7 +77,7 @@ func TestToolsTakeTheArgumentsOfTheContract(t *testing.T) {
 		if want := strings.Fields(contract[tool.Name][0]); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) || len(tool.Routes) == 0 {
 			t.Errorf("%s takes %v on %v", tool.Name, got, tool.Routes)
 		}
-		s.Refuse("tools/invalid-arguments", tool.Name, composetest.With(mcptest.Sample(tool.Input.FullSchema()).(M), "other", 1))
+		s.Refuse("tools/invalid-arguments", tool.Name, sitetest.With(mcptest.Sample(tool.Input.FullSchema()).(M), "other", 1))
 	}
 	if count != len(contract) {
 		t.Errorf("%d tools", count)
@@ -153,8 +153,8 @@ func TestCustomRolesFollowTheLiveBranch(t *testing.T) {
 	s.Configure(writes)
 	drop, inbox := s.As(s.Reviewed("drop", "dropper")), M{"bucket": "inbox"}
 	drop.Call("list_buckets", nil).Expect("*.name", []string{"inbox"})
-	drop.Call("upload_object", composetest.With(inbox, "name", "a", "content", ""))
-	drop.Call("move_object", composetest.With(inbox, "name", "a", "destination", "b", "overwrite", true))
+	drop.Call("upload_object", sitetest.With(inbox, "name", "a", "content", ""))
+	drop.Call("move_object", sitetest.With(inbox, "name", "a", "destination", "b", "overwrite", true))
 	drop.Refuse("permission-denied: 'drop' lacks storage:bucket:write on 'default'", "upload_object", M{"bucket": "default", "name": "a", "content": ""})
 	drop.Refuse("permission-denied: 'drop' lacks storage:bucket:write on 'none'", "upload_object", M{"bucket": "none", "name": "a", "content": ""})
 	drop.Refused("INSUFFICIENT_SCOPE", "content_list", M{"collection": "posts"})
@@ -162,7 +162,7 @@ func TestCustomRolesFollowTheLiveBranch(t *testing.T) {
 	branch := s.Clone("-b", "galley/drop/1")
 	branch.Commit("Grant more", ".galley/config.yaml", branch.Read(".galley/config.yaml")+reads)
 	branch.Git("push", "-q")
-	drop.Call("upload_object", composetest.With(inbox, "name", "c", "content", ""))
+	drop.Call("upload_object", sitetest.With(inbox, "name", "c", "content", ""))
 	drop.Refuse("permission-denied", "list_directory", inbox)
 
 	s.Configure(writes + reads)

@@ -14,18 +14,18 @@ func Components(b *Builder, keys *publishing.Keyring) {
 		"List the components that pages are made of.", access.ComponentsRead), components.List)
 	read(b, genoa("get_component", "Get Component", route("GET", one),
 		"Read a component's attributes and version.", access.ComponentsRead), components.Get)
-	writePermitted(b, genoa("create_component", "Create Component", creates("/components"),
+	write(b, genoa("create_component", "Create Component", creates("/components"),
 		"Register a component. A prebuilt one's code is in your app.", access.ComponentsRegister), components.Create)
-	writePermitted(b, genoa("update_component", "Update Component", route("PUT", one),
+	write(b, genoa("update_component", "Update Component", route("PUT", one),
 		"Replace the name and all attributes; a new one has no uid. schema has title, required and JSON Schema limits.", access.ComponentsModify), components.Update)
 	read(b, genoa("get_component_source", "Get Component Source", route("GET", one+"/source"),
 		"Read a dynamic component's TypeScript: the function's head (signature) and body.", access.ComponentsCode), components.GetSource)
-	writePermitted(b, genoa("save_component_source", "Save Component Source", route("PUT", one+"/source"),
+	write(b, genoa("save_component_source", "Save Component Source", route("PUT", one+"/source"),
 		"Save the function's body, which returns a DOM node. version is that of get_component_source.", access.ComponentsCode), components.SaveSource)
-	preparePermitted(b, genoa("publish_component", "Publish Component", creates(one+"/publications"),
+	writePrepared(b, genoa("publish_component", "Publish Component", creates(one+"/publications"),
 		"Check, compile and sign a component, so that pages can use it. Built pages keep the old one until built again.", access.ComponentsCode),
 		components.CompileWith(keys), components.Publish)
-	preparePermitted(b, destructive(genoa("delete_component", "Delete Component", route("DELETE", one),
+	writePrepared(b, destructive(genoa("delete_component", "Delete Component", route("DELETE", one),
 		"Delete a component that no built page uses.", access.ComponentsRegister)), components.FindPins, components.Delete)
 }
 
@@ -39,20 +39,20 @@ func Pages(b *Builder, p *pages.Pages) {
 		"List the pages made of components.", look), p.List)
 	read(b, genoa("get_page", "Get Page", route("GET", "/pages/{name}"),
 		"Read a page's nodes, with the uids and version that edits take.", look), p.Get)
-	writePermitted(b, genoa("create_page", "Create Page", creates("/pages"),
+	write(b, genoa("create_page", "Create Page", creates("/pages"),
 		"Create a page whose root is a published component (uid).", look, structure), p.Create)
-	writePermitted(b, genoa("add_node", "Add Node", creates(one+"/nodes"),
+	write(b, genoa("add_node", "Add Node", creates(one+"/nodes"),
 		"Add a published component to a slot (attribute uid) of a node.", look, structure), p.Add)
-	writePermitted(b, genoa("set_values", "Set Values", route("PATCH", node),
+	write(b, genoa("set_values", "Set Values", route("PATCH", node),
 		"Set a node's values, by attribute uid.", look, content), p.SetValues)
-	writePermitted(b, genoa("move_node", "Move Node", route("POST", node+"/move"),
+	write(b, genoa("move_node", "Move Node", route("POST", node+"/move"),
 		"Move a node into a slot; without position, to its end.", look, structure), p.Move)
-	writePermitted(b, destructive(genoa("remove_node", "Remove Node", route("DELETE", node),
+	write(b, destructive(genoa("remove_node", "Remove Node", route("DELETE", node),
 		"Remove a node and all below it.", look, structure)), p.Remove)
-	writePermitted(b, genoa("set_preview_url", "Set Preview URL", route("PUT", one+"/preview-url"),
+	write(b, genoa("set_preview_url", "Set Preview URL", route("PUT", one+"/preview-url"),
 		"Set the URL that links to the page get.", look, content), p.SetPreviewURL)
-	preparePermitted(b, genoa("build_page", "Build Page", route("POST", one+"/build"),
+	writePrepared(b, genoa("build_page", "Build Page", route("POST", one+"/build"),
 		"Publish a page as a signed tree.", look, content, access.PagesPublish), p.PrepareBuild, p.Build)
-	preparePermitted(b, destructive(genoa("delete_page", "Delete Page", route("DELETE", one),
+	writePrepared(b, destructive(genoa("delete_page", "Delete Page", route("DELETE", one),
 		"Delete a page and its built tree.", access.PagesDelete)), p.PrepareDelete, p.Delete)
 }

@@ -109,6 +109,17 @@ func (a *App) startJobs() {
 	})
 }
 
+// every does some work at the end of each period, until ctx is done.
+func every(ctx context.Context, period time.Duration, work func()) {
+	for ticks := time.Tick(period); ; work() {
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
 // ranToItsEnd keeps a job's panic, as at a text that the disk fails to give, from ending the process.
 func (a *App) ranToItsEnd(ctx context.Context, job func(context.Context)) (ended bool) {
 	defer func() {

@@ -3,7 +3,6 @@ package app
 import (
 	"github.com/galley-cms/galley/content/delivery/events"
 	"github.com/galley-cms/galley/content/review/remote"
-	"github.com/galley-cms/galley/content/sitewide/check"
 	"github.com/galley-cms/galley/mcp/tools"
 	"github.com/galley-cms/galley/server"
 	"github.com/galley-cms/galley/server/webhooks"
@@ -17,11 +16,7 @@ func (a *App) addDelivery() error {
 	if a.options.Review.Sync {
 		hooks.Waits = a.isUnpushed
 	}
-	checker := check.New()
-	for _, rule := range a.options.Review.Checks {
-		checker.Add(rule)
-	}
-	tools.Check(a.tools, checker)
+	tools.Check(a.tools, a.review.service.Checker)
 	a.Local = append(a.Local, hooks.LocalTools()...)
 	a.jobs = append(a.jobs, hooks.Run)
 	a.routes = append(a.routes, server.EventsRoute(a.Site, &events.Feed{}))

@@ -22,6 +22,5 @@ func (a *App) addEntries() error {
 }
 
 func (a *App) hasAccount(id string) bool {
-	everyone := append(a.Accounts.ListPeople(), a.Accounts.ListAgents()...)
-	return slices.ContainsFunc(everyone, func(account accounts.Account) bool { return account.ID == id })
+	return slices.ContainsFunc(a.Accounts.ListAll(), func(account accounts.Account) bool { return account.ID == id })
 }

@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"time"
 
 	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/sitewide/illustrate"
@@ -26,13 +25,7 @@ func (a *App) addMedia() error {
 	a.routes = append(a.routes, server.MediaRoutes(a.Site, uploads)...)
 	a.jobs = append(a.jobs, func(ctx context.Context) {
 		media.BuildIndex(a.Site.Live())
-		for ticks := time.Tick(media.PendingLifetime / 6); ; uploads.Expire() {
-			select {
-			case <-ticks:
-			case <-ctx.Done():
-				return
-			}
-		}
+		every(ctx, media.PendingLifetime/6, uploads.Expire)
 	})
 	return nil
 }

@@ -62,7 +62,7 @@ func (a *App) userTools() []*mcp.Tool {
 			return SignInLink{link, a.URL()}, err
 		}),
 		mcp.Declare(mcp.Spec{Name: UserList, ReadOnly: true}, func(context.Context, *access.Caller, nothing) ([]accounts.Account, error) {
-			return append(a.Accounts.ListPeople(), a.Accounts.ListAgents()...), nil
+			return a.Accounts.ListAll(), nil
 		}),
 		edit(UserDisable, func(s *accounts.Store, in UserRequest) error { return s.Disable(in.Name) }),
 		edit(UserEnable, func(s *accounts.Store, in UserRequest) error { return s.Enable(in.Name) }),

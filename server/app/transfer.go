@@ -45,15 +45,7 @@ func (a *App) addTransfer() error {
 	}
 	a.Local = append(append(a.Local, tools.TransferREST(service)...),
 		mcp.Declare(mcp.Spec{Name: UploadTool}, a.uploadPackage), mcp.Declare(mcp.Spec{Name: DownloadTool}, a.downloadPackage))
-	a.jobs = append(a.jobs, func(ctx context.Context) {
-		for ticks := time.Tick(time.Hour); ; service.Sweep() {
-			select {
-			case <-ticks:
-			case <-ctx.Done():
-				return
-			}
-		}
-	})
+	a.jobs = append(a.jobs, func(ctx context.Context) { every(ctx, time.Hour, service.Sweep) })
 	return nil
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/oauth2"
 
+	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/server/oauth"
 )
 
@@ -22,11 +23,11 @@ type server string
 
 // parseServer takes any URL on a server, such as that of its MCP endpoint.
 func parseServer(address string) (server, error) {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+	origin := config.Origin(address)
+	if origin == "" {
 		return "", fmt.Errorf("%q must look like https://cms.example.com", address)
 	}
-	return server(u.Scheme + "://" + strings.ToLower(u.Host)), nil
+	return server(strings.ToLower(origin)), nil
 }
 
 func (s server) config(scopes []string) *oauth2.Config {

@@ -3,6 +3,8 @@ package sitetest
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -82,16 +84,20 @@ func (j JSON) Expect(pathsAndValues ...any) JSON {
 // Entry returns the arguments that name the entry in a result, with its _rev,
 // and more given as key, value, key, value.
 func (j JSON) Entry(more ...any) M {
-	arguments := j.Target(more...)
-	arguments["_rev"] = j.String("_rev")
-	return arguments
+	return With(j.Target(more...), "_rev", j.String("_rev"))
 }
 
 // Target is Entry without the _rev.
 func (j JSON) Target(more ...any) M {
-	arguments := M{"collection": j.String("item.type"), "id": j.String("item.id")}
-	for i := 0; i < len(more); i += 2 {
-		arguments[more[i].(string)] = more[i+1]
+	return With(M{"collection": j.String("item.type"), "id": j.String("item.id")}, more...)
+}
+
+// With returns a copy of m with more members, given as key, value, key, value.
+func With(m M, more ...any) M {
+	all := M{}
+	maps.Copy(all, m)
+	for pair := range slices.Chunk(more, 2) {
+		all[pair[0].(string)] = pair[1]
 	}
-	return arguments
+	return all
 }

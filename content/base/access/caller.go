@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/schema"
 )
 
 // Caller is a principal as one credential presents it. Requests share
@@ -74,5 +75,5 @@ func (c *Caller) RequireScope(anyOf ...Scope) error {
 	}
 	return fault.New(fault.InsufficientScope,
 		"This token lacks the scope %s. Ask the site's owner for a token that has it (galley token create --scopes).",
-		join(anyOf, " or "))
+		schema.Join(anyOf, " or "))
 }

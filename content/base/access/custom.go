@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )
 
@@ -43,7 +44,7 @@ func (rs CustomRoles) Check() error {
 		case !isSafeName(string(name)):
 			return fmt.Errorf("%q cannot be a role's name: use letters and digits, joined by hyphens", name)
 		case role.Extends != "" && !slices.Contains(ladder, role.Extends):
-			return fmt.Errorf("%s extends %q: name one of %s", name, role.Extends, join(ladder, ", "))
+			return fmt.Errorf("%s extends %q: name one of %s", name, role.Extends, schema.Join(ladder, ", "))
 		}
 		for i, grant := range role.Grants {
 			if err := grant.check(); err != nil {
@@ -59,7 +60,7 @@ func (g Grant) check() error {
 	case len(g.Unknown) > 0:
 		return fmt.Errorf("%q is not known: a grant has permission, resource and fields", slices.Min(slices.Collect(maps.Keys(g.Unknown))))
 	case !slices.Contains(permissions, g.Permission):
-		return fmt.Errorf("there is no permission %q: use one of %s", g.Permission, join(permissions, ", "))
+		return fmt.Errorf("there is no permission %q: use one of %s", g.Permission, schema.Join(permissions, ", "))
 	case kind != "" && g.Resource == "":
 		return fmt.Errorf(`%s needs a resource: the name of a %s, or "*"`, g.Permission, kind)
 	case kind == "" && g.Resource != "" && g.Resource != Every:
@@ -76,7 +77,7 @@ func (rs CustomRoles) Parse(name string) (Role, error) {
 	if role := Role(name); slices.Contains(all, role) {
 		return role, nil
 	}
-	return "", fault.New(fault.Validation, "There is no role %q. Use one of: %s.", name, join(all, ", "))
+	return "", fault.New(fault.Validation, "There is no role %q. Use one of: %s.", name, schema.Join(all, ", "))
 }
 
 // DefaultScopes is [Role.DefaultScopes] for a site that has these roles too. A

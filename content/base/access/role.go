@@ -5,7 +5,8 @@ package access
 
 import (
 	"slices"
-	"strings"
+
+	"github.com/galley-cms/galley/schema"
 )
 
 // Role is a named set of rights. The zero Role asks for nothing.
@@ -43,12 +44,4 @@ func (rs Roles) Has(role Role) bool {
 	return role == "" || slices.ContainsFunc(rs, func(held Role) bool { return held.Covers(role) })
 }
 
-func (rs Roles) String() string { return join(rs, ", ") }
-
-func join[S ~string](names []S, separator string) string {
-	plain := make([]string, len(names))
-	for i, name := range names {
-		plain[i] = string(name)
-	}
-	return strings.Join(plain, separator)
-}
+func (rs Roles) String() string { return schema.Join(rs, ", ") }

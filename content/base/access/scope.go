@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content/base/fault"
+	"github.com/galley-cms/galley/schema"
 )
 
 // Scope is an area that a token may reach.
@@ -79,7 +80,8 @@ func ParseScope(name string) (Scope, error) {
 	if scope := Scope(name); slices.Contains(AllScopes(), scope) || scope.namesPlugin() {
 		return scope, nil
 	}
-	return "", fault.New(fault.Validation, "There is no scope %q. Use any of: %s.", name, join(AllScopes(), ", "))
+	return "", fault.New(fault.Validation, "There is no scope %q. Use any of: %s.", name,
+		schema.Join(AllScopes(), ", "))
 }
 
 // Implies reports whether a token with s also has other.
@@ -115,4 +117,4 @@ func (r Role) DefaultScopes() []Scope {
 }
 
 // JoinScopes writes scopes as OAuth does.
-func JoinScopes(scopes []Scope) string { return join(scopes, " ") }
+func JoinScopes(scopes []Scope) string { return schema.Join(scopes, " ") }

@@ -3,7 +3,8 @@ package config
 import (
 	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/galley-cms/galley/schema"
 )
 
 // ToolGroup is a set of tools that a site offers to agents, or leaves out, as one.
@@ -51,14 +52,9 @@ func (c Config) AdoptedTools() []ToolGroup {
 
 func (c Config) checkTools() error {
 	for _, group := range c.Tools {
-		if slices.Contains(ToolGroups, group) {
-			continue
+		if !slices.Contains(ToolGroups, group) {
+			return fmt.Errorf("tools: there is no group %q; use any of %s", group, schema.Join(ToolGroups, ", "))
 		}
-		names := make([]string, len(ToolGroups))
-		for i, known := range ToolGroups {
-			names[i] = string(known)
-		}
-		return fmt.Errorf("tools: there is no group %q; use any of %s", group, strings.Join(names, ", "))
 	}
 	return nil
 }

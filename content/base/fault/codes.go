@@ -1,6 +1,9 @@
 package fault
 
-import "net/http"
+import (
+	"net/http"
+	"strings"
+)
 
 // Code is the stable name of a kind of failure.
 type Code string
@@ -65,54 +68,40 @@ const (
 	ApprovalInvalid   Code = "TRANSFER_APPROVAL_INVALID"
 )
 
-var statuses = map[Code]int{
-	ImportInProgress:         http.StatusServiceUnavailable,
-	OperationNotFound:        http.StatusNotFound,
-	TransferState:            http.StatusConflict,
-	PackageMismatch:          http.StatusConflict,
-	PlanMismatch:             http.StatusConflict,
-	TargetNotEmpty:           http.StatusConflict,
-	DecisionsInvalid:         http.StatusUnprocessableEntity,
-	PlanBlocked:              http.StatusConflict,
-	TransferFailed:           http.StatusConflict,
-	ApprovalRequired:         http.StatusForbidden,
-	ApprovalInvalid:          http.StatusForbidden,
-	NotAuthenticated:         http.StatusUnauthorized,
-	InvalidToken:             http.StatusUnauthorized,
-	InsufficientScope:        http.StatusForbidden,
-	InsufficientPermissions:  http.StatusForbidden,
-	NotFound:                 http.StatusNotFound,
-	CollectionNotFound:       http.StatusNotFound,
-	Conflict:                 http.StatusConflict,
-	SlugConflict:             http.StatusConflict,
-	InvalidFile:              http.StatusConflict,
-	CollectionExists:         http.StatusConflict,
-	FieldExists:              http.StatusConflict,
-	BlockTypeNotFound:        http.StatusNotFound,
-	FileNotFound:             http.StatusNotFound,
-	BlockTypeExists:          http.StatusConflict,
-	BlockTypeBreakingChange:  http.StatusConflict,
-	BlockTypeVersionConflict: http.StatusConflict,
-	EntryLocked:              http.StatusConflict,
-	MediaInUse:               http.StatusConflict,
-	TooLarge:                 http.StatusRequestEntityTooLarge,
-	FormatTooNew:             http.StatusServiceUnavailable,
-	RateLimited:              http.StatusTooManyRequests,
-	Busy:                     http.StatusServiceUnavailable,
-	Storage:                  http.StatusInternalServerError,
-	Internal:                 http.StatusInternalServerError,
-	PluginTimeout:            http.StatusGatewayTimeout,
-	PluginUnavailable:        http.StatusBadGateway,
-	InvalidPluginOutput:      http.StatusBadGateway,
-}
-
 // Status is the HTTP status that REST gives the code; 400 unless listed.
 func (c Code) Status() int {
-	if status, listed := statuses[c]; listed {
-		return status
+	switch c {
+	case NotAuthenticated, InvalidToken:
+		return http.StatusUnauthorized
+	case InsufficientScope, InsufficientPermissions, ApprovalRequired, ApprovalInvalid,
+		PermissionDenied, UnreadableField, InternalReadOnly:
+		return http.StatusForbidden
+	case NotFound, CollectionNotFound, BlockTypeNotFound, FileNotFound, OperationNotFound,
+		NoSuchComponent, NoSuchPage, NoSuchNode, NoSuchCollection, DocumentNotFound, NoSuchBucket, ObjectNotFound:
+		return http.StatusNotFound
+	case Conflict, SlugConflict, InvalidFile, CollectionExists, FieldExists, EntryLocked, MediaInUse,
+		BlockTypeExists, BlockTypeBreakingChange, BlockTypeVersionConflict,
+		TransferState, PackageMismatch, PlanMismatch, TargetNotEmpty, PlanBlocked, TransferFailed,
+		ModifiedSince, ComponentInUse, ComponentUnchanged, NoRootKey,
+		PageExists, SlotFull, TreeUnverifiable, ObjectExists:
+		return http.StatusConflict
+	case TooLarge, PageTooLarge, ObjectTooLarge:
+		return http.StatusRequestEntityTooLarge
+	case DecisionsInvalid:
+		return http.StatusUnprocessableEntity
+	case RateLimited:
+		return http.StatusTooManyRequests
+	case Storage, Internal, Failed:
+		return http.StatusInternalServerError
+	case PluginUnavailable, InvalidPluginOutput:
+		return http.StatusBadGateway
+	case Busy, FormatTooNew, ImportInProgress:
+		return http.StatusServiceUnavailable
+	case PluginTimeout:
+		return http.StatusGatewayTimeout
 	}
-	if c.isGenoa() {
-		return c.genoaStatus()
+	if name, isBorrowed := strings.CutPrefix(string(c), borrowed); isBorrowed {
+		return Code(strings.ToUpper(strings.ReplaceAll(name, "-", "_"))).Status()
 	}
 	return http.StatusBadRequest
 }

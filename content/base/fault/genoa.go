@@ -2,7 +2,6 @@ package fault
 
 import (
 	"fmt"
-	"net/http"
 	"strings"
 )
 
@@ -68,25 +67,6 @@ const (
 const borrowed = "tools/"
 
 func (c Code) isGenoa() bool { return c != "" && 'a' <= c[0] && c[0] <= 'z' }
-
-func (c Code) genoaStatus() int {
-	switch c {
-	case PermissionDenied, UnreadableField, InternalReadOnly:
-		return http.StatusForbidden
-	case NoSuchComponent, NoSuchPage, NoSuchNode, NoSuchCollection, DocumentNotFound, NoSuchBucket, ObjectNotFound:
-		return http.StatusNotFound
-	case ModifiedSince, ComponentInUse, ComponentUnchanged, NoRootKey, PageExists, SlotFull, TreeUnverifiable, ObjectExists:
-		return http.StatusConflict
-	case PageTooLarge, ObjectTooLarge:
-		return http.StatusRequestEntityTooLarge
-	case Failed:
-		return http.StatusInternalServerError
-	}
-	if name, isBorrowed := strings.CutPrefix(string(c), borrowed); isBorrowed {
-		return Code(strings.ToUpper(strings.ReplaceAll(name, "-", "_"))).Status()
-	}
-	return http.StatusBadRequest
-}
 
 // AsGenoa returns err with the code that GenoaCMS's clients know it by. An
 // internal error stays wrapped, for the log.

@@ -34,12 +34,12 @@ func TestAComponentsAttributes(t *testing.T) {
 		"attributes.8.schema", M{"type": "array", "title": "A components", "description": "", "required": false, "items": M{"type": "string"}})
 	back := M{"uid": uid, "version": next, "name": "Banner", "attributes": read.Get("attributes").Value}
 	s.Idle("update_component", back).Expect("version", next)
-	s.Refuse("conflict/modified-since: component "+uid+" has changed since version "+version+"; read it again.", "update_component", composetest.With(back, "version", version))
-	s.Refuse("tools/invalid-arguments", "update_component", composetest.With(back, "type", "dynamic"))
+	s.Refuse("conflict/modified-since: component "+uid+" has changed since version "+version+"; read it again.", "update_component", sitetest.With(back, "version", version))
+	s.Refuse("tools/invalid-arguments", "update_component", sitetest.With(back, "type", "dynamic"))
 
-	first := composetest.With(composetest.Attribute("boolean", "A"), "uid", read.String("attributes.0.uid"))
+	first := sitetest.With(composetest.Attribute("boolean", "A"), "uid", read.String("attributes.0.uid"))
 	for want, cases := range map[string][][]M{
-		"components/unknown-attribute":        {{composetest.With(first, "uid", "other")}, {first, composetest.With(composetest.Attribute("text", "B"), "uid", first["uid"])}},
+		"components/unknown-attribute":        {{sitetest.With(first, "uid", "other")}, {first, sitetest.With(composetest.Attribute("text", "B"), "uid", first["uid"])}},
 		"components/duplicate-attribute-name": {{first, composetest.Attribute("text", " A ")}},
 		"components/reserved-attribute-name":  {{composetest.Attribute("text", "passthrough")}},
 		"tools/invalid-arguments":             {{composetest.Attribute("date", "A")}},
@@ -52,7 +52,7 @@ func TestAComponentsAttributes(t *testing.T) {
 		},
 	} {
 		for _, attributes := range cases {
-			s.Refuse(want, "update_component", composetest.With(back, "attributes", attributes))
+			s.Refuse(want, "update_component", sitetest.With(back, "attributes", attributes))
 		}
 	}
 
@@ -71,7 +71,7 @@ func TestAComponentsAttributes(t *testing.T) {
 		"get_component": nil, "get_component_source": nil, "delete_component": nil, "publish_component": {"note", ""},
 		"save_component_source": {"version", "v", "body", ""}, "update_component": {"version", "v", "name", "A", "attributes", []any{}},
 	} {
-		s.Refuse("components/no-such-component", tool, composetest.With(M{"uid": "../none"}, more...))
+		s.Refuse("components/no-such-component", tool, sitetest.With(M{"uid": "../none"}, more...))
 	}
 	s.Refuse("components/no-such-component", "get_component_source", M{"uid": uid})
 }
@@ -90,9 +90,9 @@ func TestSourceAndPublications(t *testing.T) {
   passthrough: Record<string, unknown> = {}
 ) {`}
 	empty := s.Call("get_component_source", ref).Expect("language", "typescript", "body", "", "signature", signature).String("version")
-	saved := s.Call("save_component_source", composetest.With(ref, "version", empty, "body", "\n  eval('1')")).Expect("signature", signature)
+	saved := s.Call("save_component_source", sitetest.With(ref, "version", empty, "body", "\n  eval('1')")).Expect("signature", signature)
 	s.Call("get_component_source", ref).Expect("body", s.Read("components/hero.ts"), "version", saved.String("version"))
-	s.Refuse("conflict/modified-since: component source "+c.UID, "save_component_source", composetest.With(ref, "version", empty, "body", ""))
+	s.Refuse("conflict/modified-since: component source "+c.UID, "save_component_source", sitetest.With(ref, "version", empty, "body", ""))
 	if text := s.Refuse("components/invalid-source: SAST-01", "publish_component", publish); !strings.HasSuffix(text, " (line 2, column 3)") {
 		t.Error(text)
 	}
@@ -161,9 +161,9 @@ func TestComponentsWrittenByHand(t *testing.T) {
 	s.CommitByHand("components/note.yaml", note, "components/broken.yaml", "type: prebuilt\nname: a: b\n")
 	ref := M{"uid": s.Call("list_components", nil).Expect("*.name", []string{"note"}).String("0.uid")}
 	read := s.Call("get_component", ref)
-	back := composetest.With(ref, "version", read.String("version"), "name", "note", "attributes", read.Get("attributes").Value)
+	back := sitetest.With(ref, "version", read.String("version"), "name", "note", "attributes", read.Get("attributes").Value)
 	s.Idle("update_component", back)
-	s.Call("update_component", composetest.With(back, "name", "Note"))
+	s.Call("update_component", sitetest.With(back, "name", "Note"))
 	s.Call("get_component", ref).Expect("attributes", read.Get("attributes").Value)
 	if text := s.Read("components/note.yaml"); !strings.HasPrefix(text, note[:len(note)-2]) {
 		t.Errorf("%q", text)

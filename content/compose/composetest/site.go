@@ -93,19 +93,7 @@ func (s Site) ExpectLines(want ...string) {
 
 // Attribute returns one for update_component, with more keywords as key, value, key, value.
 func Attribute(kind, title string, more ...any) M {
-	return M{"type": kind, "schema": With(M{"title": title, "description": "", "required": false}, more...)}
-}
-
-// With returns a copy of m with more members, given as key, value, key, value.
-func With(m M, more ...any) M {
-	all := M{}
-	for key, v := range m {
-		all[key] = v
-	}
-	for i := 0; i < len(more); i += 2 {
-		all[more[i].(string)] = more[i+1]
-	}
-	return all
+	return M{"type": kind, "schema": sitetest.With(M{"title": title, "description": "", "required": false}, more...)}
 }
 
 type Component struct {
@@ -153,7 +141,7 @@ func Strings(list sitetest.JSON) (texts []string) {
 // On returns the arguments that name a page at its present version, and more.
 func (s Site) On(page string, more ...any) M {
 	s.T.Helper()
-	return With(M{"page": page, "version": s.Call("get_page", M{"name": page}).String("version")}, more...)
+	return sitetest.With(M{"page": page, "version": s.Call("get_page", M{"name": page}).String("version")}, more...)
 }
 
 // CreatePage returns the uid of the root.
@@ -165,7 +153,7 @@ func (s Site) CreatePage(name string, root Component) string {
 
 func (s Site) Add(page, parent, slot string, c Component, more ...any) string {
 	s.T.Helper()
-	return s.Call("add_node", With(s.On(page, "parent", parent, "slot", slot, "component", c.UID), more...)).String("node")
+	return s.Call("add_node", sitetest.With(s.On(page, "parent", parent, "slot", slot, "component", c.UID), more...)).String("node")
 }
 
 func (s Site) Set(page, node string, values M) {

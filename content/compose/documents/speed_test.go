@@ -1,15 +1,15 @@
 package documents_test
 
 import (
-	"github.com/galley-cms/galley/content/compose/composetest"
-
 	"fmt"
 	"testing"
 
 	"github.com/google/uuid"
 
 	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/compose/composetest"
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/server/sitetest"
 )
 
 // BenchmarkEditOfALargePage times durable edits of a page of 1,000 nodes, through the MCP client.
@@ -31,7 +31,7 @@ func BenchmarkFilterOfManyDocuments(b *testing.B) {
 		"one in 1,000": {where("shelf", "==", "s7")},
 		"none of all":  {where("name", "!=", ""), where("cost", ">=", 0), where("shelf", ">", "t")},
 	} {
-		query := composetest.With(products, "where", conditions)
+		query := sitetest.With(products, "where", conditions)
 		s.Call("list_documents", query) // reads the files and makes the columns
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -1,12 +1,13 @@
 package pages_test
 
 import (
-	"github.com/galley-cms/galley/content/compose/composetest"
-
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/galley-cms/galley/content/compose/composetest"
+	"github.com/galley-cms/galley/server/sitetest"
 )
 
 // modelNode is a node of a box with a title and two slots, the second of which holds at most two.
@@ -63,7 +64,7 @@ func TestRandomEditsMatchAModel(t *testing.T) {
 			nodes := root.all()
 			n, parent := nodes[random.IntN(len(nodes))], nodes[random.IntN(min(len(nodes), 5))]
 			slot, position, title := random.IntN(2), random.IntN(4), titles[random.IntN(len(titles))]
-			place := composetest.With(at, "parent", parent.uid, "slot", slots[slot], "position", position)
+			place := sitetest.With(at, "parent", parent.uid, "slot", slots[slot], "position", position)
 			try := func(tool string, arguments M, refusals map[string]bool, apply func(added string)) {
 				for _, code := range []string{"pages/invalid-move", "pages/slot-full", "pages/invalid-value"} {
 					if refusals[code] {
@@ -79,15 +80,15 @@ func TestRandomEditsMatchAModel(t *testing.T) {
 			}
 			switch random.IntN(9) {
 			case 0, 1, 2:
-				try("add_node", composetest.With(place, "component", box.UID), map[string]bool{"pages/slot-full": parent.isFull(slot, nil)},
+				try("add_node", sitetest.With(place, "component", box.UID), map[string]bool{"pages/slot-full": parent.isFull(slot, nil)},
 					func(uid string) { parent.attach(&modelNode{uid: uid}, slot, position) })
 			case 3, 4, 5:
-				try("move_node", composetest.With(place, "node", n.uid), map[string]bool{"pages/invalid-move": slices.Contains(n.all(), parent), "pages/slot-full": parent.isFull(slot, n)},
+				try("move_node", sitetest.With(place, "node", n.uid), map[string]bool{"pages/invalid-move": slices.Contains(n.all(), parent), "pages/slot-full": parent.isFull(slot, n)},
 					func(string) { n.detach(); parent.attach(n, slot, position) })
 			case 6:
-				try("remove_node", composetest.With(at, "node", n.uid), map[string]bool{"pages/invalid-move": n == root}, func(string) { n.detach() })
+				try("remove_node", sitetest.With(at, "node", n.uid), map[string]bool{"pages/invalid-move": n == root}, func(string) { n.detach() })
 			default:
-				try("set_values", composetest.With(at, "node", n.uid, "values", M{box.At["Title"]: title}), map[string]bool{"pages/invalid-value": len(title) > 12},
+				try("set_values", sitetest.With(at, "node", n.uid, "values", M{box.At["Title"]: title}), map[string]bool{"pages/invalid-value": len(title) > 12},
 					func(string) { n.title = title })
 			}
 			var values [][]any

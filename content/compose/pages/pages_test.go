@@ -57,41 +57,41 @@ func TestEditingAPage(t *testing.T) {
 	s.Idle("set_preview_url", s.On("home", "url", "https://example.org/"))
 
 	at := s.On("home")
-	add, move := composetest.With(at, "parent", root, "slot", items, "component", leaf.UID), composetest.With(at, "node", first, "parent", root, "slot", items)
+	add, move := sitetest.With(at, "parent", root, "slot", items, "component", leaf.UID), sitetest.With(at, "node", first, "parent", root, "slot", items)
 	for _, c := range []struct {
 		want, tool string
 		arguments  M
 	}{
-		{"pages/unpublished-component", "add_node", composetest.With(add, "component", draft.UID)},
-		{"pages/unpublished-component", "add_node", composetest.With(add, "component", "none")},
-		{"pages/no-such-node", "add_node", composetest.With(add, "parent", "none")},
-		{"pages/no-such-node", "move_node", composetest.With(move, "parent", "none")},
-		{"pages/no-such-node", "move_node", composetest.With(move, "node", "none")},
-		{"pages/no-such-node", "remove_node", composetest.With(at, "node", "none")},
-		{"pages/no-such-node", "set_values", composetest.With(at, "node", "none", "values", M{})},
-		{"pages/not-a-slot: " + box.At["Title"], "add_node", composetest.With(add, "slot", box.At["Title"])},
-		{"pages/not-a-slot", "move_node", composetest.With(move, "slot", two)},
-		{"pages/not-accepted: Box", "add_node", composetest.With(add, "parent", last, "slot", two, "component", box.UID)},
-		{"pages/not-accepted: Box", "move_node", composetest.With(move, "parent", last, "slot", two)},
-		{"pages/slot-full: " + two, "add_node", composetest.With(add, "parent", last, "slot", two)},
-		{"pages/invalid-move", "move_node", composetest.With(move, "node", root, "parent", first)},
-		{"pages/invalid-move", "move_node", composetest.With(move, "parent", first)},
-		{"pages/invalid-move", "move_node", composetest.With(move, "node", last, "parent", a)},
-		{"pages/invalid-move", "remove_node", composetest.With(at, "node", root)},
-		{"pages/slot-not-a-value: " + items, "set_values", composetest.With(at, "node", root, "values", M{items: []any{}})},
-		{"pages/invalid-value: none: ", "set_values", composetest.With(at, "node", root, "values", M{box.At["Title"]: "Lost", "none": 1})},
-		{"tools/invalid-arguments", "add_node", composetest.With(add, "position", -1)},
+		{"pages/unpublished-component", "add_node", sitetest.With(add, "component", draft.UID)},
+		{"pages/unpublished-component", "add_node", sitetest.With(add, "component", "none")},
+		{"pages/no-such-node", "add_node", sitetest.With(add, "parent", "none")},
+		{"pages/no-such-node", "move_node", sitetest.With(move, "parent", "none")},
+		{"pages/no-such-node", "move_node", sitetest.With(move, "node", "none")},
+		{"pages/no-such-node", "remove_node", sitetest.With(at, "node", "none")},
+		{"pages/no-such-node", "set_values", sitetest.With(at, "node", "none", "values", M{})},
+		{"pages/not-a-slot: " + box.At["Title"], "add_node", sitetest.With(add, "slot", box.At["Title"])},
+		{"pages/not-a-slot", "move_node", sitetest.With(move, "slot", two)},
+		{"pages/not-accepted: Box", "add_node", sitetest.With(add, "parent", last, "slot", two, "component", box.UID)},
+		{"pages/not-accepted: Box", "move_node", sitetest.With(move, "parent", last, "slot", two)},
+		{"pages/slot-full: " + two, "add_node", sitetest.With(add, "parent", last, "slot", two)},
+		{"pages/invalid-move", "move_node", sitetest.With(move, "node", root, "parent", first)},
+		{"pages/invalid-move", "move_node", sitetest.With(move, "parent", first)},
+		{"pages/invalid-move", "move_node", sitetest.With(move, "node", last, "parent", a)},
+		{"pages/invalid-move", "remove_node", sitetest.With(at, "node", root)},
+		{"pages/slot-not-a-value: " + items, "set_values", sitetest.With(at, "node", root, "values", M{items: []any{}})},
+		{"pages/invalid-value: none: ", "set_values", sitetest.With(at, "node", root, "values", M{box.At["Title"]: "Lost", "none": 1})},
+		{"tools/invalid-arguments", "add_node", sitetest.With(add, "position", -1)},
 		{"tools/invalid-arguments", "remove_node", M{"page": "home", "node": a}},
 	} {
 		s.Refuse(c.want, c.tool, c.arguments)
 	}
 	for tool, arguments := range map[string]M{
-		"add_node": add, "move_node": move, "remove_node": composetest.With(at, "node", "none"), "set_preview_url": composetest.With(at, "url", ""),
-		"set_values": composetest.With(at, "node", root, "values", M{}),
+		"add_node": add, "move_node": move, "remove_node": sitetest.With(at, "node", "none"), "set_preview_url": sitetest.With(at, "url", ""),
+		"set_values": sitetest.With(at, "node", root, "values", M{}),
 	} {
-		s.Refuse("conflict/modified-since: page home has changed since version "+version, tool, composetest.With(arguments, "version", version))
-		s.Refuse("conflict/modified-since", tool, composetest.With(arguments, "version", ""))
-		s.Refuse("pages/no-such-page", tool, composetest.With(arguments, "page", "none"))
+		s.Refuse("conflict/modified-since: page home has changed since version "+version, tool, sitetest.With(arguments, "version", version))
+		s.Refuse("conflict/modified-since", tool, sitetest.With(arguments, "version", ""))
+		s.Refuse("pages/no-such-page", tool, sitetest.With(arguments, "page", "none"))
 	}
 	s.Refuse("pages/no-such-page", "get_page", M{"name": "none"})
 	s.Refuse("pages/no-such-page", "build_page", M{"page": "none"})
@@ -149,7 +149,7 @@ func TestValuesMustFitTheirAttributes(t *testing.T) {
 		}
 		at := s.On("home", "node", root)
 		for _, v := range c.bad {
-			s.Refuse("pages/invalid-value: "+uid+": ", "set_values", composetest.With(at, "values", M{uid: v}))
+			s.Refuse("pages/invalid-value: "+uid+": ", "set_values", sitetest.With(at, "values", M{uid: v}))
 		}
 		s.Call("get_page", M{"name": "home"}).Expect("version", at["version"])
 	}
@@ -162,7 +162,7 @@ func TestPagesFollowTheirComponents(t *testing.T) {
 	root := s.CreatePage("home", c)
 	s.Set("home", root, M{c.At["Title"]: "Kept", c.At["Size"]: "big", c.At["Gone"]: "Lost"})
 	s.Add("home", root, c.At["Items"], c)
-	s.Revise(c.UID, "Crate", composetest.With(composetest.Attribute("number", "Size"), "uid", c.At["Size"]), composetest.With(composetest.Attribute("text", "Heading"), "uid", c.At["Title"]),
+	s.Revise(c.UID, "Crate", sitetest.With(composetest.Attribute("number", "Size"), "uid", c.At["Size"]), sitetest.With(composetest.Attribute("text", "Heading"), "uid", c.At["Title"]),
 		composetest.Attribute("string", "Gone", "default", "New"))
 	s.Call("get_page", M{"name": "home"}).Expect("nodes.*.component.name", []string{"Crate"}, "nodes.0.values.*.value", []any{0, "Kept", "New"})
 }
@@ -239,8 +239,8 @@ func TestABatchEditsAndBuildsAPageInOneCommit(t *testing.T) {
 	root := s.CreatePage("home", box)
 	head, at := s.Head(), s.On("home")
 	calls := []M{
-		{"tool": "set_values", "arguments": composetest.With(at, "node", root, "values", M{box.At["Title"]: "Batch"})},
-		{"tool": "add_node", "arguments": composetest.With(at, "parent", root, "slot", box.At["Items"], "component", box.UID)},
+		{"tool": "set_values", "arguments": sitetest.With(at, "node", root, "values", M{box.At["Title"]: "Batch"})},
+		{"tool": "add_node", "arguments": sitetest.With(at, "parent", root, "slot", box.At["Items"], "component", box.UID)},
 		{"tool": "build_page", "arguments": M{"page": "home"}},
 	}
 	if diff := s.Call("batch", M{"calls": calls, "dryRun": true}).String("diff"); !strings.Contains(diff, "Batch") || strings.Contains(diff, "signature") {
@@ -281,7 +281,7 @@ func BenchmarkEditOfALargePage(b *testing.B) {
 		} {
 			b.Run(name+"/"+tool, func(b *testing.B) {
 				for ; b.Loop(); n++ {
-					at["version"] = s.Call(tool, composetest.With(at, more()...)).String("version")
+					at["version"] = s.Call(tool, sitetest.With(at, more()...)).String("version")
 				}
 			})
 		}

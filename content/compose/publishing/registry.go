@@ -2,7 +2,6 @@ package publishing
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -47,10 +46,7 @@ type PublicKey struct {
 	PublicKey []byte `json:"publicKey"`
 }
 
-func digestOfKey(raw []byte) string {
-	sum := sha256.Sum256(raw)
-	return hex.EncodeToString(sum[:])
-}
+func digestOfKey(raw []byte) string { return fmt.Sprintf("%x", sha256.Sum256(raw)) }
 
 func idOf(raw []byte) string { return digestOfKey(raw)[:16] }
 

@@ -81,7 +81,7 @@ func TestWhatABuildHolds(t *testing.T) {
 	pin := func(c composetest.Component) string {
 		return s.Call("get_component", M{"uid": c.UID}).String("publication.publicationId")
 	}
-	s.Revise(box.UID, "Crate", composetest.With(composetest.Attribute("string", "Heading"), "uid", box.At["Title"])) // not published, so not built
+	s.Revise(box.UID, "Crate", sitetest.With(composetest.Attribute("string", "Heading"), "uid", box.At["Title"])) // not published, so not built
 	s.Call("build_page", build)
 	s.Tree("home").Expect("", M{"component": "All", "type": "prebuilt", "uid": c.UID, "publicationId": pin(c), "data": M{
 		"Name": "<b>", "Size": 0, "Rich": "<p>b</p>", "Links": []string{"/a", "/about"}, "Files": []string{"https://cdn.example.org/f/a%20b/c%23.png", ""},

@@ -1,8 +1,6 @@
 package storage_test
 
 import (
-	"github.com/galley-cms/galley/content/compose/composetest"
-
 	"encoding/base64"
 	"net/http"
 	"slices"
@@ -11,8 +9,10 @@ import (
 	"time"
 
 	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/compose/composetest"
 	"github.com/galley-cms/galley/repo/gittest"
 	"github.com/galley-cms/galley/schema"
+	"github.com/galley-cms/galley/server/sitetest"
 )
 
 type M = composetest.M
@@ -21,11 +21,11 @@ type M = composetest.M
 var bucket = M{"bucket": "default"}
 
 func object(name string, more ...any) M {
-	return composetest.With(composetest.With(bucket, "name", name), more...)
+	return sitetest.With(sitetest.With(bucket, "name", name), more...)
 }
 
 func directory(path string, more ...any) M {
-	return composetest.With(composetest.With(bucket, "path", path), more...)
+	return sitetest.With(sitetest.With(bucket, "path", path), more...)
 }
 
 func upload(s composetest.Site, names ...string) {
@@ -119,7 +119,7 @@ func TestDirectories(t *testing.T) {
 		s.Call("list_directory", directory(path)).Expect("", M{"files": []any{}, "directories": []any{}})
 	}
 	next := s.Call("list_directory", directory("", "limit", 2)).Expect("files.*.name", []string{"a.txt"}, "directories", []string{"a/"}).String("next")
-	s.Call("list_directory", composetest.With(bucket, "limit", 2, "pageToken", next)).Expect("files.*.name", []string{"a0"}, "directories", []string{"z/"}, "next", nil)
+	s.Call("list_directory", sitetest.With(bucket, "limit", 2, "pageToken", next)).Expect("files.*.name", []string{"a0"}, "directories", []string{"z/"}, "next", nil)
 	s.Refuse("tools/invalid-arguments", "list_directory", directory("a/", "pageToken", next))
 
 	s.Refuse("storage/exists: default/z/", "move_directory", directory("a/", "destination", "z/"))

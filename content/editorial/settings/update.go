@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
@@ -20,10 +20,8 @@ import (
 type Input = settings[value.Opt[ImageInput]]
 
 func check(in Input) error {
-	if in.URL != nil && *in.URL != "" {
-		if u, err := url.Parse(*in.URL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-			return fault.New(fault.Validation, "url must look like https://example.com, or be empty.")
-		}
+	if in.URL != nil && *in.URL != "" && config.Origin(*in.URL) == "" {
+		return fault.New(fault.Validation, "url must look like https://example.com, or be empty.")
 	}
 	if in.Timezone != nil {
 		if _, err := time.LoadLocation(*in.Timezone); err != nil || strings.HasPrefix(strings.ToLower(*in.Timezone), "local") {

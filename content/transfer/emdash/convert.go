@@ -2,7 +2,6 @@ package emdash
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"slices"
 	"strconv"
@@ -119,10 +118,7 @@ func (c *conversion) refuse(r *row, err error) bool {
 	if err == nil {
 		return false
 	}
-	reason := err.Error()
-	if known, is := errors.AsType[*fault.Error](err); is {
-		reason = known.Message
-	}
+	reason := cmp.Or(fault.MessageOf(err), err.Error())
 	c.found.Blockers.Add(r.issue(parcel.RecordInvalid, "cannot be imported: %.300s", strings.TrimSuffix(reason, ".")))
 	return true
 }

@@ -6,7 +6,6 @@ package parcel
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"regexp"
 	"strings"
@@ -104,12 +103,7 @@ type Manifest struct {
 }
 
 // Digest returns "sha256:" and the hash of data.
-func Digest(data []byte) string { return "sha256:" + hashOf(data) }
-
-func hashOf(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
-}
+func Digest(data []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(data)) }
 
 // ParseManifest returns a manifest that is within the limits, or an [*Issue].
 func ParseManifest(text []byte) (*Manifest, error) {

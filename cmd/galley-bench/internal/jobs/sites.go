@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"strings"
 )
@@ -88,9 +89,7 @@ func (r recipe) link(name string) string {
 
 func (r recipe) files() map[string]string {
 	files := map[string]string{".gitignore": "node_modules\n"}
-	for name, text := range r.own {
-		files[name] = text
-	}
+	maps.Copy(files, r.own)
 	add := func(name, matter, body string) { files[r.page(name+".md")] = "---\n" + matter + "\n---\n\n" + body }
 	add("setup/install", "title: Install\ndescription: Getting started", "Install Workbench, then read [the manual]("+r.link("guides/manual")+").\n")
 	add("setup/upgrade", "title: Upgrade\ndescription: Moving on", "First [install]("+r.link("setup/insta")+") the new Workbench.\n")

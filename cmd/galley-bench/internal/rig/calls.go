@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -61,13 +59,6 @@ func (s *Site) REST(tool *mcp.Tool, arguments tour.M) (Reply, error) {
 	return s.API(s.Token, route.Method, path, tour.Body(body))
 }
 
-var calls atomic.Uint64
-
-// freshSpace is white space that no other call has, so that none is answered with the kept result of an earlier one.
-func freshSpace() string {
-	return strings.Map(func(digit rune) rune { return rune(" \t\r\n"[digit-'0']) }, strconv.FormatUint(calls.Add(1), 4))
-}
-
 // MCP calls a tool over MCP. It is safe on any goroutine.
 func (s *Site) MCP(tool string, arguments tour.M) (Reply, error) {
 	var answer struct {
@@ -83,7 +74,7 @@ func (s *Site) MCP(tool string, arguments tour.M) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	call := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":{%s%s}}`, tool, freshSpace(), sent[1:])
+	call := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, tool, sent)
 	took, err := s.ask(s.Token, http.MethodPost, "/mcp", strings.NewReader(call), &answer)
 	switch {
 	case err != nil:

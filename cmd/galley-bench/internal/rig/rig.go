@@ -60,6 +60,14 @@ type Reply struct {
 	Took time.Duration
 }
 
+// Checked requires a text in a reply.
+func Checked(reply Reply, err error, text string) (Reply, error) {
+	if err == nil && !bytes.Contains(reply.Body, []byte(text)) {
+		err = fmt.Errorf("the reply lacks %q: %.300s", text, reply.Body)
+	}
+	return reply, err
+}
+
 // command shuts out the user's own Git settings, whose hooks and signing would be timed too.
 func (r *Rig) command(program, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(r.ctx, program, append([]string{"-C", dir}, args...)...)

@@ -1,7 +1,6 @@
 package scale
 
 import (
-	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"time"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/galley-cms/galley/cmd/galley-bench/internal/rig"
 	"github.com/galley-cms/galley/cmd/galley-bench/internal/synth"
+	"github.com/galley-cms/galley/server/sitetest"
 	"github.com/galley-cms/galley/server/sitetest/tour"
 )
 
@@ -42,11 +42,8 @@ func (s *site) call(tool string, arguments tour.M, text string) (reply, error) {
 }
 
 func decode(result rig.Reply, err error, text string) (r reply, _ error) {
-	if err != nil {
+	if _, err := rig.Checked(result, err, text); err != nil {
 		return r, err
-	}
-	if !bytes.Contains(result.Body, []byte(text)) {
-		return r, fmt.Errorf("the reply lacks %q: %.300s", text, result.Body)
 	}
 	r.took = result.Took
 	return r, json.Unmarshal(result.Body, &r)
@@ -54,11 +51,7 @@ func decode(result rig.Reply, err error, text string) (r reply, _ error) {
 
 // inNotes returns arguments for the collection, given as name, value, name, value.
 func inNotes(more ...any) tour.M {
-	arguments := tour.M{"collection": synth.Collection, "markdown": true}
-	for i := 0; i < len(more); i += 2 {
-		arguments[more[i].(string)] = more[i+1]
-	}
-	return arguments
+	return sitetest.With(tour.M{"collection": synth.Collection, "markdown": true}, more...)
 }
 
 func slugIn(n int) string { return `"` + synth.Slug(n) + `"` }

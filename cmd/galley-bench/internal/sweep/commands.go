@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 
@@ -45,21 +44,13 @@ func (s *sweep) timeCommands() error {
 	return nil
 }
 
-// checked requires a text in a reply.
-func checked(reply rig.Reply, err error, text string) (rig.Reply, error) {
-	if err == nil && !bytes.Contains(reply.Body, []byte(text)) {
-		err = fmt.Errorf("the reply lacks %q: %.300s", text, reply.Body)
-	}
-	return reply, err
-}
-
 // reporting runs a command that fails if the site has faults, which is a good reply too.
 func (s *sweep) reporting(text string, args ...string) (rig.Reply, error) {
 	reply, err := s.site.Galley(append(args, "--json")...)
 	if len(reply.Body) > 0 {
 		err = nil
 	}
-	return checked(reply, err, text)
+	return rig.Checked(reply, err, text)
 }
 
 func (s *sweep) merge(w way) (rig.Reply, error) {
@@ -71,7 +62,7 @@ func (s *sweep) merge(w way) (rig.Reply, error) {
 		return rig.Reply{}, err
 	}
 	reply, err := s.site.Galley("change", "merge", visit.Known("review", "change"))
-	return checked(reply, err, "Merged")
+	return rig.Checked(reply, err, "Merged")
 }
 
 func (s *sweep) serve() (rig.Reply, error) {
@@ -84,7 +75,7 @@ func (s *sweep) importPackage() (reply rig.Reply, err error) {
 		reply, err = target.Galley("site", "import", s.archive, "--yes", "--json")
 		return err
 	})
-	return checked(reply, err, "receiptDigest")
+	return rig.Checked(reply, err, "receiptDigest")
 }
 
 // inBlank gives use an empty folder for the time of the call.
@@ -106,7 +97,7 @@ func (s *sweep) clone() (rig.Reply, error) {
 		}
 		want, wantErr := s.site.Head()
 		got, err := clone.Head()
-		return checked(rig.Reply{Body: []byte(got), Took: reply.Took}, errors.Join(err, wantErr), want)
+		return rig.Checked(rig.Reply{Body: []byte(got), Took: reply.Took}, errors.Join(err, wantErr), want)
 	})
 }
 
@@ -121,7 +112,7 @@ func (s *sweep) adopt() (rig.Reply, error) {
 			return rig.Reply{}, err
 		}
 		reply, err := plain.Galley("init")
-		return checked(reply, err, "Adopted the site")
+		return rig.Checked(reply, err, "Adopted the site")
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/galley-cms/galley/cmd/galley-bench/internal/rig"
 	"github.com/galley-cms/galley/server/console"
 	"github.com/galley-cms/galley/server/sitetest/tour"
 )
@@ -39,7 +40,7 @@ func (s *sweep) timeConsole() error {
 			return err
 		}
 		page, err := browser.Get(path)
-		if _, err := checked(page, err, "<html"); err != nil {
+		if _, err := rig.Checked(page, err, "<html"); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 		s.record(inBrowser, screen, page.Took)

@@ -156,7 +156,7 @@ func (s *sweep) exportPackage() (rig.Reply, error) {
 		s.archive = filepath.Join(folder, "site.galley")
 	}
 	reply, err := s.site.Galley("site", "export", s.archive)
-	return checked(reply, err, "Exported")
+	return rig.Checked(reply, err, "Exported")
 }
 
 // stage takes the tour's steps for some chapters without timing them, and leaves what they make on the site.

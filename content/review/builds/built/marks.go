@@ -3,11 +3,11 @@ package built
 import (
 	"bytes"
 	"regexp"
-	"time"
 
-	"github.com/sergi/go-diff/diffmatchpatch"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/galley-cms/galley/content/format/codec"
 )
 
 // FirstMark is the id that [Mark] gives the first mark in a page's content.
@@ -84,29 +84,15 @@ func Mark(page, other []byte, isNew bool) []byte {
 
 // lackedBy returns those of words that others does not have in their place.
 func lackedBy(others, words []word) (lacked []word) {
-	const firstRune = 0xE000 // past the surrogates, which no string can hold
-	codes := map[string]rune{}
-	encode := func(words []word) []rune {
-		runes := make([]rune, len(words))
-		for i, w := range words {
-			if codes[w.key] == 0 {
-				codes[w.key] = firstRune + rune(len(codes))
-			}
-			runes[i] = codes[w.key]
-		}
-		return runes
-	}
-	differ := diffmatchpatch.New()
-	differ.DiffTimeout = 2 * time.Second // after which it marks more than it need
-	at := 0
-	for _, d := range differ.DiffMainRunes(encode(others), encode(words), false) {
-		count := len([]rune(d.Text))
-		if d.Type == diffmatchpatch.DiffInsert {
-			lacked = append(lacked, words[at:at+count]...)
-		}
-		if d.Type != diffmatchpatch.DiffDelete {
-			at += count
-		}
+	for _, h := range codec.Hunks(keysOf(others), keysOf(words)) {
+		lacked = append(lacked, words[h.NewStart:h.NewEnd]...)
 	}
 	return lacked
+}
+
+func keysOf(words []word) (keys []string) {
+	for _, w := range words {
+		keys = append(keys, w.key)
+	}
+	return keys
 }
