@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"io"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
@@ -63,4 +64,24 @@ func mcpCommand(g *globals) *cobra.Command {
 
 func uploadFlag(cmd *cobra.Command, folders *[]string) {
 	cmd.Flags().StringArrayVar(folders, "upload-from", nil, "let media_upload read files in this `folder`; may be repeated")
+}
+
+// completeTool offers the site's tools, its plugins' among them, as a first argument.
+func (g *globals) completeTool(cmd *cobra.Command, args []string, typed string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	err := g.withSite(connection{}, func(client *control.Client) error {
+		listing, err := client.List(cmd.Context())
+		for _, tool := range listing.Tools {
+			if strings.HasPrefix(tool.Name, typed) {
+				names = append(names, cobra.CompletionWithDesc(tool.Name, tool.Title))
+			}
+		}
+		return err
+	})
+	if err != nil {
+		cobra.CompErrorln(err.Error())
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/review/remote"
+	"github.com/galley-cms/galley/server/app"
 )
 
 func statusCommand(g *globals) *cobra.Command {
@@ -68,4 +69,16 @@ func printStatus(to io.Writer, s remote.Standing) error {
 		}
 	}
 	return table.Flush()
+}
+
+func restoreCommand(g *globals) *cobra.Command {
+	return &cobra.Command{
+		Use: "restore BRANCH", Short: "Bring back writes that a Git command dropped; `galley status` names the branch", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			restore := local[none](app.RestoreTool, app.RestoreInput{Branch: args[0]})
+			return answer(g, cmd, restore, func(to io.Writer, _ none) error {
+				return printf(to, "Restored. You can delete the branch: git branch -D %s\n", args[0])
+			})
+		},
+	}
 }

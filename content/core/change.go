@@ -7,6 +7,7 @@ import (
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core/ledger"
+	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/repo/history"
 )
 
@@ -158,4 +159,42 @@ func (s *Site) reserveNumbers() error {
 		s.Ledger.Reserve(ChangeOn(branch))
 	}
 	return err
+}
+
+// AwaitsMerge reports whether the view is of a change that only the forge can
+// merge. Nothing in it is then called published before the live branch has it.
+func (v *View) AwaitsMerge() bool { return v.Change != nil && v.Site.Rules().Protected }
+
+// StatusOf returns the status that results give an entry of the view.
+func (v *View) StatusOf(e *snapshot.Entry) snapshot.Status {
+	if !v.AwaitsMerge() {
+		return e.Status
+	}
+	if onMain := v.Main.Entry(e.ID); onMain != nil {
+		return onMain.Status
+	}
+	return snapshot.StatusDraft
+}
+
+// NewChange, given for a change, makes a write open one of its own. A read takes it for the live branch.
+const NewChange = "new"
+
+// maxOpenChanges is how many changes one principal may ask to have open.
+const maxOpenChanges = 100
+
+// Propose sends the write to a change, even if its caller writes directly.
+func (tx *Tx) Propose() { tx.reviewed = true }
+
+// RequireRoomForChange returns a fault if a principal may open no further change.
+func (s *Site) RequireRoomForChange(principal string) error {
+	open := 0
+	for branch := range s.published.Load().branches {
+		if strings.HasPrefix(branch, ChangesFolder+principal+"/") {
+			open++
+		}
+	}
+	if open >= maxOpenChanges {
+		return fault.New(fault.Conflict, "You have %d changes open, which is the limit. Close one with change_close, or wait for reviews.", open)
+	}
+	return nil
 }

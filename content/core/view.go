@@ -89,3 +89,14 @@ func (v *View) NeedCollection(slug string, code fault.Code) (*schema.Collection,
 	}
 	return nil, fault.New(code, "No collection %q. The site has: %s.", slug, cmp.Or(strings.Join(slugs, ", "), "none yet"))
 }
+
+// WithBranch returns the view as it would be if the change's branch were another, such as a part of it.
+func (v *View) WithBranch(branch *history.State) (*View, error) {
+	merged, err := new(changeViews).of(v.Change.Branch, v.Main, branch)
+	if err != nil {
+		return nil, err
+	}
+	part := *v
+	part.Snapshot, part.Branch, part.Conflicts = merged.snapshot, branch, merged.conflicts
+	return &part, nil
+}

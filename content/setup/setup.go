@@ -15,6 +15,8 @@ import (
 
 	"github.com/galley-cms/galley/content/compose/publishing"
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/offline"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/repo"
 	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/gitdir"
@@ -171,4 +173,20 @@ func folderIn(found *gitdir.Dir, dir string) (string, error) {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
 	return strings.TrimPrefix(filepath.ToSlash(strings.TrimPrefix(dir, found.Work)), "/"), err
+}
+
+// UnlistedFiles returns the globs that a site could add to the files in its settings. It changes
+// nothing, since the owner may have left one out to keep it from agents.
+func UnlistedFiles(ctx context.Context, dir string) ([]string, error) {
+	site, err := offline.Open(ctx, dir, offline.Options{})
+	if err != nil {
+		return nil, err
+	}
+	defer site.Close()
+	return site.Generator.Files.Unlisted(site.Config, func(folder string) (files generator.Paths) {
+		for r := range site.State.Files(strings.TrimPrefix(folder+"/", "./")) {
+			files = append(files, r.Path)
+		}
+		return files
+	}), nil
 }

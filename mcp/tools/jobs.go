@@ -1,9 +1,13 @@
 package tools
 
 import (
+	"net/http"
+
 	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/sitewide/check"
 	"github.com/galley-cms/galley/content/sitewide/grep"
 	"github.com/galley-cms/galley/content/sitewide/moves"
+	"github.com/galley-cms/galley/content/sitewide/search"
 	"github.com/galley-cms/galley/content/sitewide/translations"
 	"github.com/galley-cms/galley/mcp"
 )
@@ -29,4 +33,25 @@ func Jobs(b *Builder) {
 		Name: "content_translation_status", Title: "Translation Status", Scopes: contentRead, Role: access.Contributor,
 		Description: "List missing and stale translations, with diffs.",
 	}, translations.Report)
+}
+
+// Check declares the tool that reports what `galley check` does.
+func Check(b *Builder, checker *check.Checker) {
+	read(b, mcp.Spec{
+		Name: "content_check", Title: "Check Site", Scopes: contentRead, Role: access.Contributor, Routes: route("GET", "/check"),
+		Description: "Find dead links and anchors, in pages and in the navigation, invalid files and missing media. Gives each one's path and line.",
+	}, checker.Report)
+}
+
+// Search declares full-text search.
+func Search(b *Builder) {
+	q := map[string]string{"q": "query"}
+	read(b, mcp.Spec{
+		Name: "search", Title: "Search Content", Scopes: scope(access.ContentRead), Role: access.Subscriber,
+		Description: "Find entries by their words, best first, with snippets. A word also matches its other forms, and as a prefix.",
+		Routes: []mcp.Route{
+			{Method: http.MethodGet, Path: "/search", Aliases: q},
+			{Method: http.MethodGet, Path: "/search/suggest", Aliases: q, Fixed: map[string]string{"titlesOnly": "true"}},
+		},
+	}, search.Search)
 }

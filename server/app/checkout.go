@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/mcp"
 )
 
@@ -24,4 +25,10 @@ func (a *App) addCheckout() error {
 
 func (a *App) restore(ctx context.Context, caller *access.Caller, in RestoreInput) (struct{}, error) {
 	return struct{}{}, a.Site.Restore(ctx, caller, in.Branch)
+}
+
+// addFormat fails the health check once a newer format has arrived, since no tool answers then.
+func (a *App) addFormat() error {
+	a.checks = append(a.checks, func() error { return core.RequireFormat(a.Site.Live()) })
+	return a.Site.MarkFormat()
 }

@@ -44,3 +44,11 @@ func (a *App) addConsole() error {
 func (a *App) route(method, path string) server.Route {
 	return a.routes[slices.IndexFunc(a.routes, func(r server.Route) bool { return r.Method == method && r.Path == path })]
 }
+
+// frontRoute leads a person who opens the server's own address to the console.
+func frontRoute() server.Route {
+	return server.Route{Method: http.MethodGet, Path: "/", Public: true, Handle: func(w http.ResponseWriter, r *http.Request, _ *access.Caller) error {
+		http.Redirect(w, r, "/admin", http.StatusFound)
+		return nil
+	}}
+}

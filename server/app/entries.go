@@ -7,6 +7,7 @@ import (
 	"github.com/galley-cms/galley/content/accounts"
 	"github.com/galley-cms/galley/content/editorial/bylines"
 	"github.com/galley-cms/galley/content/editorial/scheduler"
+	"github.com/galley-cms/galley/content/sitewide/search"
 	"github.com/galley-cms/galley/mcp/tools"
 	"github.com/galley-cms/galley/server"
 )
@@ -23,4 +24,10 @@ func (a *App) addEntries() error {
 
 func (a *App) hasAccount(id string) bool {
 	return slices.ContainsFunc(a.Accounts.ListAll(), func(account accounts.Account) bool { return account.ID == id })
+}
+
+func (a *App) addSearch() error {
+	tools.Search(a.tools)
+	a.jobs = append(a.jobs, func(ctx context.Context) { search.KeepWarm(ctx, a.Site) })
+	return nil
 }

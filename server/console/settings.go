@@ -1,8 +1,10 @@
 package console
 
 import (
+	"path"
 	"strings"
 
+	"github.com/galley-cms/galley/content/editorial/sitefiles"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/form"
 )
@@ -46,4 +48,12 @@ func showSettings(v *request) error {
 		*request
 		General, Groups []*form.Control
 	}{v, general, []*form.Control{social, seo}})
+}
+
+// Unread returns the data file or folder of that name if none of the generator's templates or settings mentions it, and else "".
+func (v *request) Unread(name string) string {
+	if !sitefiles.IsUnread(v.View.Snapshot, name) {
+		return ""
+	}
+	return path.Join(v.View.Config.Folders.Data, name)
 }

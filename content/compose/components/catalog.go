@@ -16,6 +16,7 @@ import (
 
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/sitewide/check"
 	"github.com/galley-cms/galley/repo/history"
 )
 
@@ -142,4 +143,12 @@ func (k *Catalog) need(uid string) (*Component, error) {
 		advice += "; it leaves out files that cannot be read, such as " + k.Problems[0].String()
 	}
 	return nil, fault.New(fault.NoSuchComponent, "%.100s. %s.", uid, advice)
+}
+
+// Check is the rule that finds components whose files are not valid.
+func Check(s *snapshot.Snapshot, in check.Scope) []check.Finding {
+	if !in.Touches(s.Config.Folders.Components) {
+		return nil
+	}
+	return check.Problems(CatalogOf(s).Problems...)
 }

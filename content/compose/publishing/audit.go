@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/sitewide/check"
 	"github.com/galley-cms/galley/repo/history"
 )
 
@@ -95,4 +96,17 @@ func (t *Trust) verifyTree(state *history.State, file, digest string, sound map[
 		}
 	}
 	return err
+}
+
+// Check is the rule that finds what does not verify under the branch's own root key.
+func Check(s *snapshot.Snapshot, in check.Scope) []check.Finding {
+	if !in.Touches(path.Dir(indexPath), PublicationsDir, path.Dir(registryPath)) {
+		return nil
+	}
+	return Verify(s.State, nil).Findings()
+}
+
+// Findings returns the faults with their remedy.
+func (a Audit) Findings() []check.Finding {
+	return check.WithRemedy("Restore the file from Git, or publish it again.", a.Faults...)
 }

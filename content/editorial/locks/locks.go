@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -78,4 +79,26 @@ func Update(site *core.Site, entryID string, decide func(running *Lease) *Lease)
 func (l Lease) Renewed(now time.Time) *Lease {
 	l.ExpiresAt = now.Add(Term)
 	return &l
+}
+
+// EndAllOf ends every lease that one principal holds.
+func EndAllOf(site *core.Site, userID string) error {
+	files, err := os.ReadDir(filepath.Join(site.StateDir, folder))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, file := range files {
+		entryID, isLease := strings.CutSuffix(file.Name(), ".json")
+		if !isLease {
+			continue
+		}
+		_, failure := Update(site, entryID, func(running *Lease) *Lease {
+			if running != nil && running.UserID == userID {
+				return nil
+			}
+			return running
+		})
+		err = errors.Join(err, failure)
+	}
+	return err
 }

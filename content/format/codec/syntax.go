@@ -83,3 +83,6 @@ func (s Syntax) fence(eol string) string {
 		return "---" + eol
 	}
 }
+
+// DataExtensions are those of the files that hold fields and no body.
+var DataExtensions = []string{".yaml", ".yml", ".toml", ".json"}

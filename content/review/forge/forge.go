@@ -137,3 +137,37 @@ type PullRequest struct {
 	// Existed is set by an Open that found the request and did not make it.
 	Existed bool
 }
+
+// MaxTitle is the length of a title in characters, with room for a draft's prefix under every forge's 255.
+const MaxTitle = 240
+
+// MaxBody is the size in bytes of the longest body that a forge of this kind is sure to take.
+func (k Kind) MaxBody() int {
+	if k == GitLab {
+		return 1 << 20
+	}
+	// GitHub counts 65,536 characters. Gitea sets no limit, but its database may.
+	return 1<<16 - 1
+}
+
+// StatusName is the name of Galley's commit status, which branch protection can require.
+const StatusName = "galley"
+
+// MaxStatusDescription is GitHub's limit in characters, and the lowest.
+const MaxStatusDescription = 140
+
+// StatusSetter reports on commits.
+type StatusSetter interface {
+	// SetStatus replaces Galley's status of a commit. Setting the same one again does no harm.
+	SetStatus(ctx context.Context, s Status) error
+}
+
+// Status is what Galley says of the head of a pull request.
+type Status struct {
+	// Commit is on Branch. Fork is as in Proposal.
+	Commit, Branch, Fork string
+	State                CheckState
+	Description          string
+	// URL may be "".
+	URL string
+}

@@ -3,6 +3,8 @@ package remote
 import (
 	"fmt"
 
+	"github.com/go-git/go-git/v5/plumbing"
+
 	"github.com/galley-cms/galley/content/base/statefile"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/repo/transport"
@@ -56,3 +58,20 @@ func (m Memo) Apply(site *core.Site) error {
 	m.Enforce(site)
 	return statefile.Save(site.State(), memoFile, m)
 }
+
+// Lacks implements [changes.Remote].
+func (s *Syncer) Lacks(commit string) bool {
+	s.mu.Lock()
+	agreed := plumbing.NewHash(s.memo.Agreed)
+	s.mu.Unlock()
+	wanted := plumbing.NewHash(commit)
+	for c := range s.site.Live().State.Commits() {
+		if c.Hash == agreed || c.Hash == wanted {
+			return c.Hash != agreed
+		}
+	}
+	return false
+}
+
+// IsTroubled implements [changes.Remote].
+func (s *Syncer) IsTroubled() bool { return len(s.Troubles()) > 0 }

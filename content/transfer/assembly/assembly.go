@@ -7,8 +7,10 @@ import (
 	"context"
 
 	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/content/transfer/parcel"
 	"github.com/galley-cms/galley/repo/history"
 )
@@ -56,4 +58,14 @@ func (o *Order) Commit(on *snapshot.Snapshot, subject string, plan func(*core.Tx
 		return nil, core.Explain("", err)
 	}
 	return on.Advance(state), nil
+}
+
+// Configure returns the edit that gives a site other settings, and keeps the
+// comments and further keys of its file. No Tx may write that file.
+func Configure(s *snapshot.Snapshot, settings *config.Config) (history.Edit, error) {
+	text, err := snapshot.Text(s.State, s.State.Latest(config.Path))
+	if err == nil {
+		text, err = codec.Marshal(config.Path, text, settings)
+	}
+	return history.Edit{Path: config.Path, Data: []byte(text)}, err
 }

@@ -181,3 +181,13 @@ func login(user *sdk.User) string {
 	}
 	return user.UserName
 }
+
+var statusStates = map[forge.CheckState]sdk.StatusState{
+	forge.Pending: sdk.StatusPending, forge.Passed: sdk.StatusSuccess, forge.Failed: sdk.StatusFailure,
+}
+
+func (g *gitea) SetStatus(ctx context.Context, s forge.Status) error {
+	status := sdk.CreateStatusOption{State: statusStates[s.State], Context: forge.StatusName, Description: s.Description, TargetURL: s.URL}
+	_, _, err := g.api(ctx).CreateStatus(g.owner, g.name, s.Commit, status)
+	return err
+}

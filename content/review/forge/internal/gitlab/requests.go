@@ -171,3 +171,18 @@ func convert(request *sdk.BasicMergeRequest) *forge.PullRequest {
 	}
 	return found
 }
+
+var statusStates = map[forge.CheckState]sdk.BuildStateValue{forge.Pending: sdk.Running, forge.Passed: sdk.Success, forge.Failed: sdk.Failed}
+
+// SetStatus posts to the project that holds the branch, since a merge request goes by that one's pipeline.
+func (g *gitlab) SetStatus(ctx context.Context, s forge.Status) error {
+	status := &sdk.SetCommitStatusOptions{State: statusStates[s.State], Ref: &s.Branch, Name: new(forge.StatusName), Description: &s.Description}
+	if s.URL != "" {
+		status.TargetURL = &s.URL
+	}
+	_, _, err := g.api.Commits.SetCommitStatus(cmp.Or(s.Fork, g.project), s.Commit, status, sdk.WithContext(ctx))
+	if wire.Refused(err, http.StatusBadRequest) && strings.Contains(err.Error(), "Cannot transition status") {
+		return nil // it is running already
+	}
+	return err
+}

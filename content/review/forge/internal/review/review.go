@@ -3,6 +3,7 @@ package review
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"net/http"
 	"net/url"
@@ -170,4 +171,19 @@ func Title(p forge.Proposal, prefix string) string {
 		return "\u2060" + p.Title
 	}
 	return p.Title
+}
+
+// Updates converts an SDK's list of pull requests.
+func Updates[T any](pulls iter.Seq2[T, error], convert func(T) forge.Update) iter.Seq2[forge.Update, error] {
+	return func(yield func(forge.Update, error) bool) {
+		for pull, err := range pulls {
+			if err != nil {
+				yield(forge.Update{}, err)
+				return
+			}
+			if !yield(convert(pull), nil) {
+				return
+			}
+		}
+	}
 }
