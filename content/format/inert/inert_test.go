@@ -29,3 +29,10 @@ func TestLine(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestShellQuotesOnlyWhatNeedsIt(t *testing.T) {
+	got := inert.Shell("hugo", "--dir=a/b", "", "two words", "it's", "$HOME")
+	if want := `hugo --dir=a/b '' 'two words' 'it'\''s' '$HOME'`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
