@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -69,9 +70,7 @@ func markedSide(spans []worddiff.Span, own worddiff.Kind) string {
 		case worddiff.Added, worddiff.Removed:
 		}
 	}
-	if text == "" {
-		text = "(removed)"
-	}
+	text = cmp.Or(text, "(removed)")
 	return core.Indented(strings.TrimRight(text, "\n"))
 }
 

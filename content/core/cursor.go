@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"encoding/base64"
 
 	"github.com/go-json-experiment/json"
@@ -16,12 +17,7 @@ type Paging struct {
 }
 
 // Size is Limit with its default applied.
-func (p Paging) Size() int {
-	if p.Limit == 0 {
-		return 50
-	}
-	return p.Limit
-}
+func (p Paging) Size() int { return cmp.Or(p.Limit, 50) }
 
 // maxPageBytes ends a page of a list early, however many items were asked for.
 const maxPageBytes = 4 << 20

@@ -1,6 +1,7 @@
 package oauth
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -41,9 +42,7 @@ func withoutLoopbackPort(uri string) string {
 		return uri
 	}
 	u.Host = strings.TrimSuffix(u.Host, ":"+u.Port())
-	if u.Path == "" {
-		u.Path = "/"
-	}
+	u.Path = cmp.Or(u.Path, "/")
 	return u.String()
 }
 

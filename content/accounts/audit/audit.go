@@ -3,6 +3,7 @@
 package audit
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"strings"
@@ -81,9 +82,7 @@ func (l *Log) AppendIn(tx *bbolt.Tx, event Event) error {
 // before of 0 starts at the newest. next is the before of the following page,
 // or 0 if there is none.
 func (l *Log) Page(before uint64, limit int) (events []Event, next uint64, err error) {
-	if before == 0 {
-		before = math.MaxUint64
-	}
+	before = cmp.Or(before, math.MaxUint64)
 	limit = min(max(limit, 1), MaxPage)
 	err = l.db.View(func(tx *bbolt.Tx) error {
 		bucket := tx.Bucket(bucketName)

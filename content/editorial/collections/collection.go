@@ -1,6 +1,7 @@
 package collections
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
@@ -67,9 +68,7 @@ func Create(tx *core.Tx, in CreateInput) (core.Reply[Info], error) {
 		return nil, fault.New(fault.CollectionExists, "The collection %s exists already. Change it with schema_update_collection.", in.Slug)
 	}
 	c := &schema.Collection{Slug: in.Slug, Label: in.Label, Path: in.Path}
-	if c.Path == "" {
-		c.Path = path.Join(tx.Config.Folders.Content, in.Slug, "{slug}.md")
-	}
+	c.Path = cmp.Or(c.Path, path.Join(tx.Config.Folders.Content, in.Slug, "{slug}.md"))
 	in.applyTo(c)
 	if err := save(tx, c); err != nil {
 		return nil, err

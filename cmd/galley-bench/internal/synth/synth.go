@@ -3,6 +3,7 @@
 package synth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,9 +72,7 @@ func (s Spec) Generate(ctx context.Context, dir string) (err error) {
 	}
 	defer func() { err = errors.Join(err, site.Close()) }()
 	f := filler{s, site, access.Owner("bench", true)}
-	if f.Commits == 0 {
-		f.Commits = f.Entries
-	}
+	f.Commits = cmp.Or(f.Commits, f.Entries)
 	if err := f.define(ctx); err != nil {
 		return err
 	}

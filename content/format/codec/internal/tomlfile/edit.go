@@ -1,6 +1,7 @@
 package tomlfile
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/galley-cms/galley/content/format/codec/internal/tree"
@@ -129,9 +130,7 @@ func (e *editor) tableArray(m *member, path string, want []any) {
 			previous = item
 		}
 	}
-	if previous == nil {
-		previous = m.tables[len(m.tables)-1]
-	}
+	previous = cmp.Or(previous, m.tables[len(m.tables)-1])
 	e.insertTables(previous.end, pending.String())
 	for i, kept := range tree.Kept(steps, len(m.tables)) {
 		if !kept {

@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -45,9 +46,7 @@ func resolve(s string) any {
 		return s
 	}
 	sign, whole, fraction, exponent := strings.TrimPrefix(parts[1], "+"), parts[2], parts[3], parts[4]
-	if whole == "" {
-		whole = "0"
-	}
+	whole = cmp.Or(whole, "0")
 	if fraction == "." {
 		fraction = ".0"
 	}
