@@ -55,6 +55,7 @@ func buildSetCommand(g *globals) *cobra.Command {
 	flags.StringArrayVar(&settings.Use, "use", nil, "give builds this `PATH` of the checkout, which Git does not hold")
 	flags.StringArrayVar(&settings.Keep, "keep", nil, "keep this `FOLDER` from one build to the next")
 	flags.StringArrayVar(&settings.Read, "read", nil, "let builds read this `PATH` outside the repository")
+	flags.IntSliceVar(&settings.Ports, "port", nil, "let builds connect to the service of this machine on this `PORT`")
 	flags.DurationVar(&timeout, "timeout", builds.DefaultTimeout, "stop a build after this long")
 	flags.Int64Var(&settings.DiskMB, "disk", builds.DefaultDiskMB, "stop a build whose folder grows past this many `MB`")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
@@ -68,6 +69,8 @@ func printBuildSetup(to io.Writer, setup builds.Setup) error {
 	confinement := "A build can read only its own folder and the system's programs."
 	if !setup.Confined {
 		confinement = "This system cannot confine a build: it can read every file that the server can. See docs/builds.md."
+	} else if !setup.PortsClosed {
+		confinement += " This kernel cannot keep it from local services."
 	}
 	return printf(to, "Each change is built as set by:\n\n  %s\n\nBuilds run in %s.\n%s\n", setup.Settings, setup.Folder, confinement)
 }

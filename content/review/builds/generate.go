@@ -82,9 +82,9 @@ func (b *builder) generate(ctx context.Context, settings *Settings, p workspace.
 	log, err := sandbox.Run(ctx, sandbox.Command{
 		Args: settings.Command, Dir: filepath.Join(b.space.Site(), settings.Dir), Env: b.environment(settings),
 		Writable: []string{b.space.Site(), b.space.Home(), b.space.Temp()},
-		Readable: slices.Concat(ready.Readable, settings.Read),
-		Hidden:   slices.Concat([]string{b.site.StateDir, repo.Common, repo.Own, filepath.Dir(b.folder)}, b.checkout(), b.secrets),
-		Timeout:  settings.Timeout(), MaxLogBytes: maxLogBytes, MaxDiskBytes: settings.diskBytes(),
+		Readable: slices.Concat(ready.Readable, settings.Read), Ports: settings.ports(),
+		Hidden:  slices.Concat([]string{b.site.StateDir, repo.Common, repo.Own, filepath.Dir(b.folder)}, b.checkout(), b.secrets),
+		Timeout: settings.Timeout(), MaxLogBytes: maxLogBytes, MaxDiskBytes: settings.diskBytes(),
 	})
 	b.site.Log.Debug("ran the build command", "took", time.Since(started), "error", err)
 	o.Log = b.cleaned(log, settings)

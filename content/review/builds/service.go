@@ -87,11 +87,16 @@ type Setup struct {
 	// Folder is where builds run, and Confined whether this system keeps them from other files.
 	Folder   string `json:"folder"`
 	Confined bool   `json:"confined"`
+	// PortsClosed is set if a build cannot connect to the services of this machine.
+	PortsClosed bool `json:"portsClosed"`
 }
 
 // Setup describes the service to the site's owner.
 func (s *Service) Setup() Setup {
-	return Setup{Settings: s.Settings(), Suggested: Suggest(s.site.Live().Generator), Folder: s.builder.folder, Confined: sandbox.Confines()}
+	return Setup{
+		Settings: s.Settings(), Suggested: Suggest(s.site.Live().Generator), Folder: s.builder.folder,
+		Confined: sandbox.Confines(), PortsClosed: sandbox.ClosesPorts(),
+	}
 }
 
 // Set saves how the site is built. Results under other settings no longer count.

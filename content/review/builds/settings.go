@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -40,9 +41,11 @@ type Settings struct {
 	Use  []string `json:"use,omitempty"`
 	Keep []string `json:"keep,omitempty"`
 	// Read are further absolute paths that the command may read.
-	Read           []string `json:"read,omitempty"`
-	TimeoutSeconds float64  `json:"timeoutSeconds,omitzero"`
-	DiskMB         int64    `json:"diskMB,omitzero"`
+	Read []string `json:"read,omitempty"`
+	// Ports are those of the services on this machine that the command may connect to.
+	Ports          []int   `json:"ports,omitempty"`
+	TimeoutSeconds float64 `json:"timeoutSeconds,omitzero"`
+	DiskMB         int64   `json:"diskMB,omitzero"`
 }
 
 // Timeout is how long the command may run.
@@ -51,6 +54,13 @@ func (s *Settings) Timeout() time.Duration {
 }
 
 func (s *Settings) diskBytes() int64 { return cmp.Or(s.DiskMB, DefaultDiskMB) << 20 }
+
+func (s *Settings) ports() (ports []uint16) {
+	for _, port := range s.Ports {
+		ports = append(ports, uint16(port))
+	}
+	return ports
+}
 
 func (s *Settings) digest() string { return digestOf(*s) }
 
@@ -74,6 +84,8 @@ func (s *Settings) normalize() error {
 		return fault.New(fault.Validation, "Give the command after --, as in: galley build set --output public -- hugo")
 	case s.TimeoutSeconds < 0 || s.DiskMB < 0 || s.DiskMB > 1<<30:
 		return fault.New(fault.Validation, "--timeout and --disk must be more than zero, and of a size that a machine has.")
+	case slices.ContainsFunc(s.Ports, func(port int) bool { return port < 1 || port > math.MaxUint16 }):
+		return fault.New(fault.Validation, "--port takes a number from 1 to %d.", math.MaxUint16)
 	}
 	for _, name := range s.Env {
 		if !variableName.MatchString(name) {
@@ -151,6 +163,9 @@ func (s *Settings) String() string {
 	add("--use", s.Use...)
 	add("--keep", s.Keep...)
 	add("--read", s.Read...)
+	for _, port := range s.Ports {
+		add("--port", fmt.Sprint(port))
+	}
 	if s.Timeout() != DefaultTimeout {
 		add("--timeout", s.Timeout().String())
 	}

@@ -12,6 +12,9 @@ import (
 // Confines reports whether this system can keep a command from files.
 func Confines() bool { return landlockVersion() > 0 }
 
+// ClosesPorts reports whether it can also keep a command from the ports of local services.
+func ClosesPorts() bool { return landlockVersion() >= 4 }
+
 func landlockVersion() int {
 	version, err := kernel.LandlockGetABIVersion()
 	if err != nil {
@@ -24,27 +27,36 @@ func landlockVersion() int {
 func executable() (string, error) { return "/proc/self/exe", nil }
 
 // confine limits what the program that this thread executes next can reach.
-func confine(readable, writable []string) error {
+func confine(l launch) error {
 	runtime.LockOSThread()
 	// When memory runs out the kernel is to end the build, and not the server. A container may forbid saying so.
 	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0)
 	if !Confines() {
 		return nil
 	}
-	own := landlock.RWDirs(writable...).WithResolveUnix()
+	own := landlock.RWDirs(l.Writable...).WithResolveUnix()
 	if landlockVersion() > 1 { // asking the first version for it would turn all of the rules off
 		own = own.WithRefer()
 	}
 	rules := []landlock.Rule{own, landlock.RWFiles("/dev/null", "/dev/zero", "/dev/full").IgnoreIfMissing()}
-	for _, name := range readable {
+	for _, name := range l.Readable {
 		if info, err := os.Stat(name); err == nil && info.IsDir() {
 			rules = append(rules, landlock.RODirs(name).IgnoreIfMissing())
 		} else if err == nil {
 			rules = append(rules, landlock.ROFiles(name).IgnoreIfMissing())
 		}
 	}
-	// Files, local sockets and signals. The network stays open, since generators fetch modules and fonts.
-	config := landlock.Config{HandledAccessFS: landlock.V9.HandledAccessFS, Scoped: landlock.V9.Scoped}
+	ports, err := openPorts(l.Ports, os.Environ())
+	if err != nil {
+		return err
+	}
+	for _, port := range ports {
+		rules = append(rules, landlock.ConnectTCP(port))
+	}
+	// Files, ports, local sockets and signals, as far as this kernel knows them.
+	config := landlock.Config{
+		HandledAccessFS: landlock.V9.HandledAccessFS, HandledAccessNet: kernel.AccessNetConnectTCP, Scoped: landlock.V9.Scoped,
+	}
 	if err := config.BestEffort().Restrict(rules...); err != nil {
 		return err
 	}

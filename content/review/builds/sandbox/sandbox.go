@@ -27,6 +27,8 @@ type Command struct {
 	Readable []string
 	// Hidden cannot be read, even if they lie in a folder that can. What Readable names inside one still can.
 	Hidden []string
+	// Ports are those of local services that it may connect to. So are those of the URLs in Env.
+	Ports []uint16
 
 	Timeout time.Duration
 	// MaxLogBytes limits what the command prints, and MaxDiskBytes the size of the Writable folders.

@@ -3,6 +3,7 @@ package sandbox_test
 import (
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -64,6 +65,36 @@ func TestReachesOnlyWhatItIsGiven(t *testing.T) {
 		c.Readable, c.Hidden = []string{outer.Path + "/tools", outer.Path + "/tools/state/given"}, []string{outer.Path + "/tools/state"}
 		if log, err := sandbox.Run(t.Context(), c); (err == nil) != isAllowed {
 			t.Errorf("%s: got %v, %.40q", script, err, log)
+		}
+	}
+}
+
+func TestReachesOnlyTheLocalServicesThatItIsGiven(t *testing.T) {
+	if !sandbox.ClosesPorts() {
+		t.Skip("Landlock has rules for ports from Linux 6.7 on")
+	}
+	listen := func() uint16 {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { listener.Close() })
+		return listener.Addr().(*net.TCPAddr).AddrPort().Port()
+	}
+	closed, given, proxy := listen(), listen(), listen()
+	const connect = `const net = require("net"), reach = (port) => net.connect(port, "127.0.0.1", () => process.exit());`
+	for script, isAllowed := range map[string]bool{
+		fmt.Sprintf("reach(%d)", closed): false,
+		fmt.Sprintf("reach(%d)", given):  true,
+		fmt.Sprintf("reach(%d)", proxy):  true,
+		`const own = net.createServer().listen(0, "127.0.0.1", () => reach(own.address().port))`: true,
+	} {
+		c := shell(t.TempDir(), "")
+		c.Args, c.Ports = []string{gittest.Need(t, "node"), "-e", connect + script}, []uint16{given}
+		c.Env = append(c.Env, fmt.Sprintf("HTTPS_PROXY=http://127.0.0.1:%d", proxy))
+		log, err := sandbox.Run(t.Context(), c)
+		if (err == nil) != isAllowed || strings.Contains(log, "connect EACCES") == isAllowed {
+			t.Errorf("%s: got %v, %s", script, err, log)
 		}
 	}
 }

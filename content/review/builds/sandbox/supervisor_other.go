@@ -14,3 +14,6 @@ func supervised(ctx context.Context, c Command) (*exec.Cmd, error) {
 
 // Confines reports whether this system can keep a command from files.
 func Confines() bool { return false }
+
+// ClosesPorts reports whether it can also keep a command from the ports of local services.
+func ClosesPorts() bool { return false }

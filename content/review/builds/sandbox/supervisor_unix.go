@@ -27,6 +27,7 @@ const cannotRun = 127
 type launch struct {
 	Args               []string
 	Readable, Writable []string
+	Ports              []uint16
 }
 
 // This is an init function so that every program which can start a build can also supervise one, tests included.
@@ -46,7 +47,7 @@ func init() {
 // supervised returns the supervisor of c. Its input is a pipe that nothing is written to, and which closes when ctx ends
 // or this process dies.
 func supervised(ctx context.Context, c Command) (*exec.Cmd, error) {
-	order, err := json.Marshal(launch{Args: c.Args, Readable: readablePaths(c), Writable: c.Writable})
+	order, err := json.Marshal(launch{Args: c.Args, Readable: readablePaths(c), Writable: c.Writable, Ports: c.Ports})
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +103,7 @@ func become(order string) error {
 	if err := json.Unmarshal([]byte(order), &l); err != nil {
 		return err
 	}
-	if err := confine(l.Readable, l.Writable); err != nil {
+	if err := confine(l); err != nil {
 		return fmt.Errorf("the build could not be confined: %w", err)
 	}
 	program, err := exec.LookPath(l.Args[0])
