@@ -65,10 +65,11 @@ func (o origins) allowsOrigin(header string) bool {
 
 // BaseURL is the origin of every URL that the server advertises: its public
 // URL, or without one the address that this client used, be that localhost or
-// 127.0.0.1. Forwarding headers are never believed.
+// 127.0.0.1. Forwarding headers are never believed, and a browser's own host
+// name is never told.
 func BaseURL(publicURL string, r *http.Request) string {
 	if publicURL == "" {
-		return "http://" + r.Host
+		return "http://" + sharedHost(r.Host)
 	}
 	return strings.TrimSuffix(publicURL, "/")
 }

@@ -90,8 +90,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // shutdownGrace is within the 30 seconds that service managers commonly allow.
 const shutdownGrace = 20 * time.Second
 
-// Serve answers on listener until ctx is done, then lets the requests under way finish.
-func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+// Serve answers on the listeners until ctx is done, then lets the requests under way finish.
+func (s *Server) Serve(ctx context.Context, listeners ...net.Listener) error {
 	web := &http.Server{
 		Handler:           s,
 		ReadHeaderTimeout: 10 * time.Second,
@@ -101,8 +101,10 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(s.options.Logger.Handler(), slog.LevelError),
 	}
-	failed := make(chan error, 1)
-	go func() { failed <- web.Serve(listener) }()
+	failed := make(chan error, len(listeners))
+	for _, listener := range listeners {
+		go func() { failed <- web.Serve(listener) }()
+	}
 	select {
 	case err := <-failed:
 		return errors.Join(err, web.Close())

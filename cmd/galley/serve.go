@@ -18,6 +18,7 @@ import (
 	"github.com/galley-cms/galley/content/review/remote"
 	"github.com/galley-cms/galley/content/setup"
 	"github.com/galley-cms/galley/fixtures"
+	"github.com/galley-cms/galley/server"
 	"github.com/galley-cms/galley/server/app"
 	"github.com/galley-cms/galley/server/control"
 	"github.com/galley-cms/galley/server/quota"
@@ -32,8 +33,8 @@ type serving struct {
 	openID            signin.OpenID
 	quota             quota.Limits
 
-	site     *app.App
-	listener net.Listener
+	site      *app.App
+	listeners []net.Listener
 }
 
 func serveCommand(g *globals) *cobra.Command {
@@ -84,7 +85,7 @@ func (s *serving) run(ctx context.Context) error {
 }
 
 func (s *serving) bind() (url string, err error) {
-	s.listener, err = net.Listen("tcp", s.listen)
+	s.listeners, err = server.Listen(s.listen)
 	if err != nil {
 		return "", fmt.Errorf("%w; choose another address with --listen", err)
 	}
@@ -92,7 +93,7 @@ func (s *serving) bind() (url string, err error) {
 }
 
 func (s *serving) url() string {
-	return strings.TrimSuffix(cmp.Or(s.publicURL, "http://"+s.listener.Addr().String()), "/")
+	return strings.TrimSuffix(cmp.Or(s.publicURL, "http://"+s.listeners[0].Addr().String()), "/")
 }
 
 func (s *serving) serve(ctx context.Context) error {
@@ -101,7 +102,10 @@ func (s *serving) serve(ctx context.Context) error {
 		err = errors.Join(s.inviteOwner(s.site.Accounts), s.welcome(s.site.Accounts), s.adviseBuilds())
 	}
 	if err != nil {
-		return errors.Join(err, s.listener.Close())
+		for _, listener := range s.listeners {
+			err = errors.Join(err, listener.Close())
+		}
+		return err
 	}
 	addThreadsFor(s.site.Site.Live().Count())
 	slog.Info("serving", "url", s.url(), "branch", s.site.Site.Branch, "entries", s.site.Site.Live().Count())
@@ -109,7 +113,7 @@ func (s *serving) serve(ctx context.Context) error {
 		slog.Warn("nothing is fetched from or pushed to the remote without --sync", "origin", origin)
 	}
 	defer slog.Info("stopping")
-	return handler.Serve(ctx, s.listener)
+	return handler.Serve(ctx, s.listeners...)
 }
 
 // welcome shows how to connect an agent to a site that has no token yet. It

@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/galley-cms/galley/content/accounts"
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/compose/publishing"
 	"github.com/galley-cms/galley/content/review/forge"
@@ -140,8 +141,8 @@ func expectBuilt(t *testing.T, dir gittest.Dir) {
 	}
 }
 
-func TestWhatIsMadeInTheBrowserIsInTheStartersBuild(t *testing.T) {
-	t.Parallel()
+// inEachBrowser gives a test what drive needs to use that browser.
+func inEachBrowser(t *testing.T, test func(t *testing.T, browser M)) {
 	for _, browser := range []string{"chromium", "firefox-esr"} {
 		t.Run(browser, func(t *testing.T) {
 			t.Parallel()
@@ -150,11 +151,30 @@ func TestWhatIsMadeInTheBrowserIsInTheStartersBuild(t *testing.T) {
 				_, err := os.Stat("../web/tooling/node_modules/playwright-core")
 				gittest.Lacks(t, "the packages that `npm ci` installs in server/web/tooling", err)
 			}
-			s := served(starterWithByline(t), app.Options{})
-			s.drive("console-starter.mjs", M{strings.TrimSuffix(browser, "-esr"): program})
-			expectBuilt(t, s.Dir)
+			test(t, M{strings.TrimSuffix(browser, "-esr"): program})
 		})
 	}
+}
+
+func TestWhatIsMadeInTheBrowserIsInTheStartersBuild(t *testing.T) {
+	t.Parallel()
+	inEachBrowser(t, func(t *testing.T, browser M) {
+		s := served(starterWithByline(t), app.Options{})
+		s.drive("console-starter.mjs", browser)
+		expectBuilt(t, s.Dir)
+	})
+}
+
+func TestAnotherLocalServerGetsNothingOfTheSession(t *testing.T) {
+	t.Parallel()
+	inEachBrowser(t, func(t *testing.T, browser M) {
+		s := bare(t)
+		link, err := s.App.Accounts.Invite(accounts.Invitation{Name: "ada", Role: access.Editor})
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.drive("console-host.mjs", browser, M{"link": link.URL(s.URL)})
+	})
 }
 
 func TestOnAProtectedBranchAllWaitsInAChange(t *testing.T) {

@@ -44,9 +44,10 @@ type Server struct {
 	wildcard bool
 	console  *url.URL
 
-	mu       sync.Mutex
-	listener net.Listener
-	web      *http.Server
+	mu sync.Mutex
+	// address is nil until it listens.
+	address net.Addr
+	web     *http.Server
 }
 
 // New returns a server for the previews that find knows. It opens a free port only once a preview needs one.
@@ -98,19 +99,22 @@ func hostOf(host string) string {
 func (s *Server) open() (net.Addr, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.listener == nil {
-		listener, err := net.Listen("tcp", s.listen)
-		if err != nil {
-			return nil, err
-		}
-		s.listener = listener
+	if s.address != nil {
+		return s.address, nil
+	}
+	listeners, err := server.Listen(s.listen)
+	if err != nil {
+		return nil, err
+	}
+	for _, listener := range listeners {
 		go func() {
 			if err := s.web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 				s.log.Error("previews are no longer served", "error", err)
 			}
 		}()
 	}
-	return s.listener.Addr(), nil
+	s.address = listeners[0].Addr()
+	return s.address, nil
 }
 
 // Close stops serving.
@@ -161,12 +165,10 @@ func (s *Server) tokenIn(host string) string {
 	return token
 }
 
-// ownHost returns the host name of its own to send a browser to, or "". Every name that ends in .localhost is this
-// machine to Chrome and Firefox, but not to every other client.
+// ownHost returns the host name of its own to send a browser to, or "".
 func (s *Server) ownHost(r *http.Request, token string) string {
-	asked, agent := &url.URL{Host: r.Host}, r.UserAgent()
-	knowsLocalhost := strings.Contains(agent, "Chrome/") || strings.Contains(agent, "Firefox/")
-	if s.public != nil || !knowsLocalhost || r.Header.Get("Sec-Fetch-Dest") != "document" || !server.IsLoopback(asked.Hostname()) {
+	asked, isPage := &url.URL{Host: r.Host}, r.Header.Get("Sec-Fetch-Dest") == "document"
+	if s.public != nil || !server.KnowsLocalhost(r) || !isPage || !server.IsLoopback(asked.Hostname()) {
 		return ""
 	}
 	return net.JoinHostPort(token+".localhost", asked.Port())

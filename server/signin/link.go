@@ -8,15 +8,16 @@ import (
 
 // showWelcome does not use the link up, since mail filters and chat previews open links.
 func (p *pages) showWelcome(w http.ResponseWriter, r *http.Request, _ *access.Caller) error {
-	return p.renderWelcome(w, r.FormValue("link"), nil)
+	return p.renderWelcome(w, r, r.FormValue("link"), nil)
 }
 
-func (p *pages) renderWelcome(w http.ResponseWriter, link string, refusal error) error {
+func (p *pages) renderWelcome(w http.ResponseWriter, r *http.Request, link string, refusal error) error {
 	holder, err := p.accounts.LinkHolder(link)
 	if err != nil {
-		return p.renderSignIn(w, form{}, err)
+		return p.renderSignIn(w, r, form{}, err)
 	}
-	return p.render(w, welcomePage, "Welcome", form{Name: holder.ShownName(), Link: link, HasPassword: p.accounts.HasPassword(holder.Name)}, refusal)
+	shown := form{Name: holder.ShownName(), Link: link, HasPassword: p.accounts.HasPassword(holder.Name)}
+	return p.render(w, r, welcomePage, "Welcome", shown, refusal)
 }
 
 func (p *pages) useLink(w http.ResponseWriter, r *http.Request, _ *access.Caller) error {
@@ -26,7 +27,7 @@ func (p *pages) useLink(w http.ResponseWriter, r *http.Request, _ *access.Caller
 	}
 	session, err := p.accounts.SignInWithLink(link, password)
 	if err != nil {
-		return p.renderWelcome(w, link, err)
+		return p.renderWelcome(w, r, link, err)
 	}
 	return p.enter(w, r, session, homePath)
 }

@@ -54,7 +54,7 @@ func (p *pages) returnFromProvider(w http.ResponseWriter, r *http.Request, _ *ac
 	sent := decodeAttempt(p.sessions.Read(r, attemptCookie))
 	p.sessions.Forget(w, attemptCookie)
 	if sent.state == "" || r.FormValue("state") != sent.state || r.FormValue("code") == "" {
-		return p.renderSignIn(w, form{Next: sent.next}, fault.New(fault.NotAuthenticated, "The sign-in was cancelled, took too long or began in another browser. Try again."))
+		return p.renderSignIn(w, r, form{Next: sent.next}, fault.New(fault.NotAuthenticated, "The sign-in was cancelled, took too long or began in another browser. Try again."))
 	}
 	identity, email, err := p.provider.identify(r.Context(), p.callback(r), r.FormValue("code"), sent)
 	if err != nil {
@@ -62,12 +62,12 @@ func (p *pages) returnFromProvider(w http.ResponseWriter, r *http.Request, _ *ac
 	}
 	session, err := p.accounts.SignInWithIdentity(identity, email)
 	if err != nil {
-		return p.renderSignIn(w, form{Next: sent.next}, err)
+		return p.renderSignIn(w, r, form{Next: sent.next}, err)
 	}
 	return p.enter(w, r, session, sent.next)
 }
 
 func (p *pages) providerFailed(w http.ResponseWriter, r *http.Request, sent attempt, err error) error {
 	p.log.WarnContext(r.Context(), "sign in with OpenID Connect", "issuer", p.provider.Issuer, "error", err)
-	return p.renderSignIn(w, form{Next: sent.next}, fault.New(fault.NotAuthenticated, "Signing in with %s did not work. Try again; the server's log has the cause.", p.provider.host))
+	return p.renderSignIn(w, r, form{Next: sent.next}, fault.New(fault.NotAuthenticated, "Signing in with %s did not work. Try again; the server's log has the cause.", p.provider.host))
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/galley-cms/galley/server/throttle"
 )
 
-func (p *pages) renderSignIn(w http.ResponseWriter, shown form, err error) error {
-	return p.render(w, signInPage, "Sign in", shown, err)
+func (p *pages) renderSignIn(w http.ResponseWriter, r *http.Request, shown form, err error) error {
+	return p.render(w, r, signInPage, "Sign in", shown, err)
 }
 
 func (p *pages) showSignIn(w http.ResponseWriter, r *http.Request, person *access.Caller) error {
@@ -18,7 +18,7 @@ func (p *pages) showSignIn(w http.ResponseWriter, r *http.Request, person *acces
 		http.Redirect(w, r, localPath(r.FormValue("next")), http.StatusFound)
 		return nil
 	}
-	return p.renderSignIn(w, form{Next: r.FormValue("next")}, nil)
+	return p.renderSignIn(w, r, form{Next: r.FormValue("next")}, nil)
 }
 
 func (p *pages) signIn(w http.ResponseWriter, r *http.Request, _ *access.Caller) error {
@@ -27,7 +27,7 @@ func (p *pages) signIn(w http.ResponseWriter, r *http.Request, _ *access.Caller)
 		return p.accounts.SignInWithPassword(shown.Name, r.PostFormValue("password"))
 	})
 	if err != nil {
-		return p.renderSignIn(w, shown, err)
+		return p.renderSignIn(w, r, shown, err)
 	}
 	return p.enter(w, r, session, shown.Next)
 }
@@ -47,12 +47,13 @@ func (p *pages) throttled(r *http.Request, name string, attempt func() (string, 
 	return session, err
 }
 
-func (p *pages) renderPassword(w http.ResponseWriter, person *access.Caller, err error) error {
-	return p.render(w, passwordPage, "Your password", form{Name: person.Name, HasPassword: p.accounts.HasPassword(person.Name)}, err)
+func (p *pages) renderPassword(w http.ResponseWriter, r *http.Request, person *access.Caller, err error) error {
+	shown := form{Name: person.Name, HasPassword: p.accounts.HasPassword(person.Name)}
+	return p.render(w, r, passwordPage, "Your password", shown, err)
 }
 
-func (p *pages) showPassword(w http.ResponseWriter, _ *http.Request, person *access.Caller) error {
-	return p.renderPassword(w, person, nil)
+func (p *pages) showPassword(w http.ResponseWriter, r *http.Request, person *access.Caller) error {
+	return p.renderPassword(w, r, person, nil)
 }
 
 func (p *pages) changePassword(w http.ResponseWriter, r *http.Request, person *access.Caller) error {
@@ -60,7 +61,7 @@ func (p *pages) changePassword(w http.ResponseWriter, r *http.Request, person *a
 		return p.accounts.ChangePassword(person.Name, r.PostFormValue("current"), r.PostFormValue("password"))
 	})
 	if err != nil {
-		return p.renderPassword(w, person, err)
+		return p.renderPassword(w, r, person, err)
 	}
 	return p.enter(w, r, session, homePath)
 }

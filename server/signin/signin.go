@@ -75,13 +75,14 @@ type form struct {
 	// Provider is the OpenID provider's host, if there is one.
 	Provider    string
 	HasPassword bool
+	Move        *move
 }
 
 // MinLength is that of a password.
 func (form) MinLength() int { return accounts.MinPasswordLength }
 
 // render shows a page, with the fault that it is shown again for, if any.
-func (p *pages) render(w http.ResponseWriter, page *web.Template, title string, shown form, err error) error {
+func (p *pages) render(w http.ResponseWriter, r *http.Request, page *web.Template, title string, shown form, err error) error {
 	status := http.StatusOK
 	if refusal, is := errors.AsType[*fault.Error](err); is {
 		shown.Problem, status = refusal.Message, refusal.Code.Status()
@@ -94,6 +95,7 @@ func (p *pages) render(w http.ResponseWriter, page *web.Template, title string, 
 	if p.provider != nil {
 		shown.Provider = p.provider.host
 	}
+	shown.Move = p.moveFor(r)
 	return page.Render(w, web.Page{Title: title, Status: status, Data: shown})
 }
 
