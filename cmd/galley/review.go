@@ -25,6 +25,7 @@ func (f *reviewFlags) declare(cmd *cobra.Command) {
 	flags.DurationVar(&r.Interval, "sync-interval", remote.DefaultInterval, "the time between fetches")
 	flags.DurationVar(&r.Quiet, "quiet-time", remote.DefaultQuiet, "how long a change that was not submitted rests before it is pushed")
 	flags.BoolVar(&r.AllowPublic, "allow-public", false, "push even if anyone can read the remote, drafts and trash included")
+	flags.BoolVar(&r.Private, "private", false, "take an SSH remote for private if its host does not say")
 	flags.BoolVar(&r.Protected, "protected", false, "never push the live branch: send every write through a change")
 	flags.StringVar(&r.Fork, "fork", "", "push changes to this Git remote, and nothing to the origin")
 	flags.StringVar((*string)(&r.Forge.Kind), "forge", "", "github, gitlab, gitea or forgejo, for a host of your own")
@@ -45,8 +46,8 @@ func (f *reviewFlags) options() (options app.ReviewOptions, err error) {
 	switch {
 	case r.Interval < time.Second || r.Quiet < time.Second:
 		return options, errors.New("--sync-interval and --quiet-time must be a second or more")
-	case !options.Sync && (r.AllowPublic || r.Protected || r.Fork != ""):
-		return options, errors.New("--allow-public, --protected and --fork need --sync")
+	case !options.Sync && (r.AllowPublic || r.Private || r.Protected || r.Fork != ""):
+		return options, errors.New("--allow-public, --private, --protected and --fork need --sync")
 	case r.Writer != "" && r.Follow == "":
 		return options, errors.New("--writer needs --follow")
 	}

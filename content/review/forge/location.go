@@ -46,6 +46,11 @@ type Location struct {
 	Kind Kind
 }
 
+// IsFolder reports whether a remote is on this machine.
+func IsFolder(remote string) bool {
+	return strings.HasPrefix(remote, "file://") || !strings.Contains(remote, "://") && !scpLike.MatchString(remote)
+}
+
 // Locate reads an http, https, ssh, git or scp-like remote.
 func Locate(remote string) (Location, error) {
 	remote = strings.TrimSpace(remote)

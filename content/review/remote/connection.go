@@ -18,6 +18,7 @@ type Connection struct {
 	Forge forge.Forge
 
 	unvouched []string
+	isPrivate bool
 }
 
 // Connect checks options as New does. It puts no rule in force, and calls no other machine.
@@ -26,12 +27,14 @@ func Connect(ctx context.Context, site *core.Site, options Options) (*Connection
 	if err := s.setUp(ctx); err != nil {
 		return nil, err
 	}
-	return &Connection{Address: s.address, Origin: s.origin, Offered: s.offered, Forge: s.forge, unvouched: s.unvouched}, nil
+	return &Connection{
+		Address: s.address, Origin: s.origin, Offered: s.offered, Forge: s.forge, unvouched: s.unvouched, isPrivate: options.Private,
+	}, nil
 }
 
 // AnyoneCanRead asks, without credentials, for each address that is pushed to and whose readers the forge does not tell.
 func (c *Connection) AnyoneCanRead(ctx context.Context) (bool, error) {
-	return anyIsPublic(ctx, c.unvouched)
+	return anyIsPublic(ctx, c.unvouched, c.isPrivate)
 }
 
 // NoteDelivery records whether a webhook had the site's secret.

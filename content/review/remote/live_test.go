@@ -10,8 +10,10 @@ import (
 	"github.com/galley-cms/galley/content/review/forge"
 	"github.com/galley-cms/galley/content/review/forge/forgetest"
 	"github.com/galley-cms/galley/content/review/remote"
+	"github.com/galley-cms/galley/fixtures"
 	"github.com/galley-cms/galley/repo/gittest"
 	"github.com/galley-cms/galley/server/app"
+	"github.com/galley-cms/galley/server/sitetest"
 )
 
 var outage = flag.Duration("outage", time.Second, "how long the remote is down in TestAnOutageLosesNothing")
@@ -187,6 +189,28 @@ func TestAPublicRemoteNeedsConsent(t *testing.T) {
 			options.AllowPublic = true
 			syncing(dir, options).inStep()
 		})
+	}
+}
+
+func TestAnSSHRemoteNeedsTheOwnersWord(t *testing.T) {
+	t.Parallel()
+	gittest.Need(t, "sh")
+	dir := sitetest.Init(gittest.New(t), fixtures.Starter())
+	origin := dir.Clone("--bare")
+	dir.Git("remote", "add", "origin", "work:site.git")
+	dir.Git("config", "ssh.variant", "simple")
+	// In place of ssh, this runs the program that Git asks for.
+	dir.Git("config", "core.sshCommand", fmt.Sprintf(`sh -c 'program=${2%%%% *}; exec git ${program#git-} "$0"' '%s'`, origin.Path))
+	s, before := syncing(dir, remote.Options{}), origin.Git("rev-parse", "main")
+	set(s.Admin(), "hello", "title", "Private")
+	s.troubled(remote.Public)
+	if origin.Git("rev-parse", "main") != before {
+		t.Fatal("it was pushed")
+	}
+	s.Stop()
+	syncing(dir, remote.Options{Private: true}).inStep()
+	if origin.Git("rev-parse", "main") != dir.Git("rev-parse", "main") {
+		t.Fatal("it was not pushed")
 	}
 }
 

@@ -2,12 +2,10 @@ package remote
 
 import (
 	"context"
-	"net/http"
-	"strings"
+	"errors"
 	"time"
 
 	"github.com/galley-cms/galley/content/review/forge"
-	"github.com/galley-cms/galley/repo/transport"
 )
 
 // callPatience bounds one call to a forge.
@@ -50,8 +48,10 @@ func (r *round) readRules(ctx context.Context) error {
 	}
 	if !found.Public && !r.options.AllowPublic {
 		var err error
-		found.Public, err = anyIsPublic(ctx, r.unvouched)
-		if err != nil {
+		found.Public, err = anyIsPublic(ctx, r.unvouched, r.options.Private)
+		if errors.Is(err, ErrReadersUnknown) {
+			return troubled(Public, "Nothing is pushed, since Galley cannot tell whether anyone can read the remote: %v.", err)
+		} else if err != nil {
 			return troubled(Unreachable, "Cannot tell whether anyone can read the remote: %v", err)
 		}
 	}
@@ -91,48 +91,9 @@ func (r *round) mayGoOnUnread(ctx context.Context) bool {
 	if r.options.AllowPublic || r.memo.Visibility == public {
 		return r.options.AllowPublic
 	}
-	isPublic, err := anyIsPublic(ctx, append([]string{r.address}, r.unvouched...))
+	isPublic, err := anyIsPublic(ctx, []string{r.address}, true)
+	if !isPublic && err == nil {
+		isPublic, err = anyIsPublic(ctx, r.unvouched, r.options.Private)
+	}
 	return !isPublic && err == nil
-}
-
-func anyIsPublic(ctx context.Context, addresses []string) (bool, error) {
-	for _, address := range addresses {
-		if isPublic, err := anyoneCanRead(ctx, address); isPublic || err != nil {
-			return isPublic, err
-		}
-	}
-	return false, nil
-}
-
-// anyoneCanRead asks for a repository over HTTP without credentials. A folder
-// is private, and so is an SSH host that serves no web pages.
-func anyoneCanRead(ctx context.Context, address string) (bool, error) {
-	at, err := forge.Locate(address)
-	url, isHTTP := at.Origin+"/"+at.Path+".git", strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "https://")
-	switch {
-	case strings.HasPrefix(address, "git://"):
-		return true, nil
-	case isHTTP:
-		url = strings.TrimSuffix(transport.Redact(address), "/")
-	case err != nil:
-		return false, nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, callPatience/3)
-	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url+"/info/refs?service=git-upload-pack", nil)
-	if err != nil {
-		return false, err
-	}
-	reply, err := http.DefaultClient.Do(request)
-	if err != nil {
-		if !isHTTP && at.Kind == "" {
-			return false, nil
-		}
-		return false, err
-	}
-	defer reply.Body.Close()
-	if reply.StatusCode >= http.StatusInternalServerError || reply.StatusCode == http.StatusTooManyRequests {
-		return false, troubled(Unreachable, "it answers %s", reply.Status)
-	}
-	return reply.StatusCode == http.StatusOK && !strings.HasPrefix(reply.Header.Get("Content-Type"), "text/html"), nil // which is a sign-in page
 }

@@ -37,6 +37,8 @@ type Options struct {
 	Fork string
 	// AllowPublic is the owner's consent to pushing where anyone can read.
 	AllowPublic bool
+	// Private is the owner's word that a remote is private, which counts where its host does not say.
+	Private bool
 	// Protected treats the live branch as protected, whatever the remote says.
 	Protected bool
 	// Interval is the time between fetches. Quiet is how long a change that
