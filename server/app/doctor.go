@@ -25,11 +25,14 @@ func (a *App) addDoctor() error {
 
 // Examine tries the site with a server's options.
 func (a *App) Examine(ctx context.Context, options ReviewOptions, publicURL string) doctor.Report {
-	return doctor.Examine(ctx, a.Site, doctor.Setup{
+	setup := doctor.Setup{
 		IsServed: a.URL() != "", PublicURL: strings.TrimSuffix(publicURL, "/"),
 		Syncs: options.Sync || options.Remote.Follow != "", Remote: options.Remote,
 		WebhookPath: WebhookPath, HasWebhookSecret: options.WebhookSecret != "",
-		RefusedDelivery: a.Syncer() != nil && a.Syncer().RefusedDelivery(),
-		Builds:          a.Builds().Setup(),
-	})
+		Builds: a.Builds().Setup(),
+	}
+	if syncer := a.Syncer(); syncer != nil {
+		setup.RefusedDelivery, setup.Troubles = syncer.RefusedDelivery(), syncer.Troubles()
+	}
+	return doctor.Examine(ctx, a.Site, setup)
 }

@@ -33,6 +33,8 @@ type Setup struct {
 	WebhookPath                       string
 	HasWebhookSecret, RefusedDelivery bool
 	Builds                            builds.Setup
+	// Troubles are those that the running server has with the remote.
+	Troubles []remote.Trouble
 }
 
 // Subject is a part of the set-up.

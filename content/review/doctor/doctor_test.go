@@ -168,6 +168,20 @@ func TestARunningServerKnowsOfAWrongWebhookSecret(t *testing.T) {
 	p.expect("webhook: this site's secret")
 }
 
+func TestARunningServerKnowsOfAConflict(t *testing.T) {
+	t.Parallel()
+	h := forgetest.New(t, forge.GitLab)
+	dir := sitetest.Init(gittest.New(t, "README.md", "Read me.\n"), nil)
+	h.Seed(dir)
+	dir.Git("remote", "add", "origin", h.Remote)
+	h.Push("main", "Edit there", "README.md", "Theirs.\n")
+	dir.Commit("Edit here", "README.md", "Ours.\n")
+	p := &patient{host: h, options: app.ReviewOptions{Sync: true, Remote: remote.Options{Forge: h.Options}}}
+	p.Site = sitetest.Serve(dir, app.Options{Review: p.options})
+	gittest.Eventually(t, "the conflict is found", func() bool { return len(p.App.Syncer().Troubles()) > 0 })
+	p.expect("remote: (conflict)")
+}
+
 func TestWhatABuildNeeds(t *testing.T) {
 	t.Parallel()
 	p := &patient{Site: sitetest.New(t, "site/build.sh", "#!/bin/sh\n")}

@@ -2,10 +2,14 @@ package doctor
 
 import (
 	"context"
+	"slices"
 
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/review/remote"
 )
+
+// triedAnew are the troubles whose causes have trials of their own, which say more and are up to date.
+var triedAnew = []remote.Kind{remote.Unreachable, remote.ForgeFailed, remote.Public, remote.Unsigned}
 
 func (e *examination) tryRemote(ctx context.Context) {
 	if !e.Syncs {
@@ -32,6 +36,11 @@ func (e *examination) tryRemote(ctx context.Context) {
 	}
 	if e.writes() {
 		e.tryPush(ctx)
+	}
+	for _, trouble := range e.Troubles {
+		if !slices.Contains(triedAnew, trouble.Kind) {
+			e.note(Fault, "The site is out of step with the remote (%s). %s", trouble.Kind, trouble.Message)
+		}
 	}
 	e.note(Sound, "Git reaches %s.", e.connection.Address)
 }
