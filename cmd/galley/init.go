@@ -113,7 +113,7 @@ func printReport(to io.Writer, report *setup.Report) error {
 		fmt.Fprintf(table, "%s %s to %s: %s\n", added, strings.Join(ignore.Lines, " and "), ignore.Path, ignore.Reason)
 	}
 	for _, exposure := range report.Mended {
-		fmt.Fprintf(table, "%s %s to %s: %s would publish drafts and documents\n", changed, exposure.Path, exposure.Remedy, exposure.Setting)
+		fmt.Fprintf(table, "%s %s to %s: %s drafts and documents\n", changed, exposure.Path, exposure.Remedy, exposure.Effect())
 	}
 	for _, note := range report.Notes {
 		fmt.Fprintln(table, note)

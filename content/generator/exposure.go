@@ -11,6 +11,8 @@ type Exposure struct {
 	Path string `json:"path"`
 	// Setting is as the file has it.
 	Setting string `json:"setting"`
+	// Unsure is set if only running the generator would tell.
+	Unsure bool `json:"unsure,omitzero"`
 	// Remedy completes "To keep them out, ...".
 	Remedy string `json:"remedy"`
 	// Mended is the file with this remedy and those before it; "" if only a person can make it.
@@ -18,7 +20,15 @@ type Exposure struct {
 }
 
 func (e Exposure) String() string {
-	return fmt.Sprintf("%s would publish the drafts, trash or documents in %s. To keep them out, %s.", e.Setting, config.Dir, e.Remedy)
+	return fmt.Sprintf("%s the drafts, trash or documents in %s. To keep them out, %s.", e.Effect(), config.Dir, e.Remedy)
+}
+
+// Effect starts a sentence, which goes on with what is published.
+func (e Exposure) Effect() string {
+	if e.Unsure {
+		return e.Setting + " could publish"
+	}
+	return e.Setting + " would publish"
 }
 
 // PrivateFiles stand for all that Galley will write in its folder and no site may show.

@@ -22,6 +22,9 @@ func found(r *generator.Repository, dir string) bool {
 	return r.First(dir, settingsNames...) != "" || r.Has(path.Join(dir, ignoreFile))
 }
 
+// addsBase names the plugin that puts the path prefix before each address in the built HTML.
+var addsBase = regexp.MustCompile(`(?i)HtmlBasePlugin`)
+
 func (m *model) Traits() generator.Traits {
 	t := generator.Traits{
 		Content: []string{m.input}, Static: []string{path.Join(m.root, "public"), path.Join(m.input, "public"), m.input},
@@ -35,6 +38,7 @@ func (m *model) Traits() generator.Traits {
 			Command: []string{"npx", "--no", "eleventy"}, Output: m.output,
 			Caches: generator.In(m.root, ".cache"), Dependencies: generator.NodeFolders(m.root),
 		},
+		Links:   generator.Links{NeedBase: !addsBase.MatchString(m.code)},
 		Bundles: generator.Bundles{CopiedAlways: true},
 		Code:    generator.Code{TemplateTags: true, DataTemplates: true},
 		Keys:    keys,

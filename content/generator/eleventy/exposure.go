@@ -36,7 +36,7 @@ func exposures(file string, read func(string) string) (found []generator.Exposur
 		for _, source := range copySource.FindAllStringSubmatch(call[1], -1) {
 			literal := source[1]
 			quote, glob := literal[:1], path.Clean(literal[1:len(literal)-1])
-			if !slices.ContainsFunc(generator.PrivateFiles, func(own string) bool { return copies(glob, path.Join(config.Dir, own)) }) {
+			if strings.Contains(glob, "${") || !reaches(glob) {
 				continue
 			}
 			e := generator.Exposure{Path: file, Setting: "addPassthroughCopy(" + literal + ")", Remedy: "name the folders to copy"}
@@ -52,7 +52,15 @@ func exposures(file string, read func(string) string) (found []generator.Exposur
 			found = append(found, e)
 		}
 	}
-	return found
+	if slices.ContainsFunc(found, func(e generator.Exposure) bool { return e.Mended == "" }) {
+		return found
+	}
+	return append(found, unguarded(file, text, read)...)
+}
+
+// reaches reports whether a glob takes in any of Galley's private files.
+func reaches(glob string) bool {
+	return slices.ContainsFunc(generator.PrivateFiles, func(own string) bool { return copies(glob, path.Join(config.Dir, own)) })
 }
 
 // copies reports whether a glob matches a file, or names a folder that has it.

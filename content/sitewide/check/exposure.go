@@ -18,7 +18,7 @@ func exposures(s *snapshot.Snapshot, in Scope) (found []Finding) {
 			continue
 		}
 		for _, e := range known.Exposures(file, read) {
-			found = append(found, Finding{Path: file, Message: e.String()})
+			found = append(found, Finding{Path: file, Message: e.String(), Warning: e.Unsure})
 		}
 	}
 	return found
