@@ -71,6 +71,9 @@ type Site struct {
 	rebasing sync.WaitGroup
 
 	followers []Follower
+	// MediaBase returns what the Markdown of the entry at a path has before an address of the media library.
+	// It is set when a site is put together, since it goes by the links that pages have.
+	MediaBase func(v *View, entry string) string
 }
 
 // moment is all branches at one time, with the snapshot of the live one.

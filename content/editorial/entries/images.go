@@ -65,11 +65,25 @@ func (w valueWriter) storedAsset(asset value.Object, written map[string]bool) (v
 	}
 	// Where the two disagree, the caller has changed the one that the text did not have.
 	file := byRef
-	if byRef == nil || (url != "" && !written[url] && written[byRef.ReferenceIn(w.tx.Snapshot, w.path)]) {
+	if byRef == nil || (url != "" && !written[url] && written[w.addressOf(byRef)]) {
 		file = byURL
 	}
-	if file != nil && (byURL == nil || byURL.ID != file.ID || !written[url]) && !strings.HasPrefix(url, file.Reference()+"#") {
-		url = file.ReferenceIn(w.tx.Snapshot, w.path)
+	if file != nil && (byURL == nil || byURL.ID != file.ID || !written[url]) && !w.namesPartOf(url, file) {
+		url = w.addressOf(file)
 	}
 	return asset.Without(refKey).With("url", url), nil
+}
+
+// addressOf returns how the entry's Markdown names a file of the library.
+func (w valueWriter) addressOf(file *media.File) string {
+	address := file.ReferenceIn(w.tx.Snapshot, w.path)
+	if base := w.tx.Site.MediaBase; base != nil {
+		return base(&w.tx.View, w.path) + address
+	}
+	return address
+}
+
+// namesPartOf reports whether an address is that of a file, with a fragment.
+func (w valueWriter) namesPartOf(url string, file *media.File) bool {
+	return strings.HasPrefix(strings.TrimPrefix(url, w.tx.Generator.MediaBase()), file.Reference()+"#")
 }

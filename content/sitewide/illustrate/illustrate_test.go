@@ -69,6 +69,14 @@ func TestUnderABasePathAnImageHasItUnlessThePagesLeaveItOut(t *testing.T) {
 		added := c.Call("media_upload", M{"filename": "a.png", "base64": base64.StdEncoding.EncodeToString(picture(t, 1)), "entry": entry})
 		added.Expect("markdown", "![]("+target+")")
 		c.Call("media_get", M{"id": target}).Expect("item.id", added.String("item.id"))
+
+		image := M{"_type": "image", "asset": M{"_ref": added.String("item.id")}}
+		c.Call("schema_create_field", M{"collection": "docs", "slug": "aside", "label": "Aside", "type": "portableText"})
+		page := c.Call("content_get", M{"id": entry})
+		c.Call("content_update", page.Entry("data", M{"aside": []M{image}}))
+		if aside := c.Call("content_get", M{"id": entry, "markdown": true}).String("item.data.aside"); !strings.Contains(aside, "("+target+")") {
+			t.Errorf("rich text has %q, and not %s", aside, target)
+		}
 	}
 }
 

@@ -124,6 +124,15 @@ func Target(v *core.View, entry string, file *media.File) string {
 	return habitOf(v, entry).target(v, find(v, entry), file.Path(), file.Reference())
 }
 
+// Base is [core.Site.MediaBase]: the site's base path, unless the generator adds it or the pages leave it out.
+func Base(v *core.View, entry string) string {
+	base := v.Generator.MediaBase()
+	if base == "" || v.Config.Media.Relative || habitOf(v, entry) == inLibraryWithoutBase {
+		return ""
+	}
+	return base
+}
+
 // target takes the path and the src of a file of the library. e may be nil.
 func (h habit) target(v *core.View, e *snapshot.Entry, file, src string) string {
 	switch {
