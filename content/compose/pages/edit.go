@@ -38,6 +38,10 @@ func (p *Pages) save(tx *core.Tx, pg *page, subject string, set ...value.Member)
 	if err != nil || next == pg.document {
 		return core.NewVersion(pg.file), core.Explain(pg.file, err)
 	}
+	return p.put(tx, pg, subject, next)
+}
+
+func (p *Pages) put(tx *core.Tx, pg *page, subject string, next *codec.Document) (core.Reply[core.Versioned], error) {
 	p.remember(odb.BlobHash([]byte(next.Source())), next)
 	tx.Describe(subject)
 	return core.NewVersion(pg.file), tx.Put(pg.file, next.Source())

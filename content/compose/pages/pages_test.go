@@ -289,3 +289,44 @@ func BenchmarkEditOfALargePage(b *testing.B) {
 }
 
 // BenchmarkFilterOfManyDocuments times a page of list_documents over 100,000, through the MCP client.
+
+func TestANodeTakesItsCommentsToAnotherSlot(t *testing.T) {
+	t.Parallel()
+	const start = `root:
+  uid: top
+  component: Box
+  values:
+    Items:
+      # Stays above the first.
+      - uid: first
+        component: Box
+        values:
+          Items:
+            # Stays above the inner one.
+            - {uid: inner, component: Box}
+`
+	const moving = `# Why it is here.
+- component: Box # inline
+  values:
+    # Ask Ada.
+    Title: 'Moss'
+  # Last words.
+`
+	const end = "      # Stays above the last.\n      - {uid: last, component: Box}\n"
+	indented := func(text string, by int) string {
+		margin := strings.Repeat(" ", by)
+		return margin + strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n"+margin) + "\n"
+	}
+	s := composetest.New(t)
+	items := s.Box().At["Items"]
+	for name, lineEnd := range map[string]string{"unix": "\n", "windows": "\r\n"} {
+		file := "pages/" + name + ".yaml"
+		s.CommitByHand(file, strings.ReplaceAll(start+indented(moving, 6)+end, "\n", lineEnd))
+		node := s.Call("get_page", M{"name": name}).String("nodes.3.uid")
+		s.Call("move_node", s.On(name, "node", node, "parent", "first", "slot", items))
+		settled := strings.Replace(moving, "  # Last", "  uid: "+node+"\n  # Last", 1)
+		if got, want := s.Read(file), strings.ReplaceAll(start+indented(settled, 12)+end, "\n", lineEnd); got != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
+		}
+	}
+}

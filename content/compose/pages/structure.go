@@ -131,7 +131,18 @@ func (p *Pages) Move(tx *core.Tx, in MoveInput) (core.Reply[core.Versioned], err
 		return core.NewVersion(pg.file), nil
 	}
 	name, _ := n.identity()
-	return p.save(tx, pg, "Move "+name+" in page "+pg.name, asRoot(root))
+	subject := "Move " + name + " in page " + pg.name
+	if n.parent.uid == in.Parent && n.slot.UID == in.Slot {
+		return p.save(tx, pg, subject, asRoot(root))
+	}
+	next, err := pg.document.ApplyToTree(value.Object{asRoot(t.nodes[0].stored)}) // so that the node has its uid in the file
+	if err == nil {
+		next, err = next.ApplyMove(value.Object{asRoot(root)}, "uid", n.uid)
+	}
+	if err != nil {
+		return nil, core.Explain(pg.file, err)
+	}
+	return p.put(tx, pg, subject, next)
 }
 
 // Remove takes a node, with all below it, out of its page.
