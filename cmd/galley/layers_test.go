@@ -21,11 +21,12 @@ var buildsOn = map[string][]string{
 	"server":  {"mcp", "content"},
 	"cmd":     {"server", "mcp", "content", "schema", "repo", "fixtures"},
 
-	"mcp/shape":       {"schema"},                                   // arguments hold users' own data, and have the same issues
-	"server/console":  {"schema"},                                   // forms are drawn from field types
-	"server/githttp":  {"repo/excerpt", "repo/history", "repo/odb"}, // it serves the repository itself
-	"server/login":    {"repo/disk"},                                // it saves a token durably
-	"server/webhooks": {"repo/disk"},                                // it saves its queue durably
+	"mcp/shape":           {"schema"},                                   // arguments hold users' own data, and have the same issues
+	"server/console":      {"schema"},                                   // forms are drawn from field types
+	"server/githttp":      {"repo/excerpt", "repo/history", "repo/odb"}, // it serves the repository itself
+	"server/login":        {"repo/disk"},                                // it saves a token durably
+	"server/webhooks":     {"repo/disk"},                                // it saves its queue durably
+	"server/console/once": {"repo/disk"},                                // it saves answers durably
 }
 
 // floors ranks the folders of content. One may import only from itself and from lower floors.

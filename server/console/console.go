@@ -54,6 +54,7 @@ type console struct {
 // Routes returns the console's routes.
 func Routes(options Options) []server.Route {
 	c := &console{Options: options}
+	c.calls.Folder = options.Site.State().In("calls")
 	c.Tools = slices.Concat(c.Tools, c.formTools(), c.accountTools(), c.buildTools(), c.transferTools())
 	routes := []server.Route{
 		{Method: http.MethodPost, Path: base + "/call/{tool}", MaxBodyBytes: mcp.MaxCallBytes, Handle: c.serveCall},

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/server/app"
 	"github.com/galley-cms/galley/server/sitetest"
 )
 
@@ -93,6 +94,13 @@ func TestAWriteActsOnceForItsKey(t *testing.T) {
 	}
 	if got := create(second, "content_create?recall", "a") + create(second, "content_create", "a"); got != "nullnull" {
 		t.Errorf("a key that never came gives %s", got)
+	}
+	s.Stop()
+	s = sitetest.Serve(s.Dir, app.Options{})
+	again := s.Visitor().Do("POST", "/admin/call/content_create?recall", []byte("{}"),
+		"Idempotency-Key", "a", "Cookie", s.App.Sessions().Cookie(first.Cookie.Value).String())
+	if again.Body != made {
+		t.Errorf("after a restart: %s", again.Body)
 	}
 	s.Admin().Call("content_list", M{"collection": "posts"}).Expect("total", 4)
 }
