@@ -49,7 +49,7 @@ func NamesUnder(s *snapshot.Snapshot, e *snapshot.Entry, key string) (names []st
 }
 
 // Respell maps the names under each collection's key in all entries, drafts
-// and the trash; "" drops one. Files that do not parse are passed over.
+// and the trash; "" drops one. The reply names the files that do not parse and seem to have one.
 func Respell(tx *core.Tx, keyIn func(*schema.Collection) string, respell func(name, locale string) string) error {
 	for _, c := range tx.Collections {
 		key := keyIn(c)
@@ -57,7 +57,11 @@ func Respell(tx *core.Tx, keyIn func(*schema.Collection) string, respell func(na
 			continue
 		}
 		for e := range tx.In(c.Slug) {
-			if e.Problem != nil || !slices.ContainsFunc(NamesUnder(tx.Snapshot, e, key), func(name string) bool { return respell(name, e.Locale) != name }) {
+			changes := func(name string) bool { return respell(name, e.Locale) != name }
+			if e.Problem != nil {
+				tx.NoteUnrespelled(e.Problem, key, changes)
+			}
+			if e.Problem != nil || !slices.ContainsFunc(NamesUnder(tx.Snapshot, e, key), changes) {
 				continue
 			}
 			err := Rewrite(tx, e, func(doc *codec.Document) (value.Object, error) {

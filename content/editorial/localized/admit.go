@@ -8,7 +8,7 @@ func (s *Set[T]) Admit(tx *core.Tx, item Item[T]) error {
 	if err != nil {
 		return err
 	}
-	f := file[T]{Fields: item.Fields}
+	f := file[T]{Fields: item.Fields, SortOrder: item.SortOrder}
 	item.pin(&f)
 	return core.PutYAML(tx, at, &f)
 }

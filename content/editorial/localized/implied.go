@@ -25,6 +25,6 @@ func (s *Set[T]) Implying(names []string, except string, fields func(name string
 		with.list(with.bySlug, schema.FoldName(slug), item)
 		with.list(with.byGroup, id, item)
 	}
-	slices.SortFunc(with.All, older)
+	slices.SortFunc(with.All, listed)
 	return &with
 }

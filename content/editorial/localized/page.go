@@ -29,6 +29,7 @@ type Page[Info any] struct {
 type position struct {
 	CreatedAt time.Time `json:"at"`
 	ID        string    `json:"item"`
+	SortOrder uint      `json:"order,omitzero"`
 }
 
 // List returns the page after the cursor of the items that wanted picks.
@@ -43,11 +44,11 @@ func List[T, Info any](s *Set[T], paging core.Paging, order Order, wanted func(*
 		if err != nil || after.ID == "" {
 			return page, core.ErrBadCursor
 		}
-		last := &Item[T]{ID: after.ID, CreatedAt: after.CreatedAt}
-		items = slices.DeleteFunc(items, func(item *Item[T]) bool { return older(item, last)*int(order) <= 0 })
+		last := &Item[T]{ID: after.ID, CreatedAt: after.CreatedAt, SortOrder: after.SortOrder}
+		items = slices.DeleteFunc(items, func(item *Item[T]) bool { return listed(item, last)*int(order) <= 0 })
 	}
 	items, page.NextCursor, err = core.CutPage(items, paging.Size(), func(item *Item[T]) position {
-		return position{item.CreatedAt, item.ID}
+		return position{item.CreatedAt, item.ID, item.SortOrder}
 	})
 	for _, item := range items {
 		page.Items = append(page.Items, info(item))

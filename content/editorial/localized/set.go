@@ -5,6 +5,7 @@ package localized
 
 import (
 	"cmp"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -19,8 +20,9 @@ import (
 type file[T any] struct {
 	ID string `json:"id,omitzero"`
 	// Group is left out if it is the item's own id.
-	Group  string `json:"translationGroup,omitzero"`
-	Fields T      `json:",embed"`
+	Group     string `json:"translationGroup,omitzero"`
+	Fields    T      `json:",embed"`
+	SortOrder uint   `json:"sortOrder,omitzero"`
 }
 
 // Item is one thing in one locale. Callers must not change one that a Set holds.
@@ -28,13 +30,15 @@ type Item[T any] struct {
 	ID, Group, Slug, Locale, Path string
 	CreatedAt, UpdatedAt          time.Time
 	Fields                        T
+	// SortOrder, unless it is 0, lists the item before those without one.
+	SortOrder uint
 	// Problem is set if the file cannot be read. Fields are then its last that could.
 	Problem *snapshot.Problem
 }
 
 // Set is the items of one folder in one snapshot.
 type Set[T any] struct {
-	// All is oldest first.
+	// All is by SortOrder, and then oldest first.
 	All      []*Item[T]
 	Problems []*snapshot.Problem
 
@@ -82,7 +86,7 @@ func newSet[T any](dir string, locales schema.Locales, files []snapshot.DataFile
 		}
 		s.list(s.byGroup, item.Group, item)
 	}
-	slices.SortFunc(s.All, older)
+	slices.SortFunc(s.All, listed)
 	return s
 }
 
@@ -90,6 +94,7 @@ func itemOf[T any](f snapshot.DataFile[file[T]], locales schema.Locales) *Item[T
 	item := &Item[T]{
 		ID: f.Value.ID, Group: f.Value.Group, Slug: strings.TrimSuffix(f.Name, path.Ext(f.Name)), Locale: locales.Default, Path: f.Revision.Path,
 		CreatedAt: snapshot.Born(f.Revision), UpdatedAt: f.Revision.Commit.Time, Fields: f.Value.Fields, Problem: f.Problem,
+		SortOrder: f.Value.SortOrder,
 	}
 	if suffix := path.Ext(item.Slug); suffix != "" {
 		if locale, err := locales.Spell(suffix[1:]); err == nil {
@@ -98,6 +103,13 @@ func itemOf[T any](f snapshot.DataFile[file[T]], locales schema.Locales) *Item[T
 	}
 	return item
 }
+
+// BySortOrder compares two items, of which one without a SortOrder comes last.
+func BySortOrder[T any](a, b *Item[T]) int {
+	return cmp.Compare(cmp.Or(a.SortOrder, math.MaxUint), cmp.Or(b.SortOrder, math.MaxUint))
+}
+
+func listed[T any](a, b *Item[T]) int { return cmp.Or(BySortOrder(a, b), older(a, b)) }
 
 func older[T any](a, b *Item[T]) int {
 	return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), strings.Compare(a.ID, b.ID))

@@ -92,7 +92,7 @@ type TermsInput struct {
 	core.Paging `json:",embed"`
 }
 
-// ListTerms returns a taxonomy's terms, oldest first.
+// ListTerms returns a taxonomy's terms by their sortOrder, and then oldest first.
 func ListTerms(v *core.View, in TermsInput) (localized.Page[TermInfo], error) {
 	b, err := findBranch(v, in.Taxonomy)
 	if err != nil {

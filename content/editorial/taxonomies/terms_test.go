@@ -34,6 +34,26 @@ func TestEntriesFollowATerm(t *testing.T) {
 	}
 }
 
+func TestARenameNamesTheFilesThatItCannotRead(t *testing.T) {
+	s, admin, _, _ := topics(t)
+	s.Commit("Break some files", "content/posts/broken.md", "---\ntitle: [Broken\ntopic:\n  - plants\n  - Moss\n---\n",
+		"content/posts/unrelated.md", "---\ntitle: [Moss\ntopic: [plants]\n---\n",
+		"data/menus/main.yaml", "items: [{taxonomy: topic, term: moss}\n")
+	s.Settle()
+	admin.Call("taxonomy_update_term", M{"taxonomy": "topic", "termSlug": "moss", "slug": "lichen"}).Expect(
+		"references.broken.*.path", []string{"content/posts/broken.md", "data/menus/main.yaml"},
+		"references.broken.0.line", 5, "references.broken.0.target", "Moss")
+}
+
+func TestTermsWithASortOrderComeFirst(t *testing.T) {
+	s, admin, _, _ := topics(t)
+	s.Commit("Add terms", "data/taxonomies/topic/terms/a.yaml", "sortOrder: 2\n", "data/taxonomies/topic/terms/b.yaml", "sortOrder: 1\n")
+	s.Settle()
+	admin.Call("taxonomy_update_term", M{"taxonomy": "topic", "termSlug": "b", "label": "Bark"})
+	first := admin.Call("taxonomy_list_terms", M{"taxonomy": "topic", "limit": 1}).Expect("items.*.slug", []string{"b"})
+	admin.Call("taxonomy_list_terms", M{"taxonomy": "topic", "cursor": first.String("nextCursor")}).Expect("items.*.slug", []string{"a", "plants", "moss"})
+}
+
 func TestTermsStayATree(t *testing.T) {
 	_, admin, plants, moss := topics(t)
 	for _, parent := range []string{plants, moss} {

@@ -171,6 +171,9 @@ func (b branch) updateUses(tx *core.Tx, id string) error {
 	respell := b.terms.Respelling(after.Set)
 	for _, term := range after.All {
 		fields := term.Fields
+		if term.Problem != nil {
+			tx.NoteUnrespelled(term.Problem, "parent", func(slug string) bool { return respell(slug, term.Locale) != slug })
+		}
 		if fields.Parent == "" || term.Problem != nil {
 			continue
 		}

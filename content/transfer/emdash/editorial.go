@@ -55,13 +55,20 @@ func (c *conversion) definitionOf(locales []*taxonomy) *vocabulary.Definition {
 	return &t.Definition
 }
 
+// inListedOrder compares terms as EmDash's lists do.
+func inListedOrder(a, b *term) int {
+	return cmp.Or(cmp.Compare(a.SortOrder, b.SortOrder), cmp.Compare(a.Label, b.Label), cmp.Compare(a.ID, b.ID))
+}
+
 func (c *conversion) putTerms(tx *core.Tx, taxonomies map[string][]*taxonomy) {
 	c.termsByGroup = groupBy(c.terms, func(t *term) string { return cmp.Or(t.Group, t.ID) })
 	taken, slugOf := slugs{}, map[string]string{}
 	for _, t := range c.terms {
 		slugOf[t.ID] = c.claim(taken, &t.row, t.Taxonomy+"/"+c.locale(t.translated), t.Slug, true)
 	}
-	for _, t := range c.terms {
+	places := map[string]uint{}
+	for _, t := range slices.SortedStableFunc(slices.Values(c.terms), inListedOrder) {
+		places[t.Taxonomy]++
 		if taxonomies[t.Taxonomy] == nil || schema.CheckIdentifier(t.Taxonomy) != nil {
 			c.setAside(&t.row, "belongs to no taxonomy")
 			delete(c.termsByGroup, cmp.Or(t.Group, t.ID))
@@ -77,7 +84,7 @@ func (c *conversion) putTerms(tx *core.Tx, taxonomies map[string][]*taxonomy) {
 			c.found.Warnings.Add(t.issue(parcel.SoftDangling, "has a parent that is not in the package"))
 		}
 		c.refuse(&t.row, (&vocabulary.Taxonomy{Name: t.Taxonomy}).Terms(tx.Snapshot).Admit(tx, vocabulary.Term{
-			ID: t.ID, Group: cmp.Or(t.Group, t.ID), Slug: slugOf[t.ID], Locale: c.locale(t.translated),
+			ID: t.ID, Group: cmp.Or(t.Group, t.ID), Slug: slugOf[t.ID], Locale: c.locale(t.translated), SortOrder: places[t.Taxonomy],
 			Fields: vocabulary.TermFields{Label: t.Label, Description: withMedia(tx.Snapshot, t.Data.Description), Parent: slugOf[parent]},
 		}))
 	}

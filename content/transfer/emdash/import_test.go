@@ -50,6 +50,7 @@ func TestAnEmDashSiteSurvives(t *testing.T) {
 	admin.Call("content_get", M{"collection": "posts", "id": id("translation", 5)}).Expect("item.locale", "fr", "item.translationGroup", id("entry", 5), "item.taxonomies.topic", []string{"jardin"})
 	admin.Call("settings_get", M{}).Expect("title", "Ours", "tagline", "And what grows on them", "url", "https://ours.example", "logo.mediaId", id("media", 0))
 	admin.Call("byline_get", M{"id": id("byline", 0)}).Expect("userId", writer, "avatarMediaId", id("media", 0))
+	admin.Call("taxonomy_list_terms", M{"taxonomy": "topic"}).Expect("items.*.slug", []string{"moss", "garden", "jardin"})
 	admin.Call("menu_get", M{"name": "main"}).Expect("items.*.label", []string{"Link 0", "Link 1", "Link 2"})
 
 	path := admin.Call("content_get", post(6)).String("item.path")

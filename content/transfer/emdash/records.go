@@ -120,6 +120,7 @@ type term struct {
 	Slug       string `json:"slug"`
 	Label      string `json:"label"`
 	ParentID   string `json:"parentId"`
+	SortOrder  int    `json:"sortOrder"`
 	Data       struct {
 		Description string `json:"description"`
 	} `json:"data"`

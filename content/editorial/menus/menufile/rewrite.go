@@ -28,6 +28,11 @@ func MoveEntry(tx *core.Tx, from, to string) error {
 // RespellTerms gives the links to a taxonomy's terms the slugs that respell
 // returns for them in each menu's locale, and drops those for which that is "".
 func RespellTerms(tx *core.Tx, taxonomy string, respell func(slug, locale string) string) error {
+	for _, f := range All(tx.Snapshot) {
+		if f.Problem != nil {
+			tx.NoteUnrespelled(f.Problem, taxonomy, func(slug string) bool { return respell(slug, f.Locale) != slug })
+		}
+	}
 	return rewriteAll(tx, func(f *File, item *Item) (keep bool) {
 		if item.Taxonomy != taxonomy || item.Term == "" {
 			return true

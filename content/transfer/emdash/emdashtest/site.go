@@ -67,8 +67,8 @@ func (p *Package) addEditorial() {
 	for n, label := range []string{"Topics", "Sujets"} {
 		p.Add("taxonomy_def", ID("taxonomy_def", n), "name", "topic", "label", label, "hierarchical", true, "collections", []string{"posts"}, "locale", p.Locales[n])
 	}
-	p.Add("term", ID("term", 0), "name", "topic", "slug", "garden", "label", "Garden", "locale", "en", "translationGroup", ID("term", 0))
-	p.Add("term", ID("term", 1), "name", "topic", "slug", "jardin", "label", "Jardin", "locale", "fr", "translationGroup", ID("term", 0))
+	p.Add("term", ID("term", 0), "name", "topic", "slug", "garden", "label", "Garden", "locale", "en", "translationGroup", ID("term", 0), "sortOrder", 1)
+	p.Add("term", ID("term", 1), "name", "topic", "slug", "jardin", "label", "Jardin", "locale", "fr", "translationGroup", ID("term", 0), "sortOrder", 1)
 	p.Add("term", ID("term", 2), "name", "topic", "slug", "moss", "label", "Moss", "locale", "en", "parentId", ID("term", 0))
 	p.Add("byline", ID("byline", 0), "slug", "the-service", "displayName", "The Service", "locale", "en", "avatarMediaId", ID("media", 0), "userPrincipal", ID("principal", 0))
 }
