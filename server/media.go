@@ -12,6 +12,7 @@ import (
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/editorial/media"
+	"github.com/galley-cms/galley/content/editorial/media/usage"
 )
 
 // MediaRoutes returns the routes that carry the bytes of media files.
@@ -34,10 +35,11 @@ type mediaEndpoints struct {
 	uploads *media.Uploads
 }
 
-// servePublic serves only what is committed on the live branch.
+// servePublic serves only what is committed on the live branch, and not what is there for unpublished pages alone.
 func (m mediaEndpoints) servePublic(w http.ResponseWriter, r *http.Request, _ *access.Caller) error {
-	f := media.WithKey(m.site.Committed(), r.PathValue("key"))
-	if f == nil {
+	committed := m.site.Committed()
+	f := media.WithKey(committed, r.PathValue("key"))
+	if f == nil || usage.IsUnpublished(committed, f, m.site.Now()) {
 		return fault.New(fault.NotFound, "There is no such file on the live site.")
 	}
 	return serveMedia(w, r, f, "public")

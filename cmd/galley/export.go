@@ -76,6 +76,10 @@ func printExport(to io.Writer, report export.Report) error {
 	for _, name := range report.Spared {
 		fmt.Fprintf(to, "warning: %s is no longer exported, but someone has changed it, so it was not removed\n", inert.Visible(oneLine(name)))
 	}
+	if len(report.Unrendered) > 0 {
+		fmt.Fprintf(to, "warning: entries with shortcodes or components that only the site's generator can render: %d, such as %s\n",
+			len(report.Unrendered), inert.Visible(oneLine(report.Unrendered[0])))
+	}
 	return printf(to, "Files: %d written, %d unchanged, %d removed.\n", report.Written, report.Unchanged, report.Removed)
 }
 

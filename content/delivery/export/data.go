@@ -63,6 +63,19 @@ func (s *site) withImages(group value.Object) value.Object {
 	return group
 }
 
+// imagesIn returns those that withImages has filled out.
+func imagesIn(group value.Object) (images []*Media) {
+	for _, m := range group {
+		switch v := m.Value.(type) {
+		case *Media:
+			images = append(images, v)
+		case value.Object:
+			images = append(images, imagesIn(v)...)
+		}
+	}
+	return images
+}
+
 // Menu is one menu in one locale.
 type Menu struct {
 	Name   string     `json:"name"`
@@ -139,7 +152,7 @@ func (s *site) taxonomies() (all []Taxonomy) {
 	for _, t := range known.All {
 		taxonomy, terms := Taxonomy{Name: t.Name, Label: cmp.Or(t.Label, t.Name), Hierarchical: t.Hierarchical, Collections: t.Collections}, t.Terms(s.Snapshot)
 		s.note(terms.Problems...)
-		for _, term := range inPathOrder(terms.Set) {
+		for _, term := range inFileOrder(terms.Set) {
 			taxonomy.Terms = append(taxonomy.Terms, termOf(terms, term))
 		}
 		if t.HasFile {
@@ -149,8 +162,11 @@ func (s *site) taxonomies() (all []Taxonomy) {
 	return all
 }
 
-func inPathOrder[T any](set *localized.Set[T]) []*localized.Item[T] {
-	return slices.SortedFunc(slices.Values(set.All), func(a, b *localized.Item[T]) int { return cmp.Compare(a.Path, b.Path) })
+// inFileOrder goes by what the files say and by their paths, since their ages depend on history.
+func inFileOrder[T any](set *localized.Set[T]) []*localized.Item[T] {
+	return slices.SortedFunc(slices.Values(set.All), func(a, b *localized.Item[T]) int {
+		return cmp.Or(localized.BySortOrder(a, b), cmp.Compare(a.Path, b.Path))
+	})
 }
 
 func termOf(terms vocabulary.Terms, t *vocabulary.Term) Term {
@@ -183,7 +199,7 @@ type Byline struct {
 func (s *site) bylines() (all []Byline) {
 	known := roster.Of(s.Snapshot)
 	s.note(known.Problems...)
-	for _, b := range inPathOrder(known.Set) {
+	for _, b := range inFileOrder(known.Set) {
 		all = append(all, s.byline(b))
 	}
 	return all

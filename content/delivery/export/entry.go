@@ -46,6 +46,8 @@ type Entry struct {
 type RichText struct {
 	Markdown string `json:"markdown"`
 	HTML     string `json:"html"`
+	// Unrendered are the shortcodes, template tags and components in it, whose output the HTML lacks.
+	Unrendered []string `json:"unrendered,omitempty"`
 }
 
 // Credit is a byline on an entry.
@@ -67,6 +69,9 @@ func (s *site) entryOutput(e *snapshot.Entry, found referred) output {
 	return output{s.links[e].File, e.Path, func() ([]byte, func(io.Writer) error, error) {
 		entry, texts := s.entry(e)
 		entry.Assets = found.assets
+		for place, text := range texts {
+			text.Unrendered = found.unrendered[place]
+		}
 		inputs, err := encode([]any{entry, found.settings})
 		return inputs, func(to io.Writer) (err error) {
 			for place, text := range texts {

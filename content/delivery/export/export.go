@@ -43,6 +43,8 @@ type Report struct {
 	Removed   int `json:"removed"`
 	// Spared are no longer exported, but were left because someone has changed them.
 	Spared []string `json:"spared"`
+	// Unrendered are the entries with a [RichText] that has any.
+	Unrendered []string `json:"unrendered"`
 	// Problems are files that could not be exported. What earlier exports made of them stays.
 	Problems []*snapshot.Problem `json:"problems"`
 }
@@ -69,7 +71,7 @@ func Write(ctx context.Context, s *snapshot.Snapshot, dir string, options Option
 	if err != nil {
 		return Report{}, err
 	}
-	to.report.Problems = site.problems
+	to.report.Problems, to.report.Unrendered = site.problems, site.unrendered
 	err = to.close(to.update(ctx, outputs))
 	slices.SortFunc(to.report.Problems, byPath)
 	return to.report, err

@@ -13,6 +13,7 @@ import (
 	"github.com/galley-cms/galley/content/compose/publishing"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/media"
+	"github.com/galley-cms/galley/content/editorial/media/usage"
 	"github.com/galley-cms/galley/content/sitewide/links"
 	"github.com/galley-cms/galley/repo/parallel"
 	"github.com/galley-cms/galley/schema"
@@ -26,14 +27,18 @@ type site struct {
 	// links has a key for each live entry, and for no other.
 	links    map[*snapshot.Entry]Link
 	problems []*snapshot.Problem
-	resolver *links.Site
+	// unrendered is as in the [Report].
+	unrendered []string
+	resolver   *links.Site
+	// published is the part of the library that is exported.
+	published []*media.File
 	// basePath has no slash at its end.
 	basePath string
 }
 
 func newSite(from *snapshot.Snapshot, at time.Time) *site {
 	s := &site{Snapshot: from, live: map[string][]*snapshot.Entry{}, links: map[*snapshot.Entry]Link{}}
-	s.resolver = links.Of(from)
+	s.resolver, s.published = links.Of(from), usage.Published(from, at)
 	taken := map[string]bool{}
 	for _, e := range slices.SortedFunc(s.Entries(), func(a, b *snapshot.Entry) int { return strings.Compare(a.Path, b.Path) }) {
 		if e.Live() != nil && s.Withheld(e, at) == "" {
@@ -68,11 +73,20 @@ func (s *site) note(problems ...*snapshot.Problem) {
 }
 
 func (s *site) outputs() []output {
+	bylines, overview := s.bylines(), s.overview()
 	all := []output{
-		jsonOutput("media.json", s.library()), jsonOutput("bylines.json", s.bylines()), jsonOutput("menus.json", s.menus()),
-		jsonOutput("taxonomies.json", s.taxonomies()), jsonOutput("site.json", s.overview()),
+		jsonOutput("media.json", s.library()), jsonOutput("bylines.json", bylines), jsonOutput("menus.json", s.menus()),
+		jsonOutput("taxonomies.json", s.taxonomies()), jsonOutput("site.json", overview),
 	}
-	assets := map[string]output{}
+	assets, images := map[string]output{}, imagesIn(overview.Settings)
+	for _, byline := range bylines {
+		images = append(images, byline.Avatar)
+	}
+	for _, image := range images {
+		if image != nil && image.asset != nil {
+			assets[image.File] = s.copyOf(image.File, image.asset)
+		}
+	}
 	for _, c := range s.Collections {
 		var index []Link
 		for i, found := range parallel.Map(s.live[c.Slug], s.referredBy) {
@@ -80,11 +94,14 @@ func (s *site) outputs() []output {
 			for _, a := range found.assets {
 				assets[a.File] = s.copyOf(a.File, a.revision)
 			}
+			if len(found.unrendered) > 0 {
+				s.unrendered = append(s.unrendered, e.Path)
+			}
 			index, all = append(index, s.links[e]), append(all, s.entryOutput(e, found))
 		}
 		all = append(all, jsonOutput(indexOf(c), index))
 	}
-	for f := range media.All(s.Snapshot) {
+	for _, f := range s.published {
 		all = append(all, s.copyOf(fileOf(f), s.State.Latest(f.Path())))
 	}
 	for r := range s.State.Files(config.PublishedDir + "/") {

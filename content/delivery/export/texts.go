@@ -1,12 +1,12 @@
 package export
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
-	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/content/format/richtext"
 	"github.com/galley-cms/galley/repo/history"
@@ -29,6 +29,8 @@ type referred struct {
 	assets []Asset
 	// settings has each text's, by its place in the data.
 	settings map[string]setting
+	// unrendered is likewise that of each [RichText] that has any.
+	unrendered map[string][]string
 }
 
 func (r *referred) addAsset(address string, file *history.Revision) {
@@ -45,14 +47,14 @@ type scanned struct {
 }
 
 func (s *site) referredBy(e *snapshot.Entry) referred {
-	found := referred{settings: map[string]setting{}}
+	found := referred{settings: map[string]setting{}, unrendered: map[string][]string{}}
 	c := s.Collection(e.Collection)
 	dialect := s.Generator.Dialect(e.Path)
 	var texts []scanned
 	_, _ = c.MapValues(entries.Stored(c, e.Live()), s.BlockType, func(place string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
 		if f.Type == schema.TypeImage || f.Type == schema.TypeFile {
 			address := entries.MediaAddress(v)
-			found.addAsset(address, media.Beside(s.Snapshot, e, address))
+			found.addAsset(address, s.assetAt(e, address))
 			return v, nil
 		}
 		text := scanned{place: place, markdown: markdownIn(v)}
@@ -71,9 +73,15 @@ func (s *site) referredBy(e *snapshot.Entry) referred {
 		headings = append(headings, text.headings...)
 	}
 	ids := s.resolver.HeadingIDs(e, headings)
-	for _, text := range texts {
+	for i, text := range texts {
 		edits := inOrder(append(s.linkEdits(e, text, &found), attributeEdits(text)...))
 		page := richtext.Page{Anchors: anchorsOf(text.headings, ids, edits), DefinitionLists: dialect.DefinitionLists}
+		if i > 0 { // so that the texts can be shown on one page
+			page.FootnotePrefix = fmt.Sprintf("t%d-", i)
+		}
+		if tags := unrenderedIn(text, dialect, edits); len(tags) > 0 {
+			found.unrendered[text.place] = tags
+		}
 		found.settings[text.place] = setting{edits, page}
 		ids = ids[len(text.headings):]
 	}
@@ -112,6 +120,25 @@ func spanOfAddress(link markup.Link, outline *markup.Outline) (_ markup.Span, is
 		}
 	}
 	return markup.Span{}, false
+}
+
+// templateTag is how a shortcode or a Liquid tag starts, and component how one of MDX's does.
+var templateTag, component = regexp.MustCompile(`^\{[{%]`), regexp.MustCompile(`^<[A-Z]`)
+
+// unrenderedIn returns the tags of a text that only the site's generator can render, once each.
+func unrenderedIn(text scanned, dialect markup.Dialect, edits []markup.Edit) (tags []string) {
+	seen, respelled := map[string]bool{}, map[markup.Span]bool{}
+	for _, edit := range edits {
+		respelled[edit.Span] = true
+	}
+	for _, region := range text.outline.Regions {
+		tag := text.markdown[region.Start:region.End]
+		isTheSites := templateTag.MatchString(tag) || dialect.Syntax == markup.MDX && component.MatchString(tag)
+		if region.Kind == markup.Tag && isTheSites && !respelled[region.Span] && !seen[tag] {
+			seen[tag], tags = true, append(tags, tag)
+		}
+	}
+	return tags
 }
 
 var headingAttributes = regexp.MustCompile(`^[ \t]*\\?\{[^}\n]*\}`)

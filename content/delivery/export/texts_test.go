@@ -1,11 +1,15 @@
 package export_test
 
 import (
+	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/galley-cms/galley/content/delivery/export"
+	"github.com/galley-cms/galley/fixtures"
 	"github.com/galley-cms/galley/repo/gittest"
+	"github.com/galley-cms/galley/server/app"
 	"github.com/galley-cms/galley/server/sitetest"
 )
 
@@ -51,6 +55,11 @@ func TestHTMLThatAFrontEndCanShow(t *testing.T) {
 		{"```go {linenos=true}\n# no heading\n```", `<code class="language-go"># no heading`},
 		{`<a name="old"></a>r`, `<a name="old"></a>r`},
 		{"Spore\n: A seed.", "<dt>Spore</dt>"},
+		{"S[^1]\n\n[^1]: See [it](../fougère.md).", `<a href="#fn:1" class="footnote-ref" role="doc-noteref">1</a>`},
+		{"", `<li id="fn:1">` + "\n" + `<p>See <a href="` + fern + `">it</a>.`},
+		{"> [!NOTE]\n> Damp.", "<blockquote class=\"alert alert-note\"><p class=\"alert-title\">Note</p>\n<p>Damp.</p>"},
+		{"> [!tip]- In *May*\n>\n> Dry.", "<p class=\"alert-title\">In <em>May</em></p>\n<p>Dry.</p>"},
+		{"- [x] Done\n- [X](https://example.org)", `<li><input checked="" disabled="" type="checkbox"> Done`},
 		{"```c++,ignore\n```", `<code class="language-c++">`},
 		{`<code class="alert">o</code> <p class="language-go" onclick="x">p</p>`, `<code>o</code> <p>p</p>`},
 	}
@@ -76,6 +85,67 @@ func TestHTMLThatAFrontEndCanShow(t *testing.T) {
 			t.Errorf("%s: a file that the generator would not publish got out", name)
 		}
 	}
+}
+
+func TestWhatOnlyTheGeneratorCanRenderIsNamed(t *testing.T) {
+	t.Parallel()
+	repo, dir := hugoSite(t, "{{< youtube a >}} <b>{{< youtube a >}}</b> [Fern]({{< ref \"fougère.md\" >}})\n"), t.TempDir()
+	if report := write(t, repo, "", dir); !slices.Equal(report.Unrendered, []string{"content/posts/moss/index.md"}) {
+		t.Errorf("reported: %q", report.Unrendered)
+	}
+	sitetest.Parse(t, []byte(filesIn(t, dir)["entries/posts/en/moss.json"])).Expect("data.body.unrendered", []string{"{{< youtube a >}}"})
+}
+
+func TestTheStartersStaticImagesAreExported(t *testing.T) {
+	t.Parallel()
+	repo := sitetest.Init(gittest.New(t), fixtures.Starter())
+	repo.Write(".galley/schema/collections/trips.yaml", "path: content/trips/{slug}.md\nbody: body\n"+
+		"fields: [{slug: cover, type: image}, {slug: body, type: markdown}]\n",
+		"content/trips/a.md", "---\ncover: /cover.svg\n---\n![](/inline.svg)\n",
+		"data/settings.yaml", "logo: /logo.svg\n", "data/bylines/ada.yaml", "avatar: /ada.svg\n")
+	namedIn := map[string]string{
+		"cover.svg": "entries/trips/en/a.json", "inline.svg": "entries/trips/en/a.json", "logo.svg": "site.json", "ada.svg": "bylines.json",
+	}
+	for image := range namedIn {
+		repo.Write("static/"+image, "<svg/>")
+	}
+	files := exported(t, repo, "")
+	for image, file := range namedIn {
+		if copied := "assets/static/" + image; files[copied] == "" || !strings.Contains(files[file], copied) {
+			t.Errorf("%s is not exported, or not named in %s", image, files[file])
+		}
+	}
+}
+
+func TestMediaOfUnpublishedPagesIsNeitherExportedNorServed(t *testing.T) {
+	t.Parallel()
+	repo := sitetest.Init(gittest.New(t), fixtures.Starter())
+	isPublic := map[string]bool{"draft.svg": false, "pending.svg": false, "future.svg": false, "both.svg": true, "logo.svg": true, "unused.svg": true}
+	for name := range isPublic {
+		repo.Commit("Add an image", "media/"+name, "<svg>"+name+"</svg>")
+	}
+	repo.Commit("Use them", "data/settings.yaml", "logo: /media/logo.svg\n",
+		"content/posts/a.md", "---\ntitle: A\ndraft: true\n---\n![](/media/draft.svg) ![](/media/both.svg) ![](/media/logo.svg)\n",
+		"content/posts/b.md", "---\ntitle: B\ndate: 2999-01-01\n---\n![](/media/future.svg)\n",
+		"content/posts/c.md", "---\ntitle: C\n---\n![](/media/both.svg)\n")
+	site := sitetest.Serve(repo, app.Options{})
+	editor := site.Admin()
+	hello := editor.Call("content_get", sitetest.M{"id": "content/posts/hello.md"})
+	hello = editor.Call("content_update", hello.Entry("data", sitetest.M{"body": "![](/media/pending.svg)"}))
+	expect := func() {
+		t.Helper()
+		files := exported(t, repo, "")
+		for name, want := range isPublic {
+			isServed := site.Visitor().Get("/api/media/file/"+name).Status == http.StatusOK
+			if isServed != want || (files["media/"+name] != "") != want || strings.Contains(files["media.json"], name) != want {
+				t.Errorf("%s: served %t, exported %q", name, isServed, files["media/"+name])
+			}
+		}
+	}
+	expect()
+	editor.Call("content_publish", hello.Entry())
+	isPublic["pending.svg"] = true
+	expect()
 }
 
 func TestALinkFollowsItsTargetInASecondExport(t *testing.T) {

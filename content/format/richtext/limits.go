@@ -20,6 +20,9 @@ const (
 	maxTerms       = 50    // that share a definition
 	maxTagLines    = 50    // of a template or JSX tag in running text
 
+	// maxFootnoteMarks counts references and definitions in a text.
+	maxFootnoteMarks = 2000
+
 	// maxExpansion bounds the bytes that reference links may repeat, per byte of source.
 	maxExpansion = 8
 	// minExpansion is how many bytes they may repeat however short the source is.

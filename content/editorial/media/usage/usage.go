@@ -4,6 +4,7 @@ package usage
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -83,18 +84,25 @@ func (s *search) sorted() []Use {
 	return slices.Compact(s.uses)
 }
 
-// Of returns every use of a file in a snapshot, by path.
-func Of(snap *snapshot.Snapshot, f *media.File) []Use {
-	s := newSearch(snap, f)
-	for _, name := range s.names {
-		for m := range inEntries(snap).From(mention{name: name}) {
-			if m.name != name {
-				break
+// mentionsInEntries yields those that have one of the file's names.
+func (s *search) mentionsInEntries() iter.Seq[mention] {
+	return func(yield func(mention) bool) {
+		for _, name := range s.names {
+			for m := range inEntries(s.Snapshot).From(mention{name: name}) {
+				if m.name != name {
+					break
+				}
+				if !yield(m) {
+					return
+				}
 			}
-			s.inEntry(m)
 		}
 	}
-	for _, mentions := range inSources(snap) {
+}
+
+// elsewhere gathers the uses in other files, and in entries that do not parse.
+func (s *search) elsewhere() {
+	for _, mentions := range inSources(s.Snapshot) {
 		s.inSource(mentions)
 	}
 	for _, c := range s.Collections {
@@ -102,6 +110,15 @@ func Of(snap *snapshot.Snapshot, f *media.File) []Use {
 			s.inUnreadable(e)
 		}
 	}
+}
+
+// Of returns every use of a file in a snapshot, by path.
+func Of(snap *snapshot.Snapshot, f *media.File) []Use {
+	s := newSearch(snap, f)
+	for m := range s.mentionsInEntries() {
+		s.inEntry(m)
+	}
+	s.elsewhere()
 	return s.sorted()
 }
 
