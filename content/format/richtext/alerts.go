@@ -12,6 +12,9 @@ import (
 // alertMarker is GitHub's [!NOTE], with the sign for folding that Hugo takes before a title.
 var alertMarker = regexp.MustCompile(`^[ \t]*\[!([A-Za-z]+)\][+-]?(?:\s+|$)`)
 
+// alertClasses go on with the kind.
+const alertClasses = "alert alert-"
+
 // alerts gives a quote that starts with a marker the classes of its kind, and a title in place of the marker.
 type alerts struct{}
 
@@ -25,19 +28,25 @@ func (alerts) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser.C
 	if marker == nil {
 		return
 	}
-	kind := strings.ToLower(string(marker[1]))
-	quote.SetAttributeString("class", []byte("alert alert-"+kind))
+	quote.SetAttributeString("class", []byte(alertClasses+strings.ToLower(string(marker[1]))))
 
 	title := ast.NewParagraph()
 	title.SetAttributeString("class", []byte("alert-title"))
 	if own := text.NewSegment(first.Start+len(marker[0]), first.Stop); !own.IsEmpty() {
 		title.Lines().Append(own.TrimRightSpace(reader.Source()))
-	} else {
-		title.AppendChild(title, ast.NewString([]byte(strings.ToUpper(kind[:1])+kind[1:])))
 	}
 	quote.InsertBefore(quote, paragraph, title)
 	lines.SetSliced(1, lines.Len())
 	if lines.Len() == 0 {
 		quote.RemoveChild(quote, paragraph)
+	}
+}
+
+// entitle gives an alert without a title the name of its kind. goldmark takes no such text until it has parsed all.
+func entitle(quote *ast.Blockquote) {
+	classes, isAlert := quote.AttributeString("class")
+	if title := quote.FirstChild(); isAlert && !title.HasChildren() {
+		kind := strings.TrimPrefix(string(classes.([]byte)), alertClasses)
+		title.AppendChild(title, ast.NewString([]byte(strings.ToUpper(kind[:1])+kind[1:])))
 	}
 }

@@ -62,3 +62,17 @@ func FuzzPortableTextToMarkdown(f *testing.F) {
 		}
 	})
 }
+
+func FuzzPageHTML(f *testing.F) {
+	for _, seed := range []string{
+		"> [!NOTE]", "> [!tip]+ *A*\n> b\n> ===", "> [!NOTE]\n> a | b\n> -|-", "> [!NOTE]\n> : a", "> [a]: b\n> [!NOTE]\n> ---",
+		"a[^1] ![b[^1]](c)\n\n[^1]: > [!NOTE]\n    [^2]: [^1]", "- [x] a\n  : b",
+	} {
+		f.Add(seed, true)
+	}
+	f.Fuzz(func(t *testing.T, markdown string, hasTerms bool) {
+		if html, _ := ToPageHTML(markdown, Page{DefinitionLists: hasTerms}); strings.Contains(html, "<script") {
+			t.Errorf("%q gives %q", markdown, html)
+		}
+	})
+}

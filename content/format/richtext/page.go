@@ -109,6 +109,8 @@ func annotate(node ast.Node, source []byte, anchors []Anchor) {
 		if i < len(anchors) && anchors[i].At < line.Stop {
 			node.SetAttributeString("id", []byte(anchors[i].ID))
 		}
+	case *ast.Blockquote:
+		entitle(node)
 	case *ast.FencedCodeBlock:
 		if node.Info != nil {
 			info := &node.Info.Segment
