@@ -17,15 +17,21 @@ type Edit struct {
 	Removed, Added string
 	// Left and Right are some of the new text around it.
 	Left, Right string
+	// At is where Added starts in the new text.
+	At int
 }
 
 // Edits returns the edits within a passage.
 func Edits(p Passage) (edits []Edit) {
 	old, now := Words(p.Before), Words(p.After)
+	at, passed := 0, 0
 	for _, h := range joinAcrossSpaces(raise(codec.Hunks(old, now), old, now), now) {
+		for ; passed < h.NewStart; passed++ {
+			at += len(now[passed])
+		}
 		changed := passageOf(h, old, now)
 		edits = append(edits, Edit{
-			Removed: changed.Before, Added: changed.After,
+			Removed: changed.Before, Added: changed.After, At: at,
 			Left:  strings.Join(now[max(0, h.NewStart-contextTokens):h.NewStart], ""),
 			Right: strings.Join(now[h.NewEnd:min(len(now), h.NewEnd+contextTokens)], ""),
 		})

@@ -45,6 +45,17 @@ func withReplacement(t testing.TB, pages int) site {
 	return s
 }
 
+func TestAGroupCountsAsTheReplacementDid(t *testing.T) {
+	t.Parallel()
+	const long = "[Publish a Hugo site to any of the hosts that there are]"
+	const page = "---\ntitle: A\n---\nSee [Hugo], [it][Hugo] and " + long + ".\n\n[Hugo]: https://a.example\n" + long + ": https://b.example\n"
+	s := newSite(t, "content/posts/a.md", page, "content/posts/b.md", page)
+	agent := s.agent("bot")
+	agent.Call("content_replace", M{"pattern": "Hugo", "replacement": "Hugo SSG"}).Expect("count", 4)
+	agent.Call("change_get", M{"diff": false}).Expect("groups", []M{{"before": "Hugo", "after": "Hugo SSG", "count": 4, "entries": 2, "links": 6}})
+	expectContains(t, s.description("bot/1"), "4 times in 2 pages, and in 6 link labels")
+}
+
 func TestTheOddEditAmongHundredsComesFirst(t *testing.T) {
 	t.Parallel()
 	s := withReplacement(t, 320)

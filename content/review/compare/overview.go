@@ -35,6 +35,8 @@ type Edit struct {
 	Field string
 	// isWhole is set where the field gained or lost its value.
 	isWhole bool
+	// isOfLabel is set where it is within the label of a link.
+	isOfLabel bool
 }
 
 // itemEdits are the edits of one item.
@@ -155,7 +157,7 @@ func editsOf(item *Item, follower *follower) (of itemEdits) {
 					edits = worddiff.Edits(passage)
 				}
 				for _, edit := range edits {
-					of.edits = append(of.edits, Edit{Edit: edit, Field: f.Name})
+					of.edits = append(of.edits, Edit{Edit: edit, Field: f.Name, isOfLabel: isInLabel(passage.After, edit)})
 				}
 			}
 		}

@@ -37,10 +37,39 @@ func repeatsIn(all []itemEdits) map[describe.Group][]member {
 		}
 	}
 	foldInto(members, all)
+	for _, of := range members {
+		countLabelsApart(of, all)
+	}
 	maps.DeleteFunc(members, func(_ describe.Group, of []member) bool {
 		return !slices.ContainsFunc(of, func(m member) bool { return m.item != of[0].item })
 	})
 	return members
+}
+
+// countLabelsApart counts edits of labels as links that followed, unless they are all that a group has.
+func countLabelsApart(group []member, all []itemEdits) {
+	isOfLabel := func(m member) bool { return all[m.item].edits[m.edit].isOfLabel }
+	if !slices.ContainsFunc(group, func(m member) bool { return !isOfLabel(m) }) {
+		return
+	}
+	for i, m := range group {
+		if isOfLabel(m) {
+			group[i].count, group[i].linked = 0, m.count
+		}
+	}
+}
+
+// isInLabel reports whether an edit is within the label of [text][label] or [label]: address, which no reader sees.
+// A replacement takes such a label along with the link's words, and does not count it.
+func isInLabel(text string, edit worddiff.Edit) bool {
+	const maxLabel, marks = 999, "[]\n"
+	left, right := text[max(0, edit.At-maxLabel):edit.At], text[edit.At:min(len(text), edit.At+maxLabel)]
+	open, end := strings.LastIndexAny(left, marks), strings.IndexAny(right, marks)
+	if open < 0 || end < 0 || left[open] != '[' || right[end] != ']' {
+		return false
+	}
+	startsLine := strings.TrimSpace(left[strings.LastIndexByte(left, '\n')+1:open]) == ""
+	return strings.HasSuffix(left[:open], "]") || startsLine && strings.HasPrefix(right[end:], "]:")
 }
 
 // readingsOf returns the replacements that an edit could be. A word that is put

@@ -27,7 +27,7 @@ type Group struct {
 	// Count is how often it was made, and Entries in how many items.
 	Count   int `json:"count"`
 	Entries int `json:"entries"`
-	// Links counts those that followed.
+	// Links counts those that followed. For a replacement they are the labels of links, which Count leaves out.
 	Links int `json:"links,omitzero"`
 }
 
@@ -40,6 +40,8 @@ func (g Group) Extent() string {
 		return Count(g.Count, "file") + " moved, and " + Count(g.Links, "link") + " followed"
 	case g.Kind == Moves:
 		return Count(g.Count, "file") + " moved"
+	case g.Links > 0:
+		return Count(g.Count, "time") + " in " + Count(g.Entries, "page") + ", and in " + Count(g.Links, "link label")
 	}
 	return Count(g.Count, "time") + " in " + Count(g.Entries, "page")
 }
