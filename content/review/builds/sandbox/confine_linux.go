@@ -57,10 +57,23 @@ func confine(l launch) error {
 	config := landlock.Config{
 		HandledAccessFS: landlock.V9.HandledAccessFS, HandledAccessNet: kernel.AccessNetConnectTCP, Scoped: landlock.V9.Scoped,
 	}
-	if err := config.BestEffort().Restrict(rules...); err != nil {
+	if err := restrictThread(config.BestEffort(), rules); err != nil {
 		return err
 	}
 	return dropCapabilities()
+}
+
+// restrictThread leaves out the other threads, which end with the exec. Each would get its own copy of a rule for every port.
+func restrictThread(config landlock.Config, rules []landlock.Rule) error {
+	ruleset, flags, err := config.NewRulesetFD(rules...)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(ruleset)
+	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
+		return err
+	}
+	return kernel.LandlockRestrictSelf(ruleset, flags)
 }
 
 // dropCapabilities leaves root only its access to files, which Landlock limits. Others would read the server's memory.
