@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/server"
 )
 
@@ -30,4 +31,16 @@ func (p *pages) moveFor(r *http.Request) *move {
 		return nil
 	}
 	return &move{From: site.Hostname(), To: "http://" + own + r.URL.RequestURI()}
+}
+
+type handler = func(http.ResponseWriter, *http.Request, *access.Caller) error
+
+// afterMove is for a step that could sign a browser in without showing it a page, and so where it is.
+func (p *pages) afterMove(step handler) handler {
+	return func(w http.ResponseWriter, r *http.Request, person *access.Caller) error {
+		if p.moveFor(r) != nil {
+			return p.renderSignIn(w, r, form{}, nil)
+		}
+		return step(w, r, person)
+	}
 }

@@ -10,6 +10,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os/exec"
+	"path/filepath"
+	"regexp"
 	"testing"
 	"time"
 
@@ -39,18 +42,46 @@ func serveProvider(t *testing.T) string {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(sitetest.M{"access_token": "a", "id_token": oidctest.SignIDToken(key, "k", oidc.ES256, r.FormValue("code"))})
 	})
+	routes.HandleFunc("/auth", func(w http.ResponseWriter, r *http.Request) { // which knows Ada, and asks her nothing
+		code, _ := json.Marshal(claimsFor("http://"+r.Host, r.URL.Query()))
+		back := url.Values{"code": {string(code)}, "state": {r.FormValue("state")}}
+		http.Redirect(w, r, r.FormValue("redirect_uri")+"?"+back.Encode(), http.StatusFound)
+	})
 	provider := httptest.NewServer(routes)
 	t.Cleanup(provider.Close)
 	discovery.SetIssuer(provider.URL)
 	return provider.URL
 }
 
-func TestOpenIDSignsInOnlyThePersonInvited(t *testing.T) {
-	issuer := serveProvider(t)
+func claimsFor(issuer string, sent url.Values) sitetest.M {
+	return sitetest.M{
+		"iss": issuer, "aud": "galley", "sub": "1", "exp": time.Now().Add(time.Hour).Unix(), "email": "Ada@example.test", "email_verified": true,
+		"nonce": sent.Get("nonce"), "state": sent.Get("state"), "challenge": sent.Get("code_challenge"),
+	}
+}
+
+// withProvider serves a site to which Ada is invited.
+func withProvider(t *testing.T, issuer string) *sitetest.Site {
 	options := app.Options{OpenID: signin.OpenID{Issuer: issuer, ClientID: "galley", ClientSecret: "secret"}}
 	options.Log = slog.New(slog.DiscardHandler)
 	site := sitetest.Serve(sitetest.Init(gittest.New(t), nil), options)
 	invite(site)
+	return site
+}
+
+func TestOpenIDGivesTheSessionToTheBrowsersOwnHost(t *testing.T) {
+	script, chromium := filepath.Join(sitetest.NodeDir(t), "openid.mjs"), gittest.Need(t, "chromium")
+	node := exec.CommandContext(t.Context(), "node", script, chromium, withProvider(t, serveProvider(t)).URL)
+	node.Stderr = t.Output()
+	hosts, err := node.Output()
+	if err != nil || !regexp.MustCompile(`^galley-\w+\.localhost\n$`).Match(hosts) {
+		t.Fatalf("cookies are set for %q (%v)", hosts, err)
+	}
+}
+
+func TestOpenIDSignsInOnlyThePersonInvited(t *testing.T) {
+	issuer := serveProvider(t)
+	site := withProvider(t, issuer)
 	for _, try := range []struct {
 		name    string
 		changes sitetest.M
@@ -73,10 +104,7 @@ func TestOpenIDSignsInOnlyThePersonInvited(t *testing.T) {
 		must(t, err)
 		sent := to.Query()
 		expect(t, "the callback", sent.Get("redirect_uri"), site.URL+"/admin/oidc/callback")
-		claims := sitetest.M{
-			"iss": issuer, "aud": "galley", "sub": "1", "exp": time.Now().Add(time.Hour).Unix(), "email": "Ada@example.test", "email_verified": true,
-			"nonce": sent.Get("nonce"), "state": sent.Get("state"), "challenge": sent.Get("code_challenge"),
-		}
+		claims := claimsFor(issuer, sent)
 		maps.Copy(claims, try.changes)
 		code, _ := json.Marshal(claims)
 		back := "/admin/oidc/callback?" + url.Values{"code": {string(code)}, "state": {claims["state"].(string)}}.Encode()

@@ -65,8 +65,8 @@ func Routes(sessions session.Manager, openID OpenID, log *slog.Logger) ([]server
 	var err error
 	p.provider, err = newProvider(openID)
 	return append(routes,
-		sessions.Allow(server.Route{Method: http.MethodGet, Path: providerPath, Handle: p.leaveForProvider}),
-		sessions.Allow(server.Route{Method: http.MethodGet, Path: callbackPath, Handle: p.returnFromProvider})), err
+		sessions.Allow(server.Route{Method: http.MethodGet, Path: providerPath, Handle: p.afterMove(p.leaveForProvider)}),
+		sessions.Allow(server.Route{Method: http.MethodGet, Path: callbackPath, Handle: p.afterMove(p.returnFromProvider)})), err
 }
 
 // form is what the pages show.

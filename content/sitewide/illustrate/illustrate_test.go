@@ -58,6 +58,16 @@ func TestAFileGoesWhereTheSiteKeepsSuchFiles(t *testing.T) {
 	}
 }
 
+func TestEleventysPathPrefixIsWrittenUnlessItsPluginAddsIt(t *testing.T) {
+	t.Parallel()
+	for plugin, want := range map[string]string{"": "![](/book/", "c.addPlugin(HtmlBasePlugin)": "![](/"} {
+		settings := "export default (c) => { " + plugin + " }\nexport const config = {pathPrefix: '/book/'}\n"
+		c := sitetest.New(t, "eleventy.config.mjs", settings, "docs/a.md", "---\ntitle: T\n---\n").Admin()
+		added := c.Call("media_upload", M{"filename": "a.png", "base64": base64.StdEncoding.EncodeToString(picture(t, 1)), "entry": "docs/a.md"})
+		added.Expect("markdown", want+strings.TrimPrefix(added.String("item.src"), "/")+")")
+	}
+}
+
 func TestUnderABasePathAnImageHasItUnlessThePagesLeaveItOut(t *testing.T) {
 	t.Parallel()
 	const entry = "content/docs/a.md"
