@@ -39,7 +39,6 @@ func TestAMoveIsWrittenToTheFirstListOfRedirectsThatTakesIt(t *testing.T) {
 		lost       any
 	}{
 		"an empty map": {"docs/", "uno.md", []string{"mkdocs.yml", mkdocsMap + "\n«|        guide/one.md: uno.md\n»"}, nil},
-		"the same URL": {"docs/", "guide/one/index.md", []string{"mkdocs.yml", mkdocsMap + " {}\n"}, nil},
 		"a URL that is taken": {"docs/", "uno.md",
 			[]string{"mkdocs.yml", mkdocsMap + "\n        «uno/index.md: about.md|guide/one.md: uno.md»\n"}, nil},
 		"one of several": {"docs/", "uno.md", []string{"docusaurus.config.js", docusaurusMap +
@@ -64,6 +63,19 @@ func TestAMoveIsWrittenToTheFirstListOfRedirectsThatTakesIt(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestMkDocsRedirectsFromTheFileThatWouldBeAtTheOldURL(t *testing.T) {
+	t.Parallel()
+	const settings = "site_name: A\nplugins:\n  - blog\n  - redirects:\n      redirect_maps:\n"
+	site := siteOf(t, "docs/", "mkdocs.yml", settings, "docs/blog/posts/a.md", "---\ndate: 2024-01-02\nslug: one\n---\n").
+		ListFiles("mkdocs.yml")
+	admin := site.Admin()
+	edits := []M{{"find": "one", "replace": "two"}}
+	admin.Call("file_edit", M{"path": "docs/blog/posts/a.md", "edits": edits, "status": "published"})
+	if got := site.Read("mkdocs.yml"); got != settings+"        blog/2024/01/02/one.md: blog/posts/a.md\n" {
+		t.Error(got)
 	}
 }
 

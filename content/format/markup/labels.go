@@ -145,20 +145,26 @@ func (o *Outline) definedBy(l Label) *Link {
 	return &o.Links[i]
 }
 
-// Unused returns the links in definitions that nothing in the text uses, and that so are in no built page.
+// Unused returns the links in definitions that nothing uses or that another overrules, and that so are in no built page.
 func (o *Outline) Unused() map[Link]bool {
-	var used map[string]bool
-	unused := map[Link]bool{}
-	for _, l := range o.Labels {
+	var awaited map[string]bool
+	var unused map[Link]bool
+	inOrder := slices.All(o.Labels)
+	if o.lastCounts {
+		inOrder = slices.Backward(o.Labels)
+	}
+	for _, l := range inOrder {
 		if l.Role != Definition {
 			continue
 		}
-		if used == nil {
-			used = o.used()
+		if awaited == nil {
+			awaited, unused = o.used(), map[Link]bool{}
 		}
-		if link := o.definedBy(l); link != nil && link.Form == Plain && !used[LabelKey(l.In(o.text))] {
+		key := LabelKey(l.In(o.text))
+		if link := o.definedBy(l); link != nil && link.Form == Plain && !awaited[key] {
 			unused[*link] = true
 		}
+		delete(awaited, key)
 	}
 	return unused
 }

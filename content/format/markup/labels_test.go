@@ -61,3 +61,16 @@ func TestLabelsStayWithTheirDefinitions(t *testing.T) {
 		}
 	}
 }
+
+func TestOfTwoDefinitionsOneIsUnused(t *testing.T) {
+	const text = "[a]\n\n[a]: /first\n[A]: /last\n"
+	for syntax, want := range map[markup.Syntax]string{markup.CommonMark: "/last", markup.PythonMarkdown: "/first", markup.Kramdown: "/first"} {
+		var got string
+		for link := range markup.Scan(markup.Dialect{Syntax: syntax}, text).Unused() {
+			got += link.In(text)
+		}
+		if got != want {
+			t.Errorf("in syntax %d, %q is unused", syntax, got)
+		}
+	}
+}

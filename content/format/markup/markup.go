@@ -51,8 +51,10 @@ type Outline struct {
 	// Includes is set if the text pulls in another or calls on a plugin, whose headings and labels are not known.
 	Includes bool
 
-	text     string
-	headings []Heading // without their Text
+	text string
+	// lastCounts is set if a label means the last of its definitions, and not the first.
+	lastCounts bool
+	headings   []Heading // without their Text
 	// definedLabels is worked out when a heading needs it.
 	definedLabels map[string]bool
 }
@@ -60,6 +62,7 @@ type Outline struct {
 // Scan reads a text.
 func Scan(d Dialect, text string) *Outline {
 	s := &scanner{Outline: Outline{text: text}, Dialect: d}
+	s.lastCounts = d.Syntax == Kramdown || d.Syntax == PythonMarkdown
 	if d.Syntax == HTML {
 		s.inline(0, len(text))
 	} else {
