@@ -22,6 +22,8 @@ func TestURLsDraftsAndWithheldPages(t *testing.T) {
 		{Site: docusaurus, File: "docs/01-a.md", Matter: "parse_number_prefixes: false", Want: "/docs/01-a"},
 		{Site: docusaurus, File: "src/pages/01-num.md", Want: "/01-num"},
 		{Site: docusaurus, File: "src/pages/team/team.md", Want: "/team/team"},
+		{Site: docusaurus, File: "docs/a (b).md", Want: "withheld"},
+		{Site: docusaurus, File: "docs/a (b).md", Matter: "slug: c", Want: "/docs/c"},
 		{Site: versioned, File: "docs/a.md", Want: "/docs/next/a"},
 		{Site: versioned, File: "versioned_docs/version-2.0/a.md", Want: "/docs/a"},
 		{Site: versioned, File: "versioned_docs/version-1.0/a.md", Want: "/docs/1.0/a"},

@@ -145,9 +145,13 @@ func (m *model) Standing(r *generator.Repository, from generator.Page) generator
 		s.Never = "its locale is not in i18n.locales"
 	case p.locale != "" && !r.Has(path.Join(p.dir, p.relative)):
 		s.Never = "it translates a file that is not there"
+	case routeGroup.MatchString(p.slug()):
+		s.Never = "Docusaurus's router takes the parentheses in its URL for a pattern, and finds no page there"
 	}
 	return s
 }
+
+var routeGroup = regexp.MustCompile(`\([^()]+\)`)
 
 var usualExcludes = []string{"**/_*.{md,mdx}", "**/_*/**"}
 

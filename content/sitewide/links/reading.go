@@ -211,8 +211,14 @@ func (s *Site) base(r reading, from *snapshot.Entry) (folder string, known bool)
 func (s *Site) full(r reading, from *snapshot.Entry, name string) (full string, known bool) {
 	folder, known := s.base(r, from)
 	name = strings.TrimPrefix(name, r.cut)
+	known = known && (r.space != byFile || r.start == fromRoot || !climbsOut(folder, name))
 	if !strings.HasPrefix(name, "/") {
 		return rooted(folder + "/" + name), known
 	}
 	return rooted(folder + name), known
+}
+
+// climbsOut reports whether a relative path goes above the top. A browser stays there, but a file system does not.
+func climbsOut(folder, name string) bool {
+	return strings.Contains(name, "..") && strings.HasPrefix(path.Clean("."+folder+"/"+name)+"/", "../")
 }

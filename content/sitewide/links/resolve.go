@@ -28,6 +28,8 @@ type Target struct {
 	full, rest string
 	named      int
 	holder     *snapshot.Entry
+	// climbs is set for a relative link that goes above the top of the site on its way.
+	climbs bool
 }
 
 // Resolve follows a link in an entry.
@@ -48,7 +50,12 @@ func (s *Site) Resolve(from *snapshot.Entry, form markup.Form, target string) Ta
 			return t
 		}
 	}
-	return s.readEachWay(t, from, form)
+	t = s.readEachWay(t, from, form)
+	if t.IsRelative() && strings.Contains(w.path, "..") {
+		folder, _ := s.base(t.reading, from)
+		t.climbs = climbsOut(folder, w.path)
+	}
+	return t
 }
 
 // readEachWay takes the first reading that names something exactly, else the first that comes near.

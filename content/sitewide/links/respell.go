@@ -31,6 +31,8 @@ func (r respelling) leads(target string) bool {
 	switch {
 	case !now.Found || now.space == byFormerURL && was.space != byFormerURL:
 		return false
+	case now.climbs && !was.climbs: // which a browser forgives, but not every generator or base path
+		return false
 	case was.rest != "" && was.Entry == nil && was.rest[0] == '/': // a folder, which is there while anything is in it
 		moved, _ := r.name(was.space)
 		return now.space == was.space && (now.full == was.full || now.full == moved)

@@ -45,6 +45,11 @@ func TestLinksFollowAMove(t *testing.T) {
 			"content/«docs|guide/book»/nur.de.md", page("Nur", "Hier."),
 			"content/news/n.md", page("N", "[d](/«docs|guide/book»/) [d](/de/«docs|guide/book»/nur/) ![m](/«docs|guide/book»/trip/map.png) [l](../«docs|guide/book»/loose.pdf)"),
 		}},
+		"a VitePress page, towards the top": {"guide/deep/a.md", "guide/a.md", []string{
+			".vitepress/config.mjs", "export default {}\n",
+			"guide/«deep/|»a.md", page("A", "[b](«../|»../ref/b.md) [b](«../|»../ref/b.html)"),
+			"guide/c.md", page("C", "C."), "ref/b.md", page("B", "B."),
+		}},
 		"a Jekyll post": {"_posts/2020-01-02-a.md", "_posts/2020-01-02-b.md", []string{
 			"_config.yml", "title: x\n", "Gemfile", "gem 'jekyll'\n",
 			"_posts/2020-01-02-«a|b».md", page("A", "A."),
