@@ -14,7 +14,10 @@ import (
 	"github.com/galley-cms/galley/content/base/fault"
 )
 
-func main() { os.Exit(run()) }
+func main() {
+	paceCollections()
+	os.Exit(run())
+}
 
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -31,7 +31,8 @@ const (
 
 var opening atomic.Bool
 
-func init() {
+// paceCollections holds for the rest of the process, unless the user has tuned the collector.
+func paceCollections() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		pace(busyHeadroom)
 		go releaseAtRest()

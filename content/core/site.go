@@ -67,6 +67,7 @@ type Site struct {
 	working  []*snapshot.Snapshot
 	views    changeViews
 	keys     sealKeys
+	parses   parseCache
 	probe    diskProbe
 	rebasing sync.WaitGroup
 
@@ -93,6 +94,7 @@ func Open(dir string, options Options) (*Site, error) {
 		return nil, err
 	}
 	s := &Site{repo: r, StateDir: cmp.Or(options.State, r.Dir().Private()), Log: cmp.Or(options.Log, slog.Default()), Now: options.Now}
+	s.parses.startReading(s)
 	s.keys.byFile = map[string][]byte{}
 	if s.Now == nil {
 		s.Now = time.Now
@@ -164,6 +166,7 @@ func settingsOn(dir *gitdir.Dir, branch string) (settings config.Config, err err
 // Close finishes the writes that are queued and lets go of the site.
 func (s *Site) Close() error {
 	defer s.rebasing.Wait()
+	s.parses.close()
 	return s.repo.Close()
 }
 
@@ -210,7 +213,7 @@ func (s *Site) workingAt(state *history.State) *snapshot.Snapshot {
 		}
 	}
 	if len(s.working) == 0 {
-		s.working = append(s.working, snapshot.New(state))
+		s.working = append(s.working, s.parses.open(state))
 	} else {
 		const kept = 256 // two full batches; more gather only while saving fails
 		next := s.working[len(s.working)-1].Advance(state)

@@ -22,10 +22,16 @@ func (s *State) Text(r *Revision) (string, error) {
 // goroutine, so that the caller need not keep it. That is nil if there is no such way.
 func (s *State) ReloadableText(r *Revision) (text string, again func() (string, error), err error) {
 	text, isCached, err := s.text(r)
-	if l := s.library; isCached {
-		again = func() (string, error) { return l.text(r) }
+	if isCached {
+		again = s.Loader(r)
 	}
 	return text, again, err
+}
+
+// Loader is that function alone, for a committed revision that is known to be no LFS pointer.
+func (s *State) Loader(r *Revision) func() (string, error) {
+	l := s.library
+	return func() (string, error) { return l.text(r) }
 }
 
 func (s *State) text(r *Revision) (text string, isCached bool, err error) {

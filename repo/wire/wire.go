@@ -1,4 +1,4 @@
-// Package wire is the binary encoding of the journal and the history cache:
+// Package wire is the binary encoding of the journal and the caches:
 // length-prefixed values inside checksummed frames.
 package wire
 

@@ -11,10 +11,14 @@ import (
 )
 
 // New returns the snapshot of a State, built from nothing.
-func New(state *history.State) *Snapshot {
-	s := &Snapshot{State: state, Schema: readSchema(state, nil), lineage: &lineage{}}
+func New(state *history.State) *Snapshot { return Open(state, nil) }
+
+// Open is New with what has been parsed before.
+func Open(state *history.State, parses *Parses) *Snapshot {
+	s := &Snapshot{State: state, Schema: readSchema(state, nil), lineage: &lineage{}, parses: parses}
 	s.openGenerator()
 	s.reindexAll(&Snapshot{})
+	s.parses = nil
 	return s
 }
 
@@ -78,6 +82,7 @@ func (s *Snapshot) reindexAll(old *Snapshot) {
 
 // divide returns the ids of the sidecars among paths, and the paths that may be entries' files.
 func divide(paths []string) (ids, files []string) {
+	ids, files = make([]string, 0, len(paths)), make([]string, 0, len(paths))
 	for _, path := range paths {
 		if id := SidecarID(path); id != "" {
 			ids = append(ids, id)
@@ -94,9 +99,12 @@ const manyChanges = 1000
 // updateClaims reads the claims of ids again.
 func (s *Snapshot) updateClaims(ids []string, old *Snapshot) {
 	claims := parallel.Map(ids, func(id string) sorted.Item[*claim] {
-		return sorted.Item[*claim]{Key: id, Value: readClaim(s.State, id, old.claims.Get(id))}
+		return sorted.Item[*claim]{Key: id, Value: s.readClaim(id, old.claims.Get(id))}
 	})
 	var was, now []sorted.Pair
+	if s.claims.Len() == 0 {
+		now = make([]sorted.Pair, 0, len(claims))
+	}
 	for _, c := range claims {
 		before, after := s.claims.Get(c.Key).claimedPath(), c.Value.claimedPath()
 		if before != after && before != "" {

@@ -95,8 +95,7 @@ func (s *Snapshot) read(e, old *Entry) {
 	if file := e.revisions.file; file.Hash() == old.revisions.file.Hash() {
 		e.File = old.File
 	} else if file != nil {
-		text, err := shelved(s.State, file)
-		e.File = parse(file, text, err)
+		e.File = s.readFile(file, parse)
 	}
 	switch {
 	case old.Working != nil && e.File == old.File && e.Draft == old.Draft && e.Trashed == old.Trashed:
@@ -114,6 +113,21 @@ func (s *Snapshot) read(e, old *Entry) {
 	if e.Problem != nil {
 		e.Working = nil
 	}
+}
+
+// parser turns what reading a revision gave into a document, or notes why it cannot and returns nil.
+type parser func(source *history.Revision, text codec.Text, err error) *codec.Document
+
+func (s *Snapshot) readFile(file *history.Revision, parse parser) *codec.Document {
+	if doc := s.parses.document(s.State, file); doc != nil {
+		return doc
+	}
+	text, err := shelved(s.State, file)
+	doc := parse(file, text, err)
+	if doc != nil {
+		s.parses.noteParsed(s.State, file)
+	}
+	return doc
 }
 
 // rebase merges what has landed in the entry's file since base into its draft.

@@ -22,7 +22,8 @@ type claim struct {
 
 // readClaim returns nil if the id has no file under .galley. What is unchanged
 // since old, which may be nil, is not parsed again.
-func readClaim(state *history.State, id string, old *claim) *claim {
+func (s *Snapshot) readClaim(id string, old *claim) *claim {
+	state := s.State
 	c := &claim{id: id, revisions: sidecarsOf(state, id)}
 	r := c.revisions
 	if !r.record.Exists() && !r.draft.Exists() && !r.trash.Exists() {
@@ -33,7 +34,7 @@ func readClaim(state *history.State, id string, old *claim) *claim {
 	}
 	c.record = old.record
 	if r.record.Hash() != old.revisions.record.Hash() {
-		c.record = c.readRecord(state)
+		c.record = c.readRecord(state, s.parses)
 	}
 	c.draft = old.draft
 	if r.draft.Hash() != old.revisions.draft.Hash() {
@@ -56,8 +57,14 @@ func sidecarsOf(state *history.State, id string) revisions {
 	return revisions{record: state.Latest(Records.Path(id)), draft: state.Latest(Drafts.Path(id)), trash: state.Latest(Trash.Path(id))}
 }
 
-func (c *claim) readRecord(state *history.State) *Record {
+func (c *claim) readRecord(state *history.State, parses *Parses) *Record {
+	if record := parses.record(c.revisions.record); record != nil {
+		return record
+	}
 	record, problem := LastGood(state, c.revisions.record, func(*Record) error { return nil })
+	if problem == nil {
+		parses.noteParsed(state, c.revisions.record)
+	}
 	c.problem = cmp.Or(c.problem, problem)
 	return record
 }

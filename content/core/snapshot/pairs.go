@@ -9,6 +9,7 @@ func EntriesToCompare(from, to *Snapshot) (changes []EntryChange) {
 	} else if from.Schema == to.Schema {
 		return EntriesChanged(from, to)
 	}
+	changes = make([]EntryChange, 0, to.Count())
 	for e := range from.Entries() {
 		changes = append(changes, EntryChange{Old: e, New: to.Entry(e.ID)})
 	}

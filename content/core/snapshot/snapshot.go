@@ -28,6 +28,7 @@ type Snapshot struct {
 
 	derived sync.Map // what Derive has worked out for this snapshot, by name
 	lineage *lineage
+	parses  *Parses // only while Open runs
 }
 
 // Entry returns the entry with that id, trashed or not, or nil.

@@ -7,11 +7,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/galley-cms/galley/content/base/program"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/sitewide/search/internal/index"
 	"github.com/galley-cms/galley/repo/disk"
@@ -30,20 +29,8 @@ type cache struct {
 }
 
 func cacheOf(site *core.Site) cache {
-	return cache{site.Disk(), filepath.Join(site.Dir().Private(), "search.cache"), thisProgram(), 64}
+	return cache{site.Disk(), filepath.Join(site.Dir().Private(), "search.cache"), program.Identity(), 64}
 }
-
-// thisProgram tells releases apart by what they were built from, and builds of uncommitted code by their files.
-var thisProgram = sync.OnceValue(func() string {
-	digest := sha256.New()
-	build, _ := debug.ReadBuildInfo() // nil prints too
-	fmt.Fprint(digest, build)
-	path, _ := os.Executable() // without it, there is no file
-	if file, err := os.Stat(path); err == nil {
-		fmt.Fprint(digest, file.Size(), file.ModTime().UnixNano())
-	}
-	return string(digest.Sum(nil))
-})
 
 // prefixOf starts the names of the files of one index.
 func prefixOf(who audience, locale string) string {

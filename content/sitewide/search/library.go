@@ -140,6 +140,9 @@ func (l library) plan(s *snapshot.Snapshot, changes []snapshot.EntryChange) (lib
 		}
 		if now != nil {
 			u := updateOf(e)
+			if u.add == nil && len(updates) == 1 && l.who == everyone { // most sites have one locale, and few drafts
+				u.add = make([]index.Document, 0, len(changes))
+			}
 			u.add = append(u.add, next.document(e, now))
 		}
 	}
