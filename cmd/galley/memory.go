@@ -9,10 +9,10 @@ import (
 	"time"
 )
 
-// By default Go lets the heap double between collections, which is too seldom
-// for a large site's memory and too often for a busy small one's speed. The
-// headroom is how much garbage may gather between them here. Against Go's
-// default it gives a third more gets a second on 10,000 entries; writes gain nothing.
+// This file paces garbage collection. Go lets the heap double between collections, which is
+// too much for a large site; the headroom is how much garbage may gather between them here.
+// Measured alone, against GOGC=100, it takes a quarter off the memory of a site with 100,000
+// entries. It also spares a busy site of 10,000 a quarter of the processor time of a get.
 const (
 	// Collections are at least a pause apart for each megabyte in use, which keeps them to a small share of the time.
 	pause         = 25 * time.Millisecond
@@ -20,15 +20,11 @@ const (
 	// The headroom is at most busyHeadroom, or a headroomShare of what is in use if that is more.
 	busyHeadroom  = 64 << 20
 	headroomShare = 6
-	// While a site opens, what is in use is mostly new at each collection. The headroom is then twice that, up to this.
-	openingHeadroom = 160 << 20
 	// freeBytes is how much free memory is kept from the system. Go alone would keep a tenth of the heap or more.
 	freeBytes = 24 << 20
-	// restTime with less than restBytes allocated means that the headroom can go back to the system.
-	restTime  = time.Second
-	restBytes = 1 << 20
 )
 
+// opening is set while a site opens. Most of the heap is then new at each collection, so it may double.
 var opening atomic.Bool
 
 // paceCollections holds for the rest of the process, unless the user has tuned the collector.
@@ -71,20 +67,8 @@ func pace(headroom float64) {
 
 func headroomFor(inUse, bytesPerSecond float64, isOpening bool) float64 {
 	if isOpening {
-		return max(busyHeadroom, min(2*inUse, openingHeadroom))
+		return max(busyHeadroom, inUse)
 	}
 	wanted := bytesPerSecond * pause.Seconds() * max(inUse, busyHeadroom/2) / (1 << 20)
 	return min(max(wanted, leastHeadroom, inUse/(4*headroomShare)), max(busyHeadroom, inUse/headroomShare))
-}
-
-func releaseAtRest() {
-	var before, released float64
-	for range time.Tick(restTime) {
-		now := allocated()
-		if now-before < restBytes && now-released > leastHeadroom {
-			debug.FreeOSMemory()
-			released = now
-		}
-		before = now
-	}
 }
