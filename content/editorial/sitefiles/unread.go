@@ -3,6 +3,7 @@ package sitefiles
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
@@ -34,8 +35,27 @@ func dataMentionedIn(s *snapshot.Snapshot, file string) (names []string) {
 	if !generator.MatchesAny(slices.Concat(s.Generator.Files.Templates, s.Generator.Files.Settings), file) {
 		return nil
 	}
-	for _, mention := range dataMention.FindAllStringSubmatch(core.PlainText(s.State, file), -1) {
-		names = append(names, mention[1]+mention[2])
+	text := core.PlainText(s.State, file)
+	for _, name := range []string{"settings", "menus", "taxonomies"} {
+		if mentions(text, name) {
+			names = append(names, name)
+		}
 	}
 	return names
+}
+
+// mentions tries dataMention only around the name, since a site may hold megabytes of scripts.
+func mentions(text, name string) bool {
+	const reach = 80
+	for end := 0; ; {
+		at := strings.Index(text[end:], name)
+		if at < 0 {
+			return false
+		}
+		end += at + len(name)
+		around := text[max(0, end-reach):min(len(text), end+1)]
+		if slices.ContainsFunc(dataMention.FindAllStringSubmatch(around, -1), func(m []string) bool { return m[1]+m[2] == name }) {
+			return true
+		}
+	}
 }
