@@ -15,8 +15,13 @@ import (
 const computedID = ""
 
 var (
-	spelledID = regexp.MustCompile(`\sid=["']?([\w.:-]+)["'\s>]`)
-	makesIDs  = regexp.MustCompile(`\sid=["']?[\w-]*\{|<h[1-6]\b|<Heading\b|(?m:^(\s*#{1,6}|:) )|RenderShortcodes|\.Content\b`)
+	// idAttribute has an id that is spelled out, or else the start of one that is worked out.
+	idAttribute = regexp.MustCompile(`id=["']?(?:([\w.:-]+)["'\s>]|[\w-]*\{)`)
+	// Each of these starts with fixed text, which a search skips to. One expression for all would try every byte.
+	writesHeadings = []*regexp.Regexp{
+		regexp.MustCompile(`<(?:h[1-6]|Heading)\b`), regexp.MustCompile(`\n(?:\s*#{1,6}|:) `),
+		regexp.MustCompile(`RenderShortcodes`), regexp.MustCompile(`\.Content\b`),
+	}
 )
 
 type templateIDsIndex struct{}
@@ -29,10 +34,17 @@ func idsInTemplate(s *snapshot.Snapshot, file string) (ids []string) {
 	if !strings.Contains(text, "<") && !strings.Contains(text, "{{") {
 		return nil
 	}
-	for _, match := range spelledID.FindAllStringSubmatch(text, -1) {
-		ids = append(ids, strings.Clone(match[1]))
+	text = "\n" + text
+	for _, at := range idAttribute.FindAllStringSubmatchIndex(text, -1) {
+		switch {
+		case !strings.Contains(" \t\r\n\f", text[at[0]-1:at[0]]):
+		case at[2] < 0:
+			ids = append(ids, computedID)
+		default:
+			ids = append(ids, strings.Clone(text[at[2]:at[3]]))
+		}
 	}
-	if makesIDs.MatchString(text) {
+	if slices.ContainsFunc(writesHeadings, func(sign *regexp.Regexp) bool { return sign.MatchString(text) }) {
 		ids = append(ids, computedID)
 	}
 	return ids
