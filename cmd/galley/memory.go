@@ -20,11 +20,12 @@ const (
 	// The headroom is at most busyHeadroom, or a headroomShare of what is in use if that is more.
 	busyHeadroom  = 64 << 20
 	headroomShare = 6
+	// While a site opens, what is in use is mostly new at each collection. The headroom is then twice that, up to this.
+	openingHeadroom = 160 << 20
 	// freeBytes is how much free memory is kept from the system. Go alone would keep a tenth of the heap or more.
 	freeBytes = 24 << 20
 )
 
-// opening is set while a site opens. Most of the heap is then new at each collection, so it may double.
 var opening atomic.Bool
 
 // paceCollections holds for the rest of the process, unless the user has tuned the collector.
@@ -67,7 +68,7 @@ func pace(headroom float64) {
 
 func headroomFor(inUse, bytesPerSecond float64, isOpening bool) float64 {
 	if isOpening {
-		return max(busyHeadroom, inUse)
+		return max(busyHeadroom, min(2*inUse, openingHeadroom))
 	}
 	wanted := bytesPerSecond * pause.Seconds() * max(inUse, busyHeadroom/2) / (1 << 20)
 	return min(max(wanted, leastHeadroom, inUse/(4*headroomShare)), max(busyHeadroom, inUse/headroomShare))
