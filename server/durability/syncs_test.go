@@ -13,11 +13,15 @@ import (
 	"github.com/galley-cms/galley/repo/disk/disktest"
 )
 
-const onlyForPeople = "it keeps a second replay from undoing what a person has done with Git since, and no story has both"
+const (
+	onlyForPeople = "it keeps a second replay from undoing what a person has done with Git since, and no story has both"
+	madeAgain     = "a mark that is lost is made again at the next start"
+)
 
 // spareSyncs are those that no story misses, and why.
 var spareSyncs = map[string]string{
-	"content.(*Site).MarkFormat in disk.keep": "a mark that is lost is made again at the next start",
+	"core.(*Site).MarkFormat in disk.keep":    madeAgain,
+	"core.(*Site).MarkFormat in disk.keep #2": madeAgain,
 	"odb.(*Store).InstallDurably #2":          "the journal stays until the checkpoint has synced that folder again",
 	"journal.(*Journal).Clear":                onlyForPeople,
 	"journal.(*Journal).erase":                onlyForPeople,
