@@ -46,6 +46,27 @@ func describe(differences []odb.Difference, open func(odb.Hash) (*odb.Blob, erro
 	return changes, m.findRenames()
 }
 
+// Renames returns the new path of each file that has another in a later State, whatever history lies between them.
+// A file that cannot be read is not taken for one.
+func Renames(from, to *State) map[string]string {
+	var differences []odb.Difference
+	openers := map[odb.Hash]func() (*odb.Blob, error){}
+	for _, at := range Changed(from, to) {
+		differences = append(differences, odb.Difference{Path: at, Old: from.Visible(at), New: to.Visible(at)})
+		for _, s := range []*State{from, to} {
+			openers[s.Visible(at).Hash] = func() (*odb.Blob, error) { return s.openStored(s.Latest(at)) }
+		}
+	}
+	changes, _ := describe(differences, func(h odb.Hash) (*odb.Blob, error) { return openers[h]() })
+	renames := map[string]string{}
+	for _, c := range changes {
+		if c.from != "" {
+			renames[c.from] = c.path
+		}
+	}
+	return renames
+}
+
 // matcher pairs the files that a commit removed with those that it added.
 type matcher struct {
 	removed, added []*change

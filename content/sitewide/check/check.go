@@ -103,8 +103,12 @@ func (c *Checker) Introduced(before, after *snapshot.Snapshot) []Finding {
 		return nil
 	}
 	keyOf := func(f Finding) [2]string { return [2]string{cmp.Or(f.Subject, f.Path), f.Message} }
-	wasError := map[[2]string]bool{}
+	wasError, renames := map[[2]string]bool{}, history.Renames(before.State, after.State)
 	for _, f := range c.run(before, in) {
+		renamed := after.AtFile(renames[f.Path])
+		if renamed != nil && after.Entry(f.Subject) == nil { // where there is no history, it has got another id
+			f.Subject = renamed.ID
+		}
 		wasError[keyOf(f)] = wasError[keyOf(f)] || !f.Warning
 	}
 	return slices.DeleteFunc(found, func(f Finding) bool {
