@@ -17,11 +17,12 @@ type Catalogue struct {
 	Guide func() string
 	// Offers, if set before the first use, reports whether the site lists one of the catalogue's own tools by default.
 	Offers func(tool string) bool
+	// Guests, if set before the first use, are listed and called after those.
+	Guests Guests
 
 	instructions string
 	tools        []*Tool
 	byName       map[string]*Tool
-	guests       Guests
 }
 
 // NewCatalogue returns a catalogue that lists the tools in the order given.
@@ -51,8 +52,8 @@ func (c *Catalogue) Tools() []*Tool { return slices.Clone(c.tools) }
 // Visible returns the tools that the caller's scopes and role allow.
 func (c *Catalogue) Visible(caller *access.Caller) []*Tool {
 	tools := slices.DeleteFunc(c.Tools(), func(t *Tool) bool { return !t.Allows(caller) })
-	if c.guests != nil {
-		tools = append(tools, c.guests.Visible(caller)...)
+	if c.Guests != nil {
+		tools = append(tools, c.Guests.Visible(caller)...)
 	}
 	return tools
 }
@@ -60,8 +61,8 @@ func (c *Catalogue) Visible(caller *access.Caller) []*Tool {
 // Find returns the tool of that name, whoever may call it, or a fault.
 func (c *Catalogue) Find(name string) (*Tool, error) {
 	t := c.byName[name]
-	if t == nil && c.guests != nil {
-		t = c.guests.Find(name)
+	if t == nil && c.Guests != nil {
+		t = c.Guests.Find(name)
 	}
 	if t != nil {
 		return t, nil

@@ -23,9 +23,6 @@ type Guests interface {
 	Find(name string) *Tool
 }
 
-// Host makes the catalogue list and call guests after its own tools. It must precede any use.
-func (c *Catalogue) Host(guests Guests) { c.guests = guests }
-
 // IsToolName reports whether every client takes name as that of a tool.
 func IsToolName(name string) bool { return toolName.MatchString(name) }
 

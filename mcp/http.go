@@ -108,24 +108,24 @@ func (b httpBackend) list(ctx context.Context) []Descriptor {
 	})
 }
 
-func (b httpBackend) call(ctx context.Context, name string, arguments []byte) (string, error) {
+func (b httpBackend) call(ctx context.Context, name string, arguments []byte) (string, Family, error) {
 	tool, err := b.catalogue.Find(name)
 	if err != nil {
-		return "", err
+		return "", EmDash, err
 	}
 	v := ctx.Value(exchangeKey{}).(*exchange)
 	if v.arguments != nil {
 		arguments = v.arguments
 	}
 	if tool.EmDashNeedsArguments && v.isEmDash() && isEmpty(arguments) {
-		return "", fault.New(fault.Validation, "At this address, %s needs a collection or another argument.", name)
+		return "", EmDash, fault.New(fault.Validation, "At this address, %s needs a collection or another argument.", name)
 	}
 	err = ViaMCP.Call(ctx, tool, v.caller, v.result, arguments)
 	v.withheld = err == nil && tool.Family == EmDash
 	if v.withheld { // the others' results are more than a text
-		return standIn, nil
+		return standIn, EmDash, nil
 	}
-	return v.result.String(), err
+	return v.result.String(), tool.Family, err
 }
 
 func isEmpty(arguments []byte) bool {

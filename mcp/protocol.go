@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"slices"
 
 	mcpgo "github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
@@ -24,24 +23,8 @@ func (o Options) logger() *slog.Logger { return cmp.Or(o.Logger, slog.Default())
 // backend answers the methods whose outcome depends on who asks.
 type backend interface {
 	list(ctx context.Context) []Descriptor
-	call(ctx context.Context, name string, arguments []byte) (string, error)
-	// family is that of a tool that was called with success.
-	family(name string) Family
-}
-
-func (b httpBackend) family(name string) Family {
-	if tool, err := b.catalogue.Find(name); err == nil { // a guest may have left since
-		return tool.Family
-	}
-	return EmDash
-}
-
-func (b stdioBackend) family(name string) Family {
-	tools := *b.tools.Load()
-	if i := slices.IndexFunc(tools, func(d Descriptor) bool { return d.Name == name }); i >= 0 {
-		return tools[i].Family
-	}
-	return EmDash
+	// call returns a tool's result, and the family that decides its form.
+	call(ctx context.Context, name string, arguments []byte) (string, Family, error)
 }
 
 // mcp-go answers a call to a tool that is unknown or filtered out with an
@@ -67,9 +50,9 @@ func newProtocol(instructions, guide string, b backend, options Options) *mcpser
 	offerGuide(server, guide)
 	server.AddTool(mcpgo.NewTool(dispatcher), func(ctx context.Context, request mcpgo.CallToolRequest) (*mcpgo.CallToolResult, error) {
 		name := string(request.Params.Arguments.(requestedTool))
-		text, err := b.call(ctx, name, request.Params.RawArguments)
+		text, family, err := b.call(ctx, name, request.Params.RawArguments)
 		if err == nil {
-			return b.family(name).toolResult(text)
+			return family.toolResult(text)
 		}
 		if failure := Explain(ctx, options.logger(), name, err); failure != nil {
 			return failure.toolResult(), nil

@@ -46,7 +46,12 @@ func (b stdioBackend) list(context.Context) []Descriptor {
 	return offered(*b.tools.Load())
 }
 
-func (b stdioBackend) call(_ context.Context, name string, arguments []byte) (string, error) {
+func (b stdioBackend) call(_ context.Context, name string, arguments []byte) (string, Family, error) {
 	result, err := b.toolbox.Call(b.lifetime, name, arguments)
-	return string(result), err
+	for _, d := range *b.tools.Load() {
+		if d.Name == name {
+			return string(result), d.Family, err
+		}
+	}
+	return string(result), EmDash, err
 }

@@ -3,7 +3,6 @@ package plugins
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"strings"
 
@@ -55,11 +54,6 @@ func (p *plugin) admit(caller *access.Caller, o offer) error {
 	return nil
 }
 
-type callRequest struct {
-	Name      string          `json:"name"`
-	Arguments json.RawMessage `json:"arguments"`
-}
-
 // call sends the plugin the tool's name and arguments, and nothing about the
 // caller. It sees the call through even if they leave, so that the audit log has its outcome.
 func (r *Registry) call(p *plugin, o offer, caller *access.Caller, arguments jsontext.Value) (jsontext.Value, error) {
@@ -75,7 +69,7 @@ func (r *Registry) call(p *plugin, o offer, caller *access.Caller, arguments jso
 	if !arguments.IsValid() || arguments.Kind() != '{' {
 		return nil, fault.New(fault.InvalidJSON, "The arguments must be one JSON object.")
 	}
-	reply, err := p.runner.request("tools/call", callRequest{o.Route, json.RawMessage(arguments)})
+	reply, err := p.runner.request("tools/call", mcpgo.CallToolParams{Name: o.Route, RawArguments: []byte(arguments)})
 	if err != nil {
 		return nil, r.explain(p, o, err)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	mcpgo "github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/galley-cms/galley/mcp"
 )
@@ -43,13 +44,9 @@ type declared struct {
 	} `json:"annotations"`
 }
 
-type pageRequest struct {
-	Cursor string `json:"cursor,omitempty"`
-}
-
 // discover asks the plugin for its tools, and sorts them into Offers and Skipped.
 func (p *plugin) discover() error {
-	var request pageRequest
+	var request mcpgo.PaginatedParams
 	for range maxPages {
 		reply, err := p.runner.request("tools/list", request)
 		if err != nil {
@@ -57,7 +54,7 @@ func (p *plugin) discover() error {
 		}
 		var page struct {
 			Tools []jsontext.Value `json:"tools"`
-			Next  string           `json:"nextCursor"`
+			Next  mcpgo.Cursor     `json:"nextCursor"`
 		}
 		if err := json.Unmarshal(reply, &page); err != nil {
 			return err

@@ -120,7 +120,8 @@ func (r Registration) checkRights() error {
 
 // isFileIn reports whether path is that of a file below dir, as written or once links are followed.
 func isFileIn(dir, path string) bool {
-	if dir == "" || !filepath.IsAbs(path) || !isFile(path) {
+	info, err := os.Stat(path)
+	if dir == "" || !filepath.IsAbs(path) || err != nil || info.IsDir() {
 		return false
 	}
 	below := func(dir, path string) bool {
@@ -130,9 +131,4 @@ func isFileIn(dir, path string) bool {
 	realDir, _ := filepath.EvalSymlinks(dir) // both exist
 	realPath, _ := filepath.EvalSymlinks(path)
 	return below(dir, path) || below(realDir, realPath)
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
 }

@@ -40,13 +40,11 @@ type plugin struct {
 
 const fileName = "plugins.json"
 
-func (r *Registry) file() string { return r.site.State().Path(fileName) }
-
 // Open reads the plugins kept in the site's state directory. Each starts at its first call.
 func Open(site *core.Site, log *audit.Log) (*Registry, error) {
 	r, all := &Registry{site: site, audit: log}, map[string]*plugin{}
 	if err := statefile.Load(site.State(), fileName, &all); err != nil {
-		return nil, fmt.Errorf("read %s: %w; remove it and add the plugins again", r.file(), err)
+		return nil, fmt.Errorf("read %s: %w; remove it and add the plugins again", site.State().Path(fileName), err)
 	}
 	for _, p := range all {
 		p.runner = newRunner(p.Registration)

@@ -63,16 +63,13 @@ type planning[Out any] func(*core.Tx) (core.Reply[Out], error)
 // staging does what a write can do ahead of the queue, and returns the rest.
 type staging[In, Out any] func(ctx context.Context, request core.Request, in In) (planning[Out], error)
 
-// unstaged is the staging of a write that has nothing to do ahead of the queue.
-func unstaged[In, Out any](plan func(*core.Tx, In) (core.Reply[Out], error)) staging[In, Out] {
-	return func(_ context.Context, _ core.Request, in In) (planning[Out], error) {
-		return planWith(plan, in), nil
-	}
-}
-
-// planWith gives a plan its input. A write may trip over a file that its caller may not read.
-func planWith[In, Out any](plan func(*core.Tx, In) (core.Reply[Out], error), in In) planning[Out] {
+// planWith gives a plan its input. It checks the permissions again at the moment of commit, since a
+// custom role may change while a write waits. A write may trip over a file that its caller may not read.
+func planWith[In, Out any](spec mcp.Spec, plan func(*core.Tx, In) (core.Reply[Out], error), in In) planning[Out] {
 	return func(tx *core.Tx) (core.Reply[Out], error) {
+		if err := spec.Permit(tx.Caller, in); err != nil {
+			return nil, err
+		}
 		reply, err := plan(tx, in)
 		return reply, tx.ShownError(err)
 	}
@@ -107,14 +104,11 @@ func withReferences[Out any](plan planning[Out]) planning[written[Out]] {
 	}
 }
 
-// commitOf is commitStaged for a tool that does all its work in the queue.
-func commitOf[In, Out any](b *Builder, spec mcp.Spec, plan func(*core.Tx, In) (core.Reply[Out], error)) *mcp.Tool {
-	return commitStaged(b, spec, unstaged(plan))
-}
-
-// write is commitOf for a tool that can also be a step of a batch.
+// write declares a tool that does all its work in the queue, and can also be a step of a batch.
 func write[In, Out any](b *Builder, spec mcp.Spec, plan func(*core.Tx, In) (core.Reply[Out], error)) {
-	stage := unstaged(permitted(spec, plan))
+	stage := func(_ context.Context, _ core.Request, in In) (planning[Out], error) {
+		return planWith(spec, plan, in), nil
+	}
 	b.steps[spec.Name] = stepOf(commitStaged(b, spec, stage), stage)
 }
 
@@ -130,7 +124,7 @@ func writePrepared[In, Ready, Out any](b *Builder, spec mcp.Spec,
 			return nil, err
 		}
 		ready, err := prepare(ctx, view, in)
-		return planWith(permitted(spec, plan), ready), err
+		return planWith(spec, plan, ready), err
 	}
 	b.steps[spec.Name] = stepOf(commitStaged(b, spec, stage), stage)
 }
@@ -152,15 +146,4 @@ func genoa(name, title string, routes []mcp.Route, description string, permissio
 func destructive(spec mcp.Spec) mcp.Spec {
 	spec.Destructive = true
 	return spec
-}
-
-// permitted checks the permissions again at the moment of commit, since a
-// custom role may change while a write waits.
-func permitted[In, Out any](spec mcp.Spec, plan func(*core.Tx, In) (core.Reply[Out], error)) func(*core.Tx, In) (core.Reply[Out], error) {
-	return func(tx *core.Tx, in In) (core.Reply[Out], error) {
-		if err := spec.Permit(tx.Caller, in); err != nil {
-			return nil, err
-		}
-		return plan(tx, in)
-	}
 }

@@ -44,7 +44,7 @@ func Menus(b *Builder) {
 
 // MenusREST returns the menu operations that have a REST route and no MCP tool.
 func MenusREST(of *Builder) []*mcp.Tool {
-	b := &Builder{site: of.site}
-	commitOf(b, mcp.Spec{Name: "menu_translate", Scopes: menusManage, Role: access.Editor, Routes: creates(menuRoute + "/translations")}, menus.Translate)
+	b := &Builder{site: of.site, steps: map[string]step{}}
+	write(b, mcp.Spec{Name: "menu_translate", Scopes: menusManage, Role: access.Editor, Routes: creates(menuRoute + "/translations")}, menus.Translate)
 	return b.tools
 }

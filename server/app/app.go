@@ -75,7 +75,7 @@ func Open(dir string, options Options) (*App, error) {
 		}
 	}
 	a.Catalogue = a.tools.Catalogue()
-	a.Catalogue.Host(a.plugins)
+	a.Catalogue.Guests = a.plugins
 	if options.Watch {
 		a.startJobs()
 	}
