@@ -68,17 +68,16 @@ func Run(ctx context.Context, r *rig.Rig, options Options) (rows []Row, err erro
 
 // prepare adopts a new site and serves it. Its token is an editor's, and reviewed.
 func prepare(r *rig.Rig, recipe recipe) (*rig.Site, error) {
-	dir, err := r.Folder()
+	plain, err := r.Blank()
 	if err != nil {
 		return nil, err
 	}
 	for name, text := range recipe.files() {
-		file := filepath.Join(dir, filepath.FromSlash(name))
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(text), 0o644)); err != nil {
+		if err := plain.Write(name, text); err != nil {
 			return nil, err
 		}
 	}
-	site, err := r.Copy(dir)
+	site, err := r.Copy(plain.Dir)
 	if err != nil {
 		return nil, err
 	}

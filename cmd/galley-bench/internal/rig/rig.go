@@ -51,9 +51,6 @@ func (r *Rig) Close() error { return os.RemoveAll(r.scratch) }
 // Say reports progress.
 func (r *Rig) Say(format string, args ...any) { fmt.Fprintf(r.Progress, format+"\n", args...) }
 
-// Folder returns a new, empty folder.
-func (r *Rig) Folder() (string, error) { return os.MkdirTemp(r.scratch, "") }
-
 // Reply is an answer, and how long it took to come.
 type Reply struct {
 	Body []byte

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
 
@@ -27,7 +28,7 @@ type Site struct {
 
 // Blank returns an empty folder.
 func (r *Rig) Blank() (*Site, error) {
-	dir, err := r.Folder()
+	dir, err := os.MkdirTemp(r.scratch, "")
 	return &Site{Rig: r, Dir: dir}, err
 }
 
@@ -129,4 +130,10 @@ func (s *Site) GitAll(commands ...[]string) error {
 func (s *Site) Head() (string, error) {
 	head, err := s.Git("rev-parse", "HEAD")
 	return strings.TrimSpace(string(head.Body)), err
+}
+
+// Write puts a file in the site's folder, by its slash-separated path.
+func (s *Site) Write(name, text string) error {
+	file := filepath.Join(s.Dir, filepath.FromSlash(name))
+	return errors.Join(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, []byte(text), 0o666))
 }

@@ -65,15 +65,18 @@ func Run(r *rig.Rig, options Options) ([]Row, error) {
 	m := &run{Options: options, rig: r}
 	err := m.check()
 	if err == nil && m.wants(partCalls, partCLI) {
-		err = m.on(m.resized(m.Small), "", m.measureSmall)
+		err = m.on(m.resized(m.Small), "", forParts(m.callAlone, partCLI), forParts(m.takeBaseline, partCalls))
 	}
 	if err == nil && m.wants(partMemory, partPublishes) {
 		flat := m.resized(m.Folder)
 		flat.Sharded = false
-		err = m.on(flat, "", m.measureFolder)
+		err = m.on(flat, "", forParts(m.folderMemory, partMemory), forParts(m.publishMany, partPublishes))
 	}
 	if err == nil && m.wants(partStart, partMemory, partCalls, partPull, partBusy) {
-		err = m.on(m.Large, m.LargeDir, m.measureLarge)
+		// Memory is taken after the calls, since they build the indexes.
+		err = m.on(m.Large, m.LargeDir,
+			forParts(m.starts, partStart), forParts(m.pull, partPull), forParts(m.compareCalls, partCalls, partMemory),
+			forParts(func(s *site) error { return m.memory(s, 400) }, partMemory), forParts(m.readWhileWriting, partBusy))
 	}
 	return m.rows, err
 }
@@ -93,7 +96,8 @@ func (m *run) resized(entries int) synth.Spec {
 	return spec
 }
 
-func (m *run) on(spec synth.Spec, dir string, measure func(*site) error) (err error) {
+// on makes a site, and runs on it those of the steps whose parts are wanted.
+func (m *run) on(spec synth.Spec, dir string, steps ...step) (err error) {
 	s := &site{Spec: spec}
 	if dir == "" {
 		s.Site, err = m.rig.Generate(spec)
@@ -103,11 +107,7 @@ func (m *run) on(spec synth.Spec, dir string, measure func(*site) error) (err er
 	if err != nil {
 		return err
 	}
-	return errors.Join(measure(s), s.Discard())
-}
-
-// inTurn runs those of the steps whose parts are wanted.
-func (m *run) inTurn(s *site, steps ...step) error {
+	defer func() { err = errors.Join(err, s.Discard()) }()
 	for _, step := range steps {
 		if !m.wants(step.parts...) {
 			continue
@@ -125,20 +125,6 @@ type step struct {
 }
 
 func forParts(measure func(*site) error, parts ...string) step { return step{measure, parts} }
-
-func (m *run) measureSmall(s *site) error {
-	return m.inTurn(s, forParts(m.callAlone, partCLI), forParts(m.takeBaseline, partCalls))
-}
-
-func (m *run) measureFolder(s *site) error {
-	return m.inTurn(s, forParts(m.folderMemory, partMemory), forParts(m.publishMany, partPublishes))
-}
-
-// measureLarge takes memory after the calls, since they build the indexes.
-func (m *run) measureLarge(s *site) error {
-	return m.inTurn(s, forParts(m.starts, partStart), forParts(m.pull, partPull), forParts(m.compareCalls, partCalls, partMemory),
-		forParts(func(s *site) error { return m.memory(s, 400) }, partMemory), forParts(m.readWhileWriting, partBusy))
-}
 
 func (m *run) add(part, name string, value float64, unit string, limit float64) {
 	if m.wants(part) {

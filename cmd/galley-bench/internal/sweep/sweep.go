@@ -99,8 +99,7 @@ func (s *sweep) furnish() error {
 	}
 	add := []string{"add", "--force", "--"}
 	for file := range slices.Chunk(files, 2) {
-		path := filepath.Join(s.site.Dir, file[0])
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(file[1]), 0o666)); err != nil {
+		if err := s.site.Write(file[0], file[1]); err != nil {
 			return err
 		}
 		add = append(add, file[0])

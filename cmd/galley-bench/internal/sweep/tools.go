@@ -149,11 +149,11 @@ func (s *sweep) intoEmpty(use func(target *rig.Site) error) error {
 
 func (s *sweep) exportPackage() (rig.Reply, error) {
 	if s.archive == "" {
-		folder, err := s.site.Folder()
+		folder, err := s.site.Blank()
 		if err != nil {
 			return rig.Reply{}, err
 		}
-		s.archive = filepath.Join(folder, "site.galley")
+		s.archive = filepath.Join(folder.Dir, "site.galley")
 	}
 	reply, err := s.site.Galley("site", "export", s.archive)
 	return rig.Checked(reply, err, "Exported")

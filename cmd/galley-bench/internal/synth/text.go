@@ -44,7 +44,8 @@ func Slug(n int) string { return fmt.Sprintf("note-%d", n) }
 
 // Entry returns the nth entry, which depends only on n, the seed and the body size.
 func (s Spec) Entry(n int) Entry {
-	w := newWriter(s.Seed, uint64(n))
+	source := rand.New(rand.NewPCG(s.Seed, uint64(n)))
+	w := writer{source, rand.NewZipf(source, 1.07, 2.7, vocabulary-1)}
 	return Entry{
 		Title: w.phrase(3 + w.IntN(4)), Date: firstDay.AddDate(0, 0, w.IntN(years*365)).Format(time.DateOnly),
 		Category: Categories[w.IntN(len(Categories))], Body: w.body(s.Body),
@@ -55,11 +56,6 @@ func (s Spec) Entry(n int) Entry {
 type writer struct {
 	*rand.Rand
 	ranks *rand.Zipf
-}
-
-func newWriter(seed, stream uint64) writer {
-	source := rand.New(rand.NewPCG(seed, stream))
-	return writer{source, rand.NewZipf(source, 1.07, 2.7, vocabulary-1)}
 }
 
 func (w writer) phrase(length int) string {
