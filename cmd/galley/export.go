@@ -24,14 +24,12 @@ func schemaCommand(g *globals) *cobra.Command {
 
 // withFiles gives a command the flag --ref, and runs use on the site's files as that says. It does not open the site.
 func (g *globals) withFiles(cmd *cobra.Command, use func(site *offline.Site, args []string, progress *meter) error) *cobra.Command {
-	var options offline.Options
-	cmd.Flags().StringVar(&options.Rev, "ref", "", "the branch, tag or commit to read (default: the working tree, or a bare repository's live branch)")
+	rev := cmd.Flags().String("ref", "", "the branch, tag or commit to read (default: the working tree, or a bare repository's live branch)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		options.Rev = cmp.Or(options.Rev, g.branch)
 		progress := newMeter(cmd.ErrOrStderr())
 		progress.show("Reading the site")
 		opening.Store(true) // for good, since such a command keeps all that it reads until it ends
-		site, err := offline.Open(cmd.Context(), g.dir, options)
+		site, err := offline.Open(cmd.Context(), g.dir, cmp.Or(*rev, g.branch))
 		progress.clear()
 		if err != nil {
 			return err

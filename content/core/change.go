@@ -62,11 +62,6 @@ func (s *Site) noticeOnOpening(id ledger.ID) string {
 	return fmt.Sprintf("%s closed %s unmerged, so this is a new change. Their reason: %q", last.EndedBy, last.ID, last.CloseReason)
 }
 
-func (s *Site) change(id ledger.ID) *Change {
-	record, _ := s.Ledger.Get(id)
-	return ChangeOf(record)
-}
-
 // Reviews reports whether the caller may read and edit other principals'
 // changes. A person's token is in an agent's hands, so it may not.
 func Reviews(caller *access.Caller) bool {

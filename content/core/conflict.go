@@ -145,21 +145,15 @@ type Passage struct {
 	Live   string `json:"live"`
 }
 
-// clashingPassages returns the lines that both sides changed in a text. Any other value has none.
-func clashingPassages(base, change, live any) (passages []Passage) {
-	codec.MergeValues(base, change, live, func(d codec.Dispute) codec.Side {
+// notePassages gives the conflict that was noted last the lines that both sides changed, if its values are texts.
+func (m *FileMerge) notePassages(base any) {
+	c := &m.Conflicts[len(m.Conflicts)-1]
+	codec.MergeValues(base, c.Change.Value, c.Live.Value, func(d codec.Dispute) codec.Side {
 		if d.IsPassage && d.Field == "" {
-			passages = append(passages, Passage{Change: d.Ours.(string), Live: d.Theirs.(string)})
+			c.Passages = append(c.Passages, Passage{Change: d.Ours.(string), Live: d.Theirs.(string)})
 		}
 		return codec.Ours
 	})
-	return passages
-}
-
-// notePassages gives the conflict that was noted last its passages.
-func (m *FileMerge) notePassages(base any) {
-	c := &m.Conflicts[len(m.Conflicts)-1]
-	c.Passages = clashingPassages(base, c.Change.Value, c.Live.Value)
 }
 
 // baseValue returns a top-level value of a document, or its body for "".

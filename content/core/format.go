@@ -111,15 +111,3 @@ func (s *Site) MarkFormat() error {
 	}
 	return nil
 }
-
-// OpenKnown opens a site unless a newer Galley has left its mark there.
-func OpenKnown(dir string, options Options) (*Site, error) {
-	found, err := gitdir.Find(dir)
-	if err == nil {
-		err = CheckFormats(found, options.State, options.Branch)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return Open(dir, options)
-}

@@ -87,8 +87,15 @@ type moment struct {
 	over chan struct{}
 }
 
-// Open opens the site that holds dir.
+// Open opens the site that holds dir, unless a newer Galley has left its mark there.
 func Open(dir string, options Options) (*Site, error) {
+	found, err := gitdir.Find(dir)
+	if err == nil {
+		err = CheckFormats(found, options.State, options.Branch)
+	}
+	if err != nil {
+		return nil, err
+	}
 	r, err := repo.Open(dir, repo.Options{Disk: options.Disk, Log: options.Log})
 	if err != nil {
 		return nil, err

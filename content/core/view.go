@@ -63,7 +63,8 @@ func (s *Site) viewOf(at *moment, caller *access.Caller, id ledger.ID) (*View, e
 	if id == "" {
 		return v, nil
 	}
-	v.Change, v.Branch = s.change(id), at.branches[BranchOf(id)]
+	record, _ := s.Ledger.Get(id)
+	v.Change, v.Branch = ChangeOf(record), at.branches[BranchOf(id)]
 	merged, err := s.views.of(v.Change.Branch, at.live, v.Branch)
 	if err != nil {
 		return nil, err

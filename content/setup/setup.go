@@ -178,7 +178,7 @@ func folderIn(found *gitdir.Dir, dir string) (string, error) {
 // UnlistedFiles returns the globs that a site could add to the files in its settings. It changes
 // nothing, since the owner may have left one out to keep it from agents.
 func UnlistedFiles(ctx context.Context, dir string) ([]string, error) {
-	site, err := offline.Open(ctx, dir, offline.Options{})
+	site, err := offline.Open(ctx, dir, "")
 	if err != nil {
 		return nil, err
 	}

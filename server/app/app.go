@@ -62,7 +62,7 @@ type App struct {
 
 // Open opens the site that holds dir.
 func Open(dir string, options Options) (*App, error) {
-	site, err := core.OpenKnown(dir, options.Options)
+	site, err := core.Open(dir, options.Options)
 	if err != nil {
 		return nil, err
 	}

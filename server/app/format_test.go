@@ -57,7 +57,7 @@ func TestANewerFormatIsNotOpened(t *testing.T) {
 					t.Errorf("opening where Galley has run gives %v", err)
 				}
 				dir = dir.Clone()
-				if _, err := offline.Open(t.Context(), dir.Path, offline.Options{}); !fault.Is(err, fault.FormatTooNew) {
+				if _, err := offline.Open(t.Context(), dir.Path, ""); !fault.Is(err, fault.FormatTooNew) {
 					t.Errorf("reading offline gives %v", err)
 				}
 			} else {

@@ -27,19 +27,13 @@ type Site struct {
 	reader *repo.Reader
 }
 
-// Options say what to read.
-type Options struct {
-	// Rev is any Git revision. "" is the working tree with its uncommitted
-	// edits or, in a bare repository, the live branch.
-	Rev string
-}
-
-// Open reads the site that holds dir, in any kind of clone or in a plain folder.
-func Open(ctx context.Context, dir string, options Options) (*Site, error) {
+// Open reads the site that holds dir, in any kind of clone or in a plain folder. rev is any Git
+// revision. "" is the working tree with its uncommitted edits or, in a bare repository, the live branch.
+func Open(ctx context.Context, dir, rev string) (*Site, error) {
 	s := &Site{}
-	err := s.read(ctx, dir, options)
+	err := s.read(ctx, dir, rev)
 	if err == nil && !s.State.Latest(config.Path).Exists() {
-		err = fmt.Errorf("%s has no %s: %w", cmp.Or(options.Rev, "the working tree"), config.Path, core.ErrNoSite)
+		err = fmt.Errorf("%s has no %s: %w", cmp.Or(rev, "the working tree"), config.Path, core.ErrNoSite)
 	} else if err == nil {
 		err = core.RequireFormat(s.Snapshot)
 	}
@@ -50,20 +44,20 @@ func Open(ctx context.Context, dir string, options Options) (*Site, error) {
 	return s, nil
 }
 
-func (s *Site) read(ctx context.Context, dir string, options Options) (err error) {
+func (s *Site) read(ctx context.Context, dir, rev string) (err error) {
 	s.Dir, err = gitdir.Locate(dir)
 	if err != nil && !errors.Is(err, gitdir.ErrNotFound) {
 		return err
 	}
 	if folder := plainFolder(dir, s.Dir); folder != "" {
-		return s.readFolder(folder, options.Rev)
+		return s.readFolder(folder, rev)
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", dir, core.ErrNoSite)
 	}
 	s.reader = repo.NewReader(s.Dir)
 	switch {
-	case options.Rev != "":
-		return s.readCommit(ctx, options.Rev)
+	case rev != "":
+		return s.readCommit(ctx, rev)
 	case s.Dir.Work == "":
 		return s.readLiveBranch(ctx)
 	}

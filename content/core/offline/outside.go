@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/galley-cms/galley/content/base/config"
-	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/generator"
 )
 
 // RequireOutside refuses a folder for output that Git or the site would read back.
@@ -18,7 +18,7 @@ func (s *Site) RequireOutside(dir string) error {
 	dir = withoutLinks(dir)
 	_, isOwn := below(s.Dir.Common, dir)
 	if inside, isInside := below(s.Dir.Work, dir); isInside {
-		isOwn = isOwn || inside == "." || slices.ContainsFunc(s.ownFolders(), func(folder string) bool { return folder == inside || snapshot.Inside(folder, inside) })
+		isOwn = isOwn || inside == "." || slices.ContainsFunc(s.ownFolders(), func(folder string) bool { return generator.Within(folder, inside) })
 	}
 	if isOwn {
 		return fmt.Errorf("%s is part of the site itself; choose a folder of its own, such as dist", dir)

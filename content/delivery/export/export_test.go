@@ -63,7 +63,7 @@ fields:
 
 func open(t *testing.T, repo gittest.Dir, rev string) *offline.Site {
 	t.Helper()
-	site, err := offline.Open(t.Context(), repo.Path, offline.Options{Rev: rev})
+	site, err := offline.Open(t.Context(), repo.Path, rev)
 	if err != nil {
 		t.Fatal(err)
 	}

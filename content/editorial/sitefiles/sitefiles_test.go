@@ -22,7 +22,7 @@ files: [data/, "*.json", data/team.yaml]
 func siteOf(t *testing.T, files ...string) *snapshot.Snapshot {
 	t.Helper()
 	dir := gittest.New(t, append(files, config.Path, settings)...)
-	site, err := offline.Open(t.Context(), dir.Path, offline.Options{})
+	site, err := offline.Open(t.Context(), dir.Path, "")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -66,7 +66,7 @@ func TestEachFaultHasItsFileLineAndRemedy(t *testing.T) {
 			t.Parallel()
 			repo := gittest.New(t)
 			repo.Write(append(garden, c.file, c.text)...)
-			site, err := offline.Open(t.Context(), repo.Path, offline.Options{})
+			site, err := offline.Open(t.Context(), repo.Path, "")
 			if err != nil {
 				t.Fatal(err)
 			}

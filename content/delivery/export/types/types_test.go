@@ -41,7 +41,7 @@ func typesOfASite(t *testing.T) *types.Types {
 	t.Helper()
 	dir := gittest.New(t, config.Path, settings, snapshot.BlockTypesDir+"/quote.yaml", quote,
 		config.CollectionPath("blog_posts"), posts, config.CollectionPath("blog__posts"), "path: more/{slug}.md\n")
-	site, err := offline.Open(t.Context(), dir.Path, offline.Options{})
+	site, err := offline.Open(t.Context(), dir.Path, "")
 	if err != nil {
 		t.Fatal(err)
 	}
