@@ -67,15 +67,13 @@ func findItem(source, key, id string) (at itemLines, found bool) {
 	if item == nil {
 		return at, false
 	}
-	lineStart := func(offset int) int { return strings.LastIndexByte(text[:offset], '\n') + 1 }
-	lineEnd := func(offset int) int { return offset + strings.IndexByte(text[offset:], '\n') + 1 }
-	at = itemLines{text: text, start: lineStart(item.Lead), end: lineEnd(item.End - 1)}
+	at = itemLines{text: text, start: tree.LineStart(text, item.Lead), end: tree.LineEnd(text, item.End-1) + 1}
 	at.column, at.top, at.bottom = item.Lead-at.start, at.start, at.end
-	for at.top > 0 && commentColumn(text[lineStart(at.top-1):]) == at.column {
-		at.top = lineStart(at.top - 1)
+	for at.top > 0 && commentColumn(text[tree.LineStart(text, at.top-1):]) == at.column {
+		at.top = tree.LineStart(text, at.top-1)
 	}
 	for commentColumn(text[at.bottom:]) > at.column {
-		at.bottom = lineEnd(at.bottom)
+		at.bottom = tree.LineEnd(text, at.bottom) + 1
 	}
 	return at, strings.HasPrefix(strings.TrimLeft(text[at.start:], " "), "-")
 }

@@ -48,7 +48,7 @@ func resolveEntity(source string) (text string, length int) {
 	name := reference[1 : len(reference)-1]
 	if digits, ok := strings.CutPrefix(name, "#"); ok {
 		base := 10
-		if !isDigit(digits[0]) {
+		if !util.IsNumeric(digits[0]) {
 			base, digits = 16, digits[1:]
 		}
 		code, _ := strconv.ParseInt(digits, base, 32) // the pattern admits only what fits
@@ -106,7 +106,7 @@ func escapeText(text string, at textPlace) string {
 // openerOffset returns the offset of the byte that would make a line begin a block, or -1.
 func openerOffset(line string, thorough bool) int {
 	switch {
-	case isDigit(line[0]) && itemNumber.MatchString(line):
+	case util.IsNumeric(line[0]) && itemNumber.MatchString(line):
 		return strings.IndexAny(line, ".)")
 	case util.IsPunct(line[0]) && line[0] != '|' && (thorough || blockOpener.MatchString(line)):
 		return 0

@@ -114,7 +114,7 @@ func (x extras) applyAttributes(shown value.Object) value.Object {
 		wasShown[m.Key] = true
 	}
 	for _, m := range x.Set {
-		if _, isShown := shown.Get(m.Key); !isShown && !wasShown[m.Key] {
+		if !shown.Has(m.Key) && !wasShown[m.Key] {
 			block = append(block, m)
 		}
 	}

@@ -171,7 +171,7 @@ func applySpanExtras(holder value.Object, all []spanExtras) []any {
 // marked those differently, they stay and gain only the marks that never show.
 func (x spanExtras) replace(pieces []value.Object, holder value.Object) []value.Object {
 	if describeMarks(pieces) == x.Was {
-		if _, isObject := x.Child.Get("_type"); isObject {
+		if x.Child.Has("_type") {
 			return []value.Object{canonical(x.Child)}
 		}
 		return []value.Object{canonical(append(value.Object{member("_type", typeSpan), member("text", x.Text)}, x.Child.Without("text")...))}

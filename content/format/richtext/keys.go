@@ -41,7 +41,7 @@ func markDefKey(position int) string { return "-m" + strconv.Itoa(position) }
 
 func withDefaults(object value.Object) value.Object {
 	fill := func(key string, v any) {
-		if _, ok := object.Get(key); !ok {
+		if !object.Has(key) {
 			object = append(object, member(key, v))
 		}
 	}
