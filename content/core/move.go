@@ -6,7 +6,6 @@ import (
 	"github.com/galley-cms/galley/content/core/ledger"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/repo"
-	"github.com/galley-cms/galley/repo/gitdir"
 	"github.com/galley-cms/galley/repo/history"
 )
 
@@ -21,15 +20,6 @@ type Move struct {
 func (s *Site) Move(ctx context.Context, plan func(*Move) error) error {
 	return Explain("", s.fenced(ctx, func(tx *repo.Tx) error { return plan(&Move{tx, s}) }))
 }
-
-// Branches returns the live branch and those of changes, as of the last acknowledged write.
-func (s *Site) Branches() repo.Branches { return s.published.Load().branches }
-
-// Waiting counts the writes in the commit queue.
-func (s *Site) Waiting() int { return s.repo.Waiting() }
-
-// Dir says where the repository is and how it is configured.
-func (s *Site) Dir() *gitdir.Dir { return s.repo.Dir() }
 
 func (m *Move) moment() *moment { return m.site.momentOf(m.Branches()) }
 

@@ -28,3 +28,12 @@ func (tx *Tx) IntroduceCaller() error {
 	maps.Copy(names, known.Names)
 	return tx.PutNames(names)
 }
+
+// Names returns the display names of the site's owners, by id. The caller must not change them.
+func Names(s *snapshot.Snapshot) map[string]string {
+	known, _ := snapshot.Decoded[people](s, PeoplePath)
+	return known.Names
+}
+
+// PutNames replaces the display names of the site's owners.
+func (tx *Tx) PutNames(names map[string]string) error { return PutYAML(tx, PeoplePath, &people{names}) }

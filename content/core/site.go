@@ -247,3 +247,18 @@ func (s *Site) reportProblems(was, now *snapshot.Snapshot) {
 		}
 	}
 }
+
+// Branches returns the live branch and those of changes, as of the last acknowledged write.
+func (s *Site) Branches() repo.Branches { return s.published.Load().branches }
+
+// Waiting counts the writes in the commit queue.
+func (s *Site) Waiting() int { return s.repo.Waiting() }
+
+// Dir says where the repository is and how it is configured.
+func (s *Site) Dir() *gitdir.Dir { return s.repo.Dir() }
+
+// Disk takes all of the site's writes.
+func (s *Site) Disk() disk.Disk { return s.repo.Disk() }
+
+// State is the state directory, for saving files that must outlast a power cut.
+func (s *Site) State() disk.Private { return disk.NewPrivate(s.Disk(), s.StateDir) }

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/core/ledger"
+	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/repo"
 	"github.com/galley-cms/galley/repo/history"
 )
@@ -134,4 +136,12 @@ func (s *Site) branchFor(at *moment, tx *Tx, id ledger.ID) (*history.State, erro
 		return nil, err
 	}
 	return merged, tx.ConflictFault(NameEntries(merge.Conflicts, tx.Start, at.live))
+}
+
+// DryRun runs plan as a write at the given time to a snapshot that no branch
+// need have, and returns its edits. Nothing is committed, so it is safe on any goroutine.
+func (s *Site) DryRun(on *snapshot.Snapshot, caller *access.Caller, at time.Time, plan func(*Tx) error) ([]history.Edit, error) {
+	tx := &Tx{View: View{Snapshot: on, Site: s, Caller: caller, Main: on}, Start: on, Now: at, offWriter: true, places: map[string]int{}}
+	err := plan(tx)
+	return tx.edits, Explain("", err)
 }
