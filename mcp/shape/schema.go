@@ -3,8 +3,9 @@ package shape
 import (
 	"slices"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/galley-cms/galley/schema/value"
 )
 
 // Schema is the part of JSON Schema that every MCP client takes. It has no way
@@ -40,18 +41,11 @@ type Properties []Property
 
 // MarshalJSONTo implements [json.MarshalerTo].
 func (ps Properties) MarshalJSONTo(enc *jsontext.Encoder) error {
-	if err := enc.WriteToken(jsontext.BeginObject); err != nil {
-		return err
+	object := make(value.Object, len(ps))
+	for i, p := range ps {
+		object[i] = value.Member{Key: p.Name, Value: p.Schema}
 	}
-	for _, p := range ps {
-		if err := enc.WriteToken(jsontext.String(p.Name)); err != nil {
-			return err
-		}
-		if err := json.MarshalEncode(enc, p.Schema); err != nil {
-			return err
-		}
-	}
-	return enc.WriteToken(jsontext.EndObject)
+	return object.MarshalJSONTo(enc)
 }
 
 // FullSchema returns a new description of the shape, with all its limits.

@@ -103,6 +103,22 @@ func MapTexts(v any, change func(string) string) any {
 	return v
 }
 
+// Changes returns the members of now that was lacks or has another value for, and the keys that only was has.
+func Changes(was, now Object) (set Object, removed []string) {
+	inWas, inNow := NewIndex(was), NewIndex(now)
+	for _, m := range now {
+		if old, there := inWas.Get(m.Key); !there || !Equal(old, m.Value) {
+			set = append(set, m)
+		}
+	}
+	for _, m := range was {
+		if !inNow.Has(m.Key) {
+			removed = append(removed, m.Key)
+		}
+	}
+	return set, removed
+}
+
 // Equal reports whether two values mean the same. Key order and the spelling
 // of numbers (1.0 and 1) do not count.
 func Equal(a, b any) bool {

@@ -98,18 +98,10 @@ func apply(c *schema.Collection, doc *codec.Document, patch value.Object) (*code
 
 // changedFields names the values that differ between two texts.
 func changedFields(c *schema.Collection, before, after *codec.Document) []string {
-	was, now := Stored(c, before), Stored(c, after)
-	inWas, inNow := value.NewIndex(was), value.NewIndex(now)
+	set, removed := value.Changes(Stored(c, before), Stored(c, after))
 	var names []string
-	for _, m := range now {
-		if old, there := inWas.Get(m.Key); !there || !value.Equal(old, m.Value) {
-			names = append(names, m.Key)
-		}
+	for _, m := range set {
+		names = append(names, m.Key)
 	}
-	for _, m := range was {
-		if !inNow.Has(m.Key) {
-			names = append(names, m.Key)
-		}
-	}
-	return names
+	return append(names, removed...)
 }

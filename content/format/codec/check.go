@@ -93,16 +93,11 @@ func firstDifference(a, b any) string {
 	if x == nil || y == nil {
 		return ""
 	}
-	inX, inY := value.NewIndex(x), value.NewIndex(y)
-	for _, m := range x {
-		if other, ok := inY.Get(m.Key); !ok || !value.Equal(m.Value, other) {
-			return within(m.Key, firstDifference(m.Value, other))
-		}
-	}
-	for _, m := range y {
-		if !inX.Has(m.Key) {
-			return m.Key
-		}
+	switch differing, lacking := value.Changes(y, x); {
+	case len(differing) > 0:
+		return within(differing[0].Key, firstDifference(differing[0].Value, y.At(differing[0].Key)))
+	case len(lacking) > 0:
+		return lacking[0]
 	}
 	return ""
 }

@@ -48,17 +48,7 @@ func Merge(base, ours, theirs *Document) (merged *Document, clashes []Clash, err
 
 // become applies e, with the keys set and removed that make d hold just fields.
 func (d *Document) become(fields value.Object, e Edit) (*Document, error) {
-	old, wanted := value.NewIndex(d.Fields), value.NewIndex(fields)
-	for _, m := range fields {
-		if v, ok := old.Get(m.Key); !ok || !value.Equal(v, m.Value) {
-			e.Set = append(e.Set, m)
-		}
-	}
-	for _, m := range d.Fields {
-		if !wanted.Has(m.Key) {
-			e.Remove = append(e.Remove, m.Key)
-		}
-	}
+	e.Set, e.Remove = value.Changes(d.Fields, fields)
 	return d.Apply(e)
 }
 
