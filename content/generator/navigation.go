@@ -66,9 +66,6 @@ type Navigation struct {
 	PageKeys []string
 }
 
-// Navigator is a Model that knows where its sites keep navigation.
-type Navigator interface{ Navigation() []Navigation }
-
 // MenuLinks are the keys under which themes and templates usually keep a link.
 var MenuLinks = map[string]Naming{"url": ByURL, "href": ByURL, "link": ByURL, "path": ByRootedURL, "to": ByRootedURL}
 
@@ -79,26 +76,20 @@ func MenusInData(folder string) Navigation {
 }
 
 // hostRedirects is the file that Netlify and Cloudflare read, whatever the generator.
-var hostRedirects = Navigation{Files: "**/_redirects", Keys: []string{""}, Links: map[string]Naming{"to": ByRootedURL}, Redirects: true}
-
-func (s *Setup) navigation() []Navigation {
-	if n, knows := s.model.(Navigator); knows {
-		return append(slices.Clip(n.Navigation()), hostRedirects)
-	}
-	return []Navigation{hostRedirects}
-}
+var hostRedirects = []Navigation{{Files: "**/_redirects", Keys: []string{""}, Links: map[string]Naming{"to": ByRootedURL}, Redirects: true}}
 
 // NavigationIn returns the places in one file of the repository.
 func (s *Setup) NavigationIn(file string) []Navigation {
 	if !Within(s.Root, file) {
 		return nil
 	}
-	return slices.DeleteFunc(s.navigation(), func(n Navigation) bool { return !doublestar.MatchUnvalidated(n.Files, Relative(s.Root, file)) })
+	isElsewhere := func(n Navigation) bool { return !doublestar.MatchUnvalidated(n.Files, Relative(s.Root, file)) }
+	return slices.DeleteFunc(slices.Concat(s.Navigation, hostRedirects), isElsewhere)
 }
 
 // MenuKeys returns the front matter keys by which a page puts itself in a menu.
 func (s *Setup) MenuKeys() (keys []string) {
-	for _, n := range s.navigation() {
+	for _, n := range s.Navigation {
 		keys = append(keys, n.PageKeys...)
 	}
 	return keys

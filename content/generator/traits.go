@@ -19,6 +19,8 @@ type Traits struct {
 	Redirects Redirects
 	Code      Code
 
+	// Navigation are the places where its sites keep menus and redirects. Their globs start at the site's root.
+	Navigation []Navigation
 	// Keys are the front matter keys that the generator itself reads.
 	Keys []Key
 	// FoldsKeys is set if the generator reads those in any case.

@@ -39,9 +39,10 @@ func (m *model) Traits() generator.Traits {
 			Command: []string{"npx", "--no", "astro", "build"}, Output: m.folder("outDir", "dist"),
 			Caches: generator.In(m.root, ".astro"), Dependencies: generator.NodeFolders(m.root),
 		},
-		Links:   generator.Links{NeedBase: true, LocaleFallback: true, Aliases: map[string]string{"~": m.src, "@": m.src}},
-		Bundles: generator.Bundles{Imported: true},
-		Keys:    keys,
+		Links:      generator.Links{NeedBase: true, LocaleFallback: true, Aliases: map[string]string{"~": m.src, "@": m.src}},
+		Bundles:    generator.Bundles{Imported: true},
+		Navigation: navigation,
+		Keys:       keys,
 	}
 	for _, c := range m.collections {
 		if !generator.Within(t.Content[0], c.dir) {
@@ -106,4 +107,19 @@ func (m *model) Anchors(_ generator.Page, headings []markup.Heading) []string {
 		}
 		return taken.Unique(generator.GitHubSlug(strings.ToLower(h.Text)))
 	})
+}
+
+// sidebarLinks are those of Starlight.
+var sidebarLinks = map[string]generator.Naming{
+	generator.ListItem: generator.BySlug, "slug": generator.BySlug, "link": generator.BySlug, "directory": generator.ByFolder,
+}
+
+var navigation = []generator.Navigation{
+	{Files: "astro.config.*", Keys: []string{"integrations.sidebar"}, Links: sidebarLinks, Folder: "docs/", Complete: true},
+	{Files: "{,src/,src/config/}{astro.sidebar,sidebar}.*", Keys: []string{""}, Links: sidebarLinks, Folder: "docs/", Complete: true},
+	{
+		Files: "astro.config.*", Keys: []string{"default.redirects", "config.redirects"}, Redirects: true,
+		Links: map[string]generator.Naming{generator.AnyKey: generator.ByRootedURL},
+	},
+	generator.MenusInData("src/data"),
 }

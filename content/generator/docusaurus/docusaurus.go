@@ -40,9 +40,10 @@ func (m *model) Traits() generator.Traits {
 			Command: []string{"npx", "--no", "docusaurus", "build"}, Output: path.Join(m.root, "build"),
 			Caches: at(".docusaurus"), Dependencies: generator.NodeFolders(m.root),
 		},
-		Links:   generator.Links{ByFile: true, ByDocumentID: true, LocaleFallback: true, Aliases: map[string]string{"@site": m.root}},
-		Bundles: generator.Bundles{Imported: true},
-		Keys:    keys,
+		Links:      generator.Links{ByFile: true, ByDocumentID: true, LocaleFallback: true, Aliases: map[string]string{"@site": m.root}},
+		Bundles:    generator.Bundles{Imported: true},
+		Navigation: append([]generator.Navigation{m.builtSidebars()}, navigation...),
+		Keys:       keys,
 	}
 	t.Origin, t.BasePath = generator.SplitBase(strings.TrimSuffix(m.settings.Text("url"), "/") + m.settings.Text("baseUrl"))
 	for _, s := range m.sources {

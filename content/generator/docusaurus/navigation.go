@@ -7,10 +7,6 @@ import (
 	"github.com/galley-cms/galley/content/generator"
 )
 
-var _ generator.Navigator = (*model)(nil)
-
-func (m *model) Navigation() []generator.Navigation { return m.navigation }
-
 // builtSidebars are those that a build reads, and so the only ones that can fail it.
 func (m *model) builtSidebars() generator.Navigation {
 	files := []string{"sidebars*.*"}

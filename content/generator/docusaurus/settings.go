@@ -27,7 +27,6 @@ type model struct {
 	settings                    generator.Table
 	defaultLocale, translations string
 	sources                     []*source
-	navigation                  []generator.Navigation
 }
 
 // source is a folder that a content plugin reads.
@@ -81,7 +80,6 @@ func open(r *generator.Repository, root string) generator.Model {
 		}
 	}
 	m.sources = append(m.sources, added...)
-	m.navigation = append([]generator.Navigation{m.builtSidebars()}, navigation...)
 	return m
 }
 

@@ -38,10 +38,11 @@ func (m *model) Traits() generator.Traits {
 			Command: []string{"npx", "--no", "eleventy"}, Output: m.output,
 			Caches: generator.In(m.root, ".cache"), Dependencies: generator.NodeFolders(m.root),
 		},
-		Links:   generator.Links{NeedBase: !addsBase.MatchString(m.code)},
-		Bundles: generator.Bundles{CopiedAlways: true},
-		Code:    generator.Code{TemplateTags: true, DataTemplates: true},
-		Keys:    keys,
+		Links:      generator.Links{NeedBase: !addsBase.MatchString(m.code)},
+		Bundles:    generator.Bundles{CopiedAlways: true},
+		Code:       generator.Code{TemplateTags: true, DataTemplates: true},
+		Navigation: navigation,
+		Keys:       keys,
 	}
 	_, t.BasePath = generator.SplitBase(m.settings.Text("pathPrefix"))
 	return t
@@ -91,3 +92,8 @@ var keys = slices.Concat(
 	generator.KeysOf(generator.List, "tags"),
 	generator.KeysOf(generator.Anything, "eleventyNavigation", "eleventyExcludeFromCollections"),
 )
+
+var navigation = []generator.Navigation{
+	generator.MenusInData("**/_data"),
+	{PageKeys: []string{"eleventyNavigation"}},
+}

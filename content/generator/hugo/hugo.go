@@ -55,6 +55,7 @@ func (m *model) Traits() generator.Traits {
 		Bundles:    generator.Bundles{HoldPages: true},
 		Redirects:  generator.Redirects{Key: "aliases", PageRelative: true},
 		Code:       generator.Code{InlineShortcodes: true},
+		Navigation: navigation,
 		Keys:       keys,
 		FoldsKeys:  true,
 		PairingKey: "translationKey",
@@ -144,4 +145,17 @@ func localeAsSpelt(l *generator.Layout, name string) string {
 		return generator.LocaleCode(lower)
 	}
 	return generator.LocaleCode(name)
+}
+
+var menuLinks = map[string]generator.Naming{"url": generator.ByURL, "pageRef": generator.ByLogicalPath}
+
+var navigation = []generator.Navigation{
+	{
+		Files: "{,config/*/}{hugo,config}.{toml,yaml,yml,json}", Links: menuLinks, Named: true,
+		Keys: []string{"menu", "menus", "languages.*.menu", "languages.*.menus"},
+	},
+	{Files: "config/*/languages.*", Keys: []string{"*.menu", "*.menus"}, Links: menuLinks, Named: true},
+	{Files: "config/*/{menu,menus}.*", Keys: []string{""}, Links: menuLinks, Named: true},
+	generator.MenusInData("data"),
+	{PageKeys: []string{"menus", "menu"}},
 }

@@ -95,6 +95,7 @@ func (m *model) Traits() generator.Traits {
 		Bundles:     generator.Bundles{CopiedAlways: true},
 		Redirects:   generator.Redirects{Key: "redirect_from"},
 		Code:        generator.Code{TemplateTags: true, AnyFrontMatter: true},
+		Navigation:  navigation,
 		Keys:        keys,
 		SpacedTerms: []string{"tags", "categories"},
 	}
@@ -112,3 +113,12 @@ var keys = slices.Concat(
 	generator.KeysOf(generator.Flag, "published"),
 	generator.KeysOf(generator.List, "categories", "tags"),
 )
+
+var navigation = []generator.Navigation{
+	{
+		Files: "_config.{yml,yaml,toml}", Keys: []string{"header_pages", "minima.nav_pages"},
+		Links: map[string]generator.Naming{generator.ListItem: generator.ByFile},
+	},
+	{Files: "_config.{yml,yaml,toml}", Keys: []string{"nav", "navigation", "menu"}, Links: generator.MenuLinks},
+	generator.MenusInData("_data"),
+}

@@ -40,7 +40,8 @@ func (m *model) Traits() generator.Traits {
 			TemplateTags: m.hasPlugin("macros") || m.hasPlugin("markdownextradata"),
 			Snippets:     m.hasExtension("pymdownx.snippets") || m.hasPlugin("include-markdown"),
 		},
-		Keys: keys,
+		Navigation: navigation,
+		Keys:       keys,
 	}
 	if len(m.blogs) > 0 {
 		t.Keys = slices.Concat(keys, postKeys)
@@ -84,3 +85,18 @@ var keys = slices.Concat(
 	generator.KeysOf(generator.List, "hide", "tags"),
 	generator.KeysOf(generator.Anything, "search"),
 )
+
+const settingsFiles = "mkdocs.{yml,yaml}"
+
+const byFileOrURL = generator.ByFile | generator.ByRootedURL
+
+var navigation = []generator.Navigation{
+	{
+		Files: settingsFiles, Keys: []string{"nav"}, Complete: true,
+		Links: map[string]generator.Naming{generator.ListItem: byFileOrURL, generator.AnyKey: byFileOrURL},
+	},
+	{
+		Files: settingsFiles, Keys: []string{"plugins.redirects.redirect_maps"}, Redirects: true,
+		Links: map[string]generator.Naming{generator.AnyKey: generator.ByFile},
+	},
+}

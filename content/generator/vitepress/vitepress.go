@@ -67,10 +67,11 @@ func (m *model) Traits() generator.Traits {
 			Caches:       generator.In(m.root, cmp.Or(m.settings.Text("cacheDir"), ".vitepress/cache")),
 			Dependencies: generator.NodeFolders(m.root),
 		},
-		Links:   generator.Links{ByFile: true, Aliases: map[string]string{"@": m.source}},
-		Bundles: generator.Bundles{Imported: true},
-		Code:    generator.Code{Vue: true, Snippets: true},
-		Keys:    keys,
+		Links:      generator.Links{ByFile: true, Aliases: map[string]string{"@": m.source}},
+		Bundles:    generator.Bundles{Imported: true},
+		Code:       generator.Code{Vue: true, Snippets: true},
+		Navigation: navigation,
+		Keys:       keys,
 	}
 	t.Origin, _ = generator.SplitBase(m.settings.Table("sitemap").Text("hostname"))
 	_, t.BasePath = generator.SplitBase(m.settings.Text("base"))
@@ -137,3 +138,20 @@ var keys = slices.Concat(
 	generator.KeysOf(generator.Flag, "navbar", "sidebar", "editLink", "footer"),
 	generator.KeysOf(generator.Anything, "layout", "titleTemplate", "aside", "outline", "lastUpdated", "prev", "next", "hero", "features"),
 )
+
+const scripts = ".vitepress/{config.*,config/**}"
+
+var (
+	barLinks     = map[string]generator.Naming{"link": generator.ByURL, "activeMatch": generator.ByFolder}
+	sidebarLinks = map[string]generator.Naming{"link": generator.ByURL, "base": generator.ByFolder}
+)
+
+var navigation = []generator.Navigation{
+	{Files: ".vitepress/{,config/}{nav,navbar}{,.*}.*", Keys: []string{""}, Links: barLinks},
+	{
+		Files: ".vitepress/{,config/}{sidebar,sidebars}{,.*}.*", Keys: []string{""}, Links: sidebarLinks,
+		Base: "base", Named: true, FolderKeys: true, Complete: true,
+	},
+	{Files: scripts, Keys: []string{"themeConfig.nav"}, Links: barLinks},
+	{Files: scripts, Keys: []string{"themeConfig.sidebar"}, Links: sidebarLinks, Base: "base", Named: true, FolderKeys: true, Complete: true},
+}

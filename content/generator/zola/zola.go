@@ -47,10 +47,11 @@ func (m *model) Traits() generator.Traits {
 			Command: []string{"zola", "build"}, Output: path.Join(m.root, cmp.Or(m.settings.Text("output_dir"), "public")),
 			Caches: at("static/processed_images"),
 		},
-		Links:     generator.Links{AsWritten: true, NeedBase: true, Aliases: map[string]string{"@": m.content}},
-		Bundles:   generator.Bundles{HoldPages: true},
-		Redirects: generator.Redirects{Key: "aliases"},
-		Keys:      keys,
+		Links:      generator.Links{AsWritten: true, NeedBase: true, Aliases: map[string]string{"@": m.content}},
+		Bundles:    generator.Bundles{HoldPages: true},
+		Redirects:  generator.Redirects{Key: "aliases"},
+		Navigation: navigation,
+		Keys:       keys,
 	}
 	t.Origin, t.BasePath = generator.SplitBase(m.settings.Text("base_url"))
 	return t
@@ -79,3 +80,15 @@ var keys = slices.Concat(
 	generator.KeysOf(generator.List, "authors"),
 	generator.KeysOf(generator.Anything, "taxonomies", "extra"),
 )
+
+// Zola has no menus of its own. Themes keep them under extra, and pass them to get_url.
+var navigation = []generator.Navigation{
+	{
+		Files: "{zola,config}.toml", Keys: []string{"extra.*menu*", "extra.*nav*", "languages.*.extra.*menu*", "languages.*.extra.*nav*"},
+		Links: map[string]generator.Naming{
+			"url": generator.ByFile | generator.ByURL, "path": generator.ByFile | generator.ByURL,
+			"link": generator.ByFile | generator.ByURL, "href": generator.ByFile | generator.ByURL,
+		},
+	},
+	generator.MenusInData("data"),
+}
