@@ -92,6 +92,14 @@ type Names struct {
 // Escaped returns a URL as a link spells it.
 func Escaped(address string) string { return (&url.URL{Path: address}).EscapedPath() }
 
+// Unescaped undoes that. An address with a bad escape stays as it is.
+func Unescaped(address string) string {
+	if plain, err := url.PathUnescape(address); err == nil {
+		return plain
+	}
+	return address
+}
+
 // SameURL reports whether a web server takes two URLs for one page.
 func SameURL(a, b string) bool {
 	bare := func(address string) string { return strings.Trim(strings.TrimSuffix(address, "/index.html"), "/") }

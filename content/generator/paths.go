@@ -19,13 +19,6 @@ func Relative(dir, file string) string {
 	return strings.TrimPrefix(file[len(dir):], "/")
 }
 
-func folderPrefix(dir string) string {
-	if dir == "." {
-		return ""
-	}
-	return dir + "/"
-}
-
 // Stem returns a path without its extension.
 func Stem(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
 

@@ -90,7 +90,7 @@ func (r *Repository) HasFolder(dir string) bool {
 
 // Any reports whether a file at any depth in dir is wanted.
 func (r *Repository) Any(dir string, wanted func(file string) bool) bool {
-	return len(r.search(search{prefix: folderPrefix(dir), wanted: wanted, limit: 1})) > 0
+	return len(r.search(search{prefix: strings.TrimPrefix(dir+"/", "./"), wanted: wanted, limit: 1})) > 0
 }
 
 // Find returns the wanted files whose paths start with prefix.

@@ -109,8 +109,8 @@ func (s *Setup) fillPattern(p Page, slug *string) string {
 	if strings.Contains(c.URLPattern, "{categories}") {
 		for _, key := range []string{"category", "categories"} {
 			terms, _ := s.Terms(p.Fields, key)
-			for _, term := range ItemsOf(terms) {
-				parts.Categories = path.Join(parts.Categories, strings.ToLower(TextOf(term)))
+			for _, term := range TextsOf(terms) {
+				parts.Categories = path.Join(parts.Categories, strings.ToLower(term))
 			}
 		}
 	}

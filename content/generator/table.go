@@ -76,7 +76,7 @@ func (t Table) Table(keys ...string) Table {
 // Tables returns a lone table, or those of a list.
 func (t Table) Tables(key string) []Table {
 	var tables []Table
-	for _, item := range ItemsOf(t.Get(key)) {
+	for _, item := range value.AsList(t.Get(key)) {
 		if object, isTable := item.(value.Object); isTable {
 			tables = append(tables, Table(object))
 		}
@@ -90,7 +90,7 @@ func (t Table) Names(key string) []string {
 	for _, m := range t.Table(key) {
 		names = append(names, m.Key)
 	}
-	for _, item := range ItemsOf(t.Get(key)) {
+	for _, item := range value.AsList(t.Get(key)) {
 		if name, isText := item.(string); isText {
 			names = append(names, name)
 		}
@@ -113,10 +113,10 @@ func TableOf(v any) Table {
 	return Table(object)
 }
 
-// ItemsOf returns the items of a list, or a lone value as a list of one.
-func ItemsOf(v any) []any {
-	if items, isList := v.([]any); isList || v == nil {
-		return items
+// TextsOf is TextOf for each item of a list, or for a lone value.
+func TextsOf(v any) (texts []string) {
+	for _, item := range value.AsList(v) {
+		texts = append(texts, TextOf(item))
 	}
-	return []any{v}
+	return texts
 }

@@ -2,9 +2,10 @@ package media
 
 import (
 	"cmp"
-	"net/url"
 	"path"
 	"strings"
+
+	"github.com/galley-cms/galley/content/generator"
 )
 
 // PathIn returns an address without its query and fragment, and with its escapes undone.
@@ -12,10 +13,7 @@ func PathIn(address string) string {
 	if end := strings.IndexAny(address, "?#"); end >= 0 {
 		address = address[:end]
 	}
-	if plain, err := url.PathUnescape(address); err == nil {
-		return plain
-	}
-	return address
+	return generator.Unescaped(address)
 }
 
 // PathFrom returns the way from one file of the repository to another, starting with ./ or ../.

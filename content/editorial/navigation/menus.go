@@ -60,10 +60,7 @@ func menusJoinedBy(s *snapshot.Snapshot, e *snapshot.Entry) (names []string) {
 	held, _ := e.Live().Fields.Get(key)
 	byName, isObject := held.(value.Object)
 	if !isObject {
-		for _, name := range generator.ItemsOf(held) {
-			names = append(names, generator.TextOf(name))
-		}
-		return names
+		return generator.TextsOf(held)
 	}
 	for _, m := range byName {
 		if _, hasSettings := m.Value.(value.Object); !hasSettings && m.Value != nil { // the key is itself the one menu

@@ -1,7 +1,6 @@
 package navigation
 
 import (
-	"net/url"
 	"path"
 	"regexp"
 	"slices"
@@ -110,7 +109,11 @@ func spellings(site *generator.Site, namings generator.Naming, text string) (all
 			continue
 		}
 		for _, host := range hostsIn(site, naming, text) {
-			s := split(naming, unescaped(naming, text[len(host):]))
+			rest := text[len(host):]
+			if isAddress(naming) {
+				rest = generator.Unescaped(rest)
+			}
+			s := split(naming, rest)
 			s.start, s.fragment = host+s.start, fragment
 			all = append(all, s)
 		}
@@ -135,13 +138,6 @@ func hostsIn(site *generator.Site, naming generator.Naming, text string) (hosts 
 
 func isAddress(naming generator.Naming) bool {
 	return naming == generator.ByURL || naming == generator.BySlug
-}
-
-func unescaped(naming generator.Naming, text string) string {
-	if plain, err := url.PathUnescape(text); err == nil && isAddress(naming) {
-		return plain
-	}
-	return text
 }
 
 // respell writes the new name of a page as s has its old one.

@@ -80,7 +80,11 @@ func filesOf(s *snapshot.Snapshot) []*file {
 		if len(places) == 0 || core.KindOf(s, path) == core.MenuKind && !s.Config.Reaches(path) {
 			return nil
 		}
-		return read(s, path, places)
+		source, err := snapshot.Text(s.State, s.State.Latest(path))
+		if err != nil || !literal.Reads(path) {
+			return nil
+		}
+		return parse(s.Generator, path, source, places)
 	})
 	var files []*file
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
@@ -89,15 +93,7 @@ func filesOf(s *snapshot.Snapshot) []*file {
 	return files
 }
 
-// read returns nothing for a file that does not parse. The mentions of a moved page in it are still reported.
-func read(s *snapshot.Snapshot, path string, places []generator.Navigation) []*file {
-	source, err := snapshot.Text(s.State, s.State.Latest(path))
-	if err != nil || !literal.Reads(path) {
-		return nil
-	}
-	return parse(s.Generator, path, source, places)
-}
-
+// parse returns nothing for a file that does not parse. The mentions of a moved page in it are still reported.
 func parse(site *generator.Site, path, source string, places []generator.Navigation) []*file {
 	parsed, err := literal.Parse(path, source)
 	if err != nil {

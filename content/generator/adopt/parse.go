@@ -8,16 +8,11 @@ import (
 )
 
 func (s *site) read(file string) (*codec.Document, error) {
-	_, document, err := s.readSource(file)
-	return document, err
-}
-
-func (s *site) readSource(file string) (source string, document *codec.Document, err error) {
-	source, err = s.files.read(file)
-	if err == nil {
-		document, err = codec.Parse(file, source)
+	source, err := s.files.read(file)
+	if err != nil {
+		return nil, err
 	}
-	return source, document, err
+	return codec.Parse(file, source)
 }
 
 func unreadable(file string, err error) Skip {
@@ -32,8 +27,7 @@ func (s *site) parse(groups []*group) {
 	type job struct {
 		group *group
 		document
-		source string
-		err    error
+		err error
 	}
 	var jobs []*job
 	for _, g := range groups {
@@ -41,12 +35,12 @@ func (s *site) parse(groups []*group) {
 			jobs = append(jobs, &job{group: g, document: document{page: p}})
 		}
 	}
-	parallel.Each(jobs, func(j *job) { j.source, j.Document, j.err = s.readSource(j.file) })
+	parallel.Each(jobs, func(j *job) { j.Document, j.err = s.read(j.file) })
 	for _, j := range jobs {
 		if j.err != nil {
 			s.skipped = append(s.skipped, unreadable(j.file, j.err))
 		} else {
-			j.group.documents, s.files.pages[j.file] = append(j.group.documents, j.document), j.source
+			j.group.documents, s.files.pages[j.file] = append(j.group.documents, j.document), j.Source()
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/content/generator/script"
+	"github.com/galley-cms/galley/schema/value"
 )
 
 // The content plugins.
@@ -53,7 +54,7 @@ func open(r *generator.Repository, root string) generator.Model {
 	m.translations = path.Join(root, cmp.Or(c.Table("i18n").Text("path"), "i18n"))
 	var preset any
 	hasPreset := false
-	for _, item := range generator.ItemsOf(c.Get("presets")) {
+	for _, item := range value.AsList(c.Get("presets")) {
 		if name, options := split(item); classicPreset.MatchString(name) {
 			preset, hasPreset = options, true
 		}
@@ -61,7 +62,7 @@ func open(r *generator.Repository, root string) generator.Model {
 	if !hasPreset && (c.Get("presets") != nil || c.Computed("presets") != "") { // it may well be built on the classic one
 		preset = &script.Computed{}
 	}
-	for _, item := range generator.ItemsOf(c.Get("plugins")) {
+	for _, item := range value.AsList(c.Get("plugins")) {
 		name, options := split(item)
 		if match := contentPlugin.FindStringSubmatch(name); match != nil {
 			m.addPlugin(r, match[1], options)
@@ -85,7 +86,7 @@ func open(r *generator.Repository, root string) generator.Model {
 
 // split reads an item of presets or plugins: a name, or a name with its options.
 func split(item any) (name string, options any) {
-	parts := slices.Concat(generator.ItemsOf(item), []any{nil, nil})
+	parts := slices.Concat(value.AsList(item), []any{nil, nil})
 	return generator.TextOf(parts[0]), parts[1]
 }
 
@@ -117,10 +118,7 @@ func (m *model) addPlugin(r *generator.Repository, kind string, options any) {
 		return
 	}
 	s.computed = cmp.Or(s.computed, s.options.Computed("numberPrefixParser", "lastVersion", "versions"))
-	var released []string
-	for _, name := range generator.ItemsOf(r.Script(r.First(m.root, idPrefix+"versions.json")).Export("default")) {
-		released = append(released, generator.TextOf(name))
-	}
+	released := generator.TextsOf(r.Script(r.First(m.root, idPrefix+"versions.json")).Export("default"))
 	m.addVersions(s, idPrefix, released)
 }
 

@@ -73,10 +73,7 @@ func (m *model) derivedURL(p *page, kind, permalink string) string {
 		isUgly = isUgly || name == "index" && !p.isLeafBundle()
 		address = p.sanitize(dir) + p.sanitize(name)
 	}
-	address = strings.TrimSuffix(path.Clean(p.sanitize(address)), "/")
-	if unescaped, err := url.PathUnescape(address); err == nil {
-		address = unescaped
-	}
+	address = generator.Unescaped(strings.TrimSuffix(path.Clean(p.sanitize(address)), "/"))
 	if isUgly && (kind == "page" || kind == "term") {
 		return withoutIndex(address + ".html")
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/galley-cms/galley/content/generator"
+	"github.com/galley-cms/galley/schema/value"
 )
 
 func (m *model) Standing(r *generator.Repository, from generator.Page) generator.Standing {
@@ -44,7 +45,7 @@ func (m *model) draft(p *page) (s generator.Standing) {
 
 func (m *model) whyNever(p *page) string {
 	render := generator.TableOf(m.value(p, "_build")).Over(generator.TableOf(m.value(p, "build"))).Get("render")
-	outputs := generator.ItemsOf(m.value(p, "outputs"))
+	outputs := value.AsList(m.value(p, "outputs"))
 	isHTML := func(format any) bool { return strings.EqualFold(generator.TextOf(format), "html") }
 	isKind := func(kind string) bool { return strings.EqualFold(kind, m.kindOf(p)) }
 	switch {

@@ -3,7 +3,6 @@ package jekyll
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"path"
 	"regexp"
 	"slices"
@@ -77,14 +76,7 @@ func (m *model) pageURL(p *page) string {
 		usual = "/:path/"
 	}
 	tokens := strings.NewReplacer(":path", dir, ":basename", name, ":output_ext", ".html")
-	return tokens.Replace(unescaped(cmp.Or(p.text("permalink"), usual)))
-}
-
-func unescaped(template string) string {
-	if plain, err := url.PathUnescape(template); err == nil {
-		return plain
-	}
-	return template
+	return tokens.Replace(generator.Unescaped(cmp.Or(p.text("permalink"), usual)))
 }
 
 var slashes = regexp.MustCompile(`//+`)
@@ -98,7 +90,7 @@ var token = regexp.MustCompile(`:[a-z_]+`)
 
 func (m *model) documentURL(p *page, template string) (address string, isKnown bool) {
 	isKnown = true
-	address = token.ReplaceAllStringFunc(unescaped(template), func(found string) string {
+	address = token.ReplaceAllStringFunc(generator.Unescaped(template), func(found string) string {
 		name, isFollowed := strings.CutSuffix(found[1:], "_")
 		text, knows := m.tokenValue(p, name)
 		isKnown = isKnown && knows
@@ -150,11 +142,11 @@ func (p *page) categories(slugified bool) string {
 		if text, isText := v.(string); isText {
 			names = append(names, strings.Fields(text)...)
 		} else {
-			names = appendTexts(names, v)
+			names = append(names, generator.TextsOf(v)...)
 		}
 	}
 	var distinct []string
-	for _, name := range appendTexts(names, p.get("category")) {
+	for _, name := range append(names, generator.TextsOf(p.get("category"))...) {
 		if slugified {
 			name = slugify(name, "")
 		}
@@ -164,13 +156,6 @@ func (p *page) categories(slugified bool) string {
 		}
 	}
 	return strings.Join(distinct, "/")
-}
-
-func appendTexts(texts []string, v any) []string {
-	for _, item := range generator.ItemsOf(v) {
-		texts = append(texts, generator.TextOf(item))
-	}
-	return texts
 }
 
 var dateLayouts = map[string]string{

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/galley-cms/galley/content/generator"
+	"github.com/galley-cms/galley/schema/value"
 )
 
 // blog is one instance of Material's blog plugin. Its folders start at the docs folder.
@@ -20,8 +21,8 @@ type blog struct {
 }
 
 // readBlog takes the plugin, and the text of the settings.
-func readBlog(plugin named, text string) blog {
-	options := plugin.options
+func readBlog(plugin value.Member, text string) blog {
+	options := generator.TableOf(plugin.Value)
 	b := blog{options: options, dir: path.Clean(cmp.Or(options.Text("blog_dir"), "blog"))}
 	b.posts = path.Clean(strings.ReplaceAll(cmp.Or(options.Text("post_dir"), "{blog}/posts"), "{blog}", b.dir))
 	read := func(key string) slugger {
@@ -83,7 +84,7 @@ func (b *blog) pathOf(p generator.Page, meta generator.Table) (stem, why string)
 		most = 1
 	}
 	var categories []string
-	for _, category := range generator.ItemsOf(meta.Get("categories")) {
+	for _, category := range value.AsList(meta.Get("categories")) {
 		if len(categories) < most {
 			categories = append(categories, b.slugifyCategory(generator.TextOf(category)))
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
 	"github.com/galley-cms/galley/content/generator"
+	"github.com/galley-cms/galley/schema/value"
 )
 
 type model struct {
@@ -19,7 +20,8 @@ type model struct {
 	files    []string
 	settings generator.Table
 
-	plugins, extensions []named
+	// plugins and extensions have the options of each by its name, which may come twice.
+	plugins, extensions value.Object
 	excluded, drafts    gitignore.Matcher
 	blogs               []blog
 	// anchor makes a heading's id. It is nil if the site has a rule of its own.
@@ -31,19 +33,13 @@ type model struct {
 	hasLocaleFolders bool
 }
 
-// named is a plugin or an extension, with its options.
-type named struct {
-	name    string
-	options generator.Table
-}
-
 // pythonFunction returns the function that an option of a plugin or extension
 // names, or "" if it is not set. It reads the text, since the codec keeps no tags.
-func pythonFunction(text string, owner named, key string) string {
-	if owner.options.Get(key) == nil {
+func pythonFunction(text string, owner value.Member, key string) string {
+	if generator.TableOf(owner.Value).Get(key) == nil {
 		return ""
 	}
-	tag := regexp.MustCompile(`(?s)\b` + owner.name + `:.*?\b` + key + `:\s*(?:!!python/(?:name|object/apply):)?([\w.]*)`)
+	tag := regexp.MustCompile(`(?s)\b` + owner.Key + `:.*?\b` + key + `:\s*(?:!!python/(?:name|object/apply):)?([\w.]*)`)
 	if match := tag.FindStringSubmatch(text); match != nil && match[1] != "" {
 		return match[1]
 	}
@@ -64,15 +60,15 @@ func open(r *generator.Repository, root string) generator.Model {
 	m.plugins, m.extensions = listed(c.Get("plugins")), listed(c.Get("markdown_extensions"))
 	m.excluded = gitignore.NewMatcher(generator.IgnorePatterns(".*\n/templates/\n"+c.Text("exclude_docs"), nil))
 	m.drafts = gitignore.NewMatcher(generator.IgnorePatterns(c.Text("draft_docs"), nil))
-	toc := optionsOf(m.extensions, "toc")
-	function := cmp.Or(pythonFunction(text, named{"toc", toc}, "slugify"), usualSlugger)
+	toc := generator.TableOf(m.extensions.At("toc"))
+	function := cmp.Or(pythonFunction(text, value.Member{Key: "toc", Value: value.Object(toc)}, "slugify"), usualSlugger)
 	m.anchor = sluggerOf(function, toc.Table("slugify", "kwds"), cmp.Or(toc.Text("separator"), "-"))
 	for _, plugin := range m.plugins {
-		if plugin.name == "blog" {
+		if plugin.Key == "blog" {
 			m.blogs = append(m.blogs, readBlog(plugin, text))
 		}
 	}
-	i18n := optionsOf(m.plugins, "i18n")
+	i18n := generator.TableOf(m.plugins.At("i18n"))
 	m.hasLocaleFolders = i18n.Text("docs_structure") == "folder"
 	for _, language := range i18n.Tables("languages") {
 		m.locales = append(m.locales, language.Text("locale"))
@@ -84,14 +80,14 @@ func open(r *generator.Repository, root string) generator.Model {
 }
 
 // listed reads plugins or extensions, from a list or a table, without those that are turned off.
-func listed(v any) (all []named) {
+func listed(v any) (all value.Object) {
 	add := func(name string, options any) {
 		name = strings.TrimPrefix(strings.TrimPrefix(name, "material/"), "markdown.extensions.")
 		if isOn, isSet := generator.Truth(generator.TableOf(options).Get("enabled")); isOn || !isSet {
-			all = append(all, named{name, generator.TableOf(options)})
+			all = append(all, value.Member{Key: name, Value: options})
 		}
 	}
-	for _, item := range generator.ItemsOf(v) {
+	for _, item := range value.AsList(v) {
 		if name, isName := item.(string); isName {
 			add(name, nil)
 		}
@@ -102,16 +98,5 @@ func listed(v any) (all []named) {
 	return all
 }
 
-func indexOf(all []named, name string) int {
-	return slices.IndexFunc(all, func(n named) bool { return n.name == name })
-}
-
-func optionsOf(all []named, name string) generator.Table {
-	if at := indexOf(all, name); at >= 0 {
-		return all[at].options
-	}
-	return nil
-}
-
-func (m *model) hasPlugin(name string) bool    { return indexOf(m.plugins, name) >= 0 }
-func (m *model) hasExtension(name string) bool { return indexOf(m.extensions, name) >= 0 }
+func (m *model) hasPlugin(name string) bool    { return m.plugins.Has(name) }
+func (m *model) hasExtension(name string) bool { return m.extensions.Has(name) }

@@ -102,5 +102,3 @@ func nameOf(expression js.IExpr) string {
 	}
 	return ""
 }
-
-func calleeOf(call *js.CallExpr) string { return nameOf(call.X) }

@@ -161,7 +161,7 @@ func (m *Module) arguments(call *js.CallExpr) (values []any) {
 }
 
 func (m *Module) call(e *js.CallExpr) any {
-	call := &Computed{Callee: calleeOf(e), Arguments: m.arguments(e)}
+	call := &Computed{Callee: nameOf(e.X), Arguments: m.arguments(e)}
 	if len(call.Arguments) != 1 {
 		return call
 	}

@@ -117,7 +117,7 @@ func (m *Module) Settings() value.Object {
 // Calls returns the arguments of each call of a function or method with that name.
 func (m *Module) Calls(name string) (calls [][]any) {
 	for _, call := range m.calls {
-		if calleeOf(call) == name {
+		if nameOf(call.X) == name {
 			calls = append(calls, m.arguments(call))
 		}
 	}

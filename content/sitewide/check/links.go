@@ -114,7 +114,7 @@ func (c linkCheck) hasAnchor(from *snapshot.Entry, link links.Link, to links.Tar
 // sharedURL finds a page that the generator builds at the URL of another, so that one of the two is lost.
 func sharedURL(e suspect) {
 	url := entries.PlainURL(e.site, e.Entry)
-	isBuilt := func(page *snapshot.Entry) bool { return page.Live() != nil && e.site.Withheld(page, time.Now()) == "" }
+	isBuilt := func(page *snapshot.Entry) bool { return e.links.IsBuilt(page, time.Now()) }
 	if url == "" || e.site.Generator.Name == "" {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/schema"
+	"github.com/galley-cms/galley/schema/value"
 )
 
 // eachReference visits the references in an entry's file and in its draft.
@@ -15,11 +16,7 @@ func eachReference(s *snapshot.Snapshot, e *snapshot.Entry, found func(doc *code
 	for _, doc := range textsOf(e) {
 		// This mapper cannot fail.
 		_, _ = c.MapValues(entries.Stored(c, doc), s.BlockType, func(path string, f *schema.Field, v any) (any, error) {
-			list, isList := v.([]any)
-			if !isList {
-				list = []any{v}
-			}
-			for _, item := range list {
+			for _, item := range value.AsList(v) {
 				if ref, _ := item.(string); ref != "" {
 					found(doc, path, f, ref)
 				}

@@ -75,7 +75,7 @@ func (s *shifted) oldNames() oldNames {
 				old.pages[name] = true
 			}
 		}
-		for folder := path.Dir(was.Path); folder != "." && !s.after.hasFolder(folder); folder = path.Dir(folder) {
+		for folder := path.Dir(was.Path); folder != "." && !s.after.anyFileStartsWith(folder+"/"); folder = path.Dir(folder) {
 			for _, name := range s.before.pathsTo(folder) {
 				old.folders[name] = true
 			}
@@ -87,13 +87,6 @@ func (s *shifted) oldNames() oldNames {
 		}
 	}
 	return old
-}
-
-func (s *Site) hasFolder(folder string) bool {
-	for range s.State.Files(folder + "/") {
-		return true
-	}
-	return false
 }
 
 // in returns the old name that a value has, or "". A single word counts only as the whole value.

@@ -94,7 +94,7 @@ func (s *Site) isVacant(folder string) bool {
 	for range s.Below(folder[1:]) {
 		return false
 	}
-	return !s.hasFolder(folder[1:]) && !s.hasFolder(snapshot.Shelf+folder[1:])
+	return !s.anyFileStartsWith(folder[1:]+"/") && !s.anyFileStartsWith(snapshot.Shelf+folder[1:]+"/")
 }
 
 // rooted spells a path of the repository as a name.
