@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/galley-cms/galley/content/base/config"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/settings"
 	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/content/generator/known"
 	"github.com/galley-cms/galley/repo/history"
 )
 
@@ -83,6 +85,23 @@ func lostFiles(s *snapshot.Snapshot, in Scope) (found []Finding) {
 			found = append(found, Finding{Path: record.Path, Message: fmt.Sprintf(
 				"Two entries, %s and %s, were published to this one file. One needs another slug.",
 				id, holder.ID)})
+		}
+	}
+	return found
+}
+
+// exposures finds settings of the generator that would publish private files.
+func exposures(s *snapshot.Snapshot, in Scope) (found []Finding) {
+	read := func(file string) string {
+		text, _ := snapshot.Text(s.State, s.State.Latest(file)) // what cannot be read builds nothing
+		return text
+	}
+	for _, file := range in.Paths {
+		if strings.Contains(file, "/") {
+			continue
+		}
+		for _, e := range known.Exposures(file, read) {
+			found = append(found, Finding{Path: file, Message: e.String(), Warning: e.Unsure})
 		}
 	}
 	return found

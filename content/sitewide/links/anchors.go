@@ -139,3 +139,11 @@ func (a *anchors) detached() *anchors {
 	}
 	return kept
 }
+
+// HeadingIDs returns the id of each of an entry's headings, by its generator's rule or else by the usual one.
+func (s *Site) HeadingIDs(e *snapshot.Entry, headings []markup.Heading) []string {
+	if ids := s.Generator.Anchors(s.Page(e), headings); ids != nil {
+		return ids
+	}
+	return usualIDs(headings)
+}
