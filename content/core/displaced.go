@@ -192,18 +192,26 @@ func (s *Site) Displaced() ([]Displaced, error) {
 	saves := filepath.Join(s.Dir().Private(), checkout.SavesFolder)
 	_ = fs.WalkDir(os.DirFS(saves), ".", func(name string, entry fs.DirEntry, err error) error {
 		if _, path, isInside := strings.Cut(name, "/"); err == nil && isInside && !entry.IsDir() {
-			file := filepath.Join(saves, name)
-			found = append(found, Displaced{
-				Kind:    UnmergedSave,
-				Message: fmt.Sprintf("A save of %s came during a write, and could not be merged. It is kept as %s.", path, file),
-				Restore: "mv " + inert.Shell(file, filepath.Join(s.Dir().Work, path)),
-				Dismiss: "rm " + inert.Shell(file),
-			})
+			found = append(found, s.unmergedSave(path, filepath.Join(saves, name)))
 		}
 		return nil // most sites have no such folder
 	})
 	live := branches[s.Branch]
 	return append(found, undoneWrites(live, live.HandEdited())...), err
+}
+
+// unmergedSave describes the save of path that is kept as file. Restoring it must not overwrite newer text.
+func (s *Site) unmergedSave(path, file string) Displaced {
+	page := filepath.Join(s.Dir().Work, path)
+	d := Displaced{
+		Kind: UnmergedSave, Restore: "mv -n " + inert.Shell(file, page), Dismiss: "rm " + inert.Shell(file),
+		Message: fmt.Sprintf("A save of %s came during a write, and could not be merged. It is kept as %s.", path, file),
+	}
+	if _, err := os.Lstat(page); err == nil {
+		d.Message += " Restoring puts both texts in the file, and marks where they differ. Choose, then dismiss the save."
+		d.Restore = "git merge-file -L file -L none -L save " + inert.Shell(page, "/dev/null", file)
+	}
+	return d
 }
 
 // Restore brings the writes on a kept branch back to the live one.

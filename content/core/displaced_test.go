@@ -150,6 +150,24 @@ func TestASaveDuringAWriteIsMergedWithIt(t *testing.T) {
 	s.Expect(strings.TrimSpace(written), "show", "main:"+sharedPath)
 }
 
+func TestRestoringASaveOverwritesNoNewerText(t *testing.T) {
+	s := sharedSite(t, app.Options{})
+	s.Write(".git/galley/saves/A/"+sharedPath, sharedText+"Saved.\n", sharedPath, sharedText+"Newer.\n")
+	save := awaitDisplaced(s, core.UnmergedSave)
+	runShell(s, save.Restore+" || test $? = 1") // which counts the passages that differ
+	if got := s.Read(sharedPath); !strings.Contains(got, "Newer.\n") || !strings.Contains(got, "Saved.\n") {
+		t.Errorf("the file has\n%s", got)
+	}
+	runShell(s, save.Dismiss)
+
+	s.Write(".git/galley/saves/B/content/posts/gone.md", "Saved.\n")
+	runShell(s, awaitDisplaced(s, core.UnmergedSave).Restore)
+	awaitDisplaced(s, "")
+	if got := s.Read("content/posts/gone.md"); got != "Saved.\n" {
+		t.Errorf("the file has %q", got)
+	}
+}
+
 func TestUncommittedWorkIsPrivate(t *testing.T) {
 	s := sharedSite(t, app.Options{})
 	admin, reader := s.Admin(), s.Direct("reader", access.Subscriber)
