@@ -71,6 +71,8 @@ type Links struct {
 	LocaleFallback bool
 	// Aliases give the folder that a path's first name stands for, as @site does.
 	Aliases map[string]string
+	// PathKeys gives each key that lists files by their path in the content folder, with the folders whose pages have it.
+	PathKeys map[string][]string
 }
 
 // Bundles says what becomes of the files beside a page.

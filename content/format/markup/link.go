@@ -28,6 +28,8 @@ const (
 	Snippet
 	// DocumentID is the value of a field that takes the id of a Docusaurus document.
 	DocumentID
+	// ContentPath is the value of a field that takes a file's path from the top of the content folder.
+	ContentPath
 	// HugoRef is the argument of ref or relref.
 	HugoRef
 	// JekyllLink is the argument of link.

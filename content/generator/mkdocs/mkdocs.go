@@ -43,8 +43,9 @@ func (m *model) Traits() generator.Traits {
 		Navigation: navigation,
 		Keys:       keys,
 	}
-	if len(m.blogs) > 0 {
+	for _, b := range m.blogs {
 		t.Keys = slices.Concat(keys, postKeys)
+		t.Links.PathKeys = map[string][]string{"links": append(t.Links.PathKeys["links"], path.Join(m.docs, b.posts))}
 	}
 	t.Origin, t.BasePath = generator.SplitBase(m.settings.Text("site_url"))
 	return t

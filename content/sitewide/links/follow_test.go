@@ -233,3 +233,18 @@ func TestANameThatHidesPagesIsRefusedOrAvoided(t *testing.T) {
 	e.Refused("SLUG_CONFLICT", "content_update", e.on("content/docs/a.md", "slug", "index"))
 	e.Refused("SLUG_CONFLICT", "content_move", M{"from": "content/docs/a.md", "to": "content/docs/trip/below"})
 }
+
+func TestTheLinksOfAMaterialPostFollowAndAreChecked(t *testing.T) {
+	const post = "docs/blog/posts/news.md"
+	e := newEditor(t, "mkdocs.yml", "site_name: A\ntheme: {name: material}\nplugins: [blog]\n",
+		"docs/index.md", "# Home\n", "docs/setup.md", "# Setup\n\n## On Linux\n",
+		post, "---\ndate: 2026-01-02\nlinks:\n  - setup.md#on-linux\n  - Start: index.md\n  - Away: https://example.org/a.md\n  - gone.md\n---\n# News\n")
+	e.Call("content_move", M{"from": "docs/setup.md", "to": "docs/guides/install.md"})
+	edits := []M{{"find": "On Linux", "replace": "On Debian"}}
+	e.Call("content_edit", M{"id": "docs/guides/install.md", "edits": edits, "status": "published"})
+	e.expectIn(post, "  - guides/install.md#on-debian\n  - Start: index.md\n  - Away: https://example.org/a.md\n")
+	found := e.Call("content_check", M{}).Text("")
+	if strings.Count(found, "The link to") != 1 || !strings.Contains(found, "gone.md") {
+		t.Errorf("check says %s", found)
+	}
+}

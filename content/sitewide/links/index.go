@@ -129,6 +129,7 @@ var documentKeys = []string{"pagination_next", "pagination_prev"}
 
 // outline scans one text of an entry: the value under a key, or with "" its body.
 func (s *Site) outline(e *snapshot.Entry, key, text string) *markup.Outline {
+	holdsEntry := func(folder string) bool { return strings.HasPrefix(e.Path, folder+"/") }
 	switch {
 	case key == "":
 		return markup.Scan(s.Generator.Dialect(e.Path), text)
@@ -136,6 +137,8 @@ func (s *Site) outline(e *snapshot.Entry, key, text string) *markup.Outline {
 		return &markup.Outline{}
 	case s.Generator.Links.ByDocumentID && slices.Contains(documentKeys, key) && text != "":
 		return &markup.Outline{Links: []markup.Link{{Span: markup.Span{End: len(text)}, Form: markup.DocumentID}}}
+	case slices.ContainsFunc(s.Generator.Links.PathKeys[key], holdsEntry) && text != "" && !strings.Contains(text, ":"):
+		return &markup.Outline{Links: []markup.Link{{Span: markup.Span{End: len(text)}, Form: markup.ContentPath}}}
 	}
 	return markup.ScanValue(s.Generator.Dialect(e.Path), text)
 }

@@ -72,6 +72,8 @@ func (s *Site) readings(form markup.Form, w written) []reading {
 	switch folder, isAlias := s.Generator.Links.Aliases[first]; {
 	case form == markup.JekyllPost:
 		return []reading{{space: byPost}}
+	case form == markup.ContentPath:
+		return fromEach(s.roots[:1], "")
 	case form == markup.JekyllLink:
 		return fromEach(s.roots, "")
 	case form == markup.HugoRef:

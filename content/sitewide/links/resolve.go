@@ -212,7 +212,7 @@ func (t Target) IsRelative() bool { return t.Found && t.start != fromRoot }
 func (s *Site) IsKnowable(from *snapshot.Entry, link Link) bool {
 	target := s.split(link.Form, link.Target).path
 	switch link.Form {
-	case markup.HugoRef, markup.JekyllPost, markup.DocumentID:
+	case markup.HugoRef, markup.JekyllPost, markup.DocumentID, markup.ContentPath:
 		return true
 	case markup.JekyllLink:
 		return s.Generator.Links.ByPostName
