@@ -19,8 +19,10 @@ var (
 	errorLine     = regexp.MustCompile(`(?i)error|fatal|failed|exception|not found|cannot|could not|couldn't|dead link|broken|denied|aborted`)
 	bareFailure   = regexp.MustCompile(`(?i)(build failed|build error|error during build)( in [\d.]+m?s)?\W*$`)
 	warningLine   = regexp.MustCompile(`(?i)\bwarn|\berror\b|deprecat|\(!\)`)
-	stackLine     = regexp.MustCompile(`^\s+at .*(node_modules|node:|<anonymous>)|^\s+from /.*\.rb:\d`)
-	clockTime     = regexp.MustCompile(`\d[\d:/.T -]*`)
+	// beforeReason is a warning that ends in a colon, and goes on in the next line.
+	beforeReason = regexp.MustCompile(`((?i:\bwarn).*:)\n\s*`)
+	stackLine    = regexp.MustCompile(`^\s+at .*(node_modules|node:|<anonymous>)|^\s+from /.*\.rb:\d`)
+	clockTime    = regexp.MustCompile(`\d[\d:/.T -]*`)
 )
 
 // cleaned returns a log as plain text, with paths from the top of the repository and without the values that --env passes.
@@ -87,11 +89,12 @@ func firstError(log string) string {
 
 // newWarnings returns the warnings in a log that the live branch's lacks.
 func newWarnings(live, log string) string {
+	withReasons := func(log string) []string { return linesOf(beforeReason.ReplaceAllString(log, "$1 ")) }
 	known := map[string]bool{}
-	for _, line := range linesOf(live) {
+	for _, line := range withReasons(live) {
 		known[clockTime.ReplaceAllString(line, "")] = true
 	}
-	lines := slices.DeleteFunc(linesOf(log), func(line string) bool {
+	lines := slices.DeleteFunc(withReasons(log), func(line string) bool {
 		return !warningLine.MatchString(line) || known[clockTime.ReplaceAllString(line, "")]
 	})
 	return strings.Join(fitting(lines, maxLogShown), "\n")

@@ -28,3 +28,11 @@ func TestOnlyNewWarningsAreShown(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAWarningKeepsTheReasonOnItsNextLine(t *testing.T) {
+	const warning = "WARNING - Error in post.md:\n"
+	got := newWarnings(warning+"No file a.md\n", warning+"No file a.md\nbuilt\n"+warning+"No file b.md\n")
+	if got != "WARNING - Error in post.md: No file b.md" {
+		t.Errorf("got %q", got)
+	}
+}
