@@ -115,7 +115,7 @@ func (r *Record) remember(w *wire.Writer) {
 		switch {
 		case err != nil: // as for a zone of -00:01. This is no time either, so the record will be parsed
 			w.Text("?")
-		case *when == time.Time{}:
+		case when.IsZero():
 			w.Data(nil)
 		default:
 			w.Data(data)

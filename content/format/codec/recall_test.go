@@ -21,7 +21,7 @@ func TestRecallGivesTheDocumentBack(t *testing.T) {
 		"a.json":   `{"a": [null, 1e3, {}, []], "a": "twice"}`,
 		"a.yaml":   "# nothing\n",
 	} {
-		load := func() (string, error) { return source, nil }
+		load := func() (string, error) { return source, nil } //nolint:unparam // Shelve and Recall take this type
 		want, err := ParseText(name, Shelve(source, load))
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
