@@ -24,6 +24,7 @@ type Index struct {
 	stamp      Stamp    // of the file; zero if there is none
 	data       []byte   // header and entries
 	starts     []uint32 // of each entry in data
+	spare      []byte   // the data before that, since a large index would be much garbage at each write
 	extended   bool
 	extensions []byte
 	tree       odb.Hash
@@ -135,7 +136,11 @@ func (x *Index) Write(changes map[string]Entry, scratch *disk.Scratch, locate fu
 // merge copies the entries, with changes made.
 func (x *Index) merge(changes map[string]Entry) {
 	const usualEntry = 160
-	data := make([]byte, headerSize, len(x.data)+usualEntry*len(changes)+len(x.extensions)+sha1.Size)
+	room := len(x.data) + usualEntry*len(changes) + len(x.extensions) + sha1.Size
+	if cap(x.spare) < room {
+		x.spare = make([]byte, room+room/64)
+	}
+	data := x.spare[:headerSize]
 	starts, next := make([]uint32, 0, len(x.starts)+len(changes)), 0
 	keepUpTo := func(end int) {
 		shift := len(data) - x.start(next)
@@ -158,7 +163,7 @@ func (x *Index) merge(changes map[string]Entry) {
 		data[7] = 3 // the version
 	}
 	binary.BigEndian.PutUint32(data[8:], uint32(len(starts)))
-	x.data, x.starts = data, starts
+	x.data, x.starts, x.spare = data, starts, x.data
 }
 
 // distrustRacyEntries clears the stamps of files that changed in the second in
