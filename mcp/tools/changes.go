@@ -36,7 +36,7 @@ func Changes(b *Builder, service *changes.Service) {
 	}, service.Submit))
 	b.add(mcp.Declare(mcp.Spec{
 		Name: "change_build", Title: "Build Change", Idempotent: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("POST", changeRoute+"/build"),
-		Description: "Build the site with a change, as if submitted: errors, dead links, changed pages, preview. Call again while it is running.",
+		Description: "Build the site with a change, as if submitted: errors, dead links, changed pages, preview. Call again while it is running. unset: the site has no build command.",
 	}, service.Build))
 	b.add(mcp.Declare(mcp.Spec{
 		Name: "change_sync", Title: "Update Change", Idempotent: true, Scopes: anyWrite, Role: access.Contributor, ForWriters: true, Routes: route("POST", changeRoute+"/sync"),

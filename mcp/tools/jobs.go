@@ -27,7 +27,7 @@ func Jobs(b *Builder) {
 	}, grep.Prepare, grep.Replace)
 	writePrepared(b, mcp.Spec{
 		Name: "content_move", Title: "Move Content", Long: true, Scopes: contentWrite, AlsoScope: access.ContentRead, Role: access.Author,
-		Description: "Move a page or folder, by repository path. Links, navigation and redirects follow; the reply lists any that could not, and any URL that is lost.",
+		Description: "Move a page or folder, by repository path. Links, navigation and redirects follow; the reply lists any that could not, and lostUrls if the site has no file for redirects.",
 	}, moves.Prepare, moves.Move)
 	read(b, mcp.Spec{
 		Name: "content_translation_status", Title: "Translation Status", Scopes: contentRead, Role: access.Contributor,

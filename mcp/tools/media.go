@@ -34,7 +34,7 @@ func Media(b *Builder, uploads *media.Uploads, links *illustrate.Links) {
 	}, uploads.Get)
 	writePrepared(b, mcp.Spec{
 		Name: "media_upload", Title: "Upload Media", Scopes: mediaWrite, Role: access.Contributor,
-		Description: "Add an image or other file. With entry (the path of a page that exists), it goes where that page needs it, and the reply has the Markdown to paste. In fields, use its id.",
+		Description: "Add an image or other file. With entry (the path of a page that exists), it goes where that page needs it, and the reply has the Markdown to paste. For a new page, upload first. In fields, use its id.",
 	}, links.Prepare, links.Commit)
 	writePrepared(b, mcp.Spec{
 		Name: "media_create", Title: "Confirm Signed Media Upload", Scopes: mediaWrite, Role: access.Author,

@@ -5,6 +5,7 @@ import (
 
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )
@@ -104,4 +105,16 @@ func changedFields(c *schema.Collection, before, after *codec.Document) []string
 		names = append(names, m.Key)
 	}
 	return append(names, removed...)
+}
+
+// Heading returns the top-level heading that a text without a title opens with, which is how many sites title a page.
+func Heading(c *schema.Collection, file string, doc *codec.Document) string {
+	if doc == nil || c.Title(doc.Fields) != "" || !schema.IsMarkdown(file) {
+		return ""
+	}
+	headings := markup.Scan(markup.DialectOf(file), doc.Body()).Headings()
+	if len(headings) == 0 || headings[0].Level != 1 || headings[0].Computed {
+		return ""
+	}
+	return headings[0].Text
 }

@@ -4,6 +4,7 @@ package entries
 
 import (
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -24,6 +25,7 @@ type Item struct {
 	Slug     *string         `json:"slug"`
 	Status   snapshot.Status `json:"status" enum:"draft,published,scheduled"`
 	Data     value.Object    `json:"data" doc:"The field values; those of the pending draft if there is one and you may read it."`
+	Heading  string          `json:"heading,omitzero" doc:"The opening heading, if fields names a title that the entry lacks."`
 	Withheld string          `json:"withheld,omitzero" doc:"Why the generator would not build this published entry today."`
 	// StatusAfterMerge is set only where the live branch is protected.
 	StatusAfterMerge snapshot.Status `json:"statusAfterMerge,omitzero" enum:"draft,published,scheduled" doc:"Set if the site shows this only once the forge has merged your change."`
@@ -101,6 +103,9 @@ func (p presenter) item(e *snapshot.Entry) Item {
 	if e.Live() != nil {
 		item.LiveRevisionID = committedRevisionID(e, e.FileRevision())
 		item.Withheld = p.Withheld(e, p.now())
+	}
+	if slices.Contains(p.only, "title") {
+		item.Heading = Heading(c, e.Path, seen.Text)
 	}
 	if seen.HasDraft {
 		item.DraftRevisionID = committedRevisionID(e, e.DraftRevision())
@@ -188,6 +193,7 @@ type briefItem struct {
 	Withheld  string          `json:"withheld,omitzero"`
 	URL       *string         `json:"url"`
 	Data      value.Object    `json:"data,omitempty"`
+	Heading   string          `json:"heading,omitzero"`
 	Conflicts []string        `json:"conflicts,omitzero"`
 }
 
@@ -199,7 +205,8 @@ func (item *Item) MarshalJSONTo(enc *jsontext.Encoder) error {
 	if !item.isBrief {
 		return json.MarshalEncode(enc, (*wholeItem)(item))
 	}
-	return json.MarshalEncode(enc, briefItem{item.ID, item.Path, item.Status, item.Withheld, item.URL, item.Data, item.Conflicts})
+	brief := briefItem{item.ID, item.Path, item.Status, item.Withheld, item.URL, item.Data, item.Heading, item.Conflicts}
+	return json.MarshalEncode(enc, brief)
 }
 
 // DescribedBy gives the tools' schemas the whole item.

@@ -12,7 +12,7 @@ import (
 // protected live branch, what the site shows is what that branch has.
 func (p presenter) redact(e *snapshot.Entry, item Item) Item {
 	if !p.Caller.HasScope(access.ContentRead) {
-		item.Data, item.Aside = value.Object{}, Aside{}
+		item.Data, item.Aside, item.Heading = value.Object{}, Aside{}, ""
 	}
 	if !p.AwaitsMerge() {
 		return item

@@ -155,17 +155,25 @@ var routeGroup = regexp.MustCompile(`\([^()]+\)`)
 
 var usualExcludes = []string{"**/_*.{md,mdx}", "**/_*/**"}
 
-func (p *page) isExcluded() bool {
+func (p *page) isExcluded() bool { return p.whyExcluded() != "" }
+
+func (p *page) whyExcluded() string {
 	include, exclude := p.options.Names("include"), p.options.Names("exclude")
 	if p.options.Get("exclude") == nil {
 		exclude = usualExcludes
 	}
-	return include != nil && !generator.MatchesAny(include, p.relative) || generator.MatchesAny(exclude, p.relative)
+	switch {
+	case include != nil && !generator.MatchesAny(include, p.relative):
+		return "the include option in docusaurus.config takes only " + strings.Join(include, " and ")
+	case generator.MatchesAny(exclude, p.relative):
+		return "Docusaurus passes over " + strings.Join(exclude, " and ")
+	}
+	return ""
 }
 
 func (m *model) Hides(_ *generator.Repository, file string) string {
-	if p := m.place(generator.Page{Path: file}); p != nil && p.isExcluded() {
-		return "Docusaurus passes over names that start with _, and those that the plugin's include option lacks"
+	if p := m.place(generator.Page{Path: file}); p != nil {
+		return p.whyExcluded()
 	}
 	return ""
 }

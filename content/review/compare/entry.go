@@ -74,6 +74,9 @@ func (c *Comparison) describeEntry(item *Item) error {
 	if titled.isLive {
 		item.Title = s.Collection(e.Collection).Title(titled.fileValues)
 	}
+	if item.Title == "" {
+		item.Title = entries.Heading(s.Collection(e.Collection), e.Path, cmp.Or(e.Live(), e.Working))
+	}
 	item.Live = before.isLive != after.isLive || after.isLive && (c.differs(now.Path) || item.FromPath != "")
 	item.Fields = slices.Concat(fileFields(before, after), pendingFields(item, before, after))
 	item.Note = entryNote(item, after)

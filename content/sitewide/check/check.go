@@ -22,6 +22,8 @@ type Finding struct {
 	Line int `json:"line,omitzero"`
 	// Message says what is wrong, and how to put it right.
 	Message string `json:"message"`
+	// LeadsTo is the path of the live page that a link with an anchor leads to.
+	LeadsTo string `json:"leadsTo,omitzero"`
 	// Subject, if set, is the id of what the finding is about, which outlives a rename.
 	Subject string `json:"-"`
 }

@@ -35,11 +35,6 @@ func BrokenLinks(s *snapshot.Snapshot, in Scope) []Finding {
 		suspects = others
 	}
 	return slices.Concat(parallel.Map(slices.Collect(maps.Keys(suspects)), func(e *snapshot.Entry) (found []Finding) {
-		warn := func(line int, message string) {
-			if message != "" {
-				found = append(found, Finding{Warning: true, Path: e.Path, Line: line, Subject: e.ID, Message: message})
-			}
-		}
 		labels := c.Undefined(e)
 		if len(suspects[e])+len(labels) == 0 {
 			return nil
@@ -49,12 +44,12 @@ func BrokenLinks(s *snapshot.Snapshot, in Scope) []Finding {
 		c := linkCheck{c.From(e), c.now}
 		for _, link := range suspects[e] {
 			if !link.IsUnused && (!isFragment || strings.HasPrefix(link.Target, "/")) {
-				warn(link.Line, c.faultOf(e, link))
+				found = c.appendFault(found, e, link)
 			}
 		}
 		for _, label := range labels {
 			if !isFragment {
-				warn(label.Line, undefined(label.Target))
+				found = append(found, warning(e, label.Line, undefined(label.Target)))
 			}
 		}
 		return found
@@ -72,6 +67,23 @@ func undefined(label string) string {
 			label, label)
 	}
 	return fmt.Sprintf("The label %.100q has no definition, so its link shows as plain text. Define it, or correct it.", label)
+}
+
+func warning(e *snapshot.Entry, line int, message string) Finding {
+	return Finding{Warning: true, Path: e.Path, Line: line, Subject: e.ID, Message: message}
+}
+
+func (c linkCheck) appendFault(found []Finding, from *snapshot.Entry, link links.Link) []Finding {
+	f := warning(from, link.Line, c.faultOf(from, link))
+	if f.Message == "" {
+		return found
+	}
+	if strings.Contains(link.Target, "#") {
+		if to := c.Resolve(from, link.Form, link.Target).Entry; to != nil && to.Live() != nil {
+			f.LeadsTo = to.Path
+		}
+	}
+	return append(found, f)
 }
 
 // faultOf names a page by its title, so that a finding stays the same when the page moves.

@@ -29,6 +29,18 @@ type edit struct {
 	err     error
 }
 
+// textIn returns the edited text as a later view has it, in which its links have followed its headings.
+func (ed *edit) textIn(v *core.View) *codec.Document {
+	e := v.Entry(ed.entry.ID)
+	switch {
+	case e == nil || e.FileRevision() == ed.entry.FileRevision() && e.DraftRevision() == ed.entry.DraftRevision():
+		return ed.after // a dry run in which nothing had to follow
+	case ed.isLive:
+		return cmp.Or(e.File, ed.after)
+	}
+	return cmp.Or(e.Working, ed.after)
+}
+
 // editOf returns nil for an entry without a match.
 func (p *Plan) editOf(v *core.View, e *snapshot.Entry) *edit {
 	f := p.finder

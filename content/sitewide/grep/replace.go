@@ -140,8 +140,13 @@ func Replace(tx *core.Tx, p *Plan) (core.Reply[Replaced], error) {
 	return func(v *core.View) (Replaced, error) {
 		out.InFiles = p.finder.filesWithMatches(v)
 		out.InFiles = out.InFiles[:min(len(out.InFiles), entries.MaxListed)]
+		after := v
+		if previewed != nil {
+			after = &previewed.View
+		}
 		for _, e := range made[:min(len(made), entries.MaxSamples)] {
-			out.Samples = append(out.Samples, entries.Sample(codec.Diff(e.entry.Path, e.entry.Path, e.before.Source(), e.after.Source())))
+			diff := codec.Diff(e.entry.Path, e.entry.Path, e.before.Source(), e.textIn(after).Source())
+			out.Samples = append(out.Samples, entries.Sample(diff))
 		}
 		out.Lookups = leftLookups(edits)
 		if previewed != nil {

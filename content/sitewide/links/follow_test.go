@@ -248,3 +248,19 @@ func TestTheLinksOfAMaterialPostFollowAndAreChecked(t *testing.T) {
 		t.Errorf("check says %s", found)
 	}
 }
+
+func TestRepliesSpareAnAgentASecondLook(t *testing.T) {
+	e := hugoEditor(t, "", "content/docs/stores.md", "# Stores\n\nSee [below](#setup-stores).\n\n## Setup stores\n",
+		"content/docs/other.md", "---\ntitle: Other\n---\n# Unused\n\n[A store](/docs/stores/#gone)\n")
+	for _, isDry := range []bool{true, false} {
+		replace := M{"pattern": "Setup stores", "replacement": "Plain stores", "status": "published", "dryRun": isDry}
+		if samples := e.Call("content_replace", replace).Text("samples"); !strings.Contains(samples, "+See [below](#plain-stores)") {
+			t.Errorf("the samples are %s", samples)
+		}
+	}
+	e.Call("content_list", M{"brief": true, "fields": []string{"title"}, "orderBy": "slug", "order": "asc"}).
+		Expect("items.0.heading", nil, "items.1.heading", "Stores")
+	if found := e.Call("content_check", M{}).Text(""); !strings.Contains(found, `"leadsTo":"content/docs/stores.md"`) {
+		t.Errorf("check says %s", found)
+	}
+}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/editorial/taxonomies/vocabulary"
 	"github.com/galley-cms/galley/content/format/codec"
-	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/content/sitewide/search"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
@@ -164,19 +164,8 @@ func namesUnder(text *codec.Document, keys []string) (names []string) {
 func Title(v *core.View, e *snapshot.Entry) string {
 	title := ""
 	if text := textOf(v, e); text != nil {
-		title = v.Collection(e.Collection).Title(text.Fields)
-		if title == "" && schema.IsMarkdown(e.Path) {
-			title = openingHeading(e.Path, text.Body())
-		}
+		c := v.Collection(e.Collection)
+		title = cmp.Or(c.Title(text.Fields), entries.Heading(c, e.Path, text))
 	}
 	return cmp.Or(title, e.Slug, "Untitled")
-}
-
-// openingHeading returns the first heading if it is of the top level, which is how many sites give a page its title.
-func openingHeading(file, body string) string {
-	headings := markup.Scan(markup.DialectOf(file), body).Headings()
-	if len(headings) == 0 || headings[0].Level != 1 || headings[0].Computed {
-		return ""
-	}
-	return headings[0].Text
 }
