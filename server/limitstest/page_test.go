@@ -48,8 +48,9 @@ var sources = map[string]string{
 	"Quotes and list items around a block":                                             "content/format/richtext maxDepth",
 	"Runs of inline syntax, such as `*` and `[`, in a paragraph, heading or table row": "content/format/richtext maxOpeners",
 	"Table": "content/format/richtext maxCells",
-	"Link definitions with no blank line among them": "content/format/richtext maxDefinitions",
-	"Text that reference links repeat":               "content/format/richtext minExpansion maxExpansion",
+	"Link definitions with no blank line among them":               "content/format/richtext maxDefinitions",
+	"Footnotes and references to them, in a text that is exported": "content/format/richtext maxFootnoteMarks",
+	"Text that reference links repeat":                             "content/format/richtext minExpansion maxExpansion",
 
 	"Media file, unless `media.maxBytes` is set":        "content/editorial/media DefaultMaxBytes",
 	"Image that is decoded for a blurhash and a colour": "content/editorial/media/picture MaxPixels",
