@@ -227,12 +227,18 @@ func (id Identity) at(when time.Time) object.Signature {
 	return object.Signature{Name: id.Name, Email: id.Email, When: when}
 }
 
-// Since returns the commits of s that its log has beyond that of old, oldest first.
+// Since returns the commits of s that old lacks, oldest first.
 func (s *State) Since(old *State) []*Commit {
-	steps, _, _ := diverged(s.tip, old.tip)
-	commits := make([]*Commit, len(steps))
-	for i, at := range steps {
-		commits[len(steps)-1-i] = at.commit
+	ours, theirs, _ := diverged(s.tip, old.tip)
+	known := make(map[odb.Hash]bool, len(theirs)) // logs that were read apart can both hold a commit
+	for _, at := range theirs {
+		known[at.commit.Hash] = true
+	}
+	commits := make([]*Commit, 0, len(ours))
+	for _, at := range slices.Backward(ours) {
+		if !known[at.commit.Hash] {
+			commits = append(commits, at.commit)
+		}
 	}
 	return commits
 }

@@ -94,6 +94,9 @@ func TestAncestryIsGits(t *testing.T) {
 			base := dir.Git("merge-base", a, b)
 			expect(t, "the base of "+a+" and "+b, at(a).MergeBase(at(b)).String(), base)
 			expect(t, a+" includes "+b, at(a).Includes(at(b)), base == at(b).Head().String())
+			// Read by way of main, the two logs hold the commits that they share twice over.
+			newer, old := must(at("main").At(at(a).Head())), must(at("main").At(at(b).Head()))
+			expect(t, a+" since "+b, fmt.Sprint(len(newer.Since(old))), dir.Git("rev-list", "--count", b+".."+a))
 		}
 	}
 }
@@ -115,6 +118,18 @@ func TestRebaseKeepsEachCommitAfterTheBase(t *testing.T) {
 	}
 	expect(t, "log", strings.Join(log, ", "), "Person: One, Person: Two")
 	expect(t, "without the first", filesOf(must(at("topic").Rebase(at("topic~"), main, note, joinSides))), "both=0maintopic ours=1 theirs=0")
+}
+
+func TestRebaseLeavesOutTheBasesCommitsHoweverItWasRead(t *testing.T) {
+	dir := forked(t)
+	dir.Git("checkout", "-q", "topic")
+	dir.Commit("Three", "new", "1")
+	at := reading(dir)
+	topic, base := at("topic"), at("topic~").Head()
+	main := at("main")
+	own := must(topic.Rebase(must(main.At(base)), main, note, joinSides)).Since(main)
+	expect(t, "commits", len(own), 1)
+	expect(t, "subject", own[0].Unsaved().Subject, "Three")
 }
 
 func TestAHandEditShowsUntilAWriteCommitsItFirst(t *testing.T) {

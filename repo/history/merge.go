@@ -101,13 +101,9 @@ func (s *State) broughtIn(c *Commit, other *State) []*Commit {
 	if other == nil {
 		return nil
 	}
-	ours, theirs, _ := diverged(s.tip, other.tip)
-	missing := make(map[odb.Hash]*Commit, len(theirs))
-	for _, at := range theirs {
-		missing[at.commit.Hash] = at.commit
-	}
-	for _, at := range ours {
-		delete(missing, at.commit.Hash)
+	missing := map[odb.Hash]*Commit{}
+	for _, theirs := range other.Since(s) {
+		missing[theirs.Hash] = theirs
 	}
 	commits, _ := ancestorsOf(c, func(h odb.Hash) (*Commit, error) { return missing[h], nil }) // this lookup cannot fail
 	return commits

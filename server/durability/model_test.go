@@ -34,6 +34,7 @@ const (
 
 var (
 	sharedSlugs = []string{"one", "two"}
+	removedMark = regexp.MustCompile(`(?m)^-.*mark-\d+-end`)
 	markPattern = regexp.MustCompile(`mark-\d+-end`)
 )
 
@@ -194,9 +195,12 @@ func (m *model) judge() {
 			m.Git("merge-base", "--is-ancestor", move.From.String(), move.To.String()) // Galley only ever moves main forward
 		}
 	}
-	byTools := m.Git("log", "main", "--no-merges", "--grep=^Galley-Tool: content_", "--committer=Galley", "--format=%H", "-p", "-U0")
-	if removed := regexp.MustCompile(`(?m)^-.*mark-\d+-end`).FindString(byTools); removed != "" {
-		m.t.Errorf("a tool's commit has removed %s", removed)
+	byTools := m.Git("log", "main", "--no-merges", "--grep=^Galley-Tool: content_", "--committer=Galley", "--format=%x00%H", "-p", "-U0")
+	for commit := range strings.SplitSeq(byTools, "\x00") {
+		if removedMark.MatchString(commit) {
+			id, _, _ := strings.Cut(commit, "\n")
+			m.t.Errorf("a tool's commit has removed a mark:\n%s\n%s", m.Git("log", "-4", "-p", "--format=fuller", id), m.Git("reflog", "main"))
+		}
 	}
 	m.ExpectSound()
 }
