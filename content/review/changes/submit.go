@@ -92,6 +92,10 @@ func (s *Service) Submit(ctx context.Context, caller *access.Caller, in SubmitIn
 	}
 	out.Change, out.Conflicts, out.Findings = s.info(id), view.ShownConflicts(view.Conflicts), s.findings(view)
 	out.Held, err = s.shownHeld(record, view)
+	if len(out.Held) > 0 {
+		out.Notice = fmt.Sprintf("The change adds the code in held, so it is not pushed until a person allows that, "+
+			"in the console or with `galley change allow %s`. Ask for that, or take the code out and submit again.", id)
+	}
 	return out, err
 }
 
