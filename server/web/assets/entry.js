@@ -11,21 +11,28 @@ import { refresh } from "./refresh.js";
 import { save } from "./save.js";
 import { peek, read } from "./values.js";
 
-/** @param {HTMLElement} form @returns {HTMLElement | null} */
-const dateControl = (form) => one(form, `[data-key=data] > [data-kind=date][data-key="${CSS.escape(form.dataset.date ?? "")}"]`);
+/**
+ * dateControl is a line of text if the date has a spelling that the date boxes would lose, such as milliseconds.
+ * @param {HTMLElement} form @returns {HTMLElement | null}
+ */
+function dateControl(form) {
+  const key = CSS.escape(form.dataset.date ?? "");
+  return one(form, `[data-key=data] > :is([data-kind=date], [data-kind=line])[data-key="${key}"]`);
+}
 
 /** momentOf reads a date without a zone as UTC. @param {HTMLElement | null} control */
 function momentOf(control) {
   const text = (control && peek(control)) ?? "";
-  return new Date(/T[\d:]+$/.test(text) ? `${text}Z` : text);
+  return new Date(/T[\d:.]+$/.test(text) ? `${text}Z` : text);
 }
 
 /** @param {HTMLElement} control */
 function setToNow(control) {
   const [day, time] = boxesOf(control);
-  const offset = -Date.parse(`1970-01-01T00:00:00${time.dataset.zone || "Z"}`);
+  const offset = -Date.parse(`1970-01-01T00:00:00${time?.dataset.zone || "Z"}`);
   const local = new Date(Date.now() + offset).toISOString();
-  [day.value, time.value] = [local.slice(0, 10), local.slice(11, 16)];
+  if (time) [day.value, time.value] = [local.slice(0, 10), local.slice(11, 16)];
+  else day.value = local;
   announce(day);
 }
 
