@@ -22,6 +22,7 @@ type (
 func Build(s *snapshot.Snapshot) {
 	inEntries(s)
 	inSources(s)
+	inPrivateFiles(s)
 }
 
 // inEntries is not a [snapshot.Index], which would scan every body again after each change to the schema.
@@ -87,7 +88,8 @@ func readSource(s *snapshot.Snapshot, file string) []mention {
 		return []mention{{source: file, state: Unreadable}}
 	}
 	folders := s.Config.Folders
-	isData := snapshot.Inside(folders.Data, file) || snapshot.Inside(folders.Pages, file)
+	isData := snapshot.Inside(folders.Data, file) || snapshot.Inside(folders.Pages, file) ||
+		snapshot.Inside(folders.Documents, file)
 	if isData && slices.Contains(codec.DataExtensions, path.Ext(file)) {
 		doc, err := codec.Parse(file, source)
 		if err != nil {
@@ -95,6 +97,11 @@ func readSource(s *snapshot.Snapshot, file string) []mention {
 		}
 		return mentionsIn(file, markup.Dialect{}, text{doc, Live})
 	}
+	return mentionsInText(file, source)
+}
+
+// mentionsInText finds the names of files in a text of any kind.
+func mentionsInText(file, source string) []mention {
 	f := finder{source: file, state: Live}
 	seen := map[string]bool{}
 	for name := range markup.FileNames(source) {

@@ -12,7 +12,7 @@ import (
 // A file that nothing uses is published, since links to it may be anywhere.
 func IsUnpublished(snap *snapshot.Snapshot, f *media.File, at time.Time) bool {
 	s, isUsed := newSearch(snap, f), false
-	for m := range s.mentionsInEntries() {
+	for m := range named(inEntries(snap), s.names...) {
 		if e := s.Entry(m.source); means(snap, m.target, e.Path, f) {
 			if m.state == Live && s.Withheld(e, at) == "" {
 				return false
@@ -32,17 +32,17 @@ func Published(s *snapshot.Snapshot, at time.Time) (files []*media.File) {
 	if len(files) == 0 {
 		return nil
 	}
-	named := map[string]bool{}
+	isNamed := map[string]bool{}
 	for e := range s.Entries() {
 		v := versionOf(s, e)
 		if s.Withheld(e, at) == "" {
 			v.texts = slices.DeleteFunc(v.texts, func(t text) bool { return t.state == Live })
 		}
 		for _, m := range v.mentions() {
-			named[m.name] = true
+			isNamed[m.name] = true
 		}
 	}
 	return slices.DeleteFunc(files, func(f *media.File) bool {
-		return (named[nameIn(f.ID)] || named[nameIn(f.StorageKey)]) && IsUnpublished(s, f, at)
+		return (isNamed[nameIn(f.ID)] || isNamed[nameIn(f.StorageKey)]) && IsUnpublished(s, f, at)
 	})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/repo/sorted"
 	"github.com/galley-cms/galley/schema"
 )
 
@@ -84,11 +85,11 @@ func (s *search) sorted() []Use {
 	return slices.Compact(s.uses)
 }
 
-// mentionsInEntries yields those that have one of the file's names.
-func (s *search) mentionsInEntries() iter.Seq[mention] {
+// named yields the mentions that have one of the names. A file that does not parse has one with the name "".
+func named(index sorted.Set[mention], names ...string) iter.Seq[mention] {
 	return func(yield func(mention) bool) {
-		for _, name := range s.names {
-			for m := range inEntries(s.Snapshot).From(mention{name: name}) {
+		for _, name := range names {
+			for m := range index.From(mention{name: name}) {
 				if m.name != name {
 					break
 				}
@@ -115,10 +116,11 @@ func (s *search) elsewhere() {
 // Of returns every use of a file in a snapshot, by path.
 func Of(snap *snapshot.Snapshot, f *media.File) []Use {
 	s := newSearch(snap, f)
-	for m := range s.mentionsInEntries() {
+	for m := range named(inEntries(snap), s.names...) {
 		s.inEntry(m)
 	}
 	s.elsewhere()
+	s.inSource(slices.Collect(named(inPrivateFiles(snap), append(s.names, "")...)))
 	return s.sorted()
 }
 
@@ -137,6 +139,7 @@ func inChange(live, changed *snapshot.Snapshot, f *media.File) []Use {
 		if core.IsSource(changed, file) && changed.State.Latest(file).Exists() {
 			s.inSource(readSource(changed, file))
 		}
+		s.inSource(readPrivate(changed, file))
 	}
 	return s.sorted()
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/editorial/media/usage"
 	"github.com/galley-cms/galley/server/sitetest"
 )
@@ -178,5 +179,37 @@ func BenchmarkBuild(b *testing.B) {
 		fresh := snapshot.New(state)
 		b.StartTimer()
 		usage.Build(fresh)
+	}
+}
+
+func TestDocumentsAndObjectsUseMediaUnseen(t *testing.T) {
+	site := sitetest.Starter(t)
+	for _, name := range []string{"a", "b", "c", "d", "e"} {
+		site.Commit("Add a picture", "media/"+name+".png", name)
+	}
+	site.Settle()
+	admin := site.Admin()
+	id := admin.Call("media_get", M{"id": "/media/d.png"}).String("item.id")
+	uses := []string{
+		"documents/orders/1.yaml", "items: [{picture: /media/a.png}]\n", "documents/orders/2.yaml", "broken: [/media/b.png\n",
+		"storage/default/mail.html", `<img src="https://example.org/media/c.png">`, "storage/default/ids.csv", "1," + id + "\n",
+	}
+	site.Commit("Use them", uses...)
+	site.Settle()
+	outsider := site.Direct("outsider", access.Editor, access.MediaRead, access.MediaWrite, access.ContentRead)
+	for i, name := range []string{"a", "b", "c", "d"} {
+		picture := M{"id": "/media/" + name + ".png"}
+		admin.Refused("MEDIA_IN_USE", "media_delete", picture).Meta.Expect("details.items.*.path", uses[2*i:2*i+1])
+		outsider.Refused("MEDIA_IN_USE", "media_delete", picture).Meta.
+			Expect("details.total", 0, "details.items", []any{}, "details.elsewhere", true)
+	}
+	site.Commit("Use another", uses[0], "picture: /media/e.png\n")
+	site.Settle()
+	admin.Call("media_delete", M{"id": "/media/a.png"})
+
+	admin.Call("content_create", M{"collection": "posts", "data": M{"title": "Soon", "body": "![a](/media/e.png)"}})
+	live := site.App.Site.Live()
+	if !usage.IsUnpublished(live, media.Find(live, "/media/e.png"), site.Now()) {
+		t.Error("a document has published a draft's picture")
 	}
 }
