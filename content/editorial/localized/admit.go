@@ -2,13 +2,13 @@ package localized
 
 import "github.com/galley-cms/galley/content/core"
 
-// Admit writes an item from another CMS, which keeps its id and group.
-func (s *Set[T]) Admit(tx *core.Tx, item Item[T]) error {
+// Admit writes an item from another CMS, which keeps its id and group, and returns its path.
+func (s *Set[T]) Admit(tx *core.Tx, item Item[T]) (string, error) {
 	at, err := s.place(tx, item.Slug, item.Locale, nil)
 	if err != nil {
-		return err
+		return "", err
 	}
 	f := file[T]{Fields: item.Fields, SortOrder: item.SortOrder}
 	item.pin(&f)
-	return core.PutYAML(tx, at, &f)
+	return at, core.PutYAML(tx, at, &f)
 }

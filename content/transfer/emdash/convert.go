@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -35,6 +36,8 @@ type conversion struct {
 	names map[string]string // by principal
 	// kept are the records that have found no other place, by kind.
 	kept map[string][]*row
+	// born gives, by path, when the record in a file was created. Such a file has no date but that of its commit.
+	born map[string]time.Time
 	// termsByGroup and groups, of entries, serve those that refer to them.
 	termsByGroup map[string][]*term
 	groups       map[string][]*arrival
@@ -47,19 +50,11 @@ func (im *Importer) convert(order *assembly.Order, stored []media.Stored) (*conv
 		return nil, err
 	}
 	c := &conversion{source: s, im: im, order: order, stored: stored, site: order.Target, found: s.found, kept: map[string][]*row{}}
+	c.born = map[string]time.Time{}
 	c.found.Transformations = slices.Clone(s.found.Transformations)
 	c.countPrincipals()
 	commit := func(subject string, plans ...func(*core.Tx) error) func() error {
-		return func() error {
-			site, err := order.Commit(c.site, subject, func(tx *core.Tx) (err error) {
-				for _, plan := range plans {
-					err = cmp.Or(err, plan(tx))
-				}
-				return err
-			})
-			c.site = cmp.Or(site, c.site)
-			return err
-		}
+		return func() error { return c.commit(subject, plans) }
 	}
 	for _, stage := range []func() error{
 		c.makeWay,
@@ -76,6 +71,34 @@ func (im *Importer) convert(order *assembly.Order, stored []media.Stored) (*conv
 		}
 	}
 	return c, nil
+}
+
+// commit makes the edits of the plans: each at the time when its record was created, or else now.
+func (c *conversion) commit(subject string, plans []func(*core.Tx) error) error {
+	note, state := c.order.Note(subject), c.site.State
+	edits, err := c.order.Site.DryRun(c.site, c.order.Caller, note.Time, func(tx *core.Tx) (err error) {
+		for _, plan := range plans {
+			err = cmp.Or(err, plan(tx))
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	bySecond := map[int64][]history.Edit{}
+	for _, edit := range edits {
+		second := max(0, cmp.Or(c.born[edit.Path], note.Time).Unix()) // Git has no earlier times
+		bySecond[second] = append(bySecond[second], edit)
+	}
+	for _, second := range slices.Sorted(maps.Keys(bySecond)) {
+		note.Time = time.Unix(second, 0).UTC()
+		state, err = state.Commit(note, bySecond[second])
+		if err != nil {
+			return core.Explain("", err)
+		}
+	}
+	c.site = c.site.Advance(state)
+	return nil
 }
 
 // makeWay removes the scaffold, and lists the package's locales in the settings.

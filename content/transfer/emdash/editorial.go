@@ -83,10 +83,12 @@ func (c *conversion) putTerms(tx *core.Tx, taxonomies map[string][]*taxonomy) {
 		if parent != "" && slugOf[parent] == "" {
 			c.found.Warnings.Add(t.issue(parcel.SoftDangling, "has a parent that is not in the package"))
 		}
-		c.refuse(&t.row, (&vocabulary.Taxonomy{Name: t.Taxonomy}).Terms(tx.Snapshot).Admit(tx, vocabulary.Term{
+		file, err := (&vocabulary.Taxonomy{Name: t.Taxonomy}).Terms(tx.Snapshot).Admit(tx, vocabulary.Term{
 			ID: t.ID, Group: cmp.Or(t.Group, t.ID), Slug: slugOf[t.ID], Locale: c.locale(t.translated), SortOrder: places[t.Taxonomy],
 			Fields: vocabulary.TermFields{Label: t.Label, Description: withMedia(tx.Snapshot, t.Data.Description), Parent: slugOf[parent]},
-		}))
+		})
+		c.born[file] = t.CreatedAt.time()
+		c.refuse(&t.row, err)
 	}
 }
 
@@ -101,7 +103,10 @@ func (c *conversion) putBylines(tx *core.Tx) error {
 			c.found.Warnings.Add(b.issue(parcel.SoftDangling, "has an avatar that is not in the package"))
 		}
 		slug := c.claim(taken, &b.row, locale, b.Slug, true)
-		c.refuse(&b.row, roster.Of(tx.Snapshot).Admit(tx, roster.Byline{ID: b.ID, Group: cmp.Or(b.Group, b.ID), Slug: slug, Locale: locale, Fields: fields}))
+		byline := roster.Byline{ID: b.ID, Group: cmp.Or(b.Group, b.ID), Slug: slug, Locale: locale, Fields: fields}
+		file, err := roster.Of(tx.Snapshot).Admit(tx, byline)
+		c.born[file] = b.CreatedAt.time()
+		c.refuse(&b.row, err)
 	}
 	return nil
 }

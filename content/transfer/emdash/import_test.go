@@ -49,9 +49,11 @@ func TestAnEmDashSiteSurvives(t *testing.T) {
 	admin.Call("content_get", post(4)).Expect("item.status", "scheduled")
 	admin.Call("content_get", M{"collection": "posts", "id": id("translation", 5)}).Expect("item.locale", "fr", "item.translationGroup", id("entry", 5), "item.taxonomies.topic", []string{"jardin"})
 	admin.Call("settings_get", M{}).Expect("title", "Ours", "tagline", "And what grows on them", "url", "https://ours.example", "logo.mediaId", id("media", 0))
-	admin.Call("byline_get", M{"id": id("byline", 0)}).Expect("userId", writer, "avatarMediaId", id("media", 0))
+	admin.Call("byline_get", M{"id": id("byline", 0)}).Expect("userId", writer, "avatarMediaId", id("media", 0),
+		"createdAt", emdashtest.At(-20))
 	admin.Call("taxonomy_list_terms", M{"taxonomy": "topic"}).Expect("items.*.slug", []string{"moss", "garden", "jardin"})
-	admin.Call("menu_get", M{"name": "main"}).Expect("items.*.label", []string{"Link 0", "Link 1", "Link 2"})
+	admin.Call("menu_get", M{"name": "main"}).Expect("items.*.label", []string{"Link 0", "Link 1", "Link 2"},
+		"createdAt", emdashtest.At(-10))
 
 	path := admin.Call("content_get", post(6)).String("item.path")
 	site.Expect("Writer 2024-03-01T01:02:00\nproofreader 2024-03-01T01:01:00", "log", "--format=%an %ad", "--date=format:%Y-%m-%dT%H:%M:%S", "--", path)

@@ -20,7 +20,9 @@ func (c *conversion) putMenus(tx *core.Tx) error {
 	for _, m := range c.menus {
 		locale := c.locale(m.translated)
 		target := menus.Target{Name: c.claim(taken, &m.row, locale, m.Name, true), Locale: locale}
-		if err := cmp.Or(core.PutYAML(tx, menufile.Path(tx.Snapshot, target.Name, locale), &menufile.Content{Label: m.Label}), tx.Refresh()); err != nil {
+		file := menufile.Path(tx.Snapshot, target.Name, locale)
+		c.born[file] = m.CreatedAt.time()
+		if err := cmp.Or(core.PutYAML(tx, file, &menufile.Content{Label: m.Label}), tx.Refresh()); err != nil {
 			return err
 		}
 		_, err := menus.SetItems(tx, menus.SetItemsInput{Target: target, Items: c.itemsOf(tx, target, items[m.ID])})

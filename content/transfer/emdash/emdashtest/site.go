@@ -70,7 +70,8 @@ func (p *Package) addEditorial() {
 	p.Add("term", ID("term", 0), "name", "topic", "slug", "garden", "label", "Garden", "locale", "en", "translationGroup", ID("term", 0), "sortOrder", 1)
 	p.Add("term", ID("term", 1), "name", "topic", "slug", "jardin", "label", "Jardin", "locale", "fr", "translationGroup", ID("term", 0), "sortOrder", 1)
 	p.Add("term", ID("term", 2), "name", "topic", "slug", "moss", "label", "Moss", "locale", "en", "parentId", ID("term", 0))
-	p.Add("byline", ID("byline", 0), "slug", "the-service", "displayName", "The Service", "locale", "en", "avatarMediaId", ID("media", 0), "userPrincipal", ID("principal", 0))
+	p.Add("byline", ID("byline", 0), "slug", "the-service", "displayName", "The Service", "locale", "en", "avatarMediaId", ID("media", 0), "userPrincipal", ID("principal", 0),
+		"createdAt", At(-20))
 }
 
 func paragraph(text string) Record {
@@ -121,7 +122,7 @@ func (p *Package) addPost(n int) {
 
 func (p *Package) addPresentation() {
 	menu := ID("menu", 0)
-	p.Add("menu", menu, "name", "main", "label", "Main", "locale", "en")
+	p.Add("menu", menu, "name", "main", "label", "Main", "locale", "en", "createdAt", At(-10))
 	for n, link := range [][]any{
 		{"type", "custom", "customUrl", "/"},
 		{"type", "post", "referenceCollection", "posts", "referenceGroup", ID("entry", 0), "parentId", ID("menu_item", 0)},
