@@ -6,6 +6,7 @@ import (
 
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
+	"github.com/galley-cms/galley/content/editorial/sitefiles"
 	"github.com/galley-cms/galley/content/generator"
 )
 
@@ -75,13 +76,14 @@ func (l *link) check(s *snapshot.Snapshot) (found DeadLink, isDead bool) {
 }
 
 // isJudged reports whether a name that no entry has is surely dead: the site has names of
-// its kind, and no redirect or other file accounts for it.
+// its kind, no redirect or other file accounts for it, and no build may make it.
 func isJudged(s *snapshot.Snapshot, l *link, spelled spelling) bool {
 	isPage := spelled.text != "" && (path.Ext(spelled.text) == "" || spelled.naming == generator.ByFile && path.Ext(spelled.text) == ".md")
 	if !isPage || !l.place.Complete || len(entriesNamed(s, name{naming: spelled.naming, text: anyName})) == 0 {
 		return false
 	}
-	if len(entries.Claimants(s, "/"+spelled.text, s.Config.Locales.Default)) > 0 {
+	if len(entries.Claimants(s, "/"+spelled.text, s.Config.Locales.Default)) > 0 ||
+		sitefiles.NameMayBeGenerated(s, spelled.text) {
 		return false
 	}
 	return !slices.ContainsFunc(slices.Concat(s.Generator.Content, s.Generator.Static), func(folder string) bool {

@@ -25,7 +25,9 @@ func Follower(anchorsAfter func(*core.Tx, *core.Shift) Anchors) core.Follower {
 		w := write{tx: tx, report: report, redirects: redirectsOf(tx.Snapshot, shift)}
 		w.fates, w.edited = fatesOf(tx.Snapshot, shift), editedPages(shift)
 		w.anchors = sync.OnceValue(func() Anchors { return anchorsAfter(tx, shift) })
-		report.Broken = append(report.Broken, missedItems(&tx.View, shift)...)
+		if err := w.returnItems(shift); err != nil {
+			return err
+		}
 		if len(w.fates)+len(w.edited) == 0 && w.redirects.isEmpty() {
 			return nil
 		}

@@ -49,13 +49,16 @@ func GapFor(v *core.View, e *snapshot.Entry) *Gap {
 	return gap
 }
 
+// lists reports whether the file has a link to the page itself.
+func (f *file) lists(site *generator.Site, e *snapshot.Entry, names []pageName) bool {
+	return slices.ContainsFunc(names, func(n pageName) bool {
+		l := f.named[n.name]
+		return l != nil && (n.naming == generator.ByURL || l.covers(site, e.Path))
+	})
+}
+
 func (f *file) reaches(site *generator.Site, e *snapshot.Entry, names []pageName) bool {
-	for _, n := range names {
-		if l := f.named[n.name]; l != nil && (n.naming == generator.ByURL || l.covers(site, e.Path)) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(foldersOf(site, e.Path), func(folder name) bool {
+	return f.lists(site, e, names) || slices.ContainsFunc(foldersOf(site, e.Path), func(folder name) bool {
 		l := f.named[folder]
 		return l != nil && l.place.Complete && l.node.Key != l.place.Base && l.covers(site, e.Path)
 	})

@@ -100,7 +100,7 @@ func TestARedirectGoesWithItsPageAndYieldsToANewOne(t *testing.T) {
 	admin.Call("content_move", M{"from": "docs/about.md", "to": "docs/us.md"})
 	id := admin.Call("content_unpublish", withRev(admin, "docs/us.md")).String("item.id")
 	expect(false)
-	admin.Call("content_publish", withRev(admin, id)).Expect("references.broken.*.line", []int{3})
+	admin.Call("content_publish", withRev(admin, id)).Expect("references.broken", nil, "references.links", 1)
 	expect(true)
 	admin.Call("file_edit", M{"path": "docs/about.md", "text": "# About\n", "status": "published"})
 	expect(false)
@@ -120,14 +120,61 @@ func TestAnchorsInNavigationFollowTheirHeadings(t *testing.T) {
 	}
 }
 
-func TestARestoreNamesTheItemThatTheDeletionTookOut(t *testing.T) {
+func TestPublishingARestoredPagePutsItsItemBack(t *testing.T) {
+	for _, g := range generators {
+		t.Run(g.name, func(t *testing.T) {
+			t.Parallel()
+			files := atStage(g.files, 0)
+			site := siteOf(t, g.folder, files...)
+			admin := site.Admin()
+			id := admin.Call("content_delete", M{"id": g.folder + "guide/two.md"}).String("id")
+			admin.Call("content_restore", M{"id": id})
+			reply := admin.Call("content_publish", withRev(admin, id))
+			for i := 0; i < len(files); i += 2 {
+				if got := site.Read(files[i]); got != files[i+1] && !strings.HasSuffix(files[i], "_redirects") {
+					t.Errorf("%s:\n%s\nafter %s", files[i], got, reply.Text("references"))
+				}
+			}
+		})
+	}
+}
+
+func TestAnItemReturnsOnlyToThePlaceThatItHad(t *testing.T) {
+	const (
+		start = "site_name: A\nnav:\n  - First:\n      - about.md\n"
+		both  = start + "  - More:\n      - guide/two.md\n      - One: guide/one.md\n"
+	)
+	for name, c := range map[string]struct{ meanwhile, want string }{
+		"another has gone":   {"docs/about.md", strings.Replace(both, "  - First:\n      - about.md\n", "", 1)},
+		"its group has gone": {"docs/guide/two.md", start},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site := siteOf(t, "docs/", "mkdocs.yml", both)
+			admin := site.Admin()
+			id := admin.Call("content_delete", M{"id": "docs/guide/one.md"}).String("id")
+			admin.Call("content_delete", M{"id": c.meanwhile})
+			reason := admin.Call("content_restore", M{"id": id}).String("references.broken.0.reason")
+			if !strings.HasSuffix(reason, ": - One: guide/one.md") || strings.Contains(reason, "file_edit") != (c.want == start) {
+				t.Error(reason)
+			}
+			reply := admin.Call("content_publish", withRev(admin, id))
+			if c.want == start {
+				reply.Expect("references.broken.*.line", []int{7})
+			} else {
+				reply.Expect("references.broken", nil, "references.files", []string{"mkdocs.yml"})
+			}
+			if got := site.Read("mkdocs.yml"); got != c.want {
+				t.Error(got)
+			}
+		})
+	}
+}
+
+func TestAnItemThatIsBackAlreadyIsLeftAlone(t *testing.T) {
 	admin := siteFor(t, "mkdocs").Admin()
 	id := admin.Call("content_delete", M{"id": "docs/guide/one.md"}).String("id")
-	admin.Call("content_delete", M{"id": "docs/about.md"})
-	reply := admin.Call("content_restore", M{"id": id}).Expect("references.broken.*.line", []int{4, 10})
-	if reason := reply.String("references.broken.0.reason"); !strings.HasSuffix(reason, ": - One: guide/one.md") {
-		t.Error(reason)
-	}
+	admin.Call("content_restore", M{"id": id}).Expect("references.broken.*.line", []int{4, 10})
 	admin.Call("file_edit", M{"path": "mkdocs.yml", "edits": []M{{"find": "nav:\n", "replace": "nav:\n  - guide/one.md\n"}}})
 	admin.Call("content_publish", withRev(admin, id)).Expect("references", nil)
 }

@@ -57,7 +57,8 @@ func (e suspect) lacks(address string) bool {
 	if name == "" || isElsewhere || isComputed || media.Find(e.site, address) != nil {
 		return false
 	}
-	if e.links.Resolve(e.Entry, markup.Embedded, address).Found {
+	if e.links.Resolve(e.Entry, markup.Embedded, address).Found ||
+		e.links.MayBeGenerated(e.Entry, markup.Embedded, address) {
 		return false
 	}
 	name = media.WithoutAlias(name)

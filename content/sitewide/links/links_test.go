@@ -205,3 +205,39 @@ func TestHugosRelativeAliasesKeepTheirMeaning(t *testing.T) {
 	admin.Call("content_move", M{"from": "content/docs/deep/up.md", "to": "content/docs/up.md"})
 	expect("content/docs/up.md", "[/docs/deep/old/, /docs/deep/a/, /docs/deep/up/]")
 }
+
+func TestALinkIntoWhatGitIgnoresIsNotCalledDead(t *testing.T) {
+	e := newEditor(t, ".gitignore", "dist\n/site/docs/api\n", "site/.gitignore", "docs/charts/*\n*.html\n",
+		"site/mkdocs.yml", "site_name: A\nnav:\n  - index.md\n  - api/index.md\n  - none.md\n",
+		"site/docs/index.md", "[a](/api/) [b](api/moss.md#grow) [c](/api/moss.Grow.html) ![d](charts/a.png)\n\n"+
+			"[e](/apis/)\n\n[f](/none.html)\n\n![g](none.png)\n")
+	e.Call("content_check", nil).Expect("findings.*.line", []int{3, 5, 7, 5})
+}
+
+func TestMentionsLeaveOutWhatOnlyLooksLikeTheOldPlace(t *testing.T) {
+	named := []string{
+		`<a href="/manual/plugins/search/">`, `See https://example.org/manual/plugins/search.html.`,
+		`resolve("plugins/search.md")`,
+		`{{ "plugins/search/" | url }}`, `${base}/plugins/search`, `https://forge.example/a/b/blob/main/docs/plugins/search.md`,
+		`{{ GetPage "search" }}`, `{{ 'plugins' | url }}`, `exclude: plugins/**`,
+	}
+	lookalikes := []string{
+		`"const": "search"`, `- search`, `<a href="/" class="search">`, `</plugins>`, `<a href="/search/">`, `"plugins": {`,
+		`https://example.com/plugins/search/`, `https://example.org/other/plugins/search/`, `src/plugins/search`,
+		`"$ref": "plugins/search.json"`, `import "./plugins/own"`, `template = "plugins.html"`,
+		`get("search") + url.search`, strings.Repeat(`to("search");`, 200),
+	}
+	e := newEditor(t, "mkdocs.yml", "site_name: A\nsite_url: https://example.org/manual/\nplugins:\n  - search\n",
+		"docs/index.md", "# Home\n", "docs/plugins/search.md", "# Search\n", "overrides/plugins/own.js", "",
+		"data/cards.yaml", "search: 1\nfirst: search\n", "docs/plugins/order.txt", "search.md\n",
+		"overrides/a.html", strings.Join(named, "\n"), "overrides/b.html", strings.Join(lookalikes, "\n"))
+	e.Call("content_move", M{"from": "docs/plugins/search.md", "to": "docs/plugins/find.md", "dryRun": true}).Expect(
+		"mentions.0.path", "data/cards.yaml", "mentions.0.line", 2, "mentions.1.path", "docs/plugins/order.txt", "mentionTotal", 2+7)
+	e.Call("content_move", M{"from": "docs/plugins", "to": "docs/addons"}).Expect("mentionTotal", len(named)-1)
+}
+
+func TestAnIDThatAMovedPageKeepsIsNoMention(t *testing.T) {
+	e := newEditor(t, "docusaurus.config.js", "export default {presets: [['classic', {}]]}\n",
+		"sidebars.js", "export default {docs: ['api/hooks']}\n", "docs/index.md", "# Home\n", "docs/api/hooks.md", "---\nid: hooks\n---\n")
+	e.Call("content_move", M{"from": "docs/api/hooks.md", "to": "docs/api/use.md"}).Expect("mentionTotal", nil)
+}

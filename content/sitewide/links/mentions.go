@@ -9,7 +9,6 @@ import (
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
-	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/schema"
 )
@@ -20,6 +19,8 @@ type oldNames struct {
 	pages map[string]bool
 	// folders have no page left in them.
 	folders map[string]bool
+	// slugs count only as they are spelled, since they are neither a path nor a URL.
+	slugs map[string]bool
 }
 
 // plainName spells a path as oldNames does.
@@ -44,7 +45,7 @@ func (s *Site) pathsTo(file string) (names []string) {
 }
 
 func (s *Site) plainNames(e *snapshot.Entry) []string {
-	names := append(s.pathsTo(e.Path), e.Slug)
+	names := s.pathsTo(e.Path)
 	for _, in := range [...]space{byURL, byLogical, byPost, byDocument} {
 		if name, has := s.nameIn(in, e); has {
 			names = append(names, name)
@@ -57,7 +58,7 @@ func (s *Site) plainNames(e *snapshot.Entry) []string {
 }
 
 func (s *shifted) oldNames() oldNames {
-	old := oldNames{map[string]bool{}, map[string]bool{}}
+	old := oldNames{map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	for _, change := range s.Entries {
 		was, now := change.Old, change.New
 		var kept []string
@@ -69,6 +70,10 @@ func (s *shifted) oldNames() oldNames {
 			kept = s.after.plainNames(now)
 		default:
 			continue
+		}
+		keepsSlug := kept != nil && (now.Slug == was.Slug || slices.Contains(kept, was.Slug)) // it may live on as an id
+		if was.Slug != "" && !keepsSlug {
+			old.slugs[was.Slug] = true
 		}
 		for _, name := range s.before.plainNames(was) {
 			if name != "" && !slices.Contains(kept, name) {
@@ -89,55 +94,17 @@ func (s *shifted) oldNames() oldNames {
 	return old
 }
 
-// in returns the old name that a value has, or "". A single word counts only as the whole value.
-func (n oldNames) in(value string) string {
-	if _, afterScheme, hasHost := strings.Cut(value, "://"); hasHost {
-		_, value, _ = strings.Cut(afterScheme, "/")
-	}
-	whole := plainName(media.PathIn(value))
-	for name := whole; name != ""; _, name, _ = strings.Cut(name, "/") {
-		if n.pages[name] && (name == whole || strings.Contains(name, "/")) {
-			return name
-		}
-	}
-	for folder := whole; folder != "." && folder != ""; folder = path.Dir(folder) {
-		if n.folders[folder] {
-			return folder
-		}
-	}
-	return ""
-}
-
-// valuesIn returns what may be a page's name in a line of settings, data or a template.
-func valuesIn(line string) (values []string) {
-	for _, quote := range [...]string{`"`, "'", "`"} {
-		for i, part := range strings.Split(line, quote) {
-			if i%2 == 1 {
-				values = append(values, part)
-			}
-		}
-	}
-	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \t\r\"'`()[]{}<>,=", r) }) {
-		if strings.Contains(word, "/") || schema.IsMarkdown(word) {
-			values = append(values, word)
-		}
-	}
-	if at := max(strings.LastIndex(line, ": "), strings.Index(line, "- ")); at >= 0 { // a plain value of YAML
-		values = append(values, strings.TrimSpace(line[at+2:]))
-	}
-	return values
-}
-
 type sourcesIndex struct{}
 
 // mentionsIn finds the names in files that are not entries, on the lines that were there before the
 // write: a new one is a redirect. It gives the name alone, since the caller may have no right to read the file.
 func (n oldNames) mentionsIn(v *core.View, before *history.State) (found []core.Mention) {
 	const maxBytes = 1 << 20
-	if len(n.pages)+len(n.folders) == 0 {
+	if len(n.pages)+len(n.folders)+len(n.slugs) == 0 {
 		return nil
 	}
 	sources := core.FromSources(v.Snapshot, sourcesIndex{}, func(*snapshot.Snapshot, string) []bool { return []bool{true} })
+	site := Of(v.Snapshot)
 	for _, file := range slices.Sorted(maps.Keys(sources)) {
 		if !isSearched(v, file) {
 			continue
@@ -150,8 +117,9 @@ func (n oldNames) mentionsIn(v *core.View, before *history.State) (found []core.
 		if before.Latest(file).Hash() != v.State.Latest(file).Hash() {
 			earlier, _ = snapshot.Text(before, before.Latest(file)) // a file that cannot be read has had no lines
 		}
+		search := n.searchIn(site, file)
 		for i, line := range strings.Split(text, "\n") {
-			if name := n.onLine(line); name != "" && strings.Contains(earlier, line) {
+			if name := search.onLine(line); name != "" && strings.Contains(earlier, line) {
 				found = append(found, core.Mention{Path: file, Line: i + 1, Text: name})
 			}
 		}
@@ -165,28 +133,9 @@ func (n oldNames) mayBeIn(text string) bool {
 	if len(n.pages) > few || len(n.folders) > 0 || strings.Contains(text, "%") {
 		return true
 	}
-	for name := range n.pages {
-		if strings.Contains(text, name) {
-			return true
-		}
-	}
-	return false
+	names := slices.AppendSeq(slices.Collect(maps.Keys(n.pages)), maps.Keys(n.slugs))
+	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, path.Base(name)) })
 }
-
-func (n oldNames) onLine(line string) string {
-	for _, value := range valuesIn(line) {
-		if len(value) > maxNameBytes {
-			continue
-		}
-		if name := n.in(value); name != "" {
-			return name
-		}
-	}
-	return ""
-}
-
-// maxNameBytes is more than the address of any page.
-const maxNameBytes = 1024
 
 // isSearched reports whether a mention in a file may be shown. Whoever names a page
 // chooses what is searched for, so only an editor learns of templates and settings.

@@ -2,11 +2,13 @@ package links
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/editorial/media"
+	"github.com/galley-cms/galley/content/editorial/sitefiles"
 	"github.com/galley-cms/galley/content/editorial/taxonomies/vocabulary"
 	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/repo/sorted"
@@ -210,6 +212,23 @@ func (t Target) IsRelative() bool { return t.Found && t.start != fromRoot }
 
 // IsKnowable reports whether the repository would show the target of a link, if there were one.
 func (s *Site) IsKnowable(from *snapshot.Entry, link Link) bool {
+	return s.namesSource(from, link) && !s.MayBeGenerated(from, link.Form, link.Target)
+}
+
+// MayBeGenerated reports whether a link leads to a place that Git ignores, and that a build may fill.
+func (s *Site) MayBeGenerated(from *snapshot.Entry, form markup.Form, target string) bool {
+	w := s.split(form, target)
+	return w.path != "" && slices.ContainsFunc(s.readings(form, w), func(way reading) bool {
+		full, isKnown := s.full(way, from, w.path)
+		if way.space == byFile {
+			return isKnown && sitefiles.MayBeGenerated(s.Snapshot, strings.TrimPrefix(full, "/"))
+		}
+		return isKnown && sitefiles.NameMayBeGenerated(s.Snapshot, full)
+	})
+}
+
+// namesSource reports whether a link stands for something that is built from a file of its own.
+func (s *Site) namesSource(from *snapshot.Entry, link Link) bool {
 	target := s.split(link.Form, link.Target).path
 	switch link.Form {
 	case markup.HugoRef, markup.JekyllPost, markup.DocumentID, markup.ContentPath:
