@@ -15,6 +15,7 @@ import (
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/compose/publishing"
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/review/buildcode"
 	"github.com/galley-cms/galley/mcp"
 )
 
@@ -83,6 +84,7 @@ type batchInput struct {
 type batchResult struct {
 	Results []jsontext.Value `json:"results,omitzero" doc:"One for each call."`
 	Diff    *string          `json:"diff,omitzero"`
+	Held    []buildcode.Code `json:"held,omitempty" doc:"In a dry run, the code that a person would have to allow."`
 }
 
 // failedCall is the details of a batch's fault.
@@ -149,12 +151,7 @@ func runBatch(tx *core.Tx, in batchInput, plans []planning[jsontext.Value]) (cor
 	}
 	if in.DryRun {
 		tx.Discard()
-		return func(*core.View) (batchResult, error) {
-			// A dry run must not hand out a signature that no commit records.
-			shown := func(file string) bool { return tx.MayReadFile(file) && publishing.PublicName(file) == "" }
-			diff, err := core.DiffOf(tx.Start, tx.Snapshot, shown)
-			return batchResult{Diff: &diff}, err
-		}, nil
+		return func(*core.View) (batchResult, error) { return rehearsalOf(tx) }, nil
 	}
 	return func(v *core.View) (result batchResult, err error) {
 		result.Results = make([]jsontext.Value, len(replies))
@@ -172,4 +169,17 @@ func runBatch(tx *core.Tx, in batchInput, plans []planning[jsontext.Value]) (cor
 		}
 		return result, nil
 	}, nil
+}
+
+// rehearsalOf says what a discarded write would have done.
+func rehearsalOf(tx *core.Tx) (result batchResult, err error) {
+	// A dry run must not hand out a signature that no commit records.
+	shown := func(file string) bool { return tx.MayReadFile(file) && publishing.PublicName(file) == "" }
+	diff, err := core.DiffOf(tx.Start, tx.Snapshot, shown)
+	result.Diff = &diff
+	if err == nil && (tx.Reviewed() || !tx.Site.WritesDirectly(tx.Caller)) {
+		result.Held, err = buildcode.Added(tx.Start, tx.State)
+		result.Held = slices.DeleteFunc(result.Held, func(code buildcode.Code) bool { return !shown(code.Path) })
+	}
+	return result, err
 }

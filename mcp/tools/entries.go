@@ -23,7 +23,7 @@ func Entries(b *Builder) {
 	read(b, mcp.Spec{
 		Name: "content_list", Title: "List Content", Scopes: contentRead, Role: access.Subscriber, Routes: route("GET", collectionRoute),
 		Description: "List the entries of a collection or of all, newest first, with the total. Pass brief: true unless you need their whole text. " +
-			`For example, where: {"description": {"exists": false}}, fields: ["title"].`,
+			`For example, where: {"description": {"exists": false}}, withheld: false, fields: ["title"].`,
 		EmDashNeedsArguments: true,
 	}, entries.List)
 	read(b, mcp.Spec{

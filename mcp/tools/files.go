@@ -19,7 +19,9 @@ func Files(b *Builder) {
 	write(b, mcp.Spec{
 		Name: "file_edit", Title: "Edit File", Destructive: true, Scopes: contentWrite, AlsoScope: access.ContentRead, Role: access.Contributor,
 		Description: "Edit, make or delete a page or one of the site's own files, as file_read shows it. A file that would not parse is refused. " +
-			"For a new page, the reply says where to add it to the navigation.",
+			"For a new page, the reply says where to add it to the navigation. " +
+			"An edit of a script, a template or settings, beyond their navigation, is held until a person allows it: " +
+			"see holds in file_read, or try it in a batch with dryRun.",
 	}, files.Edit)
 	write(b, mcp.Spec{
 		Name: "content_set", Title: "Set Fields of Many", Idempotent: true, Long: true, Scopes: contentWrite, Role: access.Contributor,

@@ -23,7 +23,7 @@ func Jobs(b *Builder) {
 		Name: "content_replace", Title: "Replace Everywhere", Long: true, Scopes: contentWrite, AlsoScope: access.ContentRead, Role: access.Contributor,
 		Description: "Replace text in the prose of all pages, as one commit; links to a changed heading follow. skip: [] also changes code and URLs. " +
 			"keepCase renames a term however it is capitalised. Other files are left, and listed as inFiles. " +
-			"To look first, use dryRun and pass its count as expect.",
+			"To look first, use dryRun; then pass its count as expect, and brief: true to spare the samples.",
 	}, grep.Prepare, grep.Replace)
 	writePrepared(b, mcp.Spec{
 		Name: "content_move", Title: "Move Content", Long: true, Scopes: contentWrite, AlsoScope: access.ContentRead, Role: access.Author,

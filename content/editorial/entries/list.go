@@ -20,6 +20,7 @@ type ListInput struct {
 	Collection  string          `json:"collection,omitzero"`
 	Path        string          `json:"path,omitzero" doc:"A folder or glob."`
 	Status      snapshot.Status `json:"status,omitzero" enum:"draft,published,scheduled"`
+	Withheld    *bool           `json:"withheld,omitzero" doc:"false leaves out the published pages that the generator does not build; true gives only those."`
 	Locale      string          `json:"locale,omitzero"`
 	OrderBy     string          `json:"orderBy,omitzero" doc:"createdAt (default), updatedAt, publishedAt, slug, title or any field."`
 	Order       string          `json:"order,omitzero" enum:"asc,desc"`
@@ -121,6 +122,11 @@ func (in ListInput) source(v *core.View, c *schema.Collection) (s source, err er
 			return s, err
 		}
 		s.wanted = append(s.wanted, condition{passes: isSelected})
+	}
+	if in.Withheld != nil {
+		now := s.presenter.now()
+		isAsAsked := func(e *snapshot.Entry) bool { return (v.Withheld(e, now) != "") == *in.Withheld }
+		s.wanted = append(s.wanted, condition{passes: isAsAsked})
 	}
 	asked, err := s.presenter.filter(s.listing, in.Where, in.Term)
 	s.wanted = append(s.wanted, asked...)

@@ -69,9 +69,27 @@ func ChangesCode(site *generator.Site, file, before, after string) bool {
 	if before == after || !IsActive(site, file) {
 		return false
 	}
-	var patterns []string
+	return !literal.Reads(file) || !literal.OnlyDataDiffers(file, before, after, dataKeys(site, file))
+}
+
+// dataKeys returns the patterns of the parts of a file in which plain data may change freely.
+func dataKeys(site *generator.Site, file string) (patterns []string) {
 	for _, place := range site.NavigationIn(file) {
 		patterns = append(patterns, place.Keys...)
 	}
-	return !literal.Reads(file) || !literal.OnlyDataDiffers(file, before, after, patterns)
+	return patterns
+}
+
+// HeldEdits says for which edits of a file [ChangesCode] holds, or returns "" if for none.
+func HeldEdits(site *generator.Site, file string) string {
+	keys := dataKeys(site, file)
+	switch {
+	case !IsActive(site, file):
+		return ""
+	case !literal.Reads(file) || len(keys) == 0:
+		return "Edits wait for a person."
+	case slices.Contains(keys, ""):
+		return "Edits wait for a person, but for those of the navigation's plain data."
+	}
+	return "Edits wait for a person, but for those of plain data in " + strings.Join(keys, ", ") + "."
 }

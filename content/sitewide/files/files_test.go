@@ -196,3 +196,25 @@ func TestTwoConversationsKeepTheirChangesApart(t *testing.T) {
 		agent.Call("content_grep", M{"pattern": "First", "change": change}).Expect("total", want)
 	}
 }
+
+func TestAnAgentLearnsBeforehandWhatIsHeld(t *testing.T) {
+	site := hugo(t, "data/x.js", "run()")
+	admin := site.Admin()
+	read := admin.Call("file_read", M{"paths": []string{page, "data/sponsors.toml", "data/x.js", "hugo.toml"}}).
+		Expect("files.0.holds", nil, "files.1.holds", nil, "files.2.holds", "Edits wait for a person.")
+	if holds := read.String("files.3.holds"); !strings.Contains(holds, "but for") || !strings.Contains(holds, "menus") {
+		t.Error(holds)
+	}
+	try := func(arguments M) sitetest.JSON {
+		return admin.Call("batch", M{"dryRun": true, "calls": []M{{"tool": "file_edit", "arguments": arguments}}})
+	}
+	try(edit("hugo.toml", "'Docs'", "'Manual'")).Expect("held", nil)
+	try(edit("hugo.toml", "example.org", "example.com")).Expect("held.*.path", []string{"hugo.toml"}, "change", nil)
+}
+
+func TestAListPicksOrLeavesOutWithheldPages(t *testing.T) {
+	admin := hugo(t, "content/docs/soon.md", "---\ntitle: Soon\ndate: 2999-01-02\n---\n").Admin()
+	admin.Call("content_list", M{"withheld": true}).Expect("items.*.path", []string{"content/docs/soon.md"}, "total", 1)
+	admin.Call("content_list", M{"withheld": false, "limit": 1}).Expect("total", 2)
+	admin.Call("content_list", nil).Expect("total", 3)
+}

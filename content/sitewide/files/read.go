@@ -40,6 +40,7 @@ type File struct {
 	TotalLines int      `json:"totalLines,omitzero"`
 	Headings   []string `json:"headings,omitzero" doc:"With their lines, if they were asked for or the text is cut."`
 	Draft      bool     `json:"draft,omitzero" doc:"The text is not published."`
+	Holds      string   `json:"holds,omitzero" doc:"Which edits of the file would wait for a person, if any would."`
 	Error      string   `json:"error,omitzero" doc:"Why this one was not read."`
 }
 
@@ -159,6 +160,9 @@ func (in ReadInput) readOne(v *core.View, name string, offset, room int) (file F
 		return file, 0, err
 	}
 	file = File{Path: name, Draft: t.isDraft}
+	if entryAt(v, name) == nil {
+		file.Holds = sitefiles.HeldEdits(v.Generator, name)
+	}
 	if in.Headings {
 		file.Headings, file.TotalLines = t.outline(), t.lineCount()
 		return file, 0, nil

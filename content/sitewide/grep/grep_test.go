@@ -91,8 +91,8 @@ func TestAReviewedReplaceChangesThoseWordsOnly(t *testing.T) {
 	}
 	arguments["dryRun"], arguments["expect"] = false, 5
 	agent.Refused("CONFLICT", "content_replace", arguments)
-	arguments["expect"] = 6
-	branch := agent.Call("content_replace", arguments).String("change.branch")
+	arguments["expect"], arguments["brief"] = 6, true
+	branch := agent.Call("content_replace", arguments).Expect("samples", []any{}).String("change.branch")
 	if s.Head() != before || s.Git("rev-parse", branch+"^") != before || s.Git("diff", "--name-only", before, branch) != "content/docs/alpha.md\ncontent/docs/beta.md" {
 		t.Fatal(s.Git("log", "--all", "--stat"))
 	}

@@ -24,6 +24,7 @@ type ReplaceInput struct {
 	KeepCase             bool            `json:"keepCase,omitzero" doc:"Match any case, and give the replacement the capitals of each match."`
 	DryRun               bool            `json:"dryRun,omitzero"`
 	Expect               *int            `json:"expect,omitzero"`
+	Brief                bool            `json:"brief,omitzero" doc:"Leave the samples out."`
 	Status               snapshot.Status `json:"status,omitzero" enum:"draft,published"`
 	entries.LockOverride `json:",embed"`
 }
@@ -143,6 +144,9 @@ func Replace(tx *core.Tx, p *Plan) (core.Reply[Replaced], error) {
 		after := v
 		if previewed != nil {
 			after = &previewed.View
+		}
+		if p.in.Brief {
+			made = nil
 		}
 		for _, e := range made[:min(len(made), entries.MaxSamples)] {
 			diff := codec.Diff(e.entry.Path, e.entry.Path, e.before.Source(), e.textIn(after).Source())

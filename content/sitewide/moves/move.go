@@ -21,6 +21,7 @@ type Input struct {
 	From                 string `json:"from" min:"1"`
 	To                   string `json:"to" min:"1"`
 	DryRun               bool   `json:"dryRun,omitzero"`
+	Brief                bool   `json:"brief,omitzero" doc:"Leave the samples out."`
 	entries.LockOverride `json:",embed"`
 }
 
@@ -73,6 +74,9 @@ func Move(tx *core.Tx, in Input) (core.Reply[Moved], error) {
 		after = tx.View
 		return err
 	})
+	if in.Brief {
+		out.Rewrites = nil
+	}
 	return func(*core.View) (Moved, error) { return p.result(&after, out), nil }, err
 }
 

@@ -123,6 +123,8 @@ func TestADryRunListsMentionsAndWritesNothing(t *testing.T) {
 	c := s.Reviewed("agent", access.Editor)
 	c.Call("content_move", M{"from": "content/docs/a.md", "to": "content/docs/c", "dryRun": true}).Expect("change", nil, "entries", 1, "links", 3,
 		"moved.0.url", "/docs/c/", "files", []string{"hugo.toml"}, "mentions.*.path", []string{"data/sidebar.yaml"}, "mentions.*.line", []int{2})
+	c.Call("content_move", M{"from": "content/docs/a.md", "to": "content/docs/c", "dryRun": true, "brief": true}).
+		Expect("links", 3, "samples", []any{})
 	for to, code := range map[string]string{"content/docs/b.md": "SLUG_CONFLICT", "layouts/a.md": "VALIDATION_ERROR", ".git/a": "VALIDATION_ERROR", "content/docs/a/b": "VALIDATION_ERROR"} {
 		c.Refused(code, "content_move", M{"from": "content/docs/a.md", "to": to})
 	}
