@@ -92,13 +92,13 @@ func (e encoded) decode() Entry {
 	}
 }
 
-func appendEntry(out []byte, path string, e Entry) []byte {
-	start, s := len(out), e.Stamp
+func encode(path string, e Entry) encoded {
+	out, s := make([]byte, 0, fixedSize+len(path)+8), e.Stamp
 	for _, word := range [...]uint32{s.changed, s.changedNanos, s.modified, s.modifiedNanos, s.device, s.inode, uint32(e.Mode), s.owner, s.group, s.size} {
 		out = binary.BigEndian.AppendUint32(out, word)
 	}
 	out = binary.BigEndian.AppendUint16(append(out, e.Hash[:]...), uint16(min(len(path), maxNameLength)))
-	return pad(append(out, path...), start)
+	return pad(append(out, path...), 0)
 }
 
 // pad ends the entry that begins at start with one to eight zeros.

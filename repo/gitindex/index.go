@@ -24,7 +24,6 @@ type Index struct {
 	stamp      Stamp    // of the file; zero if there is none
 	data       []byte   // header and entries
 	starts     []uint32 // of each entry in data
-	spare      []byte   // the data before that, since a large index would be much garbage at each write
 	extended   bool
 	extensions []byte
 	tree       odb.Hash
@@ -50,7 +49,7 @@ func Read(path string) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := make([]byte, info.Size())
+	file := make([]byte, info.Size(), info.Size()+info.Size()/64) // with room for merge
 	if _, err := io.ReadFull(f, file); err != nil {
 		return nil, err
 	}
@@ -133,18 +132,17 @@ func (x *Index) Write(changes map[string]Entry, scratch *disk.Scratch, locate fu
 	return nil
 }
 
-// merge copies the entries, with changes made.
+// merge makes the changes in place, since a large index is too much to keep twice, or to copy at each write.
 func (x *Index) merge(changes map[string]Entry) {
-	const usualEntry = 160
-	room := len(x.data) + usualEntry*len(changes) + len(x.extensions) + sha1.Size
-	if cap(x.spare) < room {
-		x.spare = make([]byte, room+room/64)
+	type move struct {
+		entries   []byte
+		to, shift int
 	}
-	data := x.spare[:headerSize]
-	starts, next := make([]uint32, 0, len(x.starts)+len(changes)), 0
+	var moves []move
+	starts, next, size := make([]uint32, 0, len(x.starts)+len(changes)), 0, headerSize
 	keepUpTo := func(end int) {
-		shift := len(data) - x.start(next)
-		data = append(data, x.data[x.start(next):x.start(end)]...)
+		kept, shift := x.data[x.start(next):x.start(end)], size-x.start(next)
+		moves, size = append(moves, move{kept, size, shift}), size+len(kept)
 		for ; next < end; next++ {
 			starts = append(starts, uint32(x.start(next)+shift))
 		}
@@ -154,16 +152,26 @@ func (x *Index) merge(changes map[string]Entry) {
 		keepUpTo(from)
 		next = to
 		if !changes[path].Hash.IsZero() {
-			starts, data = append(starts, uint32(len(data))), appendEntry(data, path, changes[path])
+			added := encode(path, changes[path])
+			starts, moves, size = append(starts, uint32(size)), append(moves, move{added, size, 0}), size+len(added)
 		}
 	}
 	keepUpTo(len(x.starts))
-	copy(data, "DIRC\x00\x00\x00\x02")
-	if x.extended {
-		data[7] = 3 // the version
+	if room := size + len(x.extensions) + sha1.Size; cap(x.data) < room {
+		x.data = make([]byte, 0, room+room/64)
 	}
-	binary.BigEndian.PutUint32(data[8:], uint32(len(starts)))
-	x.data, x.starts, x.spare = data, starts, x.data
+	x.data, x.starts = x.data[:size], starts
+	// What goes down moves first, from the front, and then the rest from the back, so that nothing is overwritten.
+	down := slices.DeleteFunc(slices.Clone(moves), func(m move) bool { return m.shift >= 0 })
+	slices.Reverse(moves)
+	for _, m := range append(down, slices.DeleteFunc(moves, func(m move) bool { return m.shift < 0 })...) {
+		copy(x.data[m.to:], m.entries)
+	}
+	copy(x.data, "DIRC\x00\x00\x00\x02")
+	if x.extended {
+		x.data[7] = 3 // the version
+	}
+	binary.BigEndian.PutUint32(x.data[8:], uint32(len(starts)))
 }
 
 // distrustRacyEntries clears the stamps of files that changed in the second in

@@ -26,7 +26,7 @@ func TestMergingInPlaceGivesWhatEncodingAnewDoes(t *testing.T) {
 		var starts []uint32
 		for _, path := range slices.Sorted(maps.Keys(model)) {
 			if !model[path].Hash.IsZero() {
-				starts, want = append(starts, uint32(headerSize+len(want))), appendEntry(want, path, model[path])
+				starts, want = append(starts, uint32(headerSize+len(want))), append(want, encode(path, model[path])...)
 			}
 		}
 		if !bytes.Equal(x.data[headerSize:], want) || !slices.Equal(x.starts, starts) {
