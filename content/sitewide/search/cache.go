@@ -48,20 +48,28 @@ func (c cache) names(prefix string) (names []string) {
 	return names
 }
 
+// open returns nil if it fails. Any snapshot may have the file's segment, so the garbage collector closes it.
+func (c cache) open(name string) *io.SectionReader {
+	file, err := disk.Open(filepath.Join(c.dir, name))
+	if err != nil {
+		return nil
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return nil
+	}
+	return io.NewSectionReader(file, 0, info.Size())
+}
+
 // read returns the segments of one index that can be used.
 func (c cache) read(who audience, locale string) []index.Segment {
 	prefix := prefixOf(who, locale)
 	return slices.Concat(parallel.MapLarge(c.names(prefix), func(name string) []index.Segment {
-		file, err := disk.Open(filepath.Join(c.dir, name))
-		if err != nil {
+		file := c.open(name)
+		if file == nil {
 			return nil
 		}
-		defer file.Close()
-		info, err := file.Stat()
-		if err != nil {
-			return nil
-		}
-		segment, ok := index.ReadSegment(io.NewSectionReader(file, 0, info.Size()), c.version)
+		segment, ok := index.ReadSegment(file, c.version)
 		if !ok || prefix+segment.Name() != name {
 			return nil
 		}
@@ -84,13 +92,20 @@ func (c cache) save(l library) (err error) {
 		delete(unsaved, name)
 	}
 	for name, segment := range unsaved {
+		encoded, ok := segment.Encode(c.version)
+		if !ok {
+			continue
+		}
 		path := filepath.Join(c.dir, name)
 		failure := c.disk.MkdirAll(c.dir, 0o700)
 		if failure == nil {
-			failure = c.disk.WriteFile(path, segment.Encode(c.version), 0o600)
+			failure = c.disk.WriteFile(path, encoded, 0o600)
 		}
 		if failure != nil {
 			return errors.Join(err, failure, disk.RemoveIfThere(c.disk, path))
+		}
+		if file := c.open(name); file != nil {
+			segment.Use(file)
 		}
 	}
 	return err

@@ -144,6 +144,40 @@ func TestNoCacheChangesAnAnswer(t *testing.T) {
 	}
 }
 
+func TestDamageToFilesInUseChangesNoAnswer(t *testing.T) {
+	t.Parallel()
+	random := rand.New(rand.NewPCG(1, 2))
+	snapshots := pasts(t, random, 3)
+	for name, spoil := range map[string]func(path string, data []byte) error{
+		"none":    func(string, []byte) error { return nil },
+		"removed": func(path string, _ []byte) error { return os.Remove(path) },
+		"emptied": func(path string, _ []byte) error { return os.Truncate(path, 0) },
+		"one bit": func(path string, data []byte) error {
+			data[len(data)-1-random.IntN(200)] ^= 1
+			return os.WriteFile(path, data, 0o600)
+		},
+	} {
+		c := cache{disk.OS{}, t.TempDir(), "one", 1}
+		saved := restore(snapshots[0], everyone, c)
+		must(t, c.save(saved))
+		libraries := []library{saved, restore(snapshots[0], everyone, c)}
+		for _, file := range c.names("") {
+			data, err := os.ReadFile(filepath.Join(c.dir, file))
+			must(t, err)
+			must(t, spoil(filepath.Join(c.dir, file), data))
+		}
+		for _, l := range libraries {
+			from := snapshots[0]
+			for step, s := range snapshots {
+				l, from = l.advance(s, snapshot.EntriesToCompare(from, s)).settled(), s
+				if got, want := answers(l), answers(restore(s, everyone, cache{})); got != want {
+					t.Fatalf("%s, step %d:\n%s\nwant\n%s", name, step, got, want)
+				}
+			}
+		}
+	}
+}
+
 func TestOnlyItsOwnVersionUsesTheCache(t *testing.T) {
 	t.Parallel()
 	s := pasts(t, rand.New(rand.NewPCG(1, 2)), 3)[2]

@@ -13,6 +13,7 @@ import (
 	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/format/codec"
 	"github.com/galley-cms/galley/content/format/richtext"
+	"github.com/galley-cms/galley/content/sitewide/search/internal/index"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 )
@@ -25,6 +26,8 @@ type coverage struct {
 	BlockTypes []*schema.BlockType
 	// digest is the same for coverages that are alike.
 	digest [sha256.Size]byte
+	// read is texts, as one value for all entries.
+	read index.Reader
 }
 
 func coverageOf(s *snapshot.Schema) map[string]*coverage {
@@ -38,6 +41,7 @@ func coverageOf(s *snapshot.Schema) map[string]*coverage {
 			}
 		}
 		covered.digest = covered.sum()
+		covered.read = func(text index.File) (string, []string) { return covered.texts(s, text.(*codec.Document)) }
 		all[c.Slug] = covered
 	}
 	return all

@@ -160,8 +160,7 @@ func (l library) readingOf(e *snapshot.Entry) reading {
 }
 
 func (l library) document(e *snapshot.Entry, text *codec.Document) index.Document {
-	covered, definitions := l.covered[e.Collection], l.schema
-	read := func() (string, []string) { return covered.texts(definitions, text) }
+	read := l.covered[e.Collection].read
 	return index.Document{ID: e.ID, Collection: e.Collection, Stamp: l.stamp(e, text), Source: text, Read: read}
 }
 

@@ -13,13 +13,19 @@ import (
 // builder gathers the docs of a new segment. Until finish, words are numbered as first met.
 type builder struct {
 	locale       string
-	docs         []doc
+	docs         []filledDoc
 	words, stems []string
 	uses         []use
 	postings     int
 	// numberOf knows words as folded, and spellings as written.
 	numberOf, spellings map[string]int
 	scratch             numbers
+}
+
+// filledDoc is a doc whose contents are on no shelf.
+type filledDoc struct {
+	doc
+	contents contents
 }
 
 // use counts a word's occurrences and the docs that have it.
@@ -34,7 +40,7 @@ func newBuilder(locale string, docs int) *builder {
 	const wordsPerDoc, mostRoom = 160, 2048
 	room := min(docs*wordsPerDoc, mostRoom)
 	return &builder{
-		locale: locale, docs: make([]doc, 0, docs), numberOf: make(map[string]int, room), spellings: make(map[string]int, room),
+		locale: locale, docs: make([]filledDoc, 0, docs), numberOf: make(map[string]int, room), spellings: make(map[string]int, room),
 		words: make([]string, 0, room), stems: make([]string, 0, room), uses: make([]use, 0, room),
 	}
 }
@@ -57,23 +63,15 @@ func (b *builder) use(word int) {
 	b.scratch.add(word)
 }
 
-// keep adds a doc whose words have just been used, with the rest of its data.
+// keep adds a doc whose words have just been used, with the rest of its contents.
 func (b *builder) keep(d doc, strides, pieces []byte) {
-	d.fill(make([]byte, 0, len(b.scratch)+len(strides)+len(pieces)), b.scratch, strides, pieces)
-	b.docs, b.scratch = append(b.docs, d), b.scratch[:0]
-}
-
-// fill appends the doc's data to room, and returns what is left of that.
-func (d *doc) fill(room, words, strides, pieces []byte) []byte {
-	d.data = append(append(append(room, words...), strides...), pieces...)
-	d.stridesAt, d.piecesAt = int32(len(words)), int32(len(words)+len(strides))
-	return d.data[len(d.data):]
+	b.docs, b.scratch = append(b.docs, filledDoc{d, contents{exact(b.scratch), strides, pieces}}), b.scratch[:0]
 }
 
 func (b *builder) add(document Document) {
-	title, others := document.Read()
+	title, others := document.Read(document.Source)
 	text := strings.Join(append([]string{title}, others...), words.Break)
-	d := doc{id: document.ID, collection: document.Collection, source: document.Source, stamp: document.Stamp}
+	d := doc{id: document.ID, collection: document.Collection, source: document.Source, read: document.Read, stamp: document.Stamp}
 	d.bulk = int32(bulk(d.source))
 	var strides numbers
 	lastStride := 0
@@ -99,7 +97,7 @@ func (b *builder) add(document Document) {
 }
 
 // absorb adds what remains of a part, without reading its texts again.
-func (b *builder) absorb(p part) {
+func (b *builder) absorb(p part, remaining []filledDoc) {
 	renumbered := make([]int, len(p.holders))
 	for word, holders := range p.holders {
 		if holders > 0 {
@@ -107,15 +105,12 @@ func (b *builder) absorb(p part) {
 		}
 	}
 	var list []uint32
-	for at, d := range p.docs {
-		if p.removed.ContainsInt(at) {
-			continue
-		}
-		list = d.words().appendTo(list[:0])
+	for _, d := range remaining {
+		list = d.contents.words.appendTo(list[:0])
 		for _, word := range list {
 			b.use(renumbered[word])
 		}
-		b.keep(d, d.strides(), d.text().pieces)
+		b.keep(d.doc, d.contents.strides, d.contents.pieces)
 	}
 }
 
@@ -126,15 +121,17 @@ func (b *builder) finish() part {
 	for word, was := range order {
 		final[was], spelled[word], stems[word] = word, b.words[was], b.stems[was]
 	}
-	s := &segment{name: rand.Text(), docs: b.docs, byID: upTo(len(b.docs))}
+	s := &segment{name: rand.Text(), docs: make([]doc, len(b.docs)), byID: upTo(len(b.docs))}
 	s.words, s.stems = newDictionary(spelled), newDictionary(stems)
-	slices.SortFunc(s.docs, func(x, y doc) int { return cmp.Or(cmp.Compare(x.length, y.length), strings.Compare(x.id, y.id)) })
-	slices.SortFunc(s.byID, func(x, y uint32) int { return strings.Compare(s.docs[x].id, s.docs[y].id) })
+	slices.SortFunc(b.docs, func(x, y filledDoc) int {
+		return cmp.Or(cmp.Compare(x.length, y.length), strings.Compare(x.id, y.id))
+	})
+	slices.SortFunc(s.byID, func(x, y uint32) int { return strings.Compare(b.docs[x].id, b.docs[y].id) })
 	postings, all := make([][]posting, len(order)), make([]posting, b.postings)
 	for word, was := range order {
 		postings[word], all = all[:0:b.uses[was].docs], all[b.uses[was].docs:]
 	}
-	s.renumber(final, postings, make([]byte, 0, b.finalSize(order)))
+	s.fill(b.docs, final, postings, make([]byte, 0, b.finalSize(order)))
 	s.encodePostings(postings)
 	return s.whole()
 }
@@ -148,7 +145,7 @@ func (b *builder) finalSize(order []uint32) (size int) {
 		size += len(number) * int(b.uses[was].times)
 	}
 	for i := range b.docs {
-		size += len(b.docs[i].data) - int(b.docs[i].stridesAt)
+		size += len(b.docs[i].contents.strides) + len(b.docs[i].contents.pieces)
 	}
 	return size
 }
@@ -159,15 +156,14 @@ type posting uint32
 func (p posting) doc() int     { return int(p & 0xffff) }
 func (p posting) tally() tally { return ^tally(p >> 16) }
 
-// renumber gives the docs' words their final numbers, and appends the postings of each.
-// All that the docs refer to moves into room, which spares the heap an object for each.
-func (s *segment) renumber(final []int, postings [][]posting, room []byte) {
+// fill takes in the docs, gives their words their final numbers, and appends the postings of each.
+// room becomes the shelf.
+func (s *segment) fill(docs []filledDoc, final []int, postings [][]posting, room []byte) {
 	tallies := make([]tally, len(final))
 	var list []uint32
 	var encoded numbers
-	for at := range s.docs {
-		d := &s.docs[at]
-		list, encoded = d.words().appendTo(list[:0]), encoded[:0]
+	for at, d := range docs {
+		list, encoded = d.contents.words.appendTo(list[:0]), encoded[:0]
 		for i, was := range list {
 			encoded.add(final[was])
 			tallies[was] = tallies[was].plus(i < int(d.title))
@@ -177,8 +173,10 @@ func (s *segment) renumber(final []int, postings [][]posting, room []byte) {
 				postings[final[was]], tallies[was] = append(postings[final[was]], posting(^t)<<16|posting(at)), 0
 			}
 		}
-		room = d.fill(room, encoded, d.strides(), d.text().pieces)
+		room, d.extent = contents{encoded, d.contents.strides, d.contents.pieces}.appendTo(room)
+		s.docs[at] = d.doc
 	}
+	s.shelf = shelfOf(room)
 }
 
 func (s *segment) encodePostings(byWord [][]posting) {

@@ -21,9 +21,11 @@ type Document struct {
 	Stamp          Stamp
 	// Source is the file that the texts come from. The index keeps it, and not them.
 	Source File
-	// Read returns plain texts. It may be called on another goroutine.
-	Read func() (title string, others []string)
+	Read   Reader
 }
+
+// Reader returns the plain texts of a file. It may be called on another goroutine, and again later.
+type Reader func(File) (title string, others []string)
 
 // Index holds documents of one locale. Without parts it is empty.
 type Index struct {

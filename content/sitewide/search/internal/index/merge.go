@@ -20,17 +20,14 @@ type merge struct {
 // startMerge notes the merge in each of the parts.
 func startMerge(locale string, parts []part) {
 	m := &merge{from: slices.Clone(parts), done: make(chan struct{})}
-	for i := range parts {
-		parts[i].merge = m
+	docs, remaining := 0, make([][]filledDoc, len(parts))
+	for i, p := range parts { // this may load a text, whose failure is for the caller
+		docs, remaining[i], parts[i].merge = docs+p.count, p.remaining(), m
 	}
 	go func() {
-		docs := 0
-		for _, p := range m.from {
-			docs += p.count
-		}
 		b := newBuilder(locale, docs)
-		for _, p := range m.from {
-			b.absorb(p)
+		for i, p := range m.from {
+			b.absorb(p, remaining[i])
 		}
 		m.result = b.finish()
 		close(m.done)

@@ -31,21 +31,27 @@ func (x Index) Segments(leastBulk int) iter.Seq[Segment] {
 	}
 }
 
-// Encode returns a file for the given version of the program: the size of a first frame, that
-// frame, and a second. The second has what is used as it is, so that reading it makes no copy.
-func (s Segment) Encode(version string) []byte {
+// Encode returns a file for the given version of the program: the sizes of two frames, those, and the shelf.
+// The second frame is used as it is, so that reading it makes no copy.
+// It reports false if the segment had a file already, and that is damaged.
+func (s Segment) Encode(version string) (file []byte, ok bool) {
 	var tables, kept wire.Writer
 	tables.Frame(func() {
 		tables.Text(version)
 		tables.Text(s.s.name)
 		writeTable(&tables, s.s.byID, s.s.postingsAt, s.s.words.starts, s.s.words.sorted, s.s.stems.starts, s.s.stems.sorted)
 		writeTable(&tables, s.s.holders)
+		tables.Int(int64(s.s.shelf.size))
+		tables.Int(int64(s.s.shelf.sum))
 		tables.Text(s.s.words.text)
 		tables.Text(s.s.stems.text)
 		wire.WriteList(&tables, s.s.docs, func(d doc) {
 			tables.Text(d.id)
 			tables.Data(d.stamp[:])
-			for _, n := range [...]int32{d.length, d.title, d.bulk, d.stridesAt, d.piecesAt} {
+			for _, n := range [...]int32{d.length, d.title, d.bulk} {
+				tables.Int(int64(n))
+			}
+			for _, n := range [...]uint32{d.at, d.stridesAt, d.piecesAt, d.size, d.sum} {
 				tables.Int(int64(n))
 			}
 		})
@@ -53,12 +59,15 @@ func (s Segment) Encode(version string) []byte {
 	kept.Frame(func() {
 		kept.Text(s.s.name)
 		kept.Data(s.s.postings)
-		for i := range s.s.docs {
-			kept.Data(s.s.docs[i].data)
-		}
 	})
-	return slices.Concat(binary.LittleEndian.AppendUint32(nil, uint32(len(tables.Bytes))), tables.Bytes, kept.Bytes)
+	sizes := binary.LittleEndian.AppendUint32(nil, uint32(len(tables.Bytes)))
+	sizes = binary.LittleEndian.AppendUint32(sizes, uint32(len(kept.Bytes)))
+	shelved, ok := s.s.shelf.readAll()
+	return slices.Concat(sizes, tables.Bytes, kept.Bytes, shelved), ok
 }
+
+// Use has the segment read from a file of what Encode returned, and keep less in memory. The file must stay open.
+func (s Segment) Use(file *io.SectionReader) { s.s.shelf.use(file) }
 
 func writeTable[N uint16 | uint32](w *wire.Writer, tables ...[]N) {
 	for _, table := range tables {
@@ -72,40 +81,42 @@ func readTable[N uint16 | uint32](r *wire.Reader, tables ...*[]N) {
 	}
 }
 
-// ReadSegment reads what Encode returned. It reports false for a damaged file, or one of another version.
+// ReadSegment reads what Encode returned, and goes on to Use the file.
+// It reports false for a damaged file, or one of another version.
 func ReadSegment(file *io.SectionReader, version string) (_ Segment, ok bool) {
-	var tablesSize uint32
-	if binary.Read(file, binary.LittleEndian, &tablesSize) != nil {
+	var sizes struct{ Tables, Kept uint32 }
+	if binary.Read(file, binary.LittleEndian, &sizes) != nil || int64(sizes.Tables)+int64(sizes.Kept) > file.Size() {
 		return Segment{}, false
 	}
-	keptSize := file.Size() - int64(binary.Size(tablesSize)) - int64(tablesSize)
-	if keptSize < 0 {
-		return Segment{}, false
-	}
-	tables := readFrame(file, int64(tablesSize))
+	tables := readFrame(file, sizes.Tables)
 	if tables == nil || tables.Text() != version {
 		return Segment{}, false
 	}
-	s, kept := &segment{name: tables.Text()}, readFrame(file, keptSize)
+	s, kept := &segment{name: tables.Text()}, readFrame(file, sizes.Kept)
 	if kept == nil || kept.Text() != s.name {
 		return Segment{}, false
 	}
 	readTable(tables, &s.byID, &s.postingsAt, &s.words.starts, &s.words.sorted, &s.stems.starts, &s.stems.sorted)
 	readTable(tables, &s.holders)
+	s.shelf = &shelf{size: uint32(tables.Int()), sum: uint32(tables.Int())}
+	s.shelf.use(file)
 	s.words.text, s.stems.text, s.postings = tables.Text(), tables.Text(), kept.Data()
 	s.docs = wire.ReadList(tables, func() (d doc) {
-		d.id, d.data = tables.Text(), kept.Data()
+		d.id = tables.Text()
 		copy(d.stamp[:], tables.Data())
-		for _, n := range [...]*int32{&d.length, &d.title, &d.bulk, &d.stridesAt, &d.piecesAt} {
+		for _, n := range [...]*int32{&d.length, &d.title, &d.bulk} {
 			*n = int32(tables.Int())
+		}
+		for _, n := range [...]*uint32{&d.at, &d.stridesAt, &d.piecesAt, &d.size, &d.sum} {
+			*n = uint32(tables.Int())
 		}
 		return d
 	})
-	return Segment{s}, tables.Err == nil && kept.Err == nil
+	return Segment{s}, tables.Err == nil && kept.Err == nil && s.shelf.isSound()
 }
 
 // readFrame returns nil unless a sound frame is next.
-func readFrame(file io.Reader, size int64) *wire.Reader {
+func readFrame(file io.Reader, size uint32) *wire.Reader {
 	data := make([]byte, size)
 	if _, err := io.ReadFull(file, data); err != nil {
 		return nil
@@ -127,7 +138,7 @@ func Restore(locale string, saved []Segment, documents []Document) Index {
 		for i := range s.s.docs {
 			d := &s.s.docs[i]
 			if document := missing[d.stamp]; document != nil {
-				d.id, d.collection, d.source = document.ID, document.Collection, document.Source
+				d.id, d.collection, d.source, d.read = document.ID, document.Collection, document.Source, document.Read
 				delete(missing, d.stamp)
 			}
 		}

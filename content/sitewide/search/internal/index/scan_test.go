@@ -12,7 +12,7 @@ import (
 type note struct{ id, collection, title, body string }
 
 func (n note) document() Document {
-	read := func() (string, []string) { return n.title, []string{n.body} }
+	read := func(File) (string, []string) { return n.title, []string{n.body} }
 	return Document{ID: n.id, Collection: n.collection, Source: heldFile("title: " + n.title + "\n\n" + n.body), Read: read}
 }
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // segment indexes some documents of one locale, and never changes. Words are
@@ -26,29 +28,19 @@ type segment struct {
 	// scores can only fall, so a search leaves it at the first doc that fails to rank.
 	postings   numbers
 	postingsAt []uint32
+	shelf      *shelf
 }
 
 // doc is a Document as a segment keeps it.
 type doc struct {
 	id, collection string
 	source         File
+	read           Reader
 	stamp          Stamp
 	// length counts the words, and title those of the title, which come first.
 	length, title, bulk int32
-	// data has the words, then the strides, then the pieces of the text.
-	stridesAt, piecesAt int32
-	data                []byte
+	extent
 }
-
-// words numbers the doc's words in order.
-func (d *doc) words() numbers { return d.data[:d.stridesAt] }
-
-// strides gives the distance in text from each stride'th word to the next such.
-func (d *doc) strides() numbers { return d.data[d.stridesAt:d.piecesAt] }
-
-func (d *doc) text() packedText { return packedText{d.source, d.data[d.piecesAt:]} }
-
-const stride = 8
 
 // bulk measures the work of indexing a file. It is at least 1.
 func bulk(source File) int { return 1 + source.Size()/4096 }
@@ -115,13 +107,29 @@ func (p part) without(ids []string) part {
 		p.removed.Add(p.byID[i])
 		d := &p.docs[p.byID[i]]
 		p.count, p.length, p.bulk = p.count-1, p.length-int(d.length), p.bulk-int(d.bulk)
-		words = d.words().appendTo(words[:0])
-		slices.Sort(words)
-		for _, word := range slices.Compact(words) {
+		words = p.appendDistinctWords(words[:0], int(p.byID[i]))
+		for _, word := range words {
 			p.holders[word]--
 		}
 	}
 	return p
+}
+
+// appendDistinctWords takes an empty slice. It needs no source, which a doc that is being removed may lack.
+func (s *segment) appendDistinctWords(words []uint32, at int) []uint32 {
+	d := &s.docs[at]
+	if data, ok := s.shelf.read(d.at, d.size, d.sum); ok {
+		return sorted.Distinct(d.cut(data).words.appendTo(words))
+	}
+	for word := range uint32(len(s.holders)) {
+		s.eachHolder(word, func(holder int, _ tally) bool {
+			if holder == at {
+				words = append(words, word)
+			}
+			return holder < at
+		})
+	}
+	return words
 }
 
 // eachHolder visits the docs that have a word, removed ones among them. If

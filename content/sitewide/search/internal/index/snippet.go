@@ -27,7 +27,8 @@ type mark struct {
 // Snippet returns HTML: the words around the match, which is in <mark>. It shows
 // the place with most of the terms, and the title only if that has more than any other.
 func (h Hit) Snippet() string {
-	all := h.doc.words().appendTo(make([]uint32, 0, 1024))
+	c := h.in.contentsOf(h.doc)
+	all := c.words.appendTo(make([]uint32, 0, 1024))
 	var marks []mark
 	for i := range h.in.terms {
 		t := &h.in.terms[i]
@@ -47,7 +48,8 @@ func (h Hit) Snippet() string {
 	for to-from < snippetWords && !isBreak(to) {
 		to++
 	}
-	return h.doc.excerpt(from, to, marks, !isBreak(from-1), !isBreak(to))
+	text, first := c.textAround(h.doc.source, from, to)
+	return excerpt(text, first, from, to, marks, !isBreak(from-1), !isBreak(to))
 }
 
 // bestPlace returns the start of the first mark that has most terms close after it.
@@ -73,8 +75,8 @@ func bestPlace(marks []mark, title int) (place int) {
 }
 
 // excerpt renders the words between two places of one field, with an ellipsis where the field goes on.
-func (d *doc) excerpt(from, to int, marks []mark, cutBefore, cutAfter bool) string {
-	text, at := d.textAround(from, to)
+// at is the place of the first word of text.
+func excerpt(text string, at, from, to int, marks []mark, cutBefore, cutAfter bool) string {
 	var out strings.Builder
 	out.Grow(len(text) + 64)
 	if cutBefore {
@@ -118,9 +120,9 @@ func (d *doc) excerpt(from, to int, marks []mark, cutBefore, cutAfter bool) stri
 
 // textAround returns text that holds the words between two places and one more
 // on each side, and the place of its first word.
-func (d *doc) textAround(from, to int) (text string, first int) {
+func (c contents) textAround(source File, from, to int) (text string, first int) {
 	start, end, offset := 0, math.MaxInt32, 0
-	for at, strides := 0, d.strides(); len(strides) > 0; at += stride {
+	for at, strides := 0, c.strides; len(strides) > 0; at += stride {
 		offset += strides.next()
 		if at < from {
 			start, first = offset, at
@@ -129,7 +131,7 @@ func (d *doc) textAround(from, to int) (text string, first int) {
 			break
 		}
 	}
-	return d.text().slice(start, end), first
+	return packedText{source, c.pieces}.slice(start, end), first
 }
 
 func writeRun(out *strings.Builder, run string) {

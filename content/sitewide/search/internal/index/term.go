@@ -135,12 +135,17 @@ func (p *part) eachPhrase(t *term, promising func(match) bool, visit func(match)
 		if !promising(match{at, most, sameWord}) {
 			return false
 		}
+		if p.removed.ContainsInt(at) {
+			return true
+		}
+		p.shelf.notePhrase()
 		d := &p.docs[at]
-		if !bytes.Contains(d.words(), encoded) { // far quicker than decoding, and rules out most
+		all := p.contentsOf(d).words
+		if !bytes.Contains(all, encoded) { // far quicker than decoding, and rules out most
 			return true
 		}
 		var found tally
-		words = d.words().appendTo(words[:0])
+		words = all.appendTo(words[:0])
 		for start := range t.places(words) {
 			found = found.plus(start < int(d.title))
 		}
