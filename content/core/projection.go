@@ -29,7 +29,7 @@ func (v *View) Project(e *snapshot.Entry) Projection {
 	switch {
 	case v.SeesDrafts():
 		return Projection{
-			Text: e.Working, HasDraft: e.Draft != nil || e.Live() == nil, Clashes: e.Clashes,
+			Text: e.Working, HasDraft: e.Draft != nil || e.Live() == nil, Clashes: e.Clashes(),
 			UpdatedAt: e.UpdatedAt, ScheduledAt: e.Record.ScheduledAt, Version: e.Version, entry: e,
 		}
 	case e.Live() == nil:

@@ -18,7 +18,7 @@ func (s *Snapshot) build(id string, c *claim, file *history.Revision, old *Entry
 	if c == nil {
 		c = &claim{revisions: sidecarsOf(s.State, id)}
 	}
-	e := &Entry{ID: id, Draft: c.draft, Problem: c.problem, revisions: c.revisions, Record: cmp.Or(c.record, noRecord), HasRecord: c.record != nil}
+	e := &Entry{ID: id, Draft: c.draft, Problem: c.problem, revisions: c.revisions, Record: cmp.Or(c.record, noRecord)}
 	var collection *schema.Collection
 	if file != nil {
 		collection = s.locate(e, file.Path)
@@ -39,7 +39,7 @@ func (s *Snapshot) build(id string, c *claim, file *history.Revision, old *Entry
 	} else if !e.Record.ScheduledAt.IsZero() {
 		e.Status = StatusScheduled
 	}
-	if key := s.Generator.TranslationKey(page); key != "" && !e.HasRecord {
+	if key := s.Generator.TranslationKey(page); key != "" && !e.HasRecord() {
 		e.Group = access.DeriveID("group", e.Collection, key)
 	}
 	e.date(s.State)
@@ -62,12 +62,25 @@ func (s *Snapshot) locate(e *Entry, path string) *schema.Collection {
 	if place.Slug == e.ID {
 		place.Slug = ""
 	}
-	e.Collection, e.Path, e.Group = collection.Slug, path, cmp.Or(e.Record.Group, e.ID)
-	e.Place, e.Slug, e.Locale = place, place.Slug, place.Locale
-	if !e.HasRecord {
+	e.Collection, e.Locale, e.Group = collection.Slug, place.Locale, cmp.Or(e.Record.Group, e.ID)
+	e.setPlace(path, place)
+	if !e.HasRecord() {
 		e.Group = naturalGroup(collection.Slug, place)
 	}
 	return collection
+}
+
+// Moved returns an entry as it would be if its file were at another path.
+func (s *Snapshot) Moved(e *Entry, file string) *Entry {
+	if file == e.Path {
+		return e
+	}
+	moved, place := *e, e.Place()
+	if c, routed := s.Router.Route(file); c != nil {
+		moved.Collection, place = c.Slug, routed
+	}
+	moved.setPlace(file, place)
+	return &moved
 }
 
 // read parses the entry's texts.
@@ -89,7 +102,7 @@ func (s *Snapshot) read(e, old *Entry) {
 		e.Problem = cmp.Or(e.Problem, ProblemIn(source.Path, err))
 		return doc
 	}
-	if old == nil || old.Problem != nil || old.Place.Ext != e.Place.Ext {
+	if old == nil || old.Problem != nil || old.Place().Ext != e.Place().Ext {
 		old = &Entry{}
 	}
 	if file := e.revisions.file; file.Hash() == old.revisions.file.Hash() {
@@ -99,7 +112,8 @@ func (s *Snapshot) read(e, old *Entry) {
 	}
 	switch {
 	case old.Working != nil && e.File == old.File && e.Draft == old.Draft && e.Trashed == old.Trashed:
-		e.Working, e.Clashes = old.Working, old.Clashes
+		e.Working = old.Working
+		e.setClashes(old.Clashes())
 	case e.Trashed != nil:
 		e.Working = parse(e.revisions.trash, e.Trashed.Text, nil)
 	case e.Draft != nil:
@@ -137,8 +151,9 @@ func (e *Entry) rebase(base *codec.Document) {
 	}
 	merged, clashes, err := codec.Merge(base, e.Working, e.File)
 	if err != nil { // the file cannot take the draft's values, so all of them are in dispute
-		e.Clashes = []codec.Clash{{Ours: e.Working.Body(), Theirs: e.File.Body()}}
+		e.setClashes([]codec.Clash{{Ours: e.Working.Body(), Theirs: e.File.Body()}})
 		return
 	}
-	e.Working, e.Clashes = merged, clashes
+	e.Working = merged
+	e.setClashes(clashes)
 }

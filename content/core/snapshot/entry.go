@@ -3,6 +3,7 @@ package snapshot
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"path"
 	"strconv"
 	"strings"
 	"time"
@@ -24,6 +25,7 @@ const (
 )
 
 // Entry is one entry as a snapshot has it. It never changes.
+// It just fills 256 bytes, so what can be worked out, or what few entries have, is a method.
 type Entry struct {
 	ID         string
 	Collection string
@@ -31,24 +33,19 @@ type Entry struct {
 	Path string
 	// Slug is "" for an entry without one.
 	Slug, Locale string
-	// Place is what Path says.
-	Place  schema.Place
-	Group  string
-	Status Status
+	Group        string
+	Status       Status
 
 	// File is the entry's file, if it has one. The site's own key may mark it as a draft.
 	File *codec.Document
 	// Working is the entry as its editors see it: the draft with all that has
 	// since landed in File merged in, or the text in the trash, or else File.
 	Working *codec.Document
-	// Clashes are the values that both the draft and File have changed.
-	Clashes []codec.Clash
 	// Problem is set if a file of the entry cannot be read. Working is then nil.
 	Problem *Problem
 
 	// Record points to the zero value if there is none.
-	Record    *Record
-	HasRecord bool
+	Record *Record
 	// Draft and Trashed are nil unless the entry has them.
 	Draft, Trashed *Envelope
 
@@ -57,7 +54,45 @@ type Entry struct {
 	Version int
 
 	revisions revisions
+	extra     *extra // nil if there are no clashes, and Place follows from the other fields
 }
+
+type extra struct {
+	place   schema.Place
+	clashes []codec.Clash
+}
+
+// Place is what Path says.
+func (e *Entry) Place() schema.Place {
+	if e.extra != nil {
+		return e.extra.place
+	}
+	return schema.Place{Slug: e.Slug, Locale: e.Locale, Ext: path.Ext(e.Path)}
+}
+
+func (e *Entry) setPlace(file string, place schema.Place) {
+	e.Path, e.Slug = file, place.Slug
+	if place != e.Place() {
+		e.extra = &extra{place, e.Clashes()}
+	}
+}
+
+// Clashes are the values that both the draft and File have changed.
+func (e *Entry) Clashes() []codec.Clash {
+	if e.extra == nil {
+		return nil
+	}
+	return e.extra.clashes
+}
+
+func (e *Entry) setClashes(clashes []codec.Clash) {
+	if len(clashes) > 0 {
+		e.extra = &extra{e.Place(), clashes}
+	}
+}
+
+// HasRecord reports whether Record is from a file.
+func (e *Entry) HasRecord() bool { return e.revisions.record != nil && e.Record != noRecord }
 
 // Live returns what the site shows, or nil unless the entry is published.
 func (e *Entry) Live() *codec.Document {
@@ -131,8 +166,8 @@ func (e *Entry) Paths() []string {
 
 // NaturalID is the id of a file that has no record. Each file that has had the
 // path gets another.
-func NaturalID(path string, generation int) string {
-	return access.DeriveID("entry", path, strconv.Itoa(generation))
+func NaturalID(file string, generation int) string {
+	return access.DeriveID("entry", file, strconv.Itoa(generation))
 }
 
 // naturalGroup makes files with one slug translations of each other, as generators do.

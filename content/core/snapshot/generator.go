@@ -35,7 +35,7 @@ func (s *Snapshot) openGenerator() { s.Generator = known.Open(stateFiles{s.State
 
 // Page returns an entry as its generator sees it: its file, or the text that will become that.
 func (s *Snapshot) Page(e *Entry) generator.Page {
-	p := generator.Page{Path: e.Path, Collection: s.Collection(e.Collection), Place: e.Place}
+	p := generator.Page{Path: e.Path, Collection: s.Collection(e.Collection), Place: e.Place()}
 	p.Place.Slug, p.Place.ID, p.Place.Locale = e.Slug, e.ID, e.Locale
 	p.Time = cmp.Or(e.Record.PublishedAt, e.CreatedAt)
 	return WithText(p, cmp.Or(e.File, e.Working))

@@ -39,7 +39,7 @@ func (e *Entry) trail(state *history.State) []*history.Revision {
 	}
 	addLineage(e.revisions.file)
 	// The record changes whenever Galley takes the entry's file away.
-	if len(recordSeqs) > 1 || (e.HasRecord && born == 0) {
+	if len(recordSeqs) > 1 || (e.HasRecord() && born == 0) {
 		for _, path := range append([]string{e.Record.Path}, e.Record.FormerPaths...) {
 			for r := state.Latest(path); r != nil; r = r.Before {
 				if !r.Exists() && slices.Contains(recordSeqs, r.Seq) {

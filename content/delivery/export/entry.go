@@ -94,7 +94,7 @@ func (s *site) entry(e *snapshot.Entry) (entry Entry, texts map[string]*RichText
 	texts = map[string]*RichText{}
 	published := entries.PublishedOf(s.Snapshot, e)
 	entry = Entry{Link: s.links[e], Path: e.Path, Redirects: entries.Redirects(s.Snapshot, e), SEO: published.SEO, Taxonomies: map[string][]Term{}}
-	if e.HasRecord {
+	if e.HasRecord() {
 		entry.ID = e.ID
 	}
 	entry.Data, _ = s.Collection(e.Collection).MapValues(published.Stored, s.BlockType, func(place string, f *schema.Field, v any) (any, error) { // this mapper cannot fail

@@ -156,8 +156,8 @@ func (n newEntry) translate(sourceID string) (from heritage, err error) {
 			return from, fault.New(fault.Conflict, "%s has a translation for %s already: %s. Update or restore that one.", source.Name(), n.place.Locale, sibling.ID)
 		}
 	}
-	n.place.Date = source.Place.Date // files pair by their whole name
-	n.record.Group, n.place.Ext, n.place.Bundle = source.Group, source.Place.Ext, source.Place.Bundle
+	n.place.Date = source.Place().Date // files pair by their whole name
+	n.record.Group, n.place.Ext, n.place.Bundle = source.Group, source.Place().Ext, source.Place().Bundle
 	// A value that waits in the source's draft must not go live by way of a translation.
 	text := cmp.Or(source.Live(), source.Working)
 	for _, f := range n.collection.Fields {
@@ -189,7 +189,7 @@ func Duplicate(tx *core.Tx, in DuplicateInput) (core.Reply[Result], error) {
 	}
 	tx.RelyOn(source.Path)
 	e := beginNew(tx, tx.Collection(source.Collection))
-	e.place = source.Place
+	e.place = source.Place()
 	e.draft, err = apply(e.collection, source.Working, copyPatch(tx.Snapshot, e.collection, source.Working))
 	if err != nil {
 		return nil, e.explain(err)

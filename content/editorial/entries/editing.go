@@ -52,13 +52,13 @@ type location struct {
 func begin(tx *core.Tx, old *snapshot.Entry) *editing {
 	e := &editing{
 		tx: tx, collection: tx.Collection(old.Collection), old: old, id: old.ID,
-		location: location{old.Path, old.Place}, record: *old.Record, file: old.File,
+		location: location{old.Path, old.Place()}, record: *old.Record, file: old.File,
 	}
 	tx.RelyOn(old.Path)
 	if old.Trashed != nil {
 		e.draft, e.deletedAt = old.Working, old.Trashed.DeletedAt
 	} else if old.Draft != nil {
-		e.draft, e.clashes, e.staged = old.Working, clashingFields(e.collection, old.Clashes), stagedMove(tx.Snapshot, old)
+		e.draft, e.clashes, e.staged = old.Working, clashingFields(e.collection, old.Clashes()), stagedMove(tx.Snapshot, old)
 	}
 	return e
 }

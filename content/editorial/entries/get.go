@@ -126,7 +126,7 @@ func Compare(v *core.View, in CompareInput) (Comparison, error) {
 		only = changedFields(v.Collection(e.Collection), live, e.Working)
 	}
 	p := present(v, e.Collection, in.Format, only)
-	c := Comparison{Conflicts: clashingFields(v.Collection(e.Collection), e.Clashes)}
+	c := Comparison{Conflicts: clashingFields(v.Collection(e.Collection), e.Clashes())}
 	if live != nil {
 		c.Live = new(p.data(shown, live))
 	}

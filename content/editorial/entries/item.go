@@ -167,7 +167,7 @@ func publishedAt(c *schema.Collection, e *snapshot.Entry) time.Time {
 
 // ownDate is the date of a live entry, or else when it was created.
 func ownDate(c *schema.Collection, e *snapshot.Entry) time.Time {
-	if date, dated := dateOf(c, e.Live().Fields, e.Place); dated {
+	if date, dated := dateOf(c, e.Live().Fields, e.Place()); dated {
 		return date
 	}
 	return e.CreatedAt

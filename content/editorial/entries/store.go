@@ -106,7 +106,7 @@ func (s storer) envelopes() (draft, trashed *snapshot.Envelope, err error) {
 func (s storer) draftIsUntouched() bool {
 	old := s.old
 	return old != nil && old.Draft != nil && s.deletedAt.IsZero() && s.draft == old.Working && s.file == old.File && s.path == old.Path &&
-		reflect.DeepEqual(s.staged, stagedMove(s.tx.Snapshot, old)) && len(s.clashes) == len(clashingFields(s.collection, old.Clashes))
+		reflect.DeepEqual(s.staged, stagedMove(s.tx.Snapshot, old)) && len(s.clashes) == len(clashingFields(s.collection, old.Clashes()))
 }
 
 // slugBeyondPath returns the slug if the path does not give it, and "" otherwise.
@@ -142,7 +142,7 @@ func (s storer) storeEnvelope(kind snapshot.Sidecar, envelope *snapshot.Envelope
 // needsRecord reports whether there is something to keep that the file and its
 // history cannot say.
 func (s storer) needsRecord(old *snapshot.Entry) bool {
-	return old.HasRecord || old.File == nil || s.file == nil || s.path != old.Path || s.place.Slug != old.Slug ||
+	return old.HasRecord() || old.File == nil || s.file == nil || s.path != old.Path || s.place.Slug != old.Slug ||
 		!reflect.DeepEqual(&s.record, old.Record) || s.id != snapshot.NaturalID(old.Path, old.FileRevision().Generation)
 }
 
@@ -151,7 +151,7 @@ func (s storer) storeRecord(old *snapshot.Entry) error {
 		return nil
 	}
 	r := s.record
-	if s.old != nil && !old.HasRecord {
+	if s.old != nil && !old.HasRecord() {
 		r.Path, r.Group, r.CreatedAt = old.Path, old.Group, old.CreatedAt
 	}
 	if s.old != nil && r.PublishedAt.IsZero() && old.Live() != nil {
@@ -159,7 +159,7 @@ func (s storer) storeRecord(old *snapshot.Entry) error {
 	}
 	// A record speaks for a file only from the commit that last changed it, so
 	// putting back a file that a person removed has to change it.
-	removedByHand := old.HasRecord && !old.Record.Offline && old.File == nil
+	removedByHand := old.HasRecord() && !old.Record.Offline && old.File == nil
 	if s.isLive() && (r.PublishedAt.IsZero() || (removedByHand && r.PublishedAt.Equal(old.Record.PublishedAt))) {
 		r.PublishedAt = s.tx.Now
 	}
@@ -188,7 +188,7 @@ func Erase(tx *core.Tx, e *snapshot.Entry) error {
 			}
 		}
 	}
-	if !e.Place.Bundle {
+	if !e.Place().Bundle {
 		return nil
 	}
 	return eraseBundle(tx, e)

@@ -133,7 +133,7 @@ func plan(site *core.Site, settings *Settings, live, built *snapshot.Snapshot) w
 	private := []string{snapshot.Drafts.Folder(), snapshot.Trash.Folder(), folders.Documents + "/", folders.Storage + "/"}
 	unpublished := map[string]bool{} // their records name them
 	for e := range built.Entries() {
-		if e.File == nil && e.HasRecord {
+		if e.File == nil && e.HasRecord() {
 			unpublished[snapshot.Records.Path(e.ID)] = true
 		}
 	}

@@ -91,7 +91,7 @@ func shelveRivals(v *core.View, live *snapshot.Snapshot, branch *history.State, 
 			continue
 		}
 		e := live.AdvanceUnder(&live.Config, branch.Committed()).AtFile(c.Path)
-		if e == nil || !e.HasRecord || e.Working == nil || live.Entry(e.ID) != nil {
+		if e == nil || !e.HasRecord() || e.Working == nil || live.Entry(e.ID) != nil {
 			continue
 		}
 		if !merge.KeepsLive(c) {

@@ -51,7 +51,7 @@ func sharedSlug(e suspect) {
 		return
 	}
 	for other := range e.site.WithSlugIn(e.Collection, e.Slug, e.Locale) {
-		if other.ID != e.ID && other.Trashed == nil && other.Place.Date == e.Place.Date {
+		if other.ID != e.ID && other.Trashed == nil && other.Place().Date == e.Place().Date {
 			e.report(false, "This entry and %s both have the slug %q. Rename one of them.", fileOf(other), e.Slug)
 		}
 	}
@@ -63,7 +63,7 @@ func strandedEdits(e suspect) {
 	case e.Trashed != nil && e.Draft != nil:
 		e.report(false, "%s is in the trash, where the edits in its draft would be lost. Restore it, then make them again.",
 			e.Name())
-	case len(e.Clashes) > 0:
+	case len(e.Clashes()) > 0:
 		e.report(true,
 			"The pending draft of %s has changed values that have also changed live. Set each again with content_update, or discard the draft.",
 			e.Name())

@@ -22,7 +22,7 @@ func unreadable(s *snapshot.Snapshot, in Scope) (found []Finding) {
 		case s.Broken[file] != nil:
 			found = append(found, Problems(s.Broken[file])...)
 		case !r.Exists():
-		case id != "" && (s.Entry(id) == nil || !s.Entry(id).HasRecord):
+		case id != "" && (s.Entry(id) == nil || !s.Entry(id).HasRecord()):
 			found = append(found, Problems(sidecarProblem(s, r))...)
 		case id == "" && isDataFile(s, file):
 			found = append(found, dataFaults(s, r)...)

@@ -45,7 +45,7 @@ func habitOf(v *core.View, entry string) habit {
 	e := find(v, entry)
 	if e == nil {
 		return inLibrary
-	} else if e.Place.Bundle || path.Base(e.Slug) == "_index" && e.Live() != nil {
+	} else if e.Place().Bundle || path.Base(e.Slug) == "_index" && e.Live() != nil {
 		return beside
 	}
 	site, seen := links.Of(v.Snapshot), map[habit]int{}
@@ -69,7 +69,7 @@ func habitOf(v *core.View, entry string) habit {
 	}
 	if count(e) == 0 {
 		for other := range v.In(e.Collection) {
-			if !other.Place.Bundle && path.Base(other.Slug) != "_index" && count(other) >= enough {
+			if !other.Place().Bundle && path.Base(other.Slug) != "_index" && count(other) >= enough {
 				break
 			}
 		}
@@ -104,7 +104,7 @@ func place(tx *core.Tx, r Ready) (core.Reply[Result], error) {
 		return nil, err
 	}
 	if r.habit == beside {
-		file, existed, err := media.PutBeside(tx, r.upload, path.Dir(e.Path), e.File == nil && e.Place.Bundle)
+		file, existed, err := media.PutBeside(tx, r.upload, path.Dir(e.Path), e.File == nil && e.Place().Bundle)
 		return core.Returns(Result{Deduplicated: existed, Path: file, Markdown: markdownFor(r.in.Alt, generator.Escaped(wayTo(tx.Snapshot, e, file)))}), err
 	}
 	reply, err := media.Commit(tx, r.upload)

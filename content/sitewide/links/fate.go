@@ -93,7 +93,7 @@ func (s *shifted) tails() Tails {
 			if now != nil {
 				tails.AddEntry(s.after, now) // whose new name may take another's links
 			}
-			if was.Place.Bundle {
+			if was.Place().Bundle {
 				for r := range s.before.State.Files(path.Dir(was.Path) + "/") {
 					tails.AddPath(r.Path)
 				}
@@ -122,7 +122,7 @@ type referrer struct {
 func (s *shifted) referrer(now *snapshot.Entry) referrer {
 	r := referrer{site: s.before, was: cmp.Or(s.before.Entry(now.ID), now), now: now}
 	if file, isRestored := s.Restored[now.ID]; isRestored {
-		r.site, r.was, r.isRestored = s.after.inThePast(), s.after.at(now, file), true
+		r.site, r.was, r.isRestored = s.after.inThePast(), s.after.Moved(now, file), true
 	} else if r.was.Rev() != now.Rev() {
 		r.shown, r.drafted = map[string]bool{}, map[string]bool{}
 		for _, link := range s.before.read(r.was).links {

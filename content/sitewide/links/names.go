@@ -174,19 +174,6 @@ func sharedLength(a, b string) (length int) {
 	return length
 }
 
-// at returns an entry as it would be if its file were at another path.
-func (s *Site) at(e *snapshot.Entry, file string) *snapshot.Entry {
-	if file == e.Path {
-		return e
-	}
-	moved := *e
-	moved.Path = file
-	if c, place := s.Router.Route(file); c != nil {
-		moved.Collection, moved.Place, moved.Slug = c.Slug, place, place.Slug
-	}
-	return &moved
-}
-
 type formerNamesIndex struct{}
 
 // inThePast returns the site as a text from the past takes it, with every page also where it has been.
@@ -194,7 +181,7 @@ func (s *Site) inThePast() *Site {
 	keysOf := func(e *snapshot.Entry) (keys []string) {
 		for _, file := range e.Record.FormerPaths {
 			if e.Trashed == nil {
-				keys = append(append(keys, s.keysOf(s.at(e, file))...), byFile.key("/"+file)+beforeLocale+e.Locale)
+				keys = append(append(keys, s.keysOf(s.Moved(e, file))...), byFile.key("/"+file)+beforeLocale+e.Locale)
 			}
 		}
 		return keys

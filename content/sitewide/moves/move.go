@@ -133,7 +133,7 @@ func (s step) take(tx *core.Tx, lock entries.LockOverride) error {
 		return fault.New(fault.Validation, "%s would be in no collection. schema_list_collections shows their paths.", s.wanted)
 	}
 	to := entries.Destination{Collection: c.Slug, Slug: place.Slug}
-	if place.Date != s.entry.Place.Date && len(place.Date) == len(time.DateOnly) {
+	if place.Date != s.entry.Place().Date && len(place.Date) == len(time.DateOnly) {
 		to.Date = place.Date
 	}
 	target := entries.Target{Collection: s.entry.Collection, ID: s.entry.ID}

@@ -50,7 +50,7 @@ func newPlan(v *core.View, in Input) (*plan, error) {
 	}
 	for _, e := range all {
 		model := e.Path
-		if place := e.Place; e.Locale != all[at].Locale && p.renamed(model) == "" {
+		if place := e.Place(); e.Locale != all[at].Locale && p.renamed(model) == "" {
 			place.Locale = all[at].Locale
 			model, _ = v.Router.Path(e.Collection, place) // "" if it has no such path, and so stays
 		}

@@ -156,7 +156,7 @@ type reading struct {
 }
 
 func (l library) readingOf(e *snapshot.Entry) reading {
-	return reading{l.covered[e.Collection].digest, [...]string{e.ID, e.Collection, e.Locale, e.Place.Ext}}
+	return reading{l.covered[e.Collection].digest, [...]string{e.ID, e.Collection, e.Locale, e.Place().Ext}}
 }
 
 func (l library) document(e *snapshot.Entry, text *codec.Document) index.Document {

@@ -123,7 +123,7 @@ func pairsOf(v *core.View, in Input) ([]pair, error) {
 func (p pair) item(v *core.View, locale string, maxDiff int) Item {
 	item := Item{State: p.state, Collection: p.source.Collection, ID: p.source.ID, Source: p.source.Path}
 	if p.translation == nil {
-		place := p.source.Place
+		place := p.source.Place()
 		place.Locale, _ = entries.ListedLocale(v.Config.Locales, locale) // pairsOf has checked it
 		item.Path, _ = v.Router.Path(p.source.Collection, place)         // "" if the template has no place for it
 		return item
