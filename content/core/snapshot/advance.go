@@ -167,13 +167,14 @@ func (s *Snapshot) holderOf(path string) (string, *history.Revision) {
 		return "", nil
 	}
 	var winner *claim
+	var winnerID string
 	for id := range s.claimants.With(path) {
 		if c := s.claims.Get(id); c.holds && (winner == nil || c.seq > winner.seq) {
-			winner = c
+			winner, winnerID = c, id
 		}
 	}
 	if winner != nil {
-		return winner.id, file
+		return winnerID, file
 	}
 	if collection, _ := s.Router.Route(path); collection == nil {
 		return "", nil

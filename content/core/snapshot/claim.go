@@ -8,7 +8,6 @@ import (
 
 // claim is what the files under .galley say of one id.
 type claim struct {
-	id             string
 	revisions      revisions // file is not set
 	record         *Record
 	draft, trashed *Envelope
@@ -24,7 +23,7 @@ type claim struct {
 // since old, which may be nil, is not parsed again.
 func (s *Snapshot) readClaim(id string, old *claim) *claim {
 	state := s.State
-	c := &claim{id: id, revisions: sidecarsOf(state, id)}
+	c := &claim{revisions: sidecarsOf(state, id)}
 	r := c.revisions
 	if !r.record.Exists() && !r.draft.Exists() && !r.trash.Exists() {
 		return nil
@@ -49,6 +48,9 @@ func (s *Snapshot) readClaim(id string, old *claim) *claim {
 		c.follow(state, c.record.Path, r.record.Seq)
 	case c.record == nil && c.draft != nil && c.draft.HasBase:
 		c.follow(state, c.draft.Path, r.draft.Seq)
+	}
+	if c.record != nil && c.record != old.record { // nobody else has it yet
+		c.record.share(c.path)
 	}
 	return c
 }

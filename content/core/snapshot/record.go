@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/galley-cms/galley/content/base/config"
+	"github.com/galley-cms/galley/schema/value"
 )
 
 // Record is what Galley keeps about an entry that its file cannot say. An
@@ -30,6 +31,16 @@ type Record struct {
 	FormerPaths []string `json:"formerPaths,omitempty"`
 	// FormerURLs are where the page was published before, if the generator has no key for that.
 	FormerURLs []string `json:"formerUrls,omitempty"`
+}
+
+// share changes no value. It lets go of the record's own copies of what others hold too, such as a file's path.
+func (r *Record) share(path string) {
+	if r.Path == path {
+		r.Path = path
+	}
+	for _, text := range [...]*string{&r.Collection, &r.Locale, &r.Owner} {
+		*text = value.SharedString([]byte(*text))
+	}
 }
 
 // Sidecar is a kind of file under .galley that belongs to one entry.

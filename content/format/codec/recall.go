@@ -76,7 +76,7 @@ func readValue(r *wire.Reader) any {
 	case kindFalse, kindTrue:
 		return kind == kindTrue
 	case kindString:
-		return r.Text()
+		return value.Shared(r.Data())
 	case kindNumber:
 		return value.Number(r.Text())
 	case kindList:
@@ -92,5 +92,7 @@ func readObject(r *wire.Reader, kind int64) value.Object {
 	if kind == kindNilObject {
 		return nil
 	}
-	return wire.ReadList(r, func() value.Member { return value.Member{Key: r.Text(), Value: readValue(r)} })
+	return wire.ReadList(r, func() value.Member {
+		return value.Member{Key: value.SharedString(r.Data()), Value: readValue(r)}
+	})
 }
