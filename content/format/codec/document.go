@@ -18,12 +18,29 @@ type Document struct {
 	// Fields has dates and times as strings, exactly as written.
 	Fields value.Object
 	// Syntax is "" for a file with a body and no front matter.
-	Syntax   Syntax
-	Repeated []RepeatedKey
+	Syntax Syntax
 
-	source    Text
-	layout    layout
+	source Text
+	layout layout
+	odd    *oddities // nil for most files
+}
+
+type oddities struct {
+	repeated  []RepeatedKey
 	spellings value.Object // of top-level scalars that are not spelled as in JSON
+}
+
+func (d *Document) oddities() oddities {
+	if d.odd == nil {
+		return oddities{}
+	}
+	return *d.odd
+}
+
+func (d *Document) setOddities(repeated []RepeatedKey, spellings value.Object) {
+	if len(repeated)+len(spellings) > 0 {
+		d.odd = &oddities{repeated, spellings}
+	}
 }
 
 // Unparsed returns a Document that is all body, for a file that Parse refuses.
@@ -61,6 +78,9 @@ type RepeatedKey struct {
 	Key  string
 	Line int
 }
+
+// Repeated lists the file's repeated keys.
+func (d *Document) Repeated() []RepeatedKey { return d.oddities().repeated }
 
 // Parse reads a file, whose kind is told by the extension of path. A new file
 // is the empty source. The error is a *SyntaxError.
@@ -108,8 +128,7 @@ func (d *Document) readFields(detach bool) error {
 		line := d.firstLine() - 1 + tree.LineNumber(text, file.Root.Start)
 		return &SyntaxError{line, "expected keys with values, found a bare " + value.Kind(root)}
 	}
-	d.noteSpellings(text, file.Root.Entries)
-	d.noteRepeats(text, file.Repeats)
+	d.setOddities(d.repeatsIn(text, file.Repeats), spellingsIn(text, file.Root.Entries))
 	return nil
 }
 
@@ -131,22 +150,24 @@ func (d *Document) readMatter(matter string) (text string, file tree.File, err e
 	return text, file, nil
 }
 
-func (d *Document) noteSpellings(text string, entries []tree.Entry) {
+func spellingsIn(text string, entries []tree.Entry) (spellings value.Object) {
 	for i := range entries {
 		e := &entries[i]
 		if spelling := text[e.Start:e.End]; isSpelled(e.Value) && e.Style == tree.Bare && !e.Shadowed && spelling != tree.Spell(e.Value) {
-			d.spellings = append(d.spellings, value.Member{Key: e.Key, Value: spelling})
+			spellings = append(spellings, value.Member{Key: e.Key, Value: spelling})
 		}
 	}
+	return spellings
 }
 
-func (d *Document) noteRepeats(text string, repeats []tree.Repeat) {
+func (d *Document) repeatsIn(text string, repeats []tree.Repeat) (keys []RepeatedKey) {
 	slices.SortFunc(repeats, func(a, b tree.Repeat) int { return a.Offset - b.Offset })
 	line, counted := d.firstLine(), 0
 	for _, r := range repeats {
 		line, counted = line+strings.Count(text[counted:r.Offset], "\n"), r.Offset
-		d.Repeated = append(d.Repeated, RepeatedKey{r.Key, line})
+		keys = append(keys, RepeatedKey{r.Key, line})
 	}
+	return keys
 }
 
 func isSpelled(v any) bool {
@@ -165,7 +186,7 @@ func (d *Document) Text(key string) (string, bool) {
 	if !isSpelled(v) {
 		return "", false
 	}
-	if spelling := d.spellings.String(key); spelling != "" {
+	if spelling := d.oddities().spellings.String(key); spelling != "" {
 		return spelling, true
 	}
 	return tree.Spell(v), true

@@ -20,7 +20,7 @@ func (d *Document) ApplyToTree(set value.Object) (*Document, error) {
 		want = want.With(m.Key, m.Value)
 	}
 	text := d.Source()
-	if len(text) <= smallExcerpt || d.dataSyntax() != YAML || len(d.Repeated)+len(d.spellings) > 0 ||
+	if len(text) <= smallExcerpt || d.dataSyntax() != YAML || d.odd != nil ||
 		!strings.HasSuffix(text, "\n") || strings.Contains(text, "\r") || mayHaveAnchor(text) {
 		return d.Apply(Edit{Set: set})
 	}

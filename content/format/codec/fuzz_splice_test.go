@@ -77,7 +77,7 @@ func fuzzSplice(f *testing.F, opening, closing string, otherReader func([]byte, 
 		m := d.Fields[int(which)%len(d.Fields)]
 		removed := edit(codec.Edit{Remove: []string{m.Key}}, d.Fields.Without(m.Key))
 		set := edit(codec.Edit{Set: value.Object{{Key: m.Key, Value: v.Value}}}, d.Fields.With(m.Key, v.Value))
-		if strings.ContainsAny(matter, "&<") || len(d.Repeated) > 0 { // where one key's bytes are another's too
+		if strings.ContainsAny(matter, "&<") || len(d.Repeated()) > 0 { // where one key's bytes are another's too
 			return
 		}
 		if len(d.Fields) > 1 && !isSubsequence(removed, d.Source()) {

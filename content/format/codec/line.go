@@ -65,8 +65,7 @@ func CheckData(path, source string) ([]RepeatedKey, error) {
 		return nil, err
 	}
 	text, file, err := d.read()
-	d.noteRepeats(text, file.Repeats)
-	return d.Repeated, err
+	return d.repeatsIn(text, file.Repeats), err
 }
 
 // Placed is a value with the offsets at which it, and each value inside it, is written.

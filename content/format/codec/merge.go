@@ -85,7 +85,7 @@ func withOurLayout(base, ours, merged *Document, manner Edit) *Document {
 	at := merged.layout
 	source := merged.Source()[:at.matterStart] + lines.RestoreEnds(merged.matter(), matter, at.eol()) + merged.Source()[at.matterEnd:]
 	next, err := parse(source, merged.dataSyntax())
-	if merged.checkResult(next, err, merged.Fields, merged.Body()) != nil || len(next.Repeated) > max(len(merged.Repeated), len(ours.Repeated)) {
+	if merged.checkResult(next, err, merged.Fields, merged.Body()) != nil || len(next.Repeated()) > max(len(merged.Repeated()), len(ours.Repeated())) {
 		return merged
 	}
 	return next

@@ -91,8 +91,8 @@ func TestLastOfARepeatedKeyCounts(t *testing.T) {
 	for _, source := range []string{"---\na: 1\nb: 2\na: 3\n---\n", "+++\na = 1\nb = 2\na = 3\n+++\n", "{\n\"a\": 1,\n\"b\": 2,\n\"a\": 3\n}\n"} {
 		d := parse(t, "a.md", source)
 		wantText(t, show(d.Fields), `{"a":3,"b":2}`)
-		if !slices.Equal(d.Repeated, []codec.RepeatedKey{{Key: "a", Line: 4}}) {
-			t.Errorf("Repeated = %v in %q", d.Repeated, source)
+		if !slices.Equal(d.Repeated(), []codec.RepeatedKey{{Key: "a", Line: 4}}) {
+			t.Errorf("Repeated = %v in %q", d.Repeated(), source)
 		}
 	}
 }

@@ -11,10 +11,10 @@ func (d *Document) Remember(w *wire.Writer) {
 	for _, n := range [...]int{d.Size(), d.layout.matterStart, d.layout.matterEnd, d.layout.bodyStart} {
 		w.Int(int64(n))
 	}
-	for _, v := range [...]any{d.layout.crlf, d.layout.isData, d.Fields, d.spellings} {
+	for _, v := range [...]any{d.layout.crlf, d.layout.isData, d.Fields, d.oddities().spellings} {
 		writeValue(w, v)
 	}
-	wire.WriteList(w, d.Repeated, func(key RepeatedKey) {
+	wire.WriteList(w, d.Repeated(), func(key RepeatedKey) {
 		w.Text(key.Key)
 		w.Int(int64(key.Line))
 	})
@@ -24,10 +24,13 @@ func (d *Document) Remember(w *wire.Writer) {
 func Recall(r *wire.Reader, load func() (string, error)) *Document {
 	d := &Document{Syntax: syntaxNamed(string(r.Data())), source: Text{load: load, end: int32(r.Int())}}
 	d.layout = layout{int(r.Int()), int(r.Int()), int(r.Int()), r.Int() == kindTrue, r.Int() == kindTrue}
-	d.Fields, d.spellings = readObject(r, r.Int()), readObject(r, r.Int())
-	if repeated := wire.ReadList(r, func() RepeatedKey { return RepeatedKey{r.Text(), int(r.Int())} }); len(repeated) > 0 {
-		d.Repeated = repeated
+	d.Fields = readObject(r, r.Int())
+	spellings := readObject(r, r.Int())
+	repeated := wire.ReadList(r, func() RepeatedKey { return RepeatedKey{r.Text(), int(r.Int())} })
+	if len(repeated) == 0 {
+		repeated = nil
 	}
+	d.setOddities(repeated, spellings)
 	return d
 }
 

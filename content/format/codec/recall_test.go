@@ -8,7 +8,9 @@ import (
 )
 
 func TestRecallGivesTheDocumentBack(t *testing.T) {
-	if fields := reflect.TypeFor[Document]().NumField() + reflect.TypeFor[layout]().NumField(); fields != 11 {
+	fields := reflect.TypeFor[Document]().NumField() + reflect.TypeFor[layout]().NumField()
+	fields += reflect.TypeFor[oddities]().NumField()
+	if fields != 12 {
 		t.Errorf("a Document has %d fields; Remember and Recall know 11", fields)
 	}
 	for name, source := range map[string]string{

@@ -76,7 +76,7 @@ func repeatedKeys(e suspect) {
 	if e.File == nil {
 		return
 	}
-	for _, repeat := range e.File.Repeated {
+	for _, repeat := range e.File.Repeated() {
 		*e.found = append(*e.found, Finding{Warning: true, Path: e.Path, Line: repeat.Line, Subject: e.ID, Message: fmt.Sprintf(repeatedKey, repeat.Key)})
 	}
 }
