@@ -3,6 +3,7 @@ package history
 import (
 	"os"
 	"time"
+	"unique"
 
 	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/odb"
@@ -22,19 +23,9 @@ type cacheFile struct {
 func (l *Library) LoadCache(path string) {
 	l.cache.path = path
 	data, _ := os.ReadFile(path) // without it, history is read from Git
-	const usualFrame = 200
-	l.commits = make(map[odb.Hash]*Commit, len(data)/usualFrame)
-	names := map[string]string{}
+	var commits []*Commit
 	for r, end := range wire.Frames(data) {
-		shared := func() string {
-			text := r.Data()
-			name, known := names[string(text)]
-			if !known {
-				name = string(text)
-				names[name] = name
-			}
-			return name
-		}
+		shared := func() string { return unique.Make(string(r.Data())).Value() }
 		c := &Commit{
 			Hash: r.Hash(), Tree: r.Hash(), Parents: wire.ReadList(r, r.Hash),
 			Author: Identity{shared(), shared()}, Time: time.Unix(r.Int(), 0).UTC(),
@@ -42,9 +33,13 @@ func (l *Library) LoadCache(path string) {
 			described: true,
 		}
 		if r.Err != nil {
-			return
+			break
 		}
-		l.commits[c.Hash], l.cache.size = c, int64(end)
+		commits, l.cache.size = append(commits, c), int64(end)
+	}
+	l.commits = make(map[odb.Hash]*Commit, len(commits))
+	for _, c := range commits {
+		l.commits[c.Hash] = c
 	}
 }
 

@@ -74,12 +74,9 @@ func (r *Revision) Hash() odb.Hash {
 
 // revise returns the revisions that changes make, given what each path held.
 func revise(c *Commit, seq int, changes []change, at func(path string) *Revision) []Revision {
-	var movedTo map[string]string
+	movedTo := map[string]string{}
 	for _, ch := range changes {
 		if ch.from != "" {
-			if movedTo == nil {
-				movedTo = map[string]string{}
-			}
 			movedTo[ch.from] = ch.path
 		}
 	}
