@@ -110,6 +110,9 @@ func (b *builder) compare(ctx context.Context, j *job, live, proposed *snapshot.
 		o = edits.judge(b.live.site, site, slices.MaxFunc([]time.Time{b.site.Now(), r.MergeAt}, time.Time.Compare))
 		o.Before, o.After, o.Result.Log = before.key, b.keep(after, site.Base), newWarnings(before.Log, after.Log)
 	}
+	if before.failure != nil {
+		o.LiveFailure = before.complaint()
+	}
 	o.Result.Notice = joined(joined(after.Lacks...), o.Result.Notice)
 	return o, nil
 }

@@ -38,13 +38,19 @@ func (e edits) touch(file string) bool {
 	return found
 }
 
+// complaint says how a command failed.
+func (o *output) complaint() string {
+	message := "The command " + o.failure.Reason + "."
+	if line := firstError(o.Log); line != "" && o.failure.Status != 0 {
+		message += " " + line
+	}
+	return message
+}
+
 // blame returns the finding for a command that failed, with the changed file that its log names most fully,
 // or else the one that brings in a name which the error quotes.
 func (e edits) blame(o *output) Finding {
-	f := Finding{Message: "The command " + o.failure.Reason + "."}
-	if line := firstError(o.Log); line != "" && o.failure.Status != 0 {
-		f.Message += " " + line
-	}
+	f := Finding{Message: o.complaint()}
 	log, longest := errorsIn(o.Log), 0
 	for _, file := range e.paths {
 		for name := file; len(name) > longest; _, name, _ = strings.Cut(name, "/") { // generators count from their own folders

@@ -16,9 +16,11 @@ const (
 
 var (
 	terminalCodes = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f]`)
-	errorLine     = regexp.MustCompile(`(?i)error|fatal|failed|exception|not found|cannot|could not|couldn't|dead link|broken|denied|aborted`)
-	bareFailure   = regexp.MustCompile(`(?i)(build failed|build error|error during build)( in [\d.]+m?s)?\W*$`)
-	warningLine   = regexp.MustCompile(`(?i)\bwarn|\berror\b|deprecat|\(!\)`)
+	// markedError is a line that says that it is one. Any text may have the words of errorLine, such as a theme's banner.
+	markedError = regexp.MustCompile(`^\W*(?:[\d:/ -]+\W*)?(?:(?i:error|fatal)\b|[\w.]+(?:Error|Exception):)`)
+	errorLine   = regexp.MustCompile(`(?i)error|fatal|failed|exception|not found|cannot|could not|couldn't|dead link|broken|denied|aborted`)
+	bareFailure = regexp.MustCompile(`(?i)(build failed|build error|error during build)( in [\d.]+m?s)?\W*$`)
+	warningLine = regexp.MustCompile(`(?i)\bwarn|\berror\b|deprecat|\(!\)`)
 	// beforeReason is a warning that ends in a colon, and goes on in the next line.
 	beforeReason = regexp.MustCompile(`((?i:\bwarn).*:)\n\s*`)
 	stackLine    = regexp.MustCompile(`^\s+at .*(node_modules|node:|<anonymous>)|^\s+from /.*\.rb:\d`)
@@ -60,7 +62,7 @@ func errorsIn(log string) string {
 		return strings.Join(lines, "\n")
 	}
 	var first []string
-	if at := slices.IndexFunc(lines, errorLine.MatchString); at >= 0 {
+	if at := causeIn(lines); at >= 0 {
 		at = max(at-lead, 0)
 		first = fitting(lines[at:], maxLogShown*2/3)
 		lines = lines[at+len(first):]
@@ -74,11 +76,21 @@ func errorsIn(log string) string {
 	return strings.Join(slices.Concat(first, last), "\n")
 }
 
+// causeIn returns the place of the line that best says why a command failed, or -1.
+func causeIn(lines []string) int {
+	for _, kind := range []*regexp.Regexp{markedError, errorLine} {
+		at := slices.IndexFunc(lines, func(line string) bool { return kind.MatchString(line) && !bareFailure.MatchString(line) })
+		if at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
 // firstError returns the line that best says why a command failed, or "".
 func firstError(log string) string {
 	lines := linesOf(log)
-	at := slices.IndexFunc(lines, func(line string) bool { return errorLine.MatchString(line) && !bareFailure.MatchString(line) })
-	if at >= 0 {
+	if at := causeIn(lines); at >= 0 {
 		return strings.TrimSpace(lines[at])
 	}
 	if len(lines) == 0 {

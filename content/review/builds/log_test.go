@@ -23,6 +23,15 @@ func TestALongLogKeepsItsFirstErrorAndItsEnd(t *testing.T) {
 	}
 }
 
+func TestABannerIsNotTheCause(t *testing.T) {
+	const banner = " │  × Old projects cannot be upgraded\n"
+	for _, cause := range []string{"ERROR   -  No date in a.md", "10:01:02 [ERROR] a.md", "yaml.ScannerError: in a.md", "fatal: a.md"} {
+		if got := firstError(banner + "Reading\n" + cause + "\nAborted.\n"); got != cause {
+			t.Errorf("got %q, want %q", got, cause)
+		}
+	}
+}
+
 func TestOnlyNewWarningsAreShown(t *testing.T) {
 	if got := newWarnings("10:01:02 WARN old\n", "10:07:59 WARN old\nbuilt\n10:08:00 WARN new\n"); got != "10:08:00 WARN new" {
 		t.Errorf("got %q", got)

@@ -17,6 +17,8 @@ type outcome struct {
 	// Before and After are the keys of the two outputs; "" for one that could not be built.
 	Before string `json:"before,omitzero"`
 	After  string `json:"after,omitzero"`
+	// LiveFailure says why the live branch could not be built, if it could not.
+	LiveFailure string `json:"liveFailure,omitzero"`
 	// Sources holds the source of each page in the result, by URL, where it is known.
 	Sources map[string]string `json:"sources,omitempty"`
 }

@@ -89,14 +89,26 @@ type Setup struct {
 	Confined bool   `json:"confined"`
 	// PortsClosed is set if a build cannot connect to the services of this machine.
 	PortsClosed bool `json:"portsClosed"`
+	// LiveFailure is set if the last build found that the live branch, as it still is, fails.
+	LiveFailure string `json:"liveFailure,omitzero"`
 }
 
 // Setup describes the service to the site's owner.
 func (s *Service) Setup() Setup {
 	return Setup{
 		Settings: s.Settings(), Suggested: Suggest(s.site.Live().Generator), Folder: s.builder.folder,
-		Confined: sandbox.Confines(), PortsClosed: sandbox.ClosesPorts(),
+		Confined: sandbox.Confines(), PortsClosed: sandbox.ClosesPorts(), LiveFailure: s.liveFailure(),
 	}
+}
+
+func (s *Service) liveFailure() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	all := s.results.all()
+	if len(all) == 0 || all[0].Request.Live != s.site.Live().State.Head().String() {
+		return ""
+	}
+	return all[0].LiveFailure
 }
 
 // Set saves how the site is built. Results under other settings no longer count.
