@@ -33,10 +33,13 @@ func doctorCommand(g *globals) *cobra.Command {
 			if err == nil {
 				err = show(g, cmd, report, e.print)
 			}
-			if err == nil && len(report.Faults()) > 0 {
-				return errors.New("the set-up has faults")
+			switch {
+			case err != nil || len(report.Faults()) == 0:
+				return err
+			case report.Served:
+				return errors.New("the running server's set-up has faults; restart it to give it other flags or another token")
 			}
-			return err
+			return errors.New("the set-up has faults")
 		},
 	}
 	e.review.declare(cmd)

@@ -110,7 +110,7 @@ func (c *Client) do(ctx context.Context, req request, arguments []byte) (result 
 // forward says so if the owner is slow to answer: it may be suspended in another terminal.
 func (c *Client) forward(ctx context.Context, to address, req request, arguments []byte) ([]byte, error) {
 	notice := time.AfterFunc(5*time.Second, func() {
-		c.options.Logger.Info("still waiting for the process that owns the site", "pid", to.PID)
+		c.options.Logger.Info("waiting for the running Galley to finish this", "pid", to.PID)
 	})
 	defer notice.Stop()
 	return to.call(ctx, req, arguments)

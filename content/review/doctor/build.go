@@ -41,6 +41,10 @@ func (e *examination) tryBuild(context.Context) {
 	if settings.Dir != "" && !e.hasFilesIn(settings.Dir+"/") {
 		e.note(Fault, "The build is to run in %s, which %s has no files in. Correct --dir.", settings.Dir, e.site.Branch)
 	}
+	if e.Builds.LiveFailure != "" {
+		e.note(Fault, "The last build of %s failed. Mend the site, or the command with `galley build set`. %s",
+			e.site.Branch, e.Builds.LiveFailure)
+	}
 	if !e.Builds.Confined {
 		e.note(Untried, "This system cannot keep a build from the server's other files.")
 	}

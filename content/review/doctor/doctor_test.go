@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/review/builds"
 	"github.com/galley-cms/galley/content/review/doctor"
 	"github.com/galley-cms/galley/content/review/forge"
@@ -99,6 +100,7 @@ func TestFaultsOnEveryForge(t *testing.T) {
 		}
 
 		p.with(func(p *patient) { p.options.Remote.Forge.Token = "revoked-0123456789" }, "remote: cannot read", "token: does not accept")
+		p.with(func(p *patient) { p.options.Sync = false }, "remote: with --sync")
 		p.with(func(p *patient) { p.options.WebhookSecret = "" }, "webhook: Set GALLEY_WEBHOOK_SECRET")
 		p.with(func(p *patient) { p.publicURL = listen(t, http.NotFoundHandler()) }, "webhook: Change that to", "public-url: 404")
 		p.with(func(q *patient) { q.publicURL = p.URL }, "webhook: Change that to", "public-url: another server")
@@ -204,4 +206,20 @@ func TestWhatABuildNeeds(t *testing.T) {
 			p.expect("build: " + want)
 		}
 	}
+}
+
+func TestALiveBranchThatFailedToBuildIsAFaultUntilItMoves(t *testing.T) {
+	t.Parallel()
+	p := &patient{Site: sitetest.New(t, "content/posts/first.md", "---\ntitle: First\n---\n")}
+	if err := p.App.Builds().Set(builds.Settings{Command: []string{"git", "biuld"}, Output: "public"}); err != nil {
+		t.Fatal(err)
+	}
+	p.expect()
+	agent := p.Reviewed("agent", access.Editor)
+	agent.Call("content_create", sitetest.M{"collection": "posts", "status": "published", "data": sitetest.M{"title": "Second"}})
+	gittest.Eventually(t, "the build fails", func() bool { return agent.Call("change_build", sitetest.M{}).String("state") == "failed" })
+	p.expect("build: last build of main failed")
+	p.Commit("Mend", "README.md", "Mended.\n")
+	p.Settle()
+	p.expect()
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/go-git/go-git/v5/plumbing"
+
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/review/remote"
 )
@@ -13,9 +15,12 @@ var triedAnew = []remote.Kind{remote.Unreachable, remote.ForgeFailed, remote.Pub
 
 func (e *examination) tryRemote(ctx context.Context) {
 	if !e.Syncs {
-		if remote.OriginOf(e.site) == "" {
+		switch forge := e.Remote.Forge; {
+		case remote.OriginOf(e.site) == "":
 			e.note(Untried, "The site has no remote.")
-		} else {
+		case forge.Token != "" || forge.AppID != "":
+			e.note(Fault, "The server has credentials for a forge, but opens no pull request. Start it with --sync.")
+		default:
 			e.note(Untried, "The server runs without --sync, so nothing is fetched or pushed.")
 		}
 		return
@@ -31,8 +36,11 @@ func (e *examination) tryRemote(ctx context.Context) {
 		e.note(Fault, "Git cannot read %s. Check the address, and that the token or SSH key may read it (%v).", e.connection.Address, err)
 		return
 	}
-	if _, has := heads[e.site.Branch]; !has && len(heads) > 0 {
+	head, has := heads[e.site.Branch]
+	if !has && len(heads) > 0 {
 		e.note(Fault, "The remote has no branch %s. Push it there, or name the right one as branch in .galley/config.yaml.", e.site.Branch)
+	} else if has && !e.IsServed && !e.site.Live().State.Contains(plumbing.NewHash(head)) {
+		e.note(Untried, "The remote's %s has commits that this one lacks. Only a fetch can tell whether they fit.", e.site.Branch)
 	}
 	if e.writes() {
 		e.tryPush(ctx)

@@ -39,7 +39,7 @@ func (r *round) fetch(ctx context.Context) (err error) {
 	if err == nil && r.offered != nil && r.offered != r.origin {
 		r.offeredHeads, err = r.offered.Fetch(ctx, core.ChangesFolder)
 	}
-	return as(Unreachable, err)
+	return as(Unreachable, withRemedy(err))
 }
 
 // syncLive takes in the remote's live branch, and pushes what that lacks.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/ledger"
@@ -71,6 +72,12 @@ var workflowRefusal = regexp.MustCompile(`refusing to allow .* to create or upda
 
 // withRemedy adds what to do about a push that GitHub refused for a file in .github/workflows.
 func withRemedy(err error) error {
+	if err == nil {
+		return nil
+	}
+	if strings.Contains(err.Error(), "could not read Username") { // Git would ask, since what it had was refused
+		return fmt.Errorf("%w. The remote wants credentials, or refuses those that it got: check GALLEY_FORGE_TOKEN", err)
+	}
 	if !workflowRefusal.MatchString(err.Error()) {
 		return err
 	}
