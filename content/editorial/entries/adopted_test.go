@@ -150,6 +150,22 @@ func TestASitesOwnTagsAreBothAFieldAndATaxonomy(t *testing.T) {
 	expectTerms("rock", "ferns")
 }
 
+func TestANewLabelGoesWhereTheSiteShowsIt(t *testing.T) {
+	const post = "---\ntitle: A\ntags: [General, Speed]\n---\n"
+	for template, want := range map[string]string{
+		"{{ .Params.tags }}":                   "---\ntitle: A\ntags: [Company News, SPEED]\n---\n",
+		"{{ hugo.Data.taxonomies.tag.terms }}": post,
+	} {
+		t.Run(template, func(t *testing.T) {
+			d := adopted(t, "hugo.toml", "", "layouts/page.html", template, "content/posts/a.md", post)
+			d.Call("taxonomy_update_term", M{"taxonomy": "tag", "termSlug": "general", "slug": "general", "label": "Company News"})
+			d.Call("taxonomy_update_term", M{"taxonomy": "tag", "termSlug": "speed", "label": "SPEED"})
+			d.expectFile("content/posts/a.md", want)
+			d.Call("taxonomy_list_terms", M{"taxonomy": "tag"}).Expect("total", 2)
+		})
+	}
+}
+
 func TestEveryEntryOfALargeSiteIsListedOnce(t *testing.T) {
 	const total = 1050
 	files := []string{"hugo.toml", ""}

@@ -7,8 +7,10 @@ import (
 
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/editorial/menus/menufile"
+	"github.com/galley-cms/galley/content/editorial/sitefiles"
 	"github.com/galley-cms/galley/content/editorial/taxonomies/vocabulary"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
@@ -135,15 +137,41 @@ func UpdateTerm(tx *core.Tx, in UpdateTermInput) (core.Reply[TermResult], error)
 			return nil, err
 		}
 	}
-	if err := b.terms.Save(tx, was, in.Slug, term.Fields); err != nil {
+	slug := cmp.Or(in.Slug, term.Slug)
+	isRelabelled := term.Fields.Label != was.Fields.Label && b.showsSpelling(tx.Snapshot)
+	if isRelabelled && slug == term.Slug {
+		slug = cmp.Or(schema.Slugify(term.Fields.Label), slug)
+	}
+	if err := b.terms.Save(tx, was, slug, term.Fields); err != nil {
 		return nil, err
 	}
-	if cmp.Or(in.Slug, term.Slug) == term.Slug {
+	if slug == term.Slug {
 		tx.Describe("Update the term " + b.Name + "/" + term.Slug)
-		return b.reply(term.ID), nil
+	} else {
+		tx.Describe("Rename the term " + b.Name + "/" + term.Slug + " to " + slug)
 	}
-	tx.Describe("Rename the term " + b.Name + "/" + term.Slug + " to " + in.Slug)
-	return b.reply(term.ID), b.updateUses(tx, term.ID)
+	if slug != term.Slug || isRelabelled {
+		err = b.updateUses(tx, term.ID)
+	}
+	return b.reply(term.ID), err
+}
+
+// showsSpelling reports whether the built site shows terms as entries spell them, and knows nothing of their files.
+func (b branch) showsSpelling(s *snapshot.Snapshot) bool {
+	return b.IsField(s) && sitefiles.IsUnread(s, "taxonomies")
+}
+
+// byLabel returns respell, but for a term whose label stands for its slug, which it spells by that label.
+func (b branch) byLabel(term *vocabulary.Term, respell func(name, locale string) string) func(name, locale string) string {
+	if term == nil || schema.Slugify(term.Fields.Label) != term.Slug {
+		return respell
+	}
+	return func(name, locale string) string {
+		if was := b.terms.Resolve(name, locale); was != nil && was.ID == term.ID {
+			return term.Fields.Label
+		}
+		return respell(name, locale)
+	}
 }
 
 // DeleteTerm removes a term that has no children, and takes it off every entry.
@@ -184,5 +212,9 @@ func (b branch) updateUses(tx *core.Tx, id string) error {
 			}
 		}
 	}
-	return cmp.Or(entries.Respell(tx, b.KeyIn, respell), menufile.RespellTerms(tx, b.Name, respell))
+	inEntries := respell
+	if b.showsSpelling(tx.Snapshot) {
+		inEntries = b.byLabel(after.ByID(id), respell)
+	}
+	return cmp.Or(entries.Respell(tx, b.KeyIn, inEntries), menufile.RespellTerms(tx, b.Name, respell))
 }
