@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/go-json-experiment/json"
@@ -58,8 +59,10 @@ type Credit struct {
 
 func (s *site) linkTo(e *snapshot.Entry, file string) Link {
 	published := entries.PublishedOf(s.Snapshot, e)
+	c := s.Collection(e.Collection)
+	title := cmp.Or(c.Title(published.Stored), entries.Heading(c, e.Path, e.Live()))
 	return Link{
-		Collection: e.Collection, Slug: core.OrNull(e.Slug), Locale: e.Locale, Title: s.Collection(e.Collection).Title(published.Stored),
+		Collection: e.Collection, Slug: core.OrNull(e.Slug), Locale: e.Locale, Title: title,
 		URL: core.OrNull(published.URL), PublishedAt: core.TimeOrNull(published.At), File: file,
 	}
 }

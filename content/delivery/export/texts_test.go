@@ -96,6 +96,13 @@ func TestWhatOnlyTheGeneratorCanRenderIsNamed(t *testing.T) {
 	sitetest.Parse(t, []byte(filesIn(t, dir)["entries/posts/en/moss.json"])).Expect("data.body.unrendered", []string{"{{< youtube a >}}"})
 }
 
+func TestAPageWithoutATitleIsCalledByItsHeading(t *testing.T) {
+	t.Parallel()
+	repo := hugoSite(t, "Text.\n")
+	repo.Write("content/posts/moss/index.md", "# All about *moss*\n")
+	sitetest.Parse(t, []byte(exported(t, repo, "")["entries/posts/en/moss.json"])).Expect("title", "All about moss")
+}
+
 func TestTheStartersStaticImagesAreExported(t *testing.T) {
 	t.Parallel()
 	repo := sitetest.Init(gittest.New(t), fixtures.Starter())

@@ -1,6 +1,7 @@
 package entries
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/galley-cms/galley/content/core/snapshot"
@@ -105,6 +106,11 @@ func changedFields(c *schema.Collection, before, after *codec.Document) []string
 		names = append(names, m.Key)
 	}
 	return append(names, removed...)
+}
+
+// Title returns what a text is called: its title, or else its [Heading].
+func Title(c *schema.Collection, file string, doc *codec.Document) string {
+	return cmp.Or(c.Title(doc.Fields), Heading(c, file, doc))
 }
 
 // Heading returns the top-level heading that a text without a title opens with, which is how many sites title a page.

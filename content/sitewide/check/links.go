@@ -108,7 +108,7 @@ func (c linkCheck) faultOf(from *snapshot.Entry, link links.Link) string {
 		return fmt.Sprintf("The link to %.200q names a page by its path, and nothing on this site makes a URL of that. "+
 			"Link to the page's URL instead.", link.Target)
 	case !c.hasAnchor(from, link, to):
-		title := cmp.Or(c.Collection(to.Entry.Collection).Title(to.Entry.Working.Fields), path.Base(to.Entry.Slug))
+		title := cmp.Or(entries.Title(c.Collection(to.Entry.Collection), to.Entry.Path, to.Entry.Working), path.Base(to.Entry.Slug))
 		return fmt.Sprintf("The page %.100q has no heading or id for the link to #%.100s. Correct the anchor, or remove it.",
 			title, to.Anchor)
 	}

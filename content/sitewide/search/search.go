@@ -9,6 +9,7 @@ import (
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/sitewide/search/internal/index"
 	"github.com/galley-cms/galley/content/sitewide/search/internal/query"
 )
@@ -81,7 +82,7 @@ func Search(v *core.View, in Input) (page Page, err error) {
 		text := cmp.Or(everyone.textOf(e), reader.textOf(e))
 		page.Items[i] = Item{
 			Collection: e.Collection, ID: e.ID, Slug: core.OrNull(e.Slug), Locale: e.Locale, Status: v.StatusOf(e),
-			Title: v.Collection(e.Collection).Title(text.Fields), Snippet: hit.Snippet(), Score: hit.Score.Float(),
+			Title: entries.Title(v.Collection(e.Collection), e.Path, text), Snippet: hit.Snippet(), Score: hit.Score.Float(),
 		}
 	}
 	return page, err

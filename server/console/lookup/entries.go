@@ -164,8 +164,7 @@ func namesUnder(text *codec.Document, keys []string) (names []string) {
 func Title(v *core.View, e *snapshot.Entry) string {
 	title := ""
 	if text := textOf(v, e); text != nil {
-		c := v.Collection(e.Collection)
-		title = cmp.Or(c.Title(text.Fields), entries.Heading(c, e.Path, text))
+		title = entries.Title(v.Collection(e.Collection), e.Path, text)
 	}
 	return cmp.Or(title, e.Slug, "Untitled")
 }
