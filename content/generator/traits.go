@@ -33,6 +33,8 @@ type Traits struct {
 	Keys []Key
 	// FoldsKeys is set if the generator reads those in any case.
 	FoldsKeys bool
+	// PrintsEmptyMatter is set if the generator takes front matter without keys for part of the text.
+	PrintsEmptyMatter bool
 	// PairingKey is the key by which pages name themselves translations of each other, or "".
 	PairingKey string
 	// SpacedTerms are the keys whose text is a list of terms with spaces between them.

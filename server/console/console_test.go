@@ -3,12 +3,15 @@ package console_test
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/galley-cms/galley/content/base/access"
+	"github.com/galley-cms/galley/repo/gittest"
+	"github.com/galley-cms/galley/server/app"
 	"github.com/galley-cms/galley/server/sitetest"
 )
 
@@ -123,6 +126,32 @@ func TestUnreadableAndOddFiles(t *testing.T) {
 	}
 }
 
+func TestAWriterSetsTheGeneratorsOwnKeys(t *testing.T) {
+	t.Parallel()
+	s := bare(t)
+	person := s.SignedIn("an-editor", access.Editor)
+	expectKeys := func(shown, folded []string) {
+		t.Helper()
+		page := person.Get("/admin/content/walks/ridge").Body
+		above, below, _ := strings.Cut(page, "More fields")
+		below, _, _ = strings.Cut(below, "</details>")
+		for _, key := range []string{"title", "description", "weight", "keywords", "slug", "draft"} {
+			has := func(part string) bool { return strings.Contains(part, `data-key="`+key+`"`) }
+			if has(above) != slices.Contains(shown, key) || has(below) != slices.Contains(folded, key) {
+				t.Errorf("%s is shown: %t, and folded: %t", key, has(above), has(below))
+			}
+		}
+	}
+	expectKeys([]string{"title", "description"}, []string{"weight", "keywords"})
+	target := M{"collection": "walks", "id": "ridge"}
+	post(t, person, "console_save", M{
+		"subject": "entry", "target": target, "version": s.admin.Call("content_get", target).String("_rev"),
+		"edits": []M{{"path": []string{"data", "description"}, "value": "High up"}, {"path": []string{"data", "weight"}, "value": 3}},
+	})
+	s.admin.Call("content_get", target).Expect("item.data.description", "High up", "item.data.weight", 3)
+	expectKeys([]string{"title", "description", "weight"}, []string{"keywords"})
+}
+
 func TestAConflictBlocksTheMergeButton(t *testing.T) {
 	t.Parallel()
 	s := furnish(t, "")
@@ -131,6 +160,25 @@ func TestAConflictBlocksTheMergeButton(t *testing.T) {
 	for _, want := range []string{"<mark>Down</mark> the river", "<mark>Along</mark> the river", "disabled>Merge"} {
 		if !strings.Contains(body, want) {
 			t.Errorf("the page lacks %s", want)
+		}
+	}
+}
+
+func TestEmptyingTheOnlyKeyLeavesAnMkDocsPageAsItWas(t *testing.T) {
+	t.Parallel()
+	for _, text := range []string{"# Guide\n\nText.\n", "# Guide\r\n\r\nText.\r\n"} {
+		dir := gittest.New(t)
+		dir.Commit("Add the site", "mkdocs.yml", "site_name: Docs\n", "docs/guide.md", text)
+		s := served(sitetest.Init(dir, nil), app.Options{})
+		person, target := s.SignedIn("an-editor", access.Editor), M{"collection": "pages", "id": "guide"}
+		save := func(edit M) string {
+			edit["path"] = []string{"data", "description"}
+			version := s.admin.Call("content_get", target).String("_rev")
+			post(t, person, "console_save", M{"subject": "entry", "target": target, "version": version, "edits": []M{edit}, "publish": true})
+			return s.Read("docs/guide.md")
+		}
+		if set, emptied := save(M{"value": "Short"}), save(M{"base": "Short", "remove": true}); !strings.Contains(set, "description: Short") || emptied != text {
+			t.Errorf("%q became %q, and then %q", text, set, emptied)
 		}
 	}
 }

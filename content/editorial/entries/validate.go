@@ -78,6 +78,9 @@ func (e *editing) withData(doc *codec.Document, data value.Object, aside AsideIn
 	}
 	e.settle(slices.Concat(data, beside))
 	next, err := apply(c, doc, patch)
+	if err == nil && len(doc.Fields) > 0 && e.tx.Generator.PrintsEmptyMatter {
+		next = next.WithoutEmptyMatter()
+	}
 	return next, e.explain(err)
 }
 

@@ -49,6 +49,18 @@ func (d *Document) Apply(e Edit) (*Document, error) {
 	return d, nil
 }
 
+// WithoutEmptyMatter returns the document without fences that hold nothing, unless its body would then be misread.
+func (d *Document) WithoutEmptyMatter() *Document {
+	if d.layout.isData || d.Syntax == "" || strings.TrimSpace(d.matter()) != "" {
+		return d
+	}
+	bare, err := parse(d.Source()[d.layout.bodyStart:], "")
+	if err != nil || bare.Syntax != "" {
+		return d
+	}
+	return bare
+}
+
 func (d *Document) fieldsAfter(e Edit, syntax Syntax) (value.Object, error) {
 	if len(e.Set) == 0 && len(e.Remove) == 0 {
 		return d.Fields, nil

@@ -42,6 +42,8 @@ func (m *model) Traits() generator.Traits {
 		},
 		Navigation: navigation,
 		Keys:       keys,
+
+		PrintsEmptyMatter: true,
 	}
 	for _, b := range m.blogs {
 		t.Keys = slices.Concat(keys, postKeys)

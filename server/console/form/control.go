@@ -70,6 +70,8 @@ type Control struct {
 	Nests bool
 	// Children are an object's members or a list's rows. Blanks are the rows that can be added.
 	Children, Blanks []*Control
+	// Folded are further members of an object, which are out of sight until they are asked for.
+	Folded []*Control
 }
 
 // Option is one thing to choose.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/schema/value"
 	"github.com/galley-cms/galley/server/console/lookup"
@@ -15,6 +16,18 @@ var kindOfField = map[schema.FieldType]Kind{
 	schema.TypeNumber: Number, schema.TypeInteger: Number, schema.TypeBoolean: Boolean, schema.TypeDatetime: Date,
 	schema.TypeSelect: Line, schema.TypeMultiSelect: Words, schema.TypeMarkdown: Markdown, schema.TypePortableText: Markdown,
 	schema.TypeImage: Media, schema.TypeFile: Media, schema.TypeJSON: Raw,
+}
+
+var kindOfKey = map[generator.KeyKind]Kind{
+	generator.Text: Line, generator.Flag: Flag, generator.Number: Number, generator.Date: Date,
+	generator.List: Words, generator.Anything: Raw,
+}
+
+// Standard returns the control for a key that the generator itself reads. Emptying it removes the key.
+func Standard(kind generator.KeyKind, key string, v any) *Control {
+	c := New(kindOfKey[kind], key, schema.Humanize(key), v)
+	c.Empty = nil
+	return c
 }
 
 // Fields returns a control for each field, and then for each key of data that the schema does not know.

@@ -85,6 +85,7 @@ export function restoreDraft(form) {
     const value = peek(typed);
     const isSaved = shown && value !== undefined && isSame(value, heldBy(shown));
     if (!isSaved) shown?.replaceWith(typed);
+    typed.closest("details")?.setAttribute("open", "");
   }
   if (!isEdited(form)) return dropDraft(form);
   if (draft.unanswered) Object.assign(form.dataset, { unanswered: draft.unanswered, sent: draft.sent });
@@ -97,7 +98,6 @@ export function restoreDraft(form) {
   }));
   notify(form, "restored warn", `What you typed on ${spelled(new Date(draft.at))} is back. It is not saved yet.`, discard);
   form.closest("dialog")?.showModal();
-  form.closest("details")?.setAttribute("open", "");
 }
 
 for (const key of ownKeys()) {
