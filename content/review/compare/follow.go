@@ -5,9 +5,13 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/content/format/worddiff"
 	"github.com/galley-cms/galley/content/review/forge/describe"
 	"github.com/galley-cms/galley/content/sitewide/links"
@@ -19,21 +23,28 @@ type follower struct {
 	// byKey holds the index of each item.
 	byKey    map[string]int
 	hasMoves bool
+	// rewordings has, for each item, that of its entry. Few are asked for.
+	rewordings []func() rewording
 }
+
+type rewording = func(form markup.Form, from, to string) bool
 
 func newFollower(c *Comparison) *follower {
 	f := &follower{Comparison: c, byKey: make(map[string]int, len(c.Items))}
 	for i := range c.Items {
-		f.byKey[c.Items[i].Key()] = i
-		f.hasMoves = f.hasMoves || c.Items[i].FromPath != ""
+		item := &c.Items[i]
+		f.byKey[item.Key()] = i
+		f.hasMoves = f.hasMoves || item.FromPath != ""
+		f.rewordings = append(f.rewordings, sync.OnceValue(func() rewording {
+			return links.Rewordings(links.Of(c.Before), links.Of(c.After), snapshot.EntryChange{Old: item.was, New: item.now})
+		}))
 	}
 	return f
 }
 
-// mayBeInLink is a quick test that spares most pages a search for their links.
-func (f *follower) mayBeInLink(edit worddiff.Edit) bool {
-	word := edit.Left[strings.LastIndexAny(edit.Left, " \n")+1:]
-	return f.hasMoves || strings.Contains(word, "#")
+// mayHaveFollowed is a quick test that spares most pages a search for their links.
+func (f *follower) mayHaveFollowed(p worddiff.Passage) bool {
+	return f.hasMoves || strings.Contains(p.After, "#")
 }
 
 // followedLink is a link's old and new spelling, and the item that it followed.
@@ -42,6 +53,7 @@ type followedLink struct {
 	item          int
 }
 
+// followedLinks are all the ways in which a link of a page may have followed. The text shows which of them it took.
 type followedLinks struct{ links []followedLink }
 
 func (f *follower) linksOf(item *Item) *followedLinks {
@@ -51,53 +63,49 @@ func (f *follower) linksOf(item *Item) *followedLinks {
 	}
 	before, after := links.Of(f.Before), links.Of(f.After)
 	old, now := before.In(item.was), after.In(item.now)
-	// By where each leads: the item that it has had to follow, and what else tells it from the links around it.
-	type destination struct{ entry, file string }
-	spelled := map[destination][]links.Link{}
+	if slices.EqualFunc(old, now, func(a, b links.Link) bool { return a.Target == b.Target }) {
+		return followed
+	}
+	// The anchor of each old spelling, by the key of what it led to.
+	anchors := map[string]map[string]string{}
 	for _, link := range old {
-		isStill := func(other links.Link) bool {
-			return other.Target == link.Target && !other.InDraft == (item.now.Draft == nil)
-		}
-		if to := before.Resolve(item.was, link.Form, link.Target); to.Found && !slices.ContainsFunc(now, isStill) {
-			key := destination{file: f.pathAfter(to.File)}
-			if to.Entry != nil {
-				key = destination{entry: to.Entry.ID}
+		if to := before.Resolve(item.was, link.Form, link.Target); to.Found {
+			key := keyOf(to.Entry, f.pathAfter(to.File))
+			if anchors[key] == nil {
+				anchors[key] = map[string]string{}
 			}
-			spelled[key] = append(spelled[key], link)
+			anchors[key][link.Target] = to.Anchor
 		}
 	}
 	for _, link := range now {
 		to := after.Resolve(item.now, link.Form, link.Target)
-		key := destination{file: to.File}
-		if to.Entry != nil {
-			key = destination{entry: to.Entry.ID}
-		}
-		isOld := slices.ContainsFunc(old, func(other links.Link) bool { return other.Target == link.Target })
-		if !to.Found || isOld || len(spelled[key]) == 0 {
-			continue
-		}
-		was := spelled[key][0]
-		spelled[key] = spelled[key][1:]
-		target, isItem := f.byKey[cmp.Or(key.entry, key.file)]
-		from := before.Resolve(item.was, was.Form, was.Target)
-		switch hasMoved := isItem && f.Items[target].Action == describe.Moved; {
-		case from.Anchor != to.Anchor:
-			// The heading that it led to must be gone, and the one that it leads to new.
-			if !isItem || to.Entry == nil || after.HasAnchor(to.Entry, link.InDraft, link.Form, from.Anchor) ||
-				!after.HasAnchor(to.Entry, link.InDraft, link.Form, to.Anchor) ||
-				before.HasAnchor(from.Entry, false, was.Form, to.Anchor) {
-				continue
+		key := keyOf(to.Entry, to.File)
+		target, isItem := f.byKey[key]
+		for spelled, anchor := range anchors[key] {
+			switch {
+			case !to.Found:
+			case anchor != to.Anchor:
+				if isItem && to.Entry != nil && f.rewordings[target]()(link.Form, anchor, to.Anchor) {
+					followed.links = append(followed.links, followedLink{spelled, link.Target, target})
+				}
+			case spelled == link.Target:
+			case isItem && f.Items[target].Action == describe.Moved:
+				followed.links = append(followed.links, followedLink{spelled, link.Target, target})
+			case item.Action == describe.Moved:
+				followed.links = append(followed.links, followedLink{spelled, link.Target, f.byKey[item.Key()]})
 			}
-		case hasMoved:
-		case item.Action == describe.Moved:
-			target = f.byKey[item.Key()]
-		default:
-			continue
 		}
-		followed.links = append(followed.links, followedLink{was.Target, link.Target, target})
 	}
 	slices.SortStableFunc(followed.links, func(a, b followedLink) int { return cmp.Compare(len(b.before), len(a.before)) })
 	return followed
+}
+
+// keyOf is the [Item.Key] of an entry or, if that is nil, of a file.
+func keyOf(e *snapshot.Entry, file string) string {
+	if e != nil {
+		return e.ID
+	}
+	return file
 }
 
 // pathAfter returns where a file is after the change.
@@ -114,20 +122,42 @@ func (f *follower) pathAfter(file string) string {
 // are now, and adds to follows the item that each one followed.
 func (l *followedLinks) respell(p worddiff.Passage, follows []int) (string, []int) {
 	var out strings.Builder
-	for rest := p.Before; rest != ""; {
-		at := slices.IndexFunc(l.links, func(link followedLink) bool {
-			return link.before != "" && strings.HasPrefix(rest, link.before) && strings.Contains(p.After, link.after)
-		})
-		if at < 0 {
-			out.WriteByte(rest[0])
-			rest = rest[1:]
+	for at, passed := 0, 0; at < len(p.Before); {
+		var taken followedLink
+		next := len(p.After)
+		for _, link := range l.links {
+			if len(link.before) < len(taken.before) {
+				break
+			}
+			if !standsAt(p.Before, at, link.before) {
+				continue
+			}
+			for i := passed; i < next; i++ {
+				if standsAt(p.After, i, link.after) {
+					taken, next = link, i
+				}
+			}
+		}
+		if taken.before == "" {
+			out.WriteByte(p.Before[at])
+			at++
 			continue
 		}
-		link := l.links[at]
-		out.WriteString(link.after)
-		rest, follows = rest[len(link.before):], append(follows, link.item)
+		out.WriteString(taken.after)
+		at, passed, follows = at+len(taken.before), next+len(taken.after), append(follows, taken.item)
 	}
 	return out.String(), follows
+}
+
+// standsAt reports whether a text has a link at an offset, and not just a part of a longer one.
+func standsAt(text string, at int, link string) bool {
+	if link == "" || !strings.HasPrefix(text[at:], link) {
+		return false
+	}
+	left, _ := utf8.DecodeLastRuneInString(text[:at])
+	right, _ := utf8.DecodeRuneInString(text[at+len(link):])
+	goesOn := func(r rune) bool { return worddiff.IsWordPart(r) || strings.ContainsRune("-_/", r) }
+	return !goesOn(left) && !goesOn(right)
 }
 
 // followedGroup is the group of an item that links have followed. Moves from one folder to another share one.

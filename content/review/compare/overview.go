@@ -148,15 +148,13 @@ func editsOf(item *Item, follower *follower) (of itemEdits) {
 			of.edits = append(of.edits, Edit{Edit: worddiff.Edit{Removed: f.Before, Added: f.After}, Field: f.Name, isWhole: true})
 		default:
 			for _, passage := range worddiff.Passages(f.Before, f.After) {
-				edits := worddiff.Edits(passage)
-				if slices.ContainsFunc(edits, follower.mayBeInLink) {
+				if follower.mayHaveFollowed(passage) {
 					if links == nil {
 						links = follower.linksOf(item)
 					}
 					passage.Before, of.follows = links.respell(passage, of.follows)
-					edits = worddiff.Edits(passage)
 				}
-				for _, edit := range edits {
+				for _, edit := range worddiff.Edits(passage) {
 					of.edits = append(of.edits, Edit{Edit: edit, Field: f.Name, isOfLabel: isInLabel(passage.After, edit)})
 				}
 			}

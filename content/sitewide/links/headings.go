@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/format/markup"
 )
 
 // outlined is a text with its anchors.
@@ -68,6 +71,29 @@ func pairHeadings(was, now outlined) []int {
 	p.bySection()
 	p.byPlace()
 	return p.became
+}
+
+// Rewordings returns a test of whether a link to an edited page, in going from one anchor to another,
+// has only followed its heading. It reads the page's draft if nothing else has changed.
+func Rewordings(before, after *Site, change snapshot.EntryChange) func(form markup.Form, from, to string) bool {
+	oldText, newText := cmp.Or(change.Old.File, change.Old.Working), cmp.Or(change.New.File, change.New.Working)
+	if oldText.Body() == newText.Body() {
+		newText = cmp.Or(change.New.Working, newText)
+	}
+	was := outlined{before.anchorsIn(change.Old, oldText), oldText.Body()}
+	now := outlined{after.anchorsIn(change.New, newText), newText.Body()}
+	became := pairHeadings(was, now)
+	return func(form markup.Form, from, to string) bool {
+		old, next := was.place(form, from), now.place(form, to)
+		if old < 0 || next < 0 || was.ids[old] == now.ids[next] {
+			return false
+		}
+		if old < len(became) && became[old] >= 0 {
+			return became[old] == next
+		}
+		// Its section has been rewritten too. Then the one anchor must be gone, and the other new.
+		return now.place(form, from) < 0 && was.place(form, to) < 0
+	}
 }
 
 func (p pairing) pair(old, next int) { p.became[old], p.taken[next] = next, true }
