@@ -70,6 +70,9 @@ func printChange(to io.Writer, d changes.Detail) error {
 			text += " (not live)"
 		}
 		line(string(item.Action), text)
+		for _, edit := range item.Navigation {
+			line("", edit)
+		}
 	}
 	if more := d.ItemCount - len(d.Items); more > 0 {
 		line("And", strconv.Itoa(more)+" more")

@@ -18,7 +18,7 @@ const (
 	maxOpenItems = 30
 	// maxOddItems is how many of the items that fit no group the overview quotes, and maxOddEdits how many edits of each.
 	maxOddItems, maxOddEdits = 5, 2
-	// maxOpenWarnings is how many warnings are listed before they are folded away.
+	// maxOpenWarnings is how many warnings are listed before the others are folded away.
 	maxOpenWarnings = 2
 )
 
@@ -113,16 +113,22 @@ func (p *proof) Blocked() bool {
 	return p.ItemCount == 0 || len(p.Conflicts) > 0 || len(p.Errors()) > 0 || p.BuildStops()
 }
 
+// IsUndone reports whether the change that undoes this one has been merged, given that there is one.
+func (p *proof) IsUndone() bool { return p.Site.OpenBranch(p.Change.RevertedIn) == nil }
+
 // Errors are the findings that block a merge.
 func (p *proof) Errors() []check.Finding { return check.Errors(p.Findings) }
 
-// Warnings are the other findings.
-func (p *proof) Warnings() []check.Finding {
-	return slices.DeleteFunc(slices.Clone(p.Findings), func(f check.Finding) bool { return !f.Warning })
+// FirstWarnings are as many of the other findings as may stand above the overview.
+func (p *proof) FirstWarnings() []check.Finding {
+	warnings := p.Findings[len(p.Errors()):]
+	return warnings[:min(len(warnings), maxOpenWarnings)]
 }
 
-// FoldsWarnings reports whether there are too many to stand above the overview.
-func (p *proof) FoldsWarnings() bool { return len(p.Warnings()) > maxOpenWarnings }
+// FoldedWarnings are the rest.
+func (p *proof) FoldedWarnings() []check.Finding {
+	return p.Findings[len(p.Errors())+len(p.FirstWarnings()):]
+}
 
 // OddRows are the first of the items that fit no group.
 func (p *proof) OddRows() []*changeRow { return p.Rows[:min(p.OtherCount, maxOddItems)] }

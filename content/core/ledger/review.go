@@ -28,6 +28,11 @@ type Review struct {
 	RevertedIn ID `json:"revertedIn,omitzero"`
 }
 
+// AddMerge notes a further part on the live branch, which no earlier undoing takes back.
+func (r *Review) AddMerge(merge Merge) {
+	r.Merges, r.RevertedIn = append(slices.Clone(r.Merges), merge), ""
+}
+
 // Objection is a reviewer's request for changes.
 type Objection struct {
 	By      string `json:"by"`

@@ -31,11 +31,7 @@ type Item struct {
 // Menus returns the site's menus and sidebars: those in its files, then those that only front matter names.
 func Menus(s *snapshot.Snapshot) (menus []Menu) {
 	for _, f := range filesOf(s) {
-		for _, region := range f.regions.All {
-			if place := f.places[region.Pattern]; !place.Redirects {
-				menus = append(menus, f.menusIn(place, region)...)
-			}
-		}
+		menus = append(menus, f.menus()...)
 	}
 	for _, e := range entries.ByPath(s) {
 		for _, name := range menusJoinedBy(s, e) {
@@ -45,6 +41,41 @@ func Menus(s *snapshot.Snapshot) (menus []Menu) {
 			}
 			title := s.Collection(e.Collection).Title(e.Live().Fields)
 			menus[at].Items = append(menus[at].Items, Item{Label: title, Link: entries.URL(s, e)})
+		}
+	}
+	return menus
+}
+
+// Listing is the navigation of one file.
+type Listing struct {
+	Menus []Menu
+	Rules []Rule
+	// Pages gives, for an item's link, the ids of the entries that it may stand for, each with the link's fragment.
+	Pages map[string][]string
+}
+
+// In returns the zero Listing for a file that has no navigation, or does not parse.
+func In(s *snapshot.Snapshot, path string) Listing {
+	files := filesOf(s)
+	at := slices.IndexFunc(files, func(f *file) bool { return f.Path == path })
+	if at < 0 {
+		return Listing{}
+	}
+	pages := map[string][]string{}
+	for _, l := range files[at].links {
+		for _, spelled := range spellings(s.Generator, l.naming, l.text()) {
+			for _, e := range entriesNamed(s, spelled.name) {
+				pages[l.node.Value] = append(pages[l.node.Value], e.ID+spelled.fragment)
+			}
+		}
+	}
+	return Listing{files[at].menus(), files[at].rules(), pages}
+}
+
+func (f *file) menus() (menus []Menu) {
+	for _, region := range f.regions.All {
+		if place := f.places[region.Pattern]; !place.Redirects {
+			menus = append(menus, f.menusIn(place, region)...)
 		}
 	}
 	return menus

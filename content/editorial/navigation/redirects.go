@@ -109,15 +109,7 @@ func (r *rewrite) editRedirects(place *generator.Navigation, table *literal.Node
 func (r *rewrite) pruneRedirects(place *generator.Navigation, table *literal.Node) map[string]bool {
 	redirected := map[string]bool{}
 	stays := func(from string) bool {
-		names := []string{urlNameOfFile(from)}
-		if !namesFiles(place) {
-			names = nil
-			for _, spelled := range spellings(r.tx.Generator, generator.ByRootedURL, from) {
-				if spelled.fragment == "" {
-					names = append(names, spelled.text)
-				}
-			}
-		}
+		names := redirectedBy(r.tx.Generator, place, from)
 		if slices.ContainsFunc(names, func(name string) bool { return r.redirects.taken[name] }) {
 			return false
 		}
@@ -146,6 +138,19 @@ func (r *rewrite) pruneRedirects(place *generator.Navigation, table *literal.Nod
 		}
 	}
 	return redirected
+}
+
+// redirectedBy returns the URLs that a list means by the old address of a rule.
+func redirectedBy(site *generator.Site, place *generator.Navigation, from string) (names []string) {
+	if namesFiles(place) {
+		return []string{urlNameOfFile(from)}
+	}
+	for _, spelled := range spellings(site, generator.ByRootedURL, from) {
+		if spelled.fragment == "" {
+			names = append(names, spelled.text)
+		}
+	}
+	return names
 }
 
 // namesFiles reports whether a list gives each URL as the file that would be built there.

@@ -214,6 +214,31 @@ func TestUndoKeepsLaterEdits(t *testing.T) {
 	}
 }
 
+func TestUndoGivesWayToTheChangeThatUndoes(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	agent, reviewer := s.agent("bot"), s.SignedIn("ada", access.Editor)
+	expectOffered := func(want string) {
+		t.Helper()
+		page := reviewer.Get("/admin/review/bot/1").Body
+		if !strings.Contains(page, want) || strings.Contains(page, "change_revert") != (want == "change_revert") {
+			t.Fatalf("want only %s in:\n%s", want, page)
+		}
+	}
+	update(agent, "hello", M{"title": "Howdy"})
+	update(agent, "other", M{"title": "Another"})
+	submit(agent)
+	s.call("change_merge", M{"change": "bot/1", "only": []string{helloPath}})
+	s.call("change_revert", M{"change": "bot/1"})
+	expectOffered(`href="/admin/review/Person/1">Being undone in Person/1`)
+	s.call("change_close", M{"change": "Person/1"})
+	expectOffered("change_revert")
+	s.merge(s.call("change_revert", M{"change": "bot/1"}).String("change.id"))
+	expectOffered(`href="/admin/review/Person/2">Undone in Person/2`)
+	s.merge("bot/1") // the rest, which nothing has undone
+	expectOffered("change_revert")
+}
+
 func TestUndoTakesAMoveBackWithItsLinks(t *testing.T) {
 	t.Parallel()
 	s := linkedSite(t)

@@ -116,7 +116,7 @@ func (s *Service) contentsOf(v *core.View, mayRead func(file string) bool) (*Con
 		shown := Shown{Item: item, Place: o.Places[i], Withheld: !isReadable(&item), index: i}
 		shown.Grouped = !shown.IsOther
 		if shown.Withheld {
-			shown.Title, shown.Note, shown.Fields = "", "", nil
+			shown.Title, shown.Note, shown.Fields, shown.Navigation = "", "", nil, nil
 		}
 		if !v.MayKnowOf(item.Path) {
 			shown.Item = compare.Item{Item: describe.Item{Name: core.Withheld, Action: item.Action, Live: item.Live}}

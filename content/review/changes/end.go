@@ -71,7 +71,7 @@ func (e *ending) noteLanding(live, branch *history.State, r ledger.Record) {
 func (e *ending) addTo(r *ledger.Record) {
 	r.EndedBy, r.CloseReason, r.Readers, r.Notice = e.by, e.reason.Body, nil, ""
 	if e.merge != nil {
-		r.Merges = append(slices.Clone(r.Merges), *e.merge)
+		r.AddMerge(*e.merge)
 	}
 	if r.CloseReason != "" && r.Pull.Number != 0 { // as a comment, it reaches those who review on the forge
 		said := ledger.Thread{ID: strconv.Itoa(len(r.Threads) + 1), Resolved: true, Comments: []ledger.Comment{e.reason}}

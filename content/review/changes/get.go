@@ -72,6 +72,8 @@ type Item struct {
 	Note   string          `json:"note,omitzero"`
 	Live   bool            `json:"live" doc:"The merge changes what visitors see of it."`
 	Fields []string        `json:"fields,omitempty"`
+	// Navigation is that of [describe.Item].
+	Navigation []string `json:"navigation,omitempty"`
 }
 
 // MergedPart is a merge of a change, or of some of its items.
@@ -198,7 +200,7 @@ func cutTo[T any](list *[]T, length int) int {
 }
 
 func briefItem(item Shown) Item {
-	brief := Item{Name: item.Name, Path: item.Path, Action: item.Action, Note: item.Note, Live: item.Live}
+	brief := Item{Name: item.Name, Path: item.Path, Action: item.Action, Note: item.Note, Live: item.Live, Navigation: item.Navigation}
 	for _, field := range item.Fields {
 		if field.Name != "" && field.Part != describe.Bookkeeping && !slices.Contains(brief.Fields, field.Name) {
 			brief.Fields = append(brief.Fields, field.Name)

@@ -61,7 +61,10 @@ func (s *Service) info(id ledger.ID) Info {
 	info := Info{
 		ID: string(id), Branch: core.BranchOf(id), URL: core.OrNull(r.Pull.URL), Title: r.Title, Head: r.Head,
 		UpdatedAt: core.TimeOf(r.EndedAt), MergeAt: core.TimeOrNull(r.MergeAt), OpenComments: r.OpenThreads(),
-		App: r.App, EndedBy: r.EndedBy, Reverts: r.Reverts, RevertedIn: r.RevertedIn,
+		App: r.App, EndedBy: r.EndedBy, Reverts: r.Reverts,
+	}
+	if r.RevertedIn != "" && s.info(r.RevertedIn).State != Closed {
+		info.RevertedIn = r.RevertedIn
 	}
 	branch := s.Site.Branches()[info.Branch]
 	if branch != nil {

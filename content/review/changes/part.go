@@ -188,7 +188,7 @@ func (s *Service) mergePart(ctx context.Context, caller *access.Caller, v *core.
 		return err
 	}
 	return s.Site.Ledger.Update(id, func(r *ledger.Record) {
-		r.Merges = append(slices.Clone(r.Merges), merge)
+		r.AddMerge(merge)
 		reviewerWrote(r, head, rest, fmt.Sprintf("%s merged %s of this change. The rest is still open.",
 			caller.Name, describe.Count(len(p.names), "item")))
 	})

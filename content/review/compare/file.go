@@ -94,6 +94,7 @@ func (c *Comparison) fileItem(file, from string) (Item, error) {
 	}
 	if texts[0] != texts[1] {
 		item.Fields = []describe.Field{{Before: texts[0], After: texts[1]}}
+		item.Navigation = c.navigationEdits(file, texts[0], texts[1])
 	}
 	item.Note = joinNotes(item.Note, c.modeNote(file))
 	return item, nil

@@ -98,12 +98,12 @@ func (c *Checker) Site(s *snapshot.Snapshot) []Finding {
 	return c.run(s, all)
 }
 
-// Introduced returns what is wrong with after and was not with before.
+// Introduced returns what is wrong with after and was not with before. Lost URLs come first.
 func (c *Checker) Introduced(before, after *snapshot.Snapshot) []Finding {
 	in := scopeBetween(before, after)
-	found := c.run(after, in)
+	lost, found := lostURLs(before, after), c.run(after, in)
 	if len(found) == 0 {
-		return nil
+		return lost
 	}
 	keyOf := func(f Finding) [2]string { return [2]string{cmp.Or(f.Subject, f.Path), f.Message} }
 	wasError, renames := map[[2]string]bool{}, history.Renames(before.State, after.State)
@@ -114,10 +114,10 @@ func (c *Checker) Introduced(before, after *snapshot.Snapshot) []Finding {
 		}
 		wasError[keyOf(f)] = wasError[keyOf(f)] || !f.Warning
 	}
-	return slices.DeleteFunc(found, func(f Finding) bool {
+	return append(lost, slices.DeleteFunc(found, func(f Finding) bool {
 		isError, known := wasError[keyOf(f)]
 		return isError || (known && f.Warning) // publishing a draft makes its faults errors
-	})
+	})...)
 }
 
 func (c *Checker) run(s *snapshot.Snapshot, in Scope) (found []Finding) {

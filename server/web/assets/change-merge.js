@@ -8,6 +8,7 @@ import { confirmed, on, toast, toastNext } from "./dom.js";
 const merge = /** @type {HTMLButtonElement} */ (document.getElementById("merge"));
 /** It is there only while the build stops a merge. */
 const overrule = /** @type {HTMLButtonElement | null} */ (document.getElementById("merge-anyway"));
+const status = /** @type {HTMLElement} */ (document.getElementById("merging"));
 
 /** @param {HTMLElement} item */
 const boxOf = (item) => /** @type {HTMLInputElement | null} */ (item.querySelector(":scope > header > input"));
@@ -79,7 +80,10 @@ on("click", "#choose-shown", () => settleChoice(shown(), true));
 function mergeChosen(button, options) {
   return attempt(button, async () => {
     const part = chosen().length < items.length ? { only: pathsOf(chosen()) } : {};
-    const result = await send(button, "change_merge", { head, ...part, ...options });
+    const what = part.only ? `${part.only.length} of ${items.length} items` : "the change";
+    const waitsForBuild = !options.anyway && document.getElementById("build")?.dataset.state !== "unset";
+    status.textContent = waitsForBuild ? `Building the site with ${what}, and then merging…` : `Merging ${what}…`;
+    const result = await send(button, "change_merge", { head, ...part, ...options }).finally(() => status.replaceChildren());
     const isWhole = result.change.state === "merged";
     toastNext(result.notice ?? (isWhole ? "Merged." : `Merged ${result.items.length} of ${items.length}. The rest is still open.`));
     leave(() => location.assign(isWhole ? "/admin/review" : location.pathname));

@@ -58,6 +58,8 @@ type Item struct {
 	// Grouped says that the change's groups tell all that there is to the item.
 	Grouped bool
 	Fields  []Field
+	// Navigation says in plain words what becomes of a file's menus and redirects.
+	Navigation []string
 }
 
 // Field is a value before and after, empty where there is none. Short values

@@ -77,6 +77,9 @@ func detail(item Item, size int) string {
 		return ""
 	}
 	var values []string
+	for _, edit := range item.Navigation {
+		values = append(values, "- "+phrase(edit, 2*maxPhrase)+"\n")
+	}
 	var long []Field
 	for _, f := range item.Fields {
 		switch {
