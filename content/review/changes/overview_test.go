@@ -8,16 +8,16 @@ import (
 	"testing"
 
 	"github.com/galley-cms/galley/content/base/access"
-	"github.com/galley-cms/galley/content/core/ledger"
 	"github.com/galley-cms/galley/content/review/changes"
 	"github.com/galley-cms/galley/content/review/forge"
 	"github.com/galley-cms/galley/content/review/forge/describe"
 	"github.com/galley-cms/galley/content/sitewide/check"
 )
 
-func (s site) description(id string) string {
+// description is that of the pull request for bot/1.
+func (s site) description() string {
 	s.T.Helper()
-	record, _ := s.App.Site.Ledger.Get(ledger.ID(id))
+	record, _ := s.App.Site.Ledger.Get("bot/1")
 	service := &changes.Service{Site: s.App.Site, Checker: check.New()}
 	change, _, err := service.Describe(record)
 	if err != nil {
@@ -53,7 +53,7 @@ func TestAGroupCountsAsTheReplacementDid(t *testing.T) {
 	agent := s.agent("bot")
 	agent.Call("content_replace", M{"pattern": "Hugo", "replacement": "Hugo SSG"}).Expect("count", 4)
 	agent.Call("change_get", M{"diff": false}).Expect("groups", []M{{"before": "Hugo", "after": "Hugo SSG", "count": 4, "entries": 2, "links": 6}})
-	expectContains(t, s.description("bot/1"), "4 times in 2 pages, and in 6 link labels")
+	expectContains(t, s.description(), "4 times in 2 pages, and in 6 link labels")
 }
 
 func TestTheOddEditAmongHundredsComesFirst(t *testing.T) {
@@ -67,7 +67,7 @@ func TestTheOddEditAmongHundredsComesFirst(t *testing.T) {
 		t.Errorf("it takes %d bytes", size)
 	}
 	agent.Call("change_get", nil).Expect("items.0.name", "posts/page-230")
-	expectContains(t, s.description("bot/1"), "Fits no group:\n\n- Edited `posts/page-230`", "`Hugo` → `Hugo SSG`, 1,280 times in 320 pages", "is not safe")
+	expectContains(t, s.description(), "Fits no group:\n\n- Edited `posts/page-230`", "`Hugo` → `Hugo SSG`, 1,280 times in 320 pages", "is not safe")
 
 	reviewer := s.SignedIn("ada", access.Editor)
 	overview, list, _ := strings.Cut(reviewer.Get("/admin/review/bot/1").Body, `id="items"`)

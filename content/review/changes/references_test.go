@@ -46,7 +46,7 @@ func TestAReviewerIsToldOfALostURL(t *testing.T) {
 			submit(agent)
 			const warning = "The old URL /old/a/ is lost: the page moves to /old/b/"
 			for place, text := range map[string]string{
-				"change_get": agent.Call("change_get", M{"diff": false}).Text(""), "the page": s.page(), "the description": s.description("bot/1"),
+				"change_get": agent.Call("change_get", M{"diff": false}).Text(""), "the page": s.page(), "the description": s.description(),
 			} {
 				if strings.Contains(text, warning) != c.isLost {
 					t.Errorf("after %s, %s is:\n%s", reply.Text(""), place, text)
@@ -130,7 +130,7 @@ nav:
 		} else {
 			change.Expect("items.0.navigation", c.want)
 		}
-		expectContains(t, s.description("bot/1"), c.want...)
+		expectContains(t, s.description(), c.want...)
 		expectContains(t, reviewer.Get("/admin/review/bot/1").Body, c.want...)
 	}
 	mover := s.agent("mover")

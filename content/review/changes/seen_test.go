@@ -290,7 +290,7 @@ func TestAScheduledDraftShowsBesideTheLiveEdit(t *testing.T) {
 	submit(agent)
 	expectContains(t, s.page(), "<ins>Howdy</ins>", "<ins>Unseen", "in its scheduled draft", "Scheduled")
 	expectContains(t, agent.Call("change_get", nil).String("diff"), "+title: Howdy", "+Unseen.", "+scheduledAt:")
-	expectContains(t, s.description("bot/1"), "Howdy", "+Unseen.", "in its scheduled draft")
+	expectContains(t, s.description(), "Howdy", "+Unseen.", "in its scheduled draft")
 }
 
 func TestADraftThatTakesALiveEditBackHidesNeither(t *testing.T) {

@@ -17,5 +17,5 @@ func TestAnEditInTheTrashIsShown(t *testing.T) {
 
 	expectContains(t, s.page(), "in the trash", "<ins>Unseen")
 	expectContains(t, s.call("change_get", M{"change": "bot/1"}).String("diff"), "+Unseen.")
-	expectContains(t, s.description("bot/1"), "+Unseen.")
+	expectContains(t, s.description(), "+Unseen.")
 }
