@@ -31,6 +31,7 @@ type Model interface {
 	Survey(l *Layout)
 	Address(r *Repository, p Page) Address
 	Standing(r *Repository, p Page) Standing
+	Demands(r *Repository, p Page) Demands
 	Names(r *Repository, p Page) Names
 	Dialect(file string) markup.Dialect
 	Anchors(p Page, headings []markup.Heading) []string
@@ -58,6 +59,9 @@ func (Defaults) Standing(_ *Repository, p Page) Standing {
 	}
 	return Standing{Draft: c.IsDraft(p.Fields), Switch: Switch{string(c.DraftKey), c.DraftKey.Value(true)}}
 }
+
+// Demands knows none.
+func (Defaults) Demands(*Repository, Page) Demands { return Demands{} }
 
 // Names gives none.
 func (Defaults) Names(*Repository, Page) Names { return Names{} }

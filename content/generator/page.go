@@ -3,6 +3,7 @@ package generator
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -77,6 +78,19 @@ func (s Standing) Withheld(at time.Time) string {
 		return "it expired at " + s.Until.Format(time.RFC3339)
 	}
 	return ""
+}
+
+// Demands are what the generator asks of one page, without which it builds no page at all.
+type Demands struct {
+	// DateKey, if set, must hold a date or a table of dates, without quotes.
+	DateKey string
+	// Unmet are the keys at which it would give up.
+	Unmet []schema.Issue
+}
+
+// WantsDate reports whether the page has no date that will do, neither its own nor an inherited one.
+func (d Demands) WantsDate() bool {
+	return slices.ContainsFunc(d.Unmet, func(issue schema.Issue) bool { return issue.Path == d.DateKey })
 }
 
 // Names are what a page is called besides its URL. Each is "" where the generator has no such name.

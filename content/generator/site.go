@@ -176,6 +176,9 @@ func MediaAddress(static []string, f config.Folders) string {
 // Standing says whether a page is a draft, and when it is built.
 func (s *Site) Standing(p Page) Standing { return s.model.Standing(s.repository, p) }
 
+// Demands says what a page must have for the site to build.
+func (s *Site) Demands(p Page) Demands { return s.model.Demands(s.repository, p) }
+
 // IsDraft is the Draft of a page's [Standing].
 func (s *Site) IsDraft(p Page) bool { return s.Standing(p).Draft }
 

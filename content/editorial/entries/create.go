@@ -60,7 +60,7 @@ func Create(tx *core.Tx, in CreateInput) (core.Reply[Result], error) {
 	if err := e.settleIn(in.Slug, from.slug); err != nil {
 		return nil, err
 	}
-	if tx.Config.Media.Relative { // only now is it known where paths start
+	if tx.Config.Media.Relative || e.demands(nil).DateKey != "" { // both depend on its place
 		if err := e.fill(in, from); err != nil {
 			return nil, err
 		}
@@ -102,6 +102,9 @@ func (n newEntry) fill(in CreateInput, from heritage) error {
 	data := in.Data
 	for _, m := range from.shared {
 		data = data.With(m.Key, m.Value)
+	}
+	if demands := n.demands(blank); demands.WantsDate() && data.At(demands.DateKey) == nil {
+		data = data.With(demands.DateKey, NewDate(&n.tx.View, n.tx.Now))
 	}
 	n.draft, err = n.withData(blank, data, in.AsideInput, from.names, in.BlockOptions)
 	if err != nil {

@@ -180,9 +180,12 @@ func (e *editing) setText(doc *codec.Document) error {
 	}
 	if e.stages() {
 		e.draft = doc
-	} else {
-		e.file = doc
+		return nil
 	}
+	if err := e.checkBuilds(doc); err != nil {
+		return err
+	}
+	e.file = doc
 	return nil
 }
 

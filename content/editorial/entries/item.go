@@ -174,7 +174,8 @@ func ownDate(c *schema.Collection, e *snapshot.Entry) time.Time {
 }
 
 func dateOf(c *schema.Collection, fields value.Object, place schema.Place) (time.Time, bool) {
-	for _, text := range [...]string{fields.String(c.DateField), fields.String("date"), place.Date} {
+	created := fields.Object("date").String("created") // of several dates
+	for _, text := range [...]string{fields.String(c.DateField), fields.String("date"), created, place.Date} {
 		if text == "" {
 			continue
 		}

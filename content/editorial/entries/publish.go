@@ -115,6 +115,9 @@ func (e *editing) publish() error {
 	if err := e.checkUnique(e.file, doc); err != nil {
 		return err
 	}
+	if err := e.checkBuilds(doc); err != nil {
+		return err
+	}
 	e.file, e.draft, e.staged, e.record.ScheduledAt, e.record.Cleared = doc, nil, nil, time.Time{}, nil
 	return nil
 }

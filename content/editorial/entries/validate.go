@@ -78,10 +78,10 @@ func (e *editing) withData(doc *codec.Document, data value.Object, aside AsideIn
 	}
 	e.settle(slices.Concat(data, beside))
 	next, err := apply(c, doc, patch)
-	if err == nil && len(doc.Fields) > 0 && e.tx.Generator.PrintsEmptyMatter {
-		next = next.WithoutEmptyMatter()
+	if err != nil {
+		return nil, e.explain(err)
 	}
-	return next, e.explain(err)
+	return e.asGeneratorReads(next, doc, data), nil
 }
 
 func (w valueWriter) fieldIndex(slug string) int {

@@ -3,10 +3,12 @@ package codec
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/galley-cms/galley/content/format/codec/internal/lines"
+	"github.com/galley-cms/galley/content/format/codec/internal/tree"
 	"github.com/galley-cms/galley/schema/value"
 )
 
@@ -59,6 +61,35 @@ func (d *Document) WithoutEmptyMatter() *Document {
 		return d
 	}
 	return bare
+}
+
+// WithBareDates returns the document without quotes around the dates that a top-level key holds, itself or in
+// a table. It returns d itself if there are none, or if its syntax cannot do without them.
+func (d *Document) WithBareDates(key string) *Document {
+	if !d.Fields.Has(key) {
+		return d
+	}
+	text, file, _ := d.read() // it was read before
+	matter := text
+	for _, top := range slices.Backward(file.Root.Entries) {
+		for _, e := range slices.Backward(append([]tree.Entry{top}, top.Entries...)) {
+			date, _ := e.Value.(string)
+			isQuoted := e.Style == tree.SingleQuoted || e.Style == tree.DoubleQuoted
+			if top.Key == key && isQuoted && tree.StartsWithDate(date) {
+				matter = matter[:e.Start] + date + matter[e.End:]
+			}
+		}
+	}
+	if matter == text {
+		return d
+	}
+	source, at := d.Source(), d.layout
+	matter = lines.RestoreEnds(d.matter(), matter, at.eol())
+	next, err := parse(source[:at.matterStart]+matter+source[at.matterEnd:], d.dataSyntax())
+	if d.checkResult(next, err, d.Fields, d.Body()) != nil {
+		return d
+	}
+	return next
 }
 
 func (d *Document) fieldsAfter(e Edit, syntax Syntax) (value.Object, error) {

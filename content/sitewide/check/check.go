@@ -79,7 +79,8 @@ func New() *Checker {
 	return &Checker{rules: []Rule{
 		unreadable, exposures, lostFiles, misshapenData, danglingMenuItems, deadNavigation,
 		BrokenLinks,
-		eachEntry(sharedSlug, strandedEdits, repeatedKeys, misfits, danglingReferences, sharedValues, missingMedia, sharedURL),
+		eachEntry(sharedSlug, strandedEdits, repeatedKeys, misfits, unbuildable,
+			danglingReferences, sharedValues, missingMedia, sharedURL),
 	}}
 }
 

@@ -96,6 +96,15 @@ func misfits(e suspect) {
 	}
 }
 
+// unbuildable finds what would stop the generator. That is only a warning for a draft which it does not see.
+func unbuildable(e suspect) {
+	for _, doc := range textsOf(e.Entry) {
+		for _, issue := range e.site.Generator.Demands(snapshot.WithText(e.site.Page(e.Entry), doc)).Unmet {
+			e.reportAt(doc, place{field: issue.Path}, doc != e.File, "%s", issue.Message)
+		}
+	}
+}
+
 func sharedValues(e suspect) {
 	c := e.site.Collection(e.Collection)
 	for _, f := range c.Fields {

@@ -41,6 +41,19 @@ func Fields(s *core.View, fields []schema.Field, data value.Object) []*Control {
 	return controls
 }
 
+// Dates returns the control for a date, or for a table of them.
+func Dates(key string, v any) *Control {
+	if value.Kind(v) != "object" {
+		return New(Date, key, schema.Humanize(key), v)
+	}
+	return Group(Object, key, schema.Humanize(key), v, func(dates value.Object) (controls []*Control) {
+		for _, m := range dates {
+			controls = append(controls, Dates(m.Key, m.Value))
+		}
+		return controls
+	})
+}
+
 // Defaults are the values that new data starts with.
 func Defaults(fields []schema.Field) value.Object {
 	data := value.Object{}
