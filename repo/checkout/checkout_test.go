@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -126,6 +127,32 @@ func TestASaveDuringAWriteIsNotLost(t *testing.T) {
 				t.Errorf("the file is %q, want %q; left aside are %q", got, c.want, left)
 			}
 			w.Expect("", "diff", "--cached")
+		})
+	}
+}
+
+func TestASaveDuringTheRescueOfAnotherLosesNeither(t *testing.T) {
+	for name, first := range map[string]string{"merged": "base\nfirst\n", "in conflict": "first\n"} {
+		t.Run(name, func(t *testing.T) {
+			w := newTree(t)
+			w.write(func() { w.Write("a.md", first) })
+			hasSaved := false
+			merge := func(path string, base, saved, written []byte) ([]byte, bool) {
+				if hasSaved {
+					return nil, false
+				}
+				hasSaved = true
+				w.Write("a.md", "written\nsecond\n")
+				return mergeAppended(path, base, saved, written)
+			}
+			gittest.Eventually(t, "nothing is left", func() bool {
+				w.check(w.KeepSaves(w.to, merge, true))
+				return len(w.aside("displaced/*")) == 0
+			})
+			kept := w.aside(checkout.SavesFolder + "/*/*")
+			if !strings.HasSuffix(w.Read("a.md"), "first\n") || !slices.Equal(kept, []string{"written\nsecond\n"}) {
+				t.Errorf("the file is %q, and kept are %q", w.Read("a.md"), kept)
+			}
 		})
 	}
 }

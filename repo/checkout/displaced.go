@@ -40,6 +40,8 @@ type displaced struct {
 	// state is the branch that it belonged to, and trusted its stamp if the index vouched for that.
 	state   *history.State
 	trusted fs.FileInfo
+	// byWrite is set if now is a commit's. What a rescue put there holds a save that Git lacks.
+	byWrite bool
 	// isSeen is set once it has been found unchanged.
 	isSeen bool
 }
@@ -148,7 +150,7 @@ func (c *Checkout) rescue(d *displaced, merge Merger) error {
 			c.log.Info("merged a save that came during a write", "path", d.path)
 			return errors.Join(c.scratch.Sync(target, filepath.Dir(target)), c.scratch.Remove(d.file))
 		}
-		if next.was == d.now {
+		if d.byWrite && next.was == d.now {
 			c.log.Warn("a save and a write disagree; the file has the save, and the branch the write", "path", d.path)
 			return c.swap(d.file, next)
 		}

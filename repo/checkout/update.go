@@ -211,7 +211,7 @@ func (u *Update) put(f *fileUpdate) (stamp gitindex.Stamp, err error) {
 	if err != nil || isTakenAway || f.was.Mode == filemode.Submodule || f.now.Mode == filemode.Submodule {
 		return stamp, err
 	}
-	old := &displaced{path: f.path, was: f.was.Hash, now: f.now.Hash, state: u.from}
+	old := &displaced{path: f.path, was: f.was.Hash, now: f.now.Hash, state: u.from, byWrite: true}
 	if f.seen.indexed.File == f.was && c.index.Vouches(f.seen.indexed, stampOf(f.seen.info)) {
 		old.trusted = f.seen.info
 	}
