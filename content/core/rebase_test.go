@@ -60,6 +60,35 @@ func TestAChangeCarriesOnlyItsOwnCommits(t *testing.T) {
 				t.Errorf("the change lost its own edit:\n%s", diff)
 			}
 			s.Expect("bot", "log", "-1", "--format=%an", "galley/bot/1")
+			if c.wantNotice {
+				agent.Call("change_submit", sitetest.M{})
+				if told := agent.Call("change_get", sitetest.M{}).String("notice"); !strings.Contains(told, "holds nothing of theirs") {
+					t.Errorf("after another submission, a reviewer is told %q", told)
+				}
+			}
+		})
+	}
+}
+
+func TestARebasedChangesDraftsHoldNothingThatWasTakenOut(t *testing.T) {
+	t.Parallel()
+	for name, isPublished := range map[string]bool{"published": true, "still a draft": false} {
+		t.Run(name, func(t *testing.T) {
+			s := sharedSite(t, app.Options{})
+			agent := s.Reviewed("bot", access.Editor)
+			s.Commit("Mine", sharedPath, strings.Replace(sharedText, "Three", "Secret", 1))
+			s.Settle()
+			agent.Call("content_edit", replacing("One", "Proposed", ""))
+			agent.Call("change_submit", sitetest.M{"title": "An edit", "publish": isPublished})
+			s.Git("reset", "-q", "--hard", "HEAD~")
+			gittest.Eventually(t, "the change is rebased", func() bool {
+				record, _ := s.App.Site.Ledger.Get("bot/1")
+				return record.Base == s.Head()
+			})
+			s.Expect("", "log", "--oneline", "-SSecret", "galley/bot/1")
+			s.Expect("bot", "log", "-1", "--format=%an", "galley/bot/1")
+			agent.Call("change_submit", sitetest.M{})
+			s.Expect(strings.TrimSpace(strings.Replace(sharedText, "One", "Proposed", 1)), "show", "galley/bot/1:"+sharedPath)
 		})
 	}
 }

@@ -61,6 +61,8 @@ type Record struct {
 	Allowed []string `json:"allowed,omitempty"`
 	// Notice tells the author of something that happened to the change without them.
 	Notice string `json:"notice,omitzero"`
+	// Caution tells reviewers what to look for. Unlike a notice, it outlasts the author's next submission.
+	Caution string `json:"caution,omitzero"`
 	// Blocked says what keeps the change from merging although it is due.
 	Blocked string `json:"blocked,omitzero"`
 

@@ -69,7 +69,8 @@ func (e *ending) noteLanding(live, branch *history.State, r ledger.Record) {
 }
 
 func (e *ending) addTo(r *ledger.Record) {
-	r.EndedBy, r.CloseReason, r.Readers, r.Notice = e.by, e.reason.Body, nil, ""
+	r.EndedBy, r.CloseReason, r.Readers = e.by, e.reason.Body, nil
+	r.Notice, r.Caution = "", ""
 	if e.merge != nil {
 		r.AddMerge(*e.merge)
 	}

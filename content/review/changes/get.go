@@ -131,6 +131,9 @@ func (s *Service) detail(ctx context.Context, caller *access.Caller, target Targ
 		r, _ = s.Site.Ledger.Get(r.ID)
 	}
 	detail.Summary, detail.Notice, detail.CloseReason = r.Summary, r.Notice, r.CloseReason
+	if r.Caution != r.Notice {
+		detail.Notice = strings.TrimSpace(r.Caution + " " + r.Notice)
+	}
 	for _, merge := range r.Merges {
 		detail.Merged = append(detail.Merged, MergedPart{Commit: merge.After, By: merge.By, At: core.TimeOf(merge.At)})
 	}
