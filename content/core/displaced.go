@@ -1,7 +1,6 @@
 package core
 
 import (
-	"context"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -10,14 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/galley-cms/galley/content/base/access"
-	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/format/inert"
 	"github.com/galley-cms/galley/repo"
 	"github.com/galley-cms/galley/repo/checkout"
-	"github.com/galley-cms/galley/repo/gitdir"
 	"github.com/galley-cms/galley/repo/history"
-	"github.com/galley-cms/galley/repo/odb"
 )
 
 // Galley cannot tell whether a person meant a Git command to displace its
@@ -47,10 +42,6 @@ type Displaced struct {
 	Dismiss string `json:"dismiss,omitzero"`
 }
 
-// keptFile names, in the state directory, the last commit that was given a
-// branch. Without it, one that a person has deleted would come back.
-const keptFile = "kept"
-
 // noticeDisplaced is for the writer, when the live branch is about to be published. was may be nil.
 func (s *Site) noticeDisplaced(was *moment, live *history.State) {
 	if was == nil || !live.Includes(was.live.State) {
@@ -64,75 +55,6 @@ func (s *Site) noticeDisplaced(was *moment, live *history.State) {
 			s.Log.Warn(undone.Message, "restore", undone.Restore)
 		}
 	}
-}
-
-// keepDropped gives Galley's last write a branch, if the live one has lost it and what it did.
-func (s *Site) keepDropped(live *history.State) error {
-	moves := s.Dir().Reflog(s.Branch)
-	i := slices.IndexFunc(moves, func(move gitdir.Logged) bool { return move.ByGalley })
-	if i <= 0 || live.Contains(moves[i].To) {
-		return nil
-	}
-	last := moves[i].To
-	if kept, _ := os.ReadFile(s.State().Path(keptFile)); string(kept) == last.String() { // most sites have no such file
-		return nil
-	}
-	dropped, err := live.At(last)
-	if err != nil {
-		return err
-	}
-	edits, err := dropped.ChangesSince(live)
-	if err != nil || len(edits) == 0 || Landed(live, dropped) { // as after `git pull --rebase`
-		return err
-	}
-	if err := s.repo.Keep(s.Branch, last); err != nil {
-		return err
-	}
-	told := s.droppedWrites(repo.KeptBranch(s.Branch, last))
-	s.Log.Warn(told.Message, "restore", told.Restore)
-	return s.State().Save(keptFile, []byte(last.String()))
-}
-
-// keptStates has the live branch's kept branches, by commit.
-type keptStates map[odb.Hash]*history.State
-
-// loadKept reads the kept branches for isRestored, as only the writer may. One that cannot be read stays reported.
-func (s *Site) loadKept(live *history.State) {
-	states := keptStates{}
-	kept, _ := s.Dir().Branches(repo.KeptFolder)
-	for name, commit := range kept {
-		if keptFrom(name) != s.Branch || live.Contains(commit) {
-			continue
-		}
-		if state, err := live.At(commit); err == nil {
-			states[commit] = state
-		}
-	}
-	s.kept.Store(&states)
-}
-
-// isRestored reports whether a branch has a kept commit again or, as after a squash, all that it did.
-func (s *Site) isRestored(branch *history.State, commit odb.Hash) bool {
-	if branch.Contains(commit) {
-		return true
-	}
-	state := (*s.kept.Load())[commit]
-	return state != nil && Landed(branch, state)
-}
-
-// keptFrom returns the branch whose writes another keeps.
-func keptFrom(kept string) string {
-	return strings.TrimPrefix(kept[:max(0, strings.LastIndexByte(kept, '-'))], repo.KeptFolder)
-}
-
-func (s *Site) droppedWrites(kept string) Displaced {
-	branch := keptFrom(kept)
-	d := Displaced{Kind: DroppedWrites, Restore: "galley restore " + inert.Shell(kept), Dismiss: "git branch -D " + inert.Shell(kept)}
-	d.Message = fmt.Sprintf("A Git command took writes off %s. They are kept on the branch %s.", branch, kept)
-	if branch != s.Branch {
-		d.Restore = "git branch --force " + inert.Shell(branch, kept)
-	}
-	return d
 }
 
 // undoneWrites tells of the hand edits among paths that are a write's undoing,
@@ -185,7 +107,7 @@ func (s *Site) Displaced() ([]Displaced, error) {
 	found, branches := []Displaced{}, s.Branches()
 	kept, err := s.Dir().Branches(repo.KeptFolder)
 	for _, name := range slices.Sorted(maps.Keys(kept)) {
-		if branch := branches[keptFrom(name)]; branch == nil || !s.isRestored(branch, kept[name]) {
+		if branch := branches[s.keptFor(name)]; branch == nil || !s.isRestored(branch, kept[name]) {
 			found = append(found, s.droppedWrites(name))
 		}
 	}
@@ -212,35 +134,4 @@ func (s *Site) unmergedSave(path, file string) Displaced {
 		d.Restore = "git merge-file -L file -L none -L save " + inert.Shell(page, "/dev/null", file)
 	}
 	return d
-}
-
-// Restore brings the writes on a kept branch back to the live one.
-func (s *Site) Restore(ctx context.Context, caller *access.Caller, kept string) error {
-	if err := s.RequireWriter(); err != nil {
-		return err
-	}
-	var commit odb.Hash
-	if strings.HasPrefix(kept, repo.KeptFolder) && gitdir.CheckBranchName(kept) == nil && keptFrom(kept) == s.Branch {
-		commit, _ = s.Dir().Branch(kept) // one that cannot be read is not found
-	}
-	if commit.IsZero() {
-		return fault.New(fault.NotFound, "No branch %q keeps writes of %s. `galley status` lists those that do.", kept, s.Branch)
-	}
-	return s.Move(ctx, func(m *Move) error {
-		live := m.Live().State
-		next, err := m.Load(commit)
-		merge := &FileMerge{}
-		if err == nil && !next.Includes(live) {
-			next, err = live.Merge(next, s.Note(caller, "restore", "Restore the writes kept on "+kept), merge.IntoLive)
-		}
-		if err != nil {
-			return err
-		}
-		if len(merge.Conflicts) > 0 {
-			return fault.New(fault.Conflict, "%s has been changed since (%d conflicts in all). "+
-				"Run `git merge %s` in a checkout, and settle them there.",
-				merge.Conflicts[0], len(merge.Conflicts), kept)
-		}
-		return m.Update(s.Branch, next)
-	})
 }

@@ -94,6 +94,55 @@ func TestARewriteThatCarriesTheWritesDisplacesNothing(t *testing.T) {
 	s.Expect("", "branch", "--list", "galley-kept/*")
 }
 
+func TestARebaseThatDropsOnlyAPersonsCommitDisplacesNothing(t *testing.T) {
+	s := sharedSite(t, app.Options{})
+	s.Commit("Mine", sharedPath, strings.Replace(sharedText, "Three", "Mine", 1), "mine.txt", "Mine.\n")
+	s.Settle()
+	s.Admin().Call("content_edit", replacing("One", "Written", "published"))
+	s.Git("rebase", "-q", "--onto", "HEAD~2", "HEAD~")
+	awaitDisplaced(s, "")
+	s.Expect("", "branch", "--list", "galley-kept/*")
+}
+
+func TestRestoringBringsBackNoCommitOfAPersons(t *testing.T) {
+	s := sharedSite(t, app.Options{})
+	start := s.Head()
+	s.Admin().Call("content_edit", replacing("One", "Written", "published"))
+	s.Commit("Mine", sharedPath, strings.Replace(s.Read(sharedPath), "Three", "Secret", 1), "secret.txt", "Secret.\n")
+	s.Settle()
+	s.Admin().Call("content_edit", replacing("Two", "Also written", "published"))
+	s.Git("reset", "-q", "--hard", start)
+	kept := strings.TrimPrefix(awaitDisplaced(s, core.DroppedWrites).Restore, "galley restore ")
+	if err := s.App.Site.Restore(t.Context(), access.Owner("Person", true), kept); err != nil {
+		t.Fatal(err)
+	}
+	awaitDisplaced(s, "")
+	s.Expect("---\ntitle: Shared\n---\nWritten.\n\nAlso written.\n\nThree.", "show", "main:"+sharedPath)
+	s.Expect("", "log", "--oneline", "-SSecret", "main")
+	s.Expect("2", "rev-list", "--count", start+"..main")
+	s.ExpectClean()
+	s.Stop()
+	awaitDisplaced(sitetest.Serve(s.Dir, app.Options{}), "")
+}
+
+func TestKeptWritesFollowARenamedLiveBranch(t *testing.T) {
+	s := sharedSite(t, app.Options{})
+	s.Admin().Call("content_edit", replacing("One", "Written", "published"))
+	s.Git("reset", "-q", "--hard", "HEAD~")
+	awaitDisplaced(s, core.DroppedWrites)
+	s.Stop()
+	s.Git("branch", "-m", "main", "trunk")
+	var options app.Options
+	options.Branch = "trunk"
+	s = sitetest.Serve(s.Dir, options)
+	kept := strings.TrimPrefix(awaitDisplaced(s, core.DroppedWrites).Restore, "galley restore ")
+	if err := s.App.Site.Restore(t.Context(), access.Owner("Person", true), kept); err != nil {
+		t.Fatal(err)
+	}
+	awaitDisplaced(s, "")
+	s.Expect(strings.TrimSpace(strings.Replace(sharedText, "One", "Written", 1)), "show", "trunk:"+sharedPath)
+}
+
 func TestWritesThatAPersonSquashesAreNoLongerReported(t *testing.T) {
 	s := sharedSite(t, app.Options{})
 	s.Admin().Call("content_edit", replacing("One", "Written", "published"))

@@ -68,12 +68,15 @@ func (s *Site) SetAccountAddress(address string) {
 // Signs reports whether commits are signed.
 func (s *Site) Signs() bool { return s.signature.Load().Sign != nil }
 
+// toolTrailer marks each commit that a tool makes.
+const toolTrailer = "Galley-Tool: "
+
 // Note describes a commit by caller, or by Galley itself if that is nil.
 // The paragraphs must be inert already. Trailers come last, where no text of a user's can pose as one.
 func (s *Site) Note(caller *access.Caller, tool string, paragraphs ...string) history.Note {
 	signature := s.signature.Load()
 	note := history.Note{Committer: cmp.Or(signature.Committer, committer), Time: s.Now().UTC(), Sign: signature.Sign}
-	trailers, principal := "Galley-Tool: "+tool+"\n", ""
+	trailers, principal := toolTrailer+tool+"\n", ""
 	note.Author, note.Address = note.Committer, cmp.Or(signature.Address, signature.accountAddress)
 	if caller != nil {
 		note.Author, principal = IdentityOf(caller), caller.Name
