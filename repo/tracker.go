@@ -31,7 +31,8 @@ func (t *tracker) err() error {
 	if !t.isLiveGone.Load() {
 		return nil
 	}
-	const reason = "the live branch %s has been renamed or deleted; bring it back, or restart Galley with --branch"
+	const reason = "the live branch %s has been renamed or deleted; bring it back, or restart Galley with --branch," +
+		" or with its new name as branch in .galley/config.yaml"
 	return &BusyError{Reason: fmt.Sprintf(reason, t.follow.Live)}
 }
 

@@ -23,6 +23,9 @@ func statusCommand(g *globals) *cobra.Command {
 			if err == nil {
 				err = show(g, cmd, status, printStatus)
 			}
+			if err == nil && status.Stopped != "" {
+				return errors.New("the site takes no writes")
+			}
 			if err == nil && status.Sync != nil && len(status.Sync.Troubles) > 0 {
 				return errors.New("the site is out of step with its remote")
 			}
@@ -40,9 +43,12 @@ func needsAttention(d core.Displaced) bool { return d.Kind != core.UndoneInFiles
 func printStatus(to io.Writer, s remote.Standing) error {
 	table := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
 	writes := "direct, or on a change for reviewed tokens"
-	if s.Writer != "" {
+	switch {
+	case s.Stopped != "":
+		writes = "refused; " + s.Stopped
+	case s.Writer != "":
 		writes = "refused; this is a replica of " + s.Writer
-	} else if s.Protected {
+	case s.Protected:
 		writes = "all on changes, since the branch is protected"
 	}
 	if s.Signed {

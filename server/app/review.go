@@ -139,6 +139,9 @@ func (r *review) status(context.Context, *access.Caller, struct{}) (remote.Stand
 	site := r.service.Site
 	memo, err := remote.ReadMemo(site)
 	status := remote.Standing{Branch: site.Branch, Head: site.Live().State.Head().String(), Rules: site.Rules(), Signed: site.Signs(), OpenChanges: r.openChanges(), Remote: memo.Remote}
+	if stopped := site.Health(); stopped != nil {
+		status.Stopped = stopped.Error()
+	}
 	if r.syncer != nil {
 		status.Sync = new(r.syncer.Status())
 	}

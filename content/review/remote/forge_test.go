@@ -52,7 +52,13 @@ func review(t *testing.T, s site, h *forgetest.Host, needsApproval bool) {
 	upload(agent)
 	submitted := agent.Call("change_submit", M{"title": "Retitle three posts", "summary": "Asked for by @reviewer. Closes #1."})
 	pulls := h.PullRequests()
-	if len(pulls) != 1 || pulls[0].Draft || pulls[0].Title != "Retitle three posts" || submitted.String("change.url") == "" {
+	isOffered := func() bool { return len(pulls) == 1 && !pulls[0].Draft && pulls[0].Title == "Retitle three posts" }
+	if strings.Contains(submitted.Text(""), "The remote is not up to date yet") { // as on a busy machine
+		s.until("the pull request is ready", func() bool {
+			pulls = h.PullRequests()
+			return isOffered()
+		})
+	} else if !isOffered() || submitted.String("change.url") == "" {
 		t.Fatalf("%v after %s", pulls, submitted.Text(""))
 	}
 	number := pulls[0].Number

@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -13,6 +14,7 @@ import (
 	"github.com/galley-cms/galley/content/core/ledger"
 	"github.com/galley-cms/galley/repo"
 	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/repo/odb"
 	"github.com/galley-cms/galley/repo/transport"
 )
 
@@ -103,6 +105,7 @@ func (r *round) takeLive(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		r.noteShared(live.MergeBase(theirs))
 		next, err := r.joined(live.Committed(), theirs, hadHead)
 		rescued = ""
 		if err != nil || next.Head() == live.Head() {
@@ -134,9 +137,7 @@ func (r *round) joined(live, theirs *history.State, hadTheirs bool) (*history.St
 	branch, agreed, isReplica := r.site.Branch, plumbing.NewHash(r.memo.Agreed), r.memo.Rules.Writer != ""
 	switch {
 	case !isReplica && !live.Includes(theirs) && (hadTheirs || (theirs.Contains(agreed) && !live.Contains(agreed))):
-		return nil, troubled(Rewritten, "An amend, reset or rebase has taken commits off %s here that the remote has, so nothing is pushed or merged. "+
-			"To drop them there too, run `git push --force-with-lease=%[1]s:%.12[3]s %[2]s %[1]s`; "+
-			"to take them back, run `git merge %[2]s/%[1]s`.%[4]s", branch, Origin, theirs.Head(), r.worktreeAdvice())
+		return nil, r.rewrittenHere(theirs.Head(), !hadTheirs && theirs.Head() != agreed)
 	case theirs.Includes(live), isReplica && live.Head() == agreed:
 		return theirs, nil
 	case isReplica:
@@ -160,6 +161,19 @@ func (r *round) joined(live, theirs *history.State, hadTheirs bool) (*history.St
 			merge.Conflicts[0], len(merge.Conflicts), Origin, branch, r.worktreeAdvice())
 	}
 	return merged, err
+}
+
+// rewrittenHere tells of pushed commits that a person has taken off the live branch.
+// hasNewer is set if others have pushed since, whose commits a forced push must not take along.
+func (r *round) rewrittenHere(theirs odb.Hash, hasNewer bool) error {
+	branch := r.site.Branch
+	drop := fmt.Sprintf("run `git push --force-with-lease=%s:%.12s %s %[1]s`", branch, theirs, Origin)
+	if hasNewer {
+		drop = fmt.Sprintf("first take the remote's newer commits with `git cherry-pick --no-merges %.12s..%.12s`, then %s",
+			r.memo.Agreed, theirs, drop)
+	}
+	return troubled(Rewritten, "An amend, reset or rebase has taken commits off %s here that the remote has, so nothing is pushed or merged. "+
+		"To drop them there too, %s; to take them back, run `git merge %s/%[1]s`.%[4]s", branch, drop, Origin, r.worktreeAdvice())
 }
 
 // worktreeAdvice follows a Git command that needs files. It is "" in a checkout.

@@ -1,6 +1,7 @@
 package remote_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -32,6 +33,31 @@ func TestALocalRewriteOfPushedCommitsIsNeverMergedBack(t *testing.T) {
 			s.Expect(rewritten, "rev-parse", "main")
 		})
 	}
+}
+
+func TestTheAdviceOnARewriteKeepsAColleaguesCommit(t *testing.T) {
+	t.Parallel()
+	dir, origin := withFolderRemote(t)
+	s := syncing(dir, remote.Options{})
+	set(s.Admin(), "hello", "title", "Withdrawn")
+	s.inStep()
+	s.Stop()
+	colleague := origin.Clone()
+	colleague.Commit("Theirs", "theirs.txt", "Theirs.\n")
+	colleague.Git("push", "-q", "origin", "main")
+	dir.Git("reset", "-q", "--hard", "HEAD~")
+	dir.Commit("Mine", "mine.txt", "Mine.\n")
+	s = syncing(dir, remote.Options{Interval: soon})
+	s.troubled(remote.Rewritten)
+
+	status := s.status().Expect("sync.unpushed", 1)
+	toDrop, _, _ := strings.Cut(status.Text("sync.troubles.0.message"), "to take them back")
+	for _, command := range regexp.MustCompile("`git ([^`]+)`").FindAllStringSubmatch(toDrop, -1) {
+		s.Git(strings.Fields(command[1])...)
+	}
+	s.inStep()
+	origin.Expect("Theirs\nMine", "log", "-2", "--format=%s", "main")
+	origin.Expect("", "log", "--oneline", "-SWithdrawn", "main")
 }
 
 func TestACommitPushedByHandAndAmendedIsNotMergedBack(t *testing.T) {

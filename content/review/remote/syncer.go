@@ -82,6 +82,8 @@ type Syncer struct {
 	mu     sync.Mutex
 	memo   Memo
 	status Status
+	// shared is the newest commit that the live branch had in common with the remote's, when they last differed.
+	shared odb.Hash
 	// askedOfDueAt is when the forge was last asked about a change that is due.
 	askedOfDueAt time.Time
 }

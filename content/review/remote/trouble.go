@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/go-git/go-git/v5/plumbing"
+
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/repo/odb"
 	"github.com/galley-cms/galley/repo/transport"
 )
 
@@ -77,15 +80,25 @@ type Status struct {
 // Status returns the outcome of the last round.
 func (s *Syncer) Status() Status {
 	s.mu.Lock()
-	status, agreed := s.status, s.memo.Agreed
+	status, agreed, shared := s.status, plumbing.NewHash(s.memo.Agreed), s.shared
 	s.mu.Unlock()
-	for c := range s.site.Live().State.Commits() {
-		if c.Hash.String() == agreed {
+	live := s.site.Live().State
+	if !live.Contains(agreed) { // a person has rewritten it
+		agreed = shared
+	}
+	for c := range live.Commits() {
+		if c.Hash == agreed {
 			break
 		}
 		status.Unpushed++
 	}
 	return status
+}
+
+func (s *Syncer) noteShared(commit odb.Hash) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.shared = commit
 }
 
 // Troubles returns the part of Status that is quick to tell.
@@ -127,6 +140,8 @@ type Standing struct {
 	core.Rules  `json:",embed"`
 	Signed      bool `json:"signed"`
 	OpenChanges int  `json:"openChanges"`
+	// Stopped says why no write is taken, as when the live branch is gone.
+	Stopped string `json:"stopped,omitzero"`
 	// Displaced is what people and tools have done over each other in the repository.
 	Displaced []core.Displaced `json:"displaced"`
 	// Remote is an address, and Sync nil unless a server keeps the site in step with it.
