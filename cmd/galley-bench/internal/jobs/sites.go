@@ -25,6 +25,9 @@ type recipe struct {
 
 const sponsorsJSON = `[{"name": "Moss Works", "level": "silver"}]` + "\n"
 
+// noRedirects gives a site a place for the old URLs of pages that move.
+const noRedirects = "# Old URL, then the new one\n"
+
 var recipes = []recipe{
 	{
 		name: "hugo", pages: "content/docs", linksByURL: true, build: []string{"hugo", "--panicOnWarning"}, output: "public",
@@ -41,7 +44,7 @@ var recipes = []recipe{
 		name: "docusaurus", pages: "docs", build: []string{"node_modules/.bin/docusaurus", "build"}, output: "build",
 		item: "\n        '%s',",
 		own: map[string]string{
-			"package.json": `{"private": true}` + "\n", "src/data/sponsors.json": sponsorsJSON, "src/pages/index.md": "# Home\n", "static/robots.txt": "",
+			"package.json": `{"private": true}` + "\n", "src/data/sponsors.json": sponsorsJSON, "src/pages/index.md": "# Home\n", "static/_redirects": noRedirects,
 			"docusaurus.config.js": "export default {\n  title: 'Docs',\n  url: 'https://example.org',\n  baseUrl: '/',\n" +
 				"  markdown: {hooks: {onBrokenMarkdownLinks: 'throw'}},\n  presets: [['classic', {blog: false, docs: {sidebarPath: './sidebars.ts'}}]],\n" +
 				"  themeConfig: {navbar: {items: [{to: '/docs/setup/install', label: 'Install'}]}},\n}\n",
@@ -55,7 +58,7 @@ var recipes = []recipe{
 		name: "vitepress", pages: ".", build: []string{"node_modules/.bin/vitepress", "build"}, output: ".vitepress/dist",
 		item: "\n      { text: 'Backups', link: '%s' },",
 		own: map[string]string{
-			"package.json": `{"private": true, "type": "module"}` + "\n", "data/sponsors.json": sponsorsJSON,
+			"package.json": `{"private": true, "type": "module"}` + "\n", "data/sponsors.json": sponsorsJSON, "public/_redirects": noRedirects,
 			".vitepress/config.mts": "import { defineConfig } from 'vitepress'\n\nexport default defineConfig({\n  themeConfig: {\n" +
 				"    nav: [{ text: 'Install Workbench', link: '/setup/install', activeMatch: '^/setup/' }],\n    sidebar: [\n" +
 				"      { text: 'Set up', base: '/setup/', items: [{ text: 'Install', link: 'install' }, { text: 'Upgrade', link: 'upgrade' }] },\n" +
@@ -66,8 +69,8 @@ var recipes = []recipe{
 		name: "mkdocs", pages: "docs", build: []string{"mkdocs", "build", "--strict"}, output: "site",
 		item: "\n  - Backups: %s",
 		own: map[string]string{
-			"data/sponsors.json": sponsorsJSON,
-			"mkdocs.yml":         "site_name: Docs\nnav:\n  - Set up Workbench:\n      - setup/install.md\n      - setup/upgrade.md\n  - Manual: guides/manual.md\n",
+			"data/sponsors.json": sponsorsJSON, "docs/_redirects": noRedirects,
+			"mkdocs.yml": "site_name: Docs\nnav:\n  - Set up Workbench:\n      - setup/install.md\n      - setup/upgrade.md\n  - Manual: guides/manual.md\n",
 		},
 	},
 }
