@@ -17,7 +17,7 @@ const (
 var (
 	terminalCodes = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f]`)
 	// markedError is a line that says that it is one. Any text may have the words of errorLine, such as a theme's banner.
-	markedError = regexp.MustCompile(`^\W*(?:[\d:/ -]+\W*)?(?:(?i:error|fatal)\b|[\w.]+(?:Error|Exception):)`)
+	markedError = regexp.MustCompile(`^\W*(?:[\d:/ -]+\W*)?(?:(?:ERROR|FATAL)\b|(?i:error|fatal)[:\]]|[\w.]+(?:Error|Exception):)`)
 	errorLine   = regexp.MustCompile(`(?i)error|fatal|failed|exception|not found|cannot|could not|couldn't|dead link|broken|denied|aborted`)
 	bareFailure = regexp.MustCompile(`(?i)(build failed|build error|error during build)( in [\d.]+m?s)?\W*$`)
 	warningLine = regexp.MustCompile(`(?i)\bwarn|\berror\b|deprecat|\(!\)`)

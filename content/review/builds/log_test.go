@@ -32,6 +32,13 @@ func TestABannerIsNotTheCause(t *testing.T) {
 	}
 }
 
+func TestAHeadingBelowTheCauseIsNotTheCause(t *testing.T) {
+	const cause = "[ImageNotFound] Could not find `./a.png`"
+	if got := firstError("[ERROR] Build failed in 1.06s\n" + cause + "\n  Error reference:\n"); got != cause {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestOnlyNewWarningsAreShown(t *testing.T) {
 	if got := newWarnings("10:01:02 WARN old\n", "10:07:59 WARN old\nbuilt\n10:08:00 WARN new\n"); got != "10:08:00 WARN new" {
 		t.Errorf("got %q", got)
