@@ -70,6 +70,15 @@ func NodeFolders(root string) []string {
 	return folders
 }
 
+// NodeCommand returns the command that runs an installed program of a site in root, and installs nothing.
+func NodeCommand(root string, words ...string) []string {
+	command := []string{"npx", "--no"}
+	if root != "." { // npm gives up on workspaces that pnpm or Yarn allow, such as two with one name
+		command = append(command, "--workspaces=false")
+	}
+	return append(command, words...)
+}
+
 // Paths answers questions about folders from a sorted list of files.
 type Paths []string
 

@@ -36,7 +36,7 @@ func (m *model) Traits() generator.Traits {
 			Templates:  generator.In(m.src, "**/*.{astro,css,scss,js,jsx,ts,tsx,vue,svelte}"),
 		},
 		Build: generator.Build{
-			Command: []string{"npx", "--no", "astro", "build"}, Output: m.folder("outDir", "dist"),
+			Command: generator.NodeCommand(m.root, "astro", "build"), Output: m.folder("outDir", "dist"),
 			Caches: generator.In(m.root, ".astro"), Dependencies: generator.NodeFolders(m.root),
 		},
 		Links:      generator.Links{NeedBase: true, LocaleFallback: true, Aliases: map[string]string{"~": m.src, "@": m.src}},

@@ -37,7 +37,7 @@ func (m *model) Traits() generator.Traits {
 			Templates:  at("src/**/*.{css,scss,js,jsx,ts,tsx}"),
 		},
 		Build: generator.Build{
-			Command: []string{"npx", "--no", "docusaurus", "build"}, Output: path.Join(m.root, "build"),
+			Command: generator.NodeCommand(m.root, "docusaurus", "build"), Output: path.Join(m.root, "build"),
 			Caches: at(".docusaurus"), Dependencies: generator.NodeFolders(m.root),
 		},
 		Links:      generator.Links{ByFile: true, ByDocumentID: true, LocaleFallback: true, Aliases: map[string]string{"@site": m.root}},

@@ -35,7 +35,7 @@ func (m *model) Traits() generator.Traits {
 			Templates: slices.Concat(generator.In(m.includes, "**"), generator.In(m.root, "**/*.{njk,liquid,webc,css,scss,js}")),
 		},
 		Build: generator.Build{
-			Command: []string{"npx", "--no", "eleventy"}, Output: m.output,
+			Command: generator.NodeCommand(m.root, "eleventy"), Output: m.output,
 			Caches: generator.In(m.root, ".cache"), Dependencies: generator.NodeFolders(m.root),
 		},
 		Links:      generator.Links{NeedBase: !addsBase.MatchString(m.code)},

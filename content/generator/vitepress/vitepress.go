@@ -62,7 +62,7 @@ func (m *model) Traits() generator.Traits {
 			Templates:  generator.In(m.root, ".vitepress/theme/**", "**/*.vue"),
 		},
 		Build: generator.Build{
-			Command:      []string{"npx", "--no", "vitepress", "build"},
+			Command:      generator.NodeCommand(m.root, "vitepress", "build"),
 			Output:       path.Join(m.root, cmp.Or(m.settings.Text("outDir"), ".vitepress/dist")),
 			Caches:       generator.In(m.root, cmp.Or(m.settings.Text("cacheDir"), ".vitepress/cache")),
 			Dependencies: generator.NodeFolders(m.root),
