@@ -29,17 +29,24 @@ func New(t testing.TB, files ...string) Dir {
 	}
 	d := Dir{t, root}
 	d.Git("init", "-qb", "main", "--template=")
-	config := d.Read(".git/config") + "[user]\n\tname = Person\n\temail = person@example.test\n[gc]\n\tauto = 0\n"
-	d.Write(".git/config", config)
+	d.configure(".git/config")
 	if len(files) > 0 {
 		d.Commit("First", files...)
 	}
 	return d
 }
 
+// configure names the person, and turns off the tidying that Git does in the
+// background, which can fail the next command or outlive the test.
+func (d Dir) configure(file string) {
+	d.T.Helper()
+	const settings = "[user]\n\tname = Person\n\temail = person@example.test\n[gc]\n\tauto = 0\n[maintenance]\n\tauto = false\n"
+	d.Write(file, d.Read(file)+settings)
+}
+
 // Try runs git, unaffected by the user's configuration, and returns its trimmed output.
 func (d Dir) Try(args ...string) (string, error) {
-	cmd := exec.Command("git", append([]string{"-c", "core.quotePath=false"}, args...)...)
+	cmd := exec.Command("git", append([]string{"-c", "core.quotePath=false", "-c", "maintenance.auto=false"}, args...)...)
 	cmd.Dir = d.Path
 	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=true", "LC_ALL=C")
 	out, err := cmd.CombinedOutput()
@@ -106,7 +113,8 @@ func (d Dir) CommitAmidWrites(message, path, content string) {
 func (d Dir) Clone(options ...string) Dir {
 	d.T.Helper()
 	clone := Dir{d.T, filepath.Join(d.T.TempDir(), "clone")}
-	d.Git(append(append([]string{"clone", "-q", "-c", "user.name=Person", "-c", "user.email=person@example.test"}, options...), "file://"+d.Path, clone.Path)...)
+	d.Git(slices.Concat([]string{"clone", "-q"}, options, []string{"file://" + d.Path, clone.Path})...)
+	clone.configure(clone.Git("rev-parse", "--git-path", "config"))
 	return clone
 }
 

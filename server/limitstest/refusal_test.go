@@ -171,7 +171,7 @@ func TestAFilePastALimitIsReportedAndHidesNothing(t *testing.T) {
 					elsewhere.Commit("Add a bad note", file, c.text)
 					s.Git("pull", "--ff-only", elsewhere.Path, "HEAD")
 				}
-				s.awaitProblem(file, true)
+				s.awaitProblem(file, c.says)
 			})
 			listed := s.admin.Call("content_list", M{"collection": "notes"}).Expect("items.*.slug", []string{"good"}, "problems.*.path", []string{file})
 			if !strings.Contains(listed.String("problems.0.message"), c.says) {
@@ -185,15 +185,19 @@ func TestAFilePastALimitIsReportedAndHidesNothing(t *testing.T) {
 			s.Git("add", file)
 			s.Git("rm", "-f", file)
 			s.Git("commit", "--allow-empty", "-m", "Drop the bad note")
-			s.awaitProblem(file, false)
+			s.awaitProblem(file, "")
 		})
 	}
 }
 
-func (s site) awaitProblem(file string, want bool) {
+// awaitProblem waits for one that says something or, for "", for none. A half-written file has another problem.
+func (s site) awaitProblem(file, says string) {
 	gittest.Eventually(s.T, "the site notices the file", func() bool {
 		e := s.App.Site.Live().AtFile(file)
-		return (e != nil && e.Problem != nil) == want
+		if e == nil || e.Problem == nil {
+			return says == ""
+		}
+		return says != "" && strings.Contains(e.Problem.Message, says)
 	})
 }
 
