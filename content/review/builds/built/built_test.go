@@ -195,3 +195,11 @@ func TestMark(t *testing.T) {
 		t.Fatalf("got  %s\nwant %s", got, want)
 	}
 }
+
+func TestAPageThatOnlyLacksWordsOpensWhereTheyWouldBe(t *testing.T) {
+	const before, after = `<main><p>One.</p><p>Three.</p></main>`, `<main><p>One.</p><p>Two.</p><p>Three.</p></main>`
+	got, _, _ := strings.Cut(string(built.Mark([]byte(before), []byte(after), false)), "<style>")
+	if want := `<main><p>One.<span id="galley-change" style="scroll-margin-top:40vh"></span></p><p>Three.</p></main>`; got != want {
+		t.Fatalf("got  %s\nwant %s", got, want)
+	}
+}

@@ -10,7 +10,7 @@ import (
 	"github.com/galley-cms/galley/content/format/codec"
 )
 
-// FirstMark is the id that [Mark] gives the first mark in a page's content.
+// FirstMark is the id that [Mark] gives the first difference in a page's content.
 const FirstMark = "galley-change"
 
 // word is a word of a page, or the tag of a link or an image.
@@ -69,7 +69,9 @@ func Mark(page, other []byte, isNew bool) []byte {
 			out.WriteString(anchor)
 			anchor = ""
 		}
-		out.WriteString("<mark data-galley-mark>" + string(page[w.start:w.end]) + "</mark>")
+		if w.end > w.start {
+			out.WriteString("<mark data-galley-mark>" + string(page[w.start:w.end]) + "</mark>")
+		}
 		written = w.end
 	}
 	out.Write(page[written:])
@@ -83,9 +85,14 @@ func Mark(page, other []byte, isNew bool) []byte {
 }
 
 // lackedBy returns those of words that others does not have in their place.
+// Where others only has more, it gives an empty word, so that both pages open at that place.
 func lackedBy(others, words []word) (lacked []word) {
 	for _, h := range codec.Hunks(keysOf(others), keysOf(words)) {
 		lacked = append(lacked, words[h.NewStart:h.NewEnd]...)
+		if h.NewStart == h.NewEnd && h.NewStart > 0 && !words[h.NewStart-1].isTag {
+			last := words[h.NewStart-1]
+			lacked = append(lacked, word{start: last.end, end: last.end, region: last.region})
+		}
 	}
 	return lacked
 }
