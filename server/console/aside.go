@@ -23,7 +23,7 @@ func (e *editor) asideControls() ([]*form.Control, error) {
 	slug := form.Member(entry, form.Line, "slug", "Slug")
 	slug.Required = slug.IsSet()
 	if e.Item.ID == "" {
-		slug.Hint = "Made from the title if left empty."
+		slug.Hint = "Made from the title or the opening heading if left empty."
 	}
 	controls := []*form.Control{slug}
 	terms := form.Group(form.Patch, "taxonomies", "", entry.At("taxonomies"), e.termControls)

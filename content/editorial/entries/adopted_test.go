@@ -194,3 +194,14 @@ func TestATermIsFoundUnderAKeyInAnyCaseOrAmongSeveralInAText(t *testing.T) {
 		sitetest.New(t, files...).Admin().Call("content_list", M{"collection": "posts", "term": "tag:moss"}).Expect("total", 2)
 	}
 }
+
+func TestAPageWithoutATitleGetsItsSlugFromItsHeading(t *testing.T) {
+	d := adopted(t, "mkdocs.yml", "site_name: A\n", "docs/index.md", "# Home\n", "docs/guide.md", "# Guide\n")
+	page := func(data M) M { return M{"collection": "pages", "status": "published", "data": data} }
+	for slug, data := range map[string]M{
+		"moss-care": {"body": "# Moss *care*\n"}, "guide-1": {"body": "# Guide\n"}, "ferns": {"title": "Ferns", "body": "# Other\n"},
+	} {
+		d.Call("content_create", page(data)).Expect("item.slug", slug)
+	}
+	d.Refused("VALIDATION_ERROR", "content_create", page(M{"body": "## Part\n"})).Meta.Expect("details.argument", "slug")
+}

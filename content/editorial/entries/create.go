@@ -114,7 +114,7 @@ func (n newEntry) fill(in CreateInput, from heritage) error {
 }
 
 // settleIn finds a new entry its place: at the slug sent, else at or near the
-// one suggested, else at one made from its title.
+// one suggested, else at one made from its title or its opening heading.
 func (n newEntry) settleIn(sent, suggested string) (err error) {
 	stored := Stored(n.collection, n.draft)
 	date, dated := dateOf(n.collection, stored, n.place)
@@ -124,7 +124,8 @@ func (n newEntry) settleIn(sent, suggested string) (err error) {
 	if n.record.Group == "" || n.place.Date == "" {
 		n.place.Date = date.Format(time.DateOnly)
 	}
-	if title := n.collection.Title(stored); suggested == "" && title != "" {
+	title := cmp.Or(n.collection.Title(stored), Heading(n.collection, n.path, n.draft))
+	if suggested == "" && title != "" {
 		suggested = n.collection.Slugify(title)
 	}
 	var at location

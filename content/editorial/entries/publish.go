@@ -88,6 +88,11 @@ func (e *editing) publishAndStore() error {
 	return e.store()
 }
 
+// Lack are the details of a fault about what an entry needs besides its data.
+type Lack struct {
+	Argument string `json:"argument"`
+}
+
 func (e *editing) publish() error {
 	if onMain := e.othersDraft(); onMain != nil {
 		if err := e.takeOwnEdits(onMain); err != nil {
@@ -101,7 +106,8 @@ func (e *editing) publish() error {
 		e.location = *e.staged
 	}
 	if e.place.Slug == "" && e.collection.IsRoutable() {
-		return fault.New(fault.Validation, "%s has no slug, and so no address. Give it one with `slug`.", e.name())
+		return fault.New(fault.Validation, "%s has no slug, and so no address. Give it one with `slug`.", e.name()).
+			With(Lack{"slug"})
 	}
 	if e.old != nil && (e.file == nil || e.staged != nil) { // a new entry has just been checked
 		if err := e.placer().checkFree(e.location); err != nil {

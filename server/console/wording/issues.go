@@ -23,7 +23,7 @@ type Issues struct {
 
 // Issue is what is wrong with one field.
 type Issue struct {
-	// Path is dotted, as in stops.0.place. An entry's fields go without the "data." before them.
+	// Path is dotted, as in stops.0.place. An entry's fields may go without the "data." before them.
 	Path    string `json:"path"`
 	Message string `json:"message"`
 }
@@ -55,8 +55,14 @@ func (c Call) issuesOf(f *fault.Error) (issues []Issue) {
 		return details.Issues
 	case entries.Issues:
 		for _, issue := range details.Issues {
-			issues = append(issues, Issue{issue.Path, c.ofField(issue)})
+			path := issue.Path
+			if path == "slug" { // a field, and not the entry's own slug
+				path = "data.slug"
+			}
+			issues = append(issues, Issue{path, c.ofField(issue)})
 		}
+	case entries.Lack:
+		return []Issue{{details.Argument, "Fill this in. An entry cannot be published without it."}}
 	case shape.Issues:
 		for _, issue := range details.Issues {
 			issues = append(issues, Issue{issue.Path, c.ofArgument(issue)})

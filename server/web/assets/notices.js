@@ -36,7 +36,7 @@ const boxOf = (control) => all(control, "input, select, textarea, .source, [data
  */
 function controlAt(controls, path) {
   for (const steps = path.split("."); steps.length; steps.pop()) {
-    const control = controls.get(`data.${steps.join(".")}`) ?? controls.get(steps.join("."));
+    const control = controls.get(steps.join(".")) ?? controls.get(`data.${steps.join(".")}`);
     if (control?.dataset.label) return control;
   }
   return undefined;
