@@ -55,12 +55,18 @@ func (c *console) serveFile(w http.ResponseWriter, r *http.Request, person *acce
 		if image != nil {
 			return serveImage(w, image, mimeType)
 		}
-		if f := media.Find(view.Snapshot, path.Join(path.Dir(e.Path), media.PathIn(name))); f != nil {
-			name = f.ID
-		}
+		name = inLibraryFrom(view, e, name)
 	}
 	r.SetPathValue("id", name)
 	return c.File.Handle(w, r, person)
+}
+
+// inLibraryFrom returns the id of the library's file that a path leads to from an entry, or else name as it is.
+func inLibraryFrom(v *core.View, e *snapshot.Entry, name string) string {
+	if f := media.Find(v.Snapshot, path.Join(path.Dir(e.Path), media.PathIn(name))); f != nil && !path.IsAbs(name) {
+		return f.ID
+	}
+	return name
 }
 
 func readableEntry(v *core.View, id string) *snapshot.Entry {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
+	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/format/richtext"
 )
 
@@ -13,6 +14,8 @@ type previewInput struct {
 	Markdown string `json:"markdown" max:"2000000"`
 	// Entry is the id of the page that has the text, whose images may lie beside it.
 	Entry string `json:"entry,omitzero"`
+	// Unsaved describes a page that has no id yet.
+	entries.Unsaved `json:",embed"`
 }
 
 type previewed struct {
@@ -27,14 +30,18 @@ var (
 
 // preview renders Markdown to be shown inside a page: its images come from the
 // repository, and it has no ids that could stand in for the page's own.
-func preview(_ *core.View, in previewInput) (previewed, error) {
+func preview(v *core.View, in previewInput) (previewed, error) {
 	markup, err := richtext.ToHTML(in.Markdown)
 	if err != nil {
 		return previewed{}, fault.New(fault.Validation, "The text cannot be previewed: %v.", err)
 	}
+	address := func(name string) string { return fileInEntryURL(name, in.Entry) }
+	if standIn := in.StandIn(v); in.Entry == "" && standIn != nil {
+		address = func(name string) string { return fileURL(inLibraryFrom(v, standIn, name), "") }
+	}
 	markup = imageSource.ReplaceAllStringFunc(idAttribute.ReplaceAllString(markup, ""), func(tag string) string {
 		parts := imageSource.FindStringSubmatch(tag)
-		return parts[1] + html.EscapeString(fileInEntryURL(html.UnescapeString(parts[2]), in.Entry))
+		return parts[1] + html.EscapeString(address(html.UnescapeString(parts[2])))
 	})
 	return previewed{markup}, nil
 }

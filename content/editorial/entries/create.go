@@ -170,10 +170,16 @@ func (n newEntry) translate(sourceID string) (from heritage, err error) {
 		}
 	}
 	from.names = n.values().inheritNames(text, source.Locale)
-	if source.Record.Owner == "" {
-		from.slug = source.Slug
-	}
+	from.slug = pairedSlug(source)
 	return from, nil
+}
+
+// pairedSlug is the slug that a translation takes from its source, or "".
+func pairedSlug(source *snapshot.Entry) string {
+	if source.Record.Owner != "" {
+		return ""
+	}
+	return source.Slug
 }
 
 // DuplicateInput names the entry to copy.

@@ -159,7 +159,7 @@ func (l *Links) upload(ctx context.Context, t *ticket, filename string, file io.
 	if err != nil {
 		return Result{}, err
 	}
-	ready := Ready{t.in, upload, habitOf(v, t.in.Entry)}
+	ready := Ready{t.in, upload, habitOf(v, find(v, t.in.Entry))}
 	result, _, err := core.Write(ctx, l.Site, core.Request{Caller: caller, Tool: "media_upload", Change: t.change},
 		func(tx *core.Tx) (core.Reply[Result], error) { return place(tx, ready) })
 	return result, err

@@ -40,9 +40,8 @@ func find(v *core.View, idOrPath string) *snapshot.Entry {
 }
 
 // habitOf goes by the page's form, else by its own images, else by those of its collection.
-func habitOf(v *core.View, entry string) habit {
+func habitOf(v *core.View, e *snapshot.Entry) habit {
 	const enough = 50
-	e := find(v, entry)
 	if e == nil {
 		return inLibrary
 	} else if e.Place().Bundle || path.Base(e.Slug) == "_index" && e.Live() != nil {
@@ -67,7 +66,7 @@ func habitOf(v *core.View, entry string) habit {
 		}
 		return seen[beside] + seen[inLibraryByPath] + seen[inLibraryWithoutBase] + seen[inLibrary]
 	}
-	if count(e) == 0 {
+	if v.Entry(e.ID) == nil || count(e) == 0 { // an unsaved page has no images yet
 		for other := range v.In(e.Collection) {
 			if !other.Place().Bundle && path.Base(other.Slug) != "_index" && count(other) >= enough {
 				break
@@ -119,15 +118,15 @@ func place(tx *core.Tx, r Ready) (core.Reply[Result], error) {
 	}, err
 }
 
-// Target returns how the Markdown of an entry names a file of the library. entry is "" for a text that has no file yet.
-func Target(v *core.View, entry string, file *media.File) string {
-	return habitOf(v, entry).target(v, find(v, entry), file.Path(), file.Reference())
+// Target returns how the Markdown of an entry names a file of the library. e is nil for a text that has no place.
+func Target(v *core.View, e *snapshot.Entry, file *media.File) string {
+	return habitOf(v, e).target(v, e, file.Path(), file.Reference())
 }
 
 // Base is [core.Site.MediaBase]: the site's base path, unless the generator adds it or the pages leave it out.
 func Base(v *core.View, entry string) string {
 	base := v.Generator.MediaBase()
-	if base == "" || v.Config.Media.Relative || habitOf(v, entry) == inLibraryWithoutBase {
+	if base == "" || v.Config.Media.Relative || habitOf(v, find(v, entry)) == inLibraryWithoutBase {
 		return ""
 	}
 	return base

@@ -53,7 +53,7 @@ func (l *Links) Prepare(ctx context.Context, v *core.View, in Input) (ready Read
 	in.ContentType = cmp.Or(in.ContentType, typeByName)
 	ready.upload, err = media.Decode(ctx, v, in.UploadInput)
 	if err == nil {
-		ready.habit = habitOf(v, in.Entry)
+		ready.habit = habitOf(v, find(v, in.Entry))
 	}
 	return ready, err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/editorial/entries"
 	"github.com/galley-cms/galley/content/editorial/media"
 	"github.com/galley-cms/galley/content/format/markup"
 	"github.com/galley-cms/galley/content/generator"
@@ -17,9 +18,9 @@ import (
 
 // LinkRequest asks how one page links to another.
 type LinkRequest struct {
-	// From is an entry's id. It is "" for a text that has no file yet.
-	From       string `json:"from,omitzero"`
-	Collection string `json:"collection,omitzero"`
+	// From is an entry's id. It is "" for a text that has no file yet, which Unsaved then describes.
+	From            string `json:"from,omitzero"`
+	entries.Unsaved `json:",embed"`
 	// To is the id of an entry or of a media file.
 	To string `json:"to"`
 }
@@ -45,8 +46,11 @@ const (
 // LinkTo spells a link as the collection's pages mostly do.
 func LinkTo(v *core.View, in LinkRequest) (Link, error) {
 	from, to := v.Entry(in.From), v.Entry(in.To)
+	if in.From == "" {
+		from = in.StandIn(v)
+	}
 	if file := media.Find(v.Snapshot, in.To); to == nil && file != nil {
-		return Link{illustrate.Target(v, in.From, file)}, nil
+		return Link{illustrate.Target(v, from, file)}, nil
 	}
 	if to == nil || textOf(v, to) == nil {
 		return Link{}, fault.New(fault.NotFound, "That entry is not there any more.")

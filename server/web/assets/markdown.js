@@ -3,6 +3,7 @@
 import { call } from "./api.js";
 import { busy } from "./busy.js";
 import { announce, button, clearToasts, debounced, icon, make, one, toast } from "./dom.js";
+import { parse } from "./json.js";
 import { pickFile } from "./media.js";
 import { among, choose } from "./picker.js";
 
@@ -32,6 +33,10 @@ class Writing {
   /** @type {Editor} */
   editor;
   preview = make("div", { className: "prose", role: "group", tabIndex: 0, hidden: true });
+  /** What each target that was put into an unsaved entry names. @type {Map<string, string>} */
+  named = new Map();
+  /** The slug's folder when those were last spelled. @type {string | undefined} */
+  folder;
 
   /** @param {HTMLElement} control */
   constructor(control) {
@@ -64,6 +69,7 @@ class Writing {
     Object.defineProperty(this.box, "value", { get: () => this.editor.text, set: (text) => this.editor.setText(text) });
     this.box.closest("label").onclick = () => this.editor.focus();
     if (hadFocus) this.editor.focus();
+    this.slugBox?.addEventListener("input", () => this.followSlug());
   }
 
   toolbar() {
@@ -96,17 +102,41 @@ class Writing {
     if (this.preview.hidden) return;
     const markdown = this.box.value;
     try {
-      const { html } = await call("console_preview", { markdown, entry: this.box.form.dataset.id });
+      const { html } = await call("console_preview", { markdown, entry: this.box.form.dataset.id, ...this.unsaved });
       if (markdown === this.box.value) this.preview.innerHTML = html; // the server has sanitised it
     } catch (error) {
       this.preview.textContent = /** @type {Error} */ (error).message;
     }
   }
 
+  /** slugBox is that of an entry which has no file yet. @returns {HTMLInputElement | null} */
+  get slugBox() {
+    return this.box.form.querySelector("#entry:not([data-id]) aside [data-key=slug] input");
+  }
+
+  /** unsaved says where the file of such an entry will be. */
+  get unsaved() {
+    return this.slugBox && { ...parse(this.box.form.dataset.args), slug: this.slugBox.value };
+  }
+
   /** targetOf returns how this text names an entry or a file of the library. @param {string} to */
   async targetOf(to) {
     const { id: from, collection } = this.box.form.dataset;
-    return asTarget((await call("console_link_to", { from, collection, to })).target);
+    const target = asTarget((await call("console_link_to", { from, collection, ...this.unsaved, to })).target);
+    if (this.slugBox) this.named.set(target, to);
+    return target;
+  }
+
+  /** followSlug spells those targets again once the slug names another folder. A save waits for it. */
+  followSlug() {
+    const folder = this.slugBox.value.replace(/[^/]*$/, "");
+    if (folder === this.folder) return;
+    this.folder = folder;
+    busy(make("span"), async () => {
+      const respelled = new Map();
+      for (const [target, to] of [...this.named]) respelled.set(target, await this.targetOf(to));
+      this.editor.setText(this.editor.text.replace(/(?<=\]\()[^()#\s]+/g, (target) => respelled.get(target) ?? target));
+    });
   }
 
   async addLink() {
@@ -145,7 +175,8 @@ class Writing {
         for (const file of files) {
           toast(`Uploading ${file.name}…`);
           const input = { filename: file.name, base64: await base64Of(file), entry: this.box.form.dataset.id };
-          pieces.push((await call("media_upload", input)).markdown);
+          const { markdown, item } = await call("media_upload", input);
+          pieces.push(this.slugBox ? `${markdown.replace(/\([^()]*\)$/, "")}(${await this.targetOf(item.id)})` : markdown);
         }
         clearToasts();
       } finally {
