@@ -33,6 +33,8 @@ type Traits struct {
 	Keys []Key
 	// FoldsKeys is set if the generator reads those in any case.
 	FoldsKeys bool
+	// NeedsNoNavigation, if set, reports whether visitors are meant to find a page in another way.
+	NeedsNoNavigation func(file string) bool
 	// PrintsEmptyMatter is set if the generator takes front matter without keys for part of the text.
 	PrintsEmptyMatter bool
 	// PairingKey is the key by which pages name themselves translations of each other, or "".

@@ -7,6 +7,7 @@ import (
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/content/editorial/entries"
+	"github.com/galley-cms/galley/content/editorial/navigation"
 	"github.com/galley-cms/galley/schema"
 	"github.com/galley-cms/galley/server/console/form"
 )
@@ -89,6 +90,14 @@ func (e editor) Withheld() string {
 		return e.View.Withheld(entry, e.Site.Now())
 	}
 	return ""
+}
+
+// Gap says where the navigation lacks a page that was made with Galley, or is nil.
+func (e editor) Gap() *navigation.Gap {
+	if entry := e.View.Entry(e.Item.ID); entry != nil && entry.Record.Owner != "" {
+		return navigation.GapFor(e.View, entry)
+	}
+	return nil
 }
 
 // MaySchedule reports whether to offer publishing later.

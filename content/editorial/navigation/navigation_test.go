@@ -203,3 +203,12 @@ func TestOnlyTheSidebarsOfVersionsThatAreBuiltCanFailTheCheck(t *testing.T) {
 		"versioned_sidebars/version-1-sidebars.json", sidebar, "versioned_sidebars/version-2-sidebars.json", sidebar)
 	site.Admin().Call("content_check", M{}).Expect("findings.*.path", []string{"versioned_sidebars/version-2-sidebars.json"})
 }
+
+func TestPostsAndWhatIsMeantToBeUnlistedNeedNoNavigation(t *testing.T) {
+	t.Parallel()
+	admin := siteOf(t, "docs/", "mkdocs.yml", "site_name: A\nplugins: [blog]\nnot_in_nav: /legal*\nnav:\n  - index.md\n",
+		"docs/index.md", "# Home\n", "docs/blog/posts/one.md", "---\ndate: 2026-03-01\n---\n# One\n").Admin()
+	for file, want := range map[string]any{"blog/posts/two.md": nil, "legal.md": nil, "moss.md": "mkdocs.yml"} {
+		admin.Call("file_edit", M{"path": "docs/" + file, "text": "---\ndate: 2026-03-02\n---\n# New\n"}).Expect("navigation.path", want)
+	}
+}

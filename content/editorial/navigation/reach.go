@@ -23,10 +23,11 @@ type Gap struct {
 
 // GapFor returns nil if the navigation reaches a page, or is not meant to.
 func GapFor(v *core.View, e *snapshot.Entry) *Gap {
-	if !v.ReadsEntries() {
+	site := v.Generator
+	if !v.ReadsEntries() || site.NeedsNoNavigation != nil && site.NeedsNoNavigation(e.Path) {
 		return nil
 	}
-	files, site := filesOf(v.Snapshot), v.Generator
+	files := filesOf(v.Snapshot)
 	if len(files) == 0 {
 		return gapInFrontMatter(v, e)
 	}

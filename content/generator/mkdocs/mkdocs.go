@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/galley-cms/galley/content/generator"
 	"github.com/galley-cms/galley/schema"
@@ -43,6 +44,7 @@ func (m *model) Traits() generator.Traits {
 		Navigation: navigation,
 		Keys:       keys,
 
+		NeedsNoNavigation: m.needsNoNavigation,
 		PrintsEmptyMatter: true,
 	}
 	for _, b := range m.blogs {
@@ -51,6 +53,11 @@ func (m *model) Traits() generator.Traits {
 	}
 	t.Origin, t.BasePath = generator.SplitBase(m.settings.Text("site_url"))
 	return t
+}
+
+// needsNoNavigation holds for a post, which its blog lists, and for what not_in_nav names.
+func (m *model) needsNoNavigation(file string) bool {
+	return m.blogOf(file) != nil || m.notInNav.Match(strings.Split(generator.Relative(m.docs, file), "/"), false)
 }
 
 func (m *model) Survey(l *generator.Layout) {

@@ -23,6 +23,7 @@ type model struct {
 	// plugins and extensions have the options of each by its name, which may come twice.
 	plugins, extensions value.Object
 	excluded, drafts    gitignore.Matcher
+	notInNav            gitignore.Matcher
 	blogs               []blog
 	// anchor makes a heading's id. It is nil if the site has a rule of its own.
 	anchor slugger
@@ -60,6 +61,7 @@ func open(r *generator.Repository, root string) generator.Model {
 	m.plugins, m.extensions = listed(c.Get("plugins")), listed(c.Get("markdown_extensions"))
 	m.excluded = gitignore.NewMatcher(generator.IgnorePatterns(".*\n/templates/\n"+c.Text("exclude_docs"), nil))
 	m.drafts = gitignore.NewMatcher(generator.IgnorePatterns(c.Text("draft_docs"), nil))
+	m.notInNav = gitignore.NewMatcher(generator.IgnorePatterns(c.Text("not_in_nav"), nil))
 	toc := generator.TableOf(m.extensions.At("toc"))
 	function := cmp.Or(pythonFunction(text, value.Member{Key: "toc", Value: value.Object(toc)}, "slugify"), usualSlugger)
 	m.anchor = sluggerOf(function, toc.Table("slugify", "kwds"), cmp.Or(toc.Text("separator"), "-"))
