@@ -15,12 +15,14 @@ import (
 // maxTickedTerms is how many terms are offered as boxes to tick. More are searched.
 const maxTickedTerms = 24
 
+const slugLabel = "Slug"
+
 func (e *editor) asideControls() ([]*form.Control, error) {
 	entry, err := saving.EntryValues(e.Item)
 	if err != nil {
 		return nil, err
 	}
-	slug := form.Member(entry, form.Line, "slug", "Slug")
+	slug := form.Member(entry, form.Line, "slug", slugLabel)
 	slug.Required = slug.IsSet()
 	if e.Item.ID == "" {
 		slug.Hint = "Made from the title or the opening heading if left empty."

@@ -23,6 +23,7 @@ func (e *editor) addControls(kind form.Kind) (err error) {
 	e.Fields.Children, e.Fields.Required = slices.DeleteFunc(e.Fields.Children, isDraftKey), true
 	for i, c := range e.Fields.Children {
 		e.Fields.Children[i] = e.withTermPicker(c)
+		e.tellFromSlug(c)
 		if slices.Contains(e.Item.Conflicts, c.Key) {
 			c.Always, c.Hint = true, "The live entry has changed here too. Saving keeps what you see."
 		}
@@ -54,6 +55,17 @@ func (e *editor) addStandardKeys() {
 		default:
 			fields.Folded = append(fields.Folded, form.Standard(key.Kind, key.Name, nil))
 		}
+	}
+}
+
+// tellFromSlug gives a field another label than that of the entry's own slug, which names its file.
+func (e *editor) tellFromSlug(c *form.Control) {
+	if c.Label != slugLabel {
+		return
+	}
+	c.Label = "Slug field"
+	if key, _ := e.View.Generator.Key(c.Key); key.Name == "slug" {
+		c.Label, c.Hint = "Name in the address", "If this is set, the page's address is made from it."
 	}
 }
 

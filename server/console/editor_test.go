@@ -35,3 +35,8 @@ func TestAPostHasDateBoxesWhateverItsSchemaSays(t *testing.T) {
 		}
 	}
 }
+
+func TestANewPageAndANewPostInABrowser(t *testing.T) {
+	t.Parallel()
+	materialSite(t).drive("console-new-page.mjs")
+}

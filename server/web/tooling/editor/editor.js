@@ -9,7 +9,7 @@ import { look } from "./look.js";
 
 /**
  * @typedef {object} Place A part of the text that is followed through edits, until it is filled or dropped.
- * @property {(textFor: (selected: string) => string) => void} fill
+ * @property {(textFor: (selected: string) => string) => void} fill leaves the cursor after the text, or in an image's empty alt text
  * @property {() => void} drop
  *
  * @typedef {object} Options
@@ -100,9 +100,12 @@ export class Editor {
       fill: (textFor) => {
         drop();
         const { state } = this.#view;
-        const changes = state.changes({ ...range, insert: textFor(state.sliceDoc(range.from, range.to)) });
+        const insert = textFor(state.sliceDoc(range.from, range.to));
+        const changes = state.changes({ ...range, insert });
+        const undescribed = insert.indexOf("![](");
+        const anchor = undescribed < 0 ? changes.mapPos(range.to, 1) : range.from + undescribed + "![".length;
         const isThere = state.selection.main.to === range.to;
-        this.#view.dispatch({ changes, selection: isThere ? { anchor: changes.mapPos(range.to, 1) } : undefined, userEvent: "input" });
+        this.#view.dispatch({ changes, selection: isThere ? { anchor } : undefined, userEvent: "input" });
         if (isThere) this.focus();
       },
     };
