@@ -137,7 +137,7 @@ func (r *round) joined(live, theirs *history.State, hadTheirs bool) (*history.St
 	branch, agreed, isReplica := r.site.Branch, plumbing.NewHash(r.memo.Agreed), r.memo.Rules.Writer != ""
 	switch {
 	case !isReplica && !live.Includes(theirs) && (hadTheirs || (theirs.Contains(agreed) && !live.Contains(agreed))):
-		return nil, r.rewrittenHere(theirs.Head(), !hadTheirs && theirs.Head() != agreed)
+		return nil, r.rewrittenHere(theirs, !hadTheirs && theirs.Head() != agreed)
 	case theirs.Includes(live), isReplica && live.Head() == agreed:
 		return theirs, nil
 	case isReplica:
@@ -165,15 +165,28 @@ func (r *round) joined(live, theirs *history.State, hadTheirs bool) (*history.St
 
 // rewrittenHere tells of pushed commits that a person has taken off the live branch.
 // hasNewer is set if others have pushed since, whose commits a forced push must not take along.
-func (r *round) rewrittenHere(theirs odb.Hash, hasNewer bool) error {
+func (r *round) rewrittenHere(theirs *history.State, hasNewer bool) error {
 	branch := r.site.Branch
-	drop := fmt.Sprintf("run `git push --force-with-lease=%s:%.12s %s %[1]s`", branch, theirs, Origin)
+	drop := fmt.Sprintf("run `git push --force-with-lease=%s:%.12s %s %[1]s`", branch, theirs.Head(), Origin)
 	if hasNewer {
-		drop = fmt.Sprintf("first take the remote's newer commits with `git cherry-pick --no-merges %.12s..%.12s`, then %s",
-			r.memo.Agreed, theirs, drop)
+		newer := fmt.Sprintf("%.12s..%.12s", r.memo.Agreed, theirs.Head())
+		take := "`git cherry-pick " + newer + "`"
+		if hasMergeSince(theirs, plumbing.NewHash(r.memo.Agreed)) { // which may have edits of its own
+			take = "`git diff --binary " + newer + " | git apply --3way` and `git commit`"
+		}
+		drop = "first take the remote's newer commits with " + take + ", then " + drop
 	}
 	return troubled(Rewritten, "An amend, reset or rebase has taken commits off %s here that the remote has, so nothing is pushed or merged. "+
 		"To drop them there too, %s; to take them back, run `git merge %s/%[1]s`.%[4]s", branch, drop, Origin, r.worktreeAdvice())
+}
+
+func hasMergeSince(branch *history.State, commit odb.Hash) bool {
+	for c := range branch.Commits() {
+		if c.Hash == commit || len(c.Parents) > 1 {
+			return c.Hash != commit
+		}
+	}
+	return false
 }
 
 // worktreeAdvice follows a Git command that needs files. It is "" in a checkout.

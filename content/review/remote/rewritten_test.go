@@ -1,11 +1,14 @@
 package remote_test
 
 import (
+	"os"
+	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/galley-cms/galley/content/review/remote"
+	"github.com/galley-cms/galley/repo/gittest"
 )
 
 func TestALocalRewriteOfPushedCommitsIsNeverMergedBack(t *testing.T) {
@@ -35,29 +38,45 @@ func TestALocalRewriteOfPushedCommitsIsNeverMergedBack(t *testing.T) {
 	}
 }
 
-func TestTheAdviceOnARewriteKeepsAColleaguesCommit(t *testing.T) {
+func TestTheAdviceOnARewriteKeepsAColleaguesWork(t *testing.T) {
 	t.Parallel()
-	dir, origin := withFolderRemote(t)
-	s := syncing(dir, remote.Options{})
-	set(s.Admin(), "hello", "title", "Withdrawn")
-	s.inStep()
-	s.Stop()
-	colleague := origin.Clone()
-	colleague.Commit("Theirs", "theirs.txt", "Theirs.\n")
-	colleague.Git("push", "-q", "origin", "main")
-	dir.Git("reset", "-q", "--hard", "HEAD~")
-	dir.Commit("Mine", "mine.txt", "Mine.\n")
-	s = syncing(dir, remote.Options{Interval: soon})
-	s.troubled(remote.Rewritten)
+	gittest.Need(t, "sh")
+	for name, isMerge := range map[string]bool{"in a commit": false, "in a merge": true} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir, origin := withFolderRemote(t)
+			s := syncing(dir, remote.Options{})
+			set(s.Admin(), "hello", "title", "Withdrawn")
+			s.inStep()
+			s.Stop()
+			colleague := origin.Clone()
+			if isMerge { // as `git pull` makes it, with the remote's as its second parent
+				colleague.Git("reset", "-q", "--hard", "HEAD~")
+				colleague.Commit("Earlier", "earlier.txt", "Earlier.\n")
+				colleague.Git("merge", "-q", "--no-commit", "origin/main")
+			}
+			colleague.Commit("Theirs", "theirs.txt", "Theirs.\n")
+			colleague.Git("push", "-q", "origin", "main")
+			dir.Git("reset", "-q", "--hard", "HEAD~")
+			dir.Commit("Mine", "mine.txt", "Mine.\n")
+			s = syncing(dir, remote.Options{Interval: soon})
+			s.troubled(remote.Rewritten)
 
-	status := s.status().Expect("sync.unpushed", 1)
-	toDrop, _, _ := strings.Cut(status.Text("sync.troubles.0.message"), "to take them back")
-	for _, command := range regexp.MustCompile("`git ([^`]+)`").FindAllStringSubmatch(toDrop, -1) {
-		s.Git(strings.Fields(command[1])...)
+			status := s.status().Expect("sync.unpushed", 1)
+			s.Stop()
+			toDrop, _, _ := strings.Cut(status.String("sync.troubles.0.message"), "to take them back")
+			for _, command := range regexp.MustCompile("`(git [^`]+)`").FindAllStringSubmatch(toDrop, -1) {
+				shell := exec.Command("sh", "-c", command[1])
+				shell.Dir, shell.Env = dir.Path, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_EDITOR=echo Taken >")
+				if out, err := shell.CombinedOutput(); err != nil {
+					t.Fatalf("%s: %v\n%s", command[1], err, out)
+				}
+			}
+			syncing(dir, remote.Options{}).inStep()
+			origin.Expect("Theirs.\nMine.", "show", "main:theirs.txt", "main:mine.txt")
+			origin.Expect("", "log", "--oneline", "-SWithdrawn", "main")
+		})
 	}
-	s.inStep()
-	origin.Expect("Theirs\nMine", "log", "-2", "--format=%s", "main")
-	origin.Expect("", "log", "--oneline", "-SWithdrawn", "main")
 }
 
 func TestACommitPushedByHandAndAmendedIsNotMergedBack(t *testing.T) {
