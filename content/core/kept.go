@@ -42,7 +42,7 @@ func (s *Site) keepDropped(live *history.State) error {
 		return err
 	}
 	writes, err := writesOf(dropped, live)
-	if err != nil || Landed(live, writes) { // as after a rebase that drops a commit of the person's own
+	if err != nil || writes.haveLanded(live) { // as after a rebase that drops a commit of the person's own
 		return err
 	}
 	if err := s.repo.Keep(s.Branch, last); err != nil {
@@ -85,8 +85,16 @@ func writeRuns(kept, live *history.State) (runs []run, err error) {
 	return runs, nil
 }
 
+// carrier returns onto with what branch did after from.
+type carrier func(branch, from, onto *history.State, note history.Note, merge *FileMerge) (*history.State, error)
+
+// carryAsGitDoes is the carrier of a person's own rebase.
+func carryAsGitDoes(branch, from, onto *history.State, note history.Note, merge *FileMerge) (*history.State, error) {
+	return branch.Rebase(from, onto, note, merge.IntoLive)
+}
+
 // replay returns onto with the commits of runs.
-func replay(runs []run, onto *history.State, note history.Note, merge *FileMerge) (*history.State, error) {
+func replay(runs []run, onto *history.State, by carrier, note history.Note, merge *FileMerge) (*history.State, error) {
 	next := onto
 	for _, r := range runs {
 		from, err := onto.At(r.from)
@@ -97,7 +105,7 @@ func replay(runs []run, onto *history.State, note history.Note, merge *FileMerge
 		if err != nil {
 			return nil, err
 		}
-		next, err = to.Rebase(from, next, note, merge.IntoLive)
+		next, err = by(to, from, next, note, merge)
 		if err != nil {
 			return nil, err
 		}
@@ -105,21 +113,36 @@ func replay(runs []run, onto *history.State, note history.Note, merge *FileMerge
 	return next, nil
 }
 
-// writesOf returns kept as it would be without a person's own commits, for comparing with live. It is never stored.
-func writesOf(kept, live *history.State) (*history.State, error) {
+// keptWrites are the forms in which a kept branch's writes may be back on another. They are never stored.
+type keptWrites []*history.State
+
+func (w keptWrites) haveLanded(branch *history.State) bool {
+	return slices.ContainsFunc(w, func(form *history.State) bool { return Landed(branch, form) })
+}
+
+// writesOf returns kept as it is, and as it would be without a person's own commits.
+func writesOf(kept, live *history.State) (keptWrites, error) {
+	writes := keptWrites{kept}
 	runs, err := writeRuns(kept, live)
 	if err != nil || runs == nil {
-		return kept, err
+		return writes, err
 	}
 	fork, err := live.At(live.MergeBase(kept))
 	if err != nil {
 		return nil, err
 	}
-	return replay(runs, fork, history.Note{Committer: committer, Time: kept.Time()}, &FileMerge{})
+	for _, by := range []carrier{carryAsGitDoes, carry} {
+		form, err := replay(runs, fork, by, history.Note{Committer: committer, Time: kept.Time()}, &FileMerge{})
+		if err != nil {
+			return nil, err
+		}
+		writes = append(writes, form)
+	}
+	return writes, nil
 }
 
 // keptStates has the writes on the live branch's kept branches, by commit.
-type keptStates map[odb.Hash]*history.State
+type keptStates map[odb.Hash]keptWrites
 
 // loadKept reads the kept branches for isRestored, as only the writer may. One that cannot be read stays reported.
 func (s *Site) loadKept(live *history.State) {
@@ -129,12 +152,8 @@ func (s *Site) loadKept(live *history.State) {
 		if s.keptFor(name) != s.Branch || live.Contains(commit) {
 			continue
 		}
-		state, err := live.At(commit)
-		if err == nil {
-			state, err = writesOf(state, live.Committed())
-		}
-		if err == nil {
-			states[commit] = state
+		if state, err := live.At(commit); err == nil {
+			states[commit], _ = writesOf(state, live.Committed())
 		}
 	}
 	s.kept.Store(&states)
@@ -142,11 +161,7 @@ func (s *Site) loadKept(live *history.State) {
 
 // isRestored reports whether a branch has a kept commit again or, as after a squash, all that it did.
 func (s *Site) isRestored(branch *history.State, commit odb.Hash) bool {
-	if branch.Contains(commit) {
-		return true
-	}
-	state := (*s.kept.Load())[commit]
-	return state != nil && Landed(branch, state)
+	return branch.Contains(commit) || (*s.kept.Load())[commit].haveLanded(branch)
 }
 
 // keptFrom returns the branch whose writes another keeps.
@@ -197,12 +212,17 @@ func (s *Site) Restore(ctx context.Context, caller *access.Caller, kept string) 
 		runs, err := writeRuns(next, live.Committed())
 		note, merge := s.Note(caller, "restore", "Restore the writes kept on "+kept), &FileMerge{}
 		if runs != nil {
-			next, err = replay(runs, live, note, merge)
+			next, err = replay(runs, live, carry, note, merge)
 		} else if err == nil && !next.Includes(live) {
 			next, err = live.Merge(next, note, merge.IntoLive)
 		}
 		if err != nil {
 			return err
+		}
+		if len(merge.Conflicts) > 0 && runs != nil {
+			return fault.New(fault.Conflict, "%s has been changed since, or builds on a commit of yours that was dropped (%d conflicts in all). "+
+				"In a checkout, take the writes that you want from %s with `git cherry-pick`. `git merge` would bring your commits back too.",
+				merge.Conflicts[0], len(merge.Conflicts), kept)
 		}
 		if len(merge.Conflicts) > 0 {
 			return fault.New(fault.Conflict, "%s has been changed since (%d conflicts in all). "+

@@ -36,32 +36,6 @@ func (m *FileMerge) draft(path string, base, change, live history.Version) (hist
 	return encoded(&merged)
 }
 
-// restart returns a draft with its own edits, made anew on the file that its entry has in state.
-func (m *FileMerge) restart(state *history.State, stored *history.Revision) (history.Version, error) {
-	text, err := state.Text(stored)
-	if err != nil {
-		return history.Version{}, err
-	}
-	draft, err := snapshot.ParseEnvelope(text)
-	if err != nil {
-		return history.Version{}, err
-	}
-	file := state.Latest(draft.Path)
-	if !draft.HasBase || !file.Exists() {
-		return version([]byte(text)), nil
-	}
-	base, err := state.Text(file)
-	if err != nil {
-		return history.Version{}, err
-	}
-	text, err = m.text(stored.Path, draft.Path, draft.Base.String(), draft.Text.String(), base)
-	if err != nil {
-		return history.Version{}, err
-	}
-	draft.Text, draft.Base = codec.TextOf(text), codec.TextOf(base)
-	return encoded(draft)
-}
-
 func renames(from, to *snapshot.Envelope) bool {
 	return from.MoveTo != to.MoveTo || from.Slug != to.Slug
 }

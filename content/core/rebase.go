@@ -9,7 +9,6 @@ import (
 
 	"github.com/galley-cms/galley/content/base/fault"
 	"github.com/galley-cms/galley/content/core/ledger"
-	"github.com/galley-cms/galley/content/core/snapshot"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/odb"
 )
@@ -108,61 +107,6 @@ func (m *Move) rebase(id ledger.ID, base odb.Hash) ([]Conflict, error) {
 		return nil, err
 	}
 	return merge.Conflicts, m.Update(BranchOf(id), next)
-}
-
-// carry returns onto with what branch did after from. A draft holds the whole text that it started from, which may
-// be just what the person took out. So a change with such a draft becomes one commit, whose drafts start from onto.
-func carry(branch, from, onto *history.State, note history.Note, merge *FileMerge) (*history.State, error) {
-	drafts, err := outdatedDrafts(branch, from, onto)
-	if err != nil {
-		return nil, err
-	}
-	if len(drafts) == 0 {
-		return branch.Rebase(from, onto, note, merge.IntoLive)
-	}
-	own := branch.Since(from)
-	note.Author = own[len(own)-1].Author
-	next, err := onto.Replay(from, branch, note, merge.IntoLive)
-	if err != nil {
-		return nil, err
-	}
-	var edits []history.Edit
-	for _, path := range drafts {
-		if draft := next.Latest(path); draft.Exists() {
-			restarted, err := merge.restart(next, draft)
-			if err != nil {
-				return nil, err
-			}
-			edits = append(edits, history.Edit{Path: path, Data: restarted.Data})
-		}
-	}
-	next, err = next.Commit(note, edits)
-	if err != nil {
-		return nil, err
-	}
-	return onto.Replay(onto, next, note, merge.IntoLive)
-}
-
-// outdatedDrafts returns the drafts that branch has written after from, of entries that onto has otherwise than from.
-func outdatedDrafts(branch, from, onto *history.State) (paths []string, err error) {
-	differs := func(path string) bool { return from.Visible(path) != onto.Visible(path) }
-	for _, path := range history.Changed(from, branch) {
-		written := branch.Latest(path)
-		for written != nil && !written.Exists() {
-			written = written.Before
-		}
-		if written == nil || snapshot.Drafts.ID(path) == "" {
-			continue
-		}
-		text, err := branch.Text(written)
-		if err != nil {
-			return nil, err
-		}
-		if draft, err := snapshot.ParseEnvelope(text); err == nil && (differs(path) || differs(draft.Path)) {
-			paths = append(paths, path)
-		}
-	}
-	return paths, nil
 }
 
 // Update is [repo.Tx.Update], but refuses to merge a stranded change.

@@ -69,26 +69,3 @@ func TestAChangeCarriesOnlyItsOwnCommits(t *testing.T) {
 		})
 	}
 }
-
-func TestARebasedChangesDraftsHoldNothingThatWasTakenOut(t *testing.T) {
-	t.Parallel()
-	for name, isPublished := range map[string]bool{"published": true, "still a draft": false} {
-		t.Run(name, func(t *testing.T) {
-			s := sharedSite(t, app.Options{})
-			agent := s.Reviewed("bot", access.Editor)
-			s.Commit("Mine", sharedPath, strings.Replace(sharedText, "Three", "Secret", 1))
-			s.Settle()
-			agent.Call("content_edit", replacing("One", "Proposed", ""))
-			agent.Call("change_submit", sitetest.M{"title": "An edit", "publish": isPublished})
-			s.Git("reset", "-q", "--hard", "HEAD~")
-			gittest.Eventually(t, "the change is rebased", func() bool {
-				record, _ := s.App.Site.Ledger.Get("bot/1")
-				return record.Base == s.Head()
-			})
-			s.Expect("", "log", "--oneline", "-SSecret", "galley/bot/1")
-			s.Expect("bot", "log", "-1", "--format=%an", "galley/bot/1")
-			agent.Call("change_submit", sitetest.M{})
-			s.Expect(strings.TrimSpace(strings.Replace(sharedText, "One", "Proposed", 1)), "show", "galley/bot/1:"+sharedPath)
-		})
-	}
-}

@@ -1,0 +1,179 @@
+package core
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/galley-cms/galley/content/core/snapshot"
+	"github.com/galley-cms/galley/content/format/codec"
+	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/repo/odb"
+	"github.com/galley-cms/galley/repo/sorted"
+)
+
+// A draft, a trashed entry and a copy each hold a page's whole text. If a person then takes
+// some of that out of history, such as a secret, Git's kind of rebase would carry it back in.
+
+// carry returns onto with what branch did after from. If that would bring back withdrawn lines,
+// it is one commit, whose drafts and trash do without them. A file that still has some is a conflict.
+func carry(branch, from, onto *history.State, note history.Note, merge *FileMerge) (*history.State, error) {
+	gone, err := withdrawnFrom(from, onto.Committed())
+	if err != nil {
+		return nil, err
+	}
+	plain := &FileMerge{}
+	next, err := branch.Rebase(from, onto, note, plain.IntoLive)
+	if err != nil || !gone.isInHistory(onto, next) {
+		merge.Conflicts = append(merge.Conflicts, plain.Conflicts...)
+		return next, err
+	}
+	own := branch.Since(from)
+	note.Author = own[len(own)-1].Author
+	next, err = onto.Replay(from, branch, note, merge.IntoLive)
+	if err != nil {
+		return nil, err
+	}
+	var edits []history.Edit
+	var holders []Conflict
+	for _, path := range history.Changed(onto, next) {
+		text, err := gone.without(path, textOf(next, next.Latest(path)), merge)
+		if err != nil {
+			return nil, err
+		}
+		if text != textOf(next, next.Latest(path)) {
+			edits = append(edits, history.Edit{Path: path, Data: []byte(text)})
+		}
+		if gone.isAdded(textOf(onto, onto.Latest(path)), text) {
+			holders = append(holders, newConflict(path, "", nil, nil))
+		}
+	}
+	merge.Conflicts = slices.Concat(holders, merge.Conflicts)
+	next, err = next.Commit(note, edits)
+	if err != nil {
+		return nil, err
+	}
+	return onto.Replay(onto, next, note, merge.IntoLive)
+}
+
+// withdrawn is what a rewrite has taken out of history.
+type withdrawn struct {
+	files []rewrittenFile
+	// lines gives the files that had each, by index.
+	lines map[string][]int
+}
+
+type rewrittenFile struct{ path, was, now string }
+
+// withdrawnFrom finds the lines that from has gained since it parted from onto, and that onto lacks.
+func withdrawnFrom(from, onto *history.State) (*withdrawn, error) {
+	gained, err := from.ChangesSince(onto)
+	w := &withdrawn{lines: map[string][]int{}}
+	for _, d := range gained {
+		if d.New == onto.Visible(d.Path) {
+			continue
+		}
+		f := rewrittenFile{d.Path, textOf(from, from.Latest(d.Path)), textOf(onto, onto.Latest(d.Path))}
+		var before []byte
+		if f.was != "" && odb.IsFile(d.Old.Mode) {
+			before, _ = from.ReadBlob(d.Old.Hash) // if it cannot be read, more lines count
+		}
+		stays := wordedLines(string(before) + "\n" + f.now)
+		for line := range wordedLines(f.was) {
+			if !stays[line] {
+				w.lines[line] = append(w.lines[line], len(w.files))
+			}
+		}
+		w.files = append(w.files, f)
+	}
+	return w, err
+}
+
+// textOf returns "" for what is missing, cannot be read, or is no text.
+func textOf(state *history.State, r *history.Revision) string {
+	text, err := snapshot.Text(state, r)
+	if err != nil || strings.Contains(text, "\x00") {
+		return ""
+	}
+	return text
+}
+
+// wordedLines leaves out the lines that any page has, such as fences.
+func wordedLines(text string) map[string]bool {
+	lines := map[string]bool{}
+	for line := range strings.Lines(text) {
+		if strings.ContainsFunc(line, func(r rune) bool { return unicode.In(r, unicode.L, unicode.N) }) {
+			lines[strings.TrimSpace(line)] = true
+		}
+	}
+	return lines
+}
+
+// isAdded reports whether a file's new text has a withdrawn line that its old one lacks.
+func (w *withdrawn) isAdded(old, text string) bool {
+	had := wordedLines(old)
+	for line := range wordedLines(text) {
+		if w.lines[line] != nil && !had[line] {
+			return true
+		}
+	}
+	return false
+}
+
+// isInHistory reports whether any commit that next has after onto adds a withdrawn line.
+func (w *withdrawn) isInHistory(onto, next *history.State) bool {
+	start := next.Parting(onto)
+	return len(w.lines) > 0 && slices.ContainsFunc(history.Changed(onto, next), func(path string) bool {
+		for r := next.Latest(path); r != nil && r.Seq > start; r = r.Before {
+			if w.isAdded(textOf(next, r.Before), textOf(next, r)) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// without returns a draft or a trashed entry as if it had started from the rewritten page. Any other file stays as it is.
+func (w *withdrawn) without(path, source string, merge *FileMerge) (string, error) {
+	isEnvelope := snapshot.Drafts.ID(path) != "" || snapshot.Trash.ID(path) != ""
+	if !isEnvelope || !w.isAdded("", source) {
+		return source, nil
+	}
+	envelope, unreadable := snapshot.ParseEnvelope(source)
+	if unreadable != nil {
+		return source, nil //nolint:nilerr // the caller reports it as one that still has them
+	}
+	start := envelope.Base.String()
+	if at := slices.IndexFunc(w.files, func(f rewrittenFile) bool { return f.path == envelope.Path }); at >= 0 && !envelope.HasBase {
+		start = w.files[at].was
+	}
+	base := w.rewritten(start)
+	if base == start {
+		return source, nil
+	}
+	text, err := merge.text(path, envelope.Path, start, envelope.Text.String(), base)
+	if err != nil {
+		return "", err
+	}
+	envelope.Text = codec.TextOf(text)
+	if envelope.HasBase {
+		envelope.Base = codec.TextOf(base)
+	}
+	return envelope.Encode()
+}
+
+// rewritten makes in a text the rewrite of the files whose withdrawn lines it has, where that is clean.
+// Going by lines finds the page also if it has been moved.
+func (w *withdrawn) rewritten(text string) string {
+	var files []int
+	for line := range wordedLines(text) {
+		files = append(files, w.lines[line]...)
+	}
+	for _, at := range sorted.Distinct(files) {
+		f := w.files[at]
+		if merged, isClean := codec.MergeLines(f.was, text, f.now); isClean && f.now != "" {
+			text = merged
+		}
+	}
+	return text
+}
