@@ -130,3 +130,30 @@ func TestSearchPagesHoldStillUnderWrites(t *testing.T) {
 	c.Refused("INVALID_CURSOR", "search", sitetest.M{"query": "fern", "cursor": "junk"})
 	c.Refused("INVALID_CURSOR", "search", sitetest.M{"query": "moss", "cursor": c.Call("search", sitetest.M{"query": "fern", "limit": 1}).String("nextCursor")})
 }
+
+func TestSearchTakesAnOpeningHeadingForTheTitle(t *testing.T) {
+	t.Parallel()
+	s := searchSite(t)
+	s.Commit("Add pages",
+		"notes/titled.md", "---\ntitle: Fern beds\n---\nThey like shade.\n",
+		"notes/plain.md", "# Fern *beds* {#top}\n\nThey like shade.\n",
+		"notes/underlined.md", "---\naside: none\n---\nFern beds\r\n=====\r\nThey like shade.\r\n",
+		"notes/both.md", "---\ntitle: Ivy\n---\n# Fern\n",
+		"notes/lower.md", "## Fern\n")
+	s.Settle()
+	c := s.Admin()
+	for _, path := range []string{"/search/suggest?q=fer", "/search?q=beds"} {
+		_, found := c.REST(http.MethodGet, path, nil)
+		found.Expect("data.items.*.title", slices.Repeat([]string{"Fern beds"}, 3))
+		if first, last := found.Text("data.items.0.score"), found.Text("data.items.2.score"); first != last {
+			t.Errorf("%s: the same words score from %s to %s", path, first, last)
+		}
+	}
+	c.Call("search", sitetest.M{"query": "shade"}).
+		Expect("items.*.snippet", slices.Repeat([]string{"They like <mark>shade</mark>."}, 3))
+
+	s.Commit("Search only asides", searchedNotes,
+		"path: notes/{slug}.md\nfields:\n- {slug: aside, type: text, searchable: true}\n")
+	s.Settle()
+	expectFound(t, c, "fern")
+}

@@ -115,12 +115,17 @@ func Title(c *schema.Collection, file string, doc *codec.Document) string {
 
 // Heading returns the top-level heading that a text without a title opens with, which is how many sites title a page.
 func Heading(c *schema.Collection, file string, doc *codec.Document) string {
+	return TitleHeading(c, file, doc).Text
+}
+
+// TitleHeading is [Heading] with its place in the body. It is zero if there is none.
+func TitleHeading(c *schema.Collection, file string, doc *codec.Document) markup.Heading {
 	if doc == nil || c.Title(doc.Fields) != "" || !schema.IsMarkdown(file) {
-		return ""
+		return markup.Heading{}
 	}
 	headings := markup.Scan(markup.DialectOf(file), doc.Body()).Headings()
 	if len(headings) == 0 || headings[0].Level != 1 || headings[0].Computed {
-		return ""
+		return markup.Heading{}
 	}
-	return headings[0].Text
+	return headings[0]
 }

@@ -29,6 +29,16 @@ type Heading struct {
 	Computed bool
 }
 
+// CutFrom returns the text that a heading of level 1 to 6 is in, with an empty line in its place.
+func (h Heading) CutFrom(text string) string {
+	start := strings.LastIndexByte(text[:h.Start], '\n') + 1
+	_, rest, _ := strings.Cut(text[h.End:], "\n")
+	if isUnderlined := !strings.Contains(text[start:h.Start], "#"); isUnderlined {
+		_, rest, _ = strings.Cut(rest, "\n")
+	}
+	return text[:start] + "\n" + rest
+}
+
 var (
 	closingMarks = regexp.MustCompile(`(^|\s)#+$`)
 	// attribute is one in a list such as {#id .class key="value"}.

@@ -26,14 +26,16 @@ type coverage struct {
 	BlockTypes []*schema.BlockType
 	// digest is the same for coverages that are alike.
 	digest [sha256.Size]byte
-	// read is texts, as one value for all entries.
+	// schema is the one that it was made from.
+	schema *snapshot.Schema
+	// read is texts, as one value for all entries that have a title.
 	read index.Reader
 }
 
 func coverageOf(s *snapshot.Schema) map[string]*coverage {
 	all := make(map[string]*coverage, len(s.Collections))
 	for _, c := range s.Collections {
-		covered := &coverage{Collection: schema.Collection{Body: c.Body, TitleField: c.TitleField}}
+		covered := &coverage{Collection: schema.Collection{Body: c.Body, TitleField: c.TitleField}, schema: s}
 		for _, f := range searchedFields(c) {
 			covered.Collection.Fields = append(covered.Collection.Fields, schema.Field{Slug: f.Slug, Type: f.Type, Validation: &schema.Validation{SubFields: f.Rules().SubFields}})
 			if f.Type == schema.TypeBlocks {
@@ -41,7 +43,7 @@ func coverageOf(s *snapshot.Schema) map[string]*coverage {
 			}
 		}
 		covered.digest = covered.sum()
-		covered.read = func(text index.File) (string, []string) { return covered.texts(s, text.(*codec.Document)) }
+		covered.read = func(text index.File) (string, []string) { return covered.texts(text.(*codec.Document), "") }
 		all[c.Slug] = covered
 	}
 	return all
@@ -71,17 +73,41 @@ func searchedFields(c *schema.Collection) []schema.Field {
 // nestedTypes are the fields of rows and blocks that hold prose.
 var nestedTypes = []schema.FieldType{schema.TypeString, schema.TypeText, schema.TypeMarkdown, schema.TypePortableText}
 
+// readerOf returns what reads the text of an entry's file.
+func (c *coverage) readerOf(file string, doc *codec.Document) index.Reader {
+	if c.Collection.Title(doc.Fields) != "" || !c.hasHeadings() {
+		return c.read
+	}
+	return func(text index.File) (string, []string) { return c.texts(text.(*codec.Document), file) }
+}
+
+// hasHeadings reports whether a heading that stands for a title is searched. It is if the title or the body is.
+func (c *coverage) hasHeadings() bool {
+	keys := c.Collection.TitleKeys()
+	return slices.ContainsFunc(c.Collection.Fields, func(f schema.Field) bool {
+		return f.Slug == c.Collection.Body || slices.Contains(keys[:], f.Slug)
+	})
+}
+
 // texts returns the searched values of an entry's text as plain words.
-func (c *coverage) texts(s *snapshot.Schema, doc *codec.Document) (title string, others []string) {
+// If its file is given, the heading that it is called by is its title, and no part of its body.
+func (c *coverage) texts(doc *codec.Document, file string) (title string, others []string) {
 	stored := slices.DeleteFunc(entries.Stored(&c.Collection, doc), func(m value.Member) bool { return c.Collection.Field(m.Key) == nil })
 	title = c.Collection.Title(stored)
 	titleTaken := false
+	if file != "" && title == "" {
+		heading, body := entries.TitleHeading(&c.Collection, file, doc), doc.Body()
+		title, titleTaken = heading.Text, true
+		if title != "" && stored.At(c.Collection.Body) == any(body) {
+			stored = stored.With(c.Collection.Body, heading.CutFrom(body))
+		}
+	}
 	for _, m := range stored {
 		switch f := c.Collection.Field(m.Key); {
 		case !titleTaken && m.Value == any(title):
 			titleTaken = true
 		case f.Type == schema.TypeRepeater || f.Type == schema.TypeBlocks:
-			_, _ = c.Collection.MapValues(value.Object{m}, s.BlockType, func(_ string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
+			_, _ = c.Collection.MapValues(value.Object{m}, c.schema.BlockType, func(_ string, f *schema.Field, v any) (any, error) { // this mapper cannot fail
 				others = appendTexts(others, f.Type, v)
 				return v, nil
 			}, nestedTypes...)

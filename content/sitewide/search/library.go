@@ -160,7 +160,7 @@ func (l library) readingOf(e *snapshot.Entry) reading {
 }
 
 func (l library) document(e *snapshot.Entry, text *codec.Document) index.Document {
-	read := l.covered[e.Collection].read
+	read := l.covered[e.Collection].readerOf(e.Path, text)
 	return index.Document{ID: e.ID, Collection: e.Collection, Stamp: l.stamp(e, text), Source: text, Read: read}
 }
 
