@@ -180,7 +180,7 @@ func (s *Snapshot) holderOf(path string) (string, *history.Revision) {
 		return "", nil
 	}
 	// A shallow clone does not know of earlier files at the path, whose ids may be in use.
-	for generation := file.Generation; ; generation++ {
+	for generation := OwnGeneration(file); ; generation = max(generation+1, file.Generation) {
 		id := NaturalID(path, generation)
 		if c := s.claims.Get(id); c == nil || c.wantsNothing() {
 			return id, file

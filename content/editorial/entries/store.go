@@ -143,7 +143,8 @@ func (s storer) storeEnvelope(kind snapshot.Sidecar, envelope *snapshot.Envelope
 // history cannot say.
 func (s storer) needsRecord(old *snapshot.Entry) bool {
 	return old.HasRecord() || old.File == nil || s.file == nil || s.path != old.Path || s.place.Slug != old.Slug ||
-		!reflect.DeepEqual(&s.record, old.Record) || s.id != snapshot.NaturalID(old.Path, old.FileRevision().Generation)
+		!reflect.DeepEqual(&s.record, old.Record) ||
+		s.id != snapshot.NaturalID(old.Path, snapshot.OwnGeneration(old.FileRevision()))
 }
 
 func (s storer) storeRecord(old *snapshot.Entry) error {

@@ -145,7 +145,8 @@ func (u undo) stuckItems(live *history.State, conflicts []core.Conflict, stay []
 				return c.Field == "" && (c.Path == file || now.Exists() && c.Path == now.Path)
 			})
 		})
-		if e := u.comparison.After.Entry(item.Entry); e != nil && u.comparison.Before.Entry(item.Entry) == nil {
+		e := u.comparison.After.Entry(item.Entry)
+		if e != nil && item.FromPath == "" && u.comparison.Before.Entry(item.Entry) == nil {
 			isStuck = isStuck || slices.ContainsFunc(e.Paths(), func(file string) bool {
 				return live.Visible(file) != u.after.Visible(file)
 			})

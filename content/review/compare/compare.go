@@ -33,7 +33,7 @@ type Item struct {
 	describe.Item
 	// Path is the item's file, or where that would be. FromPath is where a moved item was.
 	Path, FromPath string
-	// Entry is an entry's id, and Collection its collection. Both are empty for a file.
+	// Entry is an entry's id, the later one if it has two, and Collection its collection. Both are empty for a file.
 	Entry, Collection string
 	// Files are those of the item that differ.
 	Files []string
@@ -92,7 +92,7 @@ func (c *Comparison) differs(file string) bool {
 // changedEntries returns an item for each entry that has a file which differs.
 // One that cannot be read is left to be shown as the files that it is.
 func (c *Comparison) changedEntries() (items []Item) {
-	for _, change := range snapshot.EntriesChanged(c.Before, c.After) {
+	for _, change := range snapshot.EntriesFollowed(c.Before, c.After) {
 		was, now := change.Old, change.New
 		if was != nil && was.Problem != nil || now != nil && now.Problem != nil {
 			continue

@@ -81,7 +81,7 @@ func (c *Comparison) describeEntry(item *Item) error {
 	item.Fields = slices.Concat(fileFields(before, after), pendingFields(item, before, after))
 	item.Note = entryNote(item, after)
 
-	record, err := c.recordFields(snapshot.Records.Path(e.ID), func(f describe.Field) bool { return isBookkeeping(item, f) })
+	record, err := c.entryRecordFields(item)
 	if err != nil {
 		return err
 	}
@@ -93,6 +93,21 @@ func (c *Comparison) describeEntry(item *Item) error {
 		item.Fields, err = c.wholeFiles(item.Files)
 	}
 	return err
+}
+
+// entryRecordFields are the values that change in an entry's record, under either id that it has had.
+func (c *Comparison) entryRecordFields(item *Item) (fields []describe.Field, err error) {
+	for _, file := range item.Files {
+		if snapshot.Records.ID(file) == "" {
+			continue
+		}
+		changed, err := c.recordFields(file, func(f describe.Field) bool { return isBookkeeping(item, f) })
+		if err != nil {
+			return nil, err
+		}
+		fields = append(fields, changed...)
+	}
+	return fields, nil
 }
 
 func actionOf(was, now *snapshot.Entry) describe.Action {
@@ -220,8 +235,12 @@ func isBookkeeping(item *Item, f describe.Field) bool {
 	switch f.Name {
 	case "collection", "path", "offline", "formerPaths", "formerUrls", "cleared":
 		return true
-	case "createdAt", "owner", "translationGroup":
+	case "owner":
 		return f.Before == "" || item.now == nil
+	case "createdAt": // without a record, history tells it
+		return f.Before == "" || item.now == nil || item.was != nil && item.was.CreatedAt.Equal(item.now.CreatedAt)
+	case "translationGroup": // and the path tells this
+		return f.Before == "" || item.now == nil || item.was != nil && item.was.Group == item.now.Group
 	case "publishedAt":
 		return item.Action != describe.Edited && item.Action != describe.Scheduled
 	}

@@ -21,7 +21,9 @@ import (
 type follower struct {
 	*Comparison
 	// byKey holds the index of each item.
-	byKey    map[string]int
+	byKey map[string]int
+	// laterIDs has the id that each entry of an item has after the change, by the one that it had.
+	laterIDs map[string]string
 	hasMoves bool
 	// rewordings has, for each item, that of its entry. Few are asked for.
 	rewordings []func() rewording
@@ -30,10 +32,13 @@ type follower struct {
 type rewording = func(form markup.Form, from, to string) bool
 
 func newFollower(c *Comparison) *follower {
-	f := &follower{Comparison: c, byKey: make(map[string]int, len(c.Items))}
+	f := &follower{Comparison: c, byKey: make(map[string]int, len(c.Items)), laterIDs: map[string]string{}}
 	for i := range c.Items {
 		item := &c.Items[i]
 		f.byKey[item.Key()] = i
+		if item.was != nil {
+			f.laterIDs[item.was.ID] = item.Entry
+		}
 		f.hasMoves = f.hasMoves || item.FromPath != ""
 		f.rewordings = append(f.rewordings, sync.OnceValue(func() rewording {
 			return links.Rewordings(links.Of(c.Before), links.Of(c.After), snapshot.EntryChange{Old: item.was, New: item.now})
@@ -71,6 +76,7 @@ func (f *follower) linksOf(item *Item) *followedLinks {
 	for _, link := range old {
 		if to := before.Resolve(item.was, link.Form, link.Target); to.Found {
 			key := keyOf(to.Entry, f.pathAfter(to.File))
+			key = cmp.Or(f.laterIDs[key], key)
 			if anchors[key] == nil {
 				anchors[key] = map[string]string{}
 			}
@@ -175,18 +181,40 @@ func followedGroup(item *Item) describe.Group {
 	return describe.Group{Kind: describe.Moves, Before: from, After: to}
 }
 
-// isRedirect reports whether a field only lists a moved page's old address among its others.
+// narrowed names a group of moves by the longest path that all its files share.
+func narrowed(group describe.Group, moved []string) describe.Group {
+	shared := moved[0]
+	if len(moved) > 1 {
+		shared, _ = path.Split(shared)
+	}
+	for _, file := range moved[1:] {
+		for !strings.HasPrefix(file, shared) {
+			shared, _ = path.Split(strings.TrimSuffix(shared, "/"))
+		}
+	}
+	group.Before, group.After = shared, group.After+strings.TrimPrefix(shared, group.Before)
+	return group
+}
+
+// isRedirect reports whether a field only lists a moved page's old address among its others,
+// or no longer lists the one that it has moved back to.
 func isRedirect(item *Item, f describe.Field) bool {
+	return item.Action == describe.Moved && item.was != nil &&
+		(addsAddress(f.Before, f.After, item.FromPath) || addsAddress(f.After, f.Before, item.Path))
+}
+
+// addsAddress reports whether one list, as JSON, is another with the address of a file at its end.
+func addsAddress(shorter, longer, file string) bool {
 	var before, after []string
-	if item.Action != describe.Moved || item.was == nil || json.Unmarshal([]byte(f.After), &after) != nil {
+	if json.Unmarshal([]byte(longer), &after) != nil {
 		return false
 	}
-	if json.Unmarshal([]byte(cmp.Or(f.Before, "[]")), &before) != nil || len(after) != len(before)+1 {
+	if json.Unmarshal([]byte(cmp.Or(shorter, "[]")), &before) != nil || len(after) != len(before)+1 {
 		return false
 	}
 	added := after[len(before)]
 	return slices.Equal(after[:len(before)], before) && strings.HasPrefix(added, "/") &&
-		strings.EqualFold(stem(added), stem(item.FromPath))
+		strings.EqualFold(stem(added), stem(file))
 }
 
 // stem returns the last name of a path or an address without its extension. An index goes by its folder.

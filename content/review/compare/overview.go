@@ -65,11 +65,12 @@ func (c *Comparison) Overview(include func(*Item) bool) *Overview {
 		}
 		return editsOf(&c.Items[i], follower)
 	})
-	members := repeatsIn(all)
+	members, moved := repeatsIn(all), map[describe.Group][]string{}
 	for i := range c.Items {
 		if c.Items[i].Action == describe.Moved && include(&c.Items[i]) {
 			key := followedGroup(&c.Items[i])
 			members[key] = append(members[key], member{item: i, edit: -1, count: 1})
+			moved[key] = append(moved[key], c.Items[i].FromPath)
 		}
 		for _, target := range all[i].follows {
 			if !include(&c.Items[target]) {
@@ -79,6 +80,11 @@ func (c *Comparison) Overview(include func(*Item) bool) *Overview {
 			key := followedGroup(&c.Items[target])
 			members[key] = append(members[key], member{item: i, edit: -1, linked: 1})
 		}
+	}
+	for key, files := range moved {
+		of := members[key]
+		delete(members, key)
+		members[narrowed(key, files)] = of
 	}
 	return overviewOf(all, members)
 }

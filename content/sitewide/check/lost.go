@@ -20,7 +20,7 @@ func lostURLs(before, after *snapshot.Snapshot) (found []Finding) {
 		return nil
 	}
 	redirected := sync.OnceValue(func() func(url, locale string) bool { return navigation.Redirected(after) })
-	for _, change := range snapshot.EntriesChanged(before, after) {
+	for _, change := range snapshot.EntriesFollowed(before, after) {
 		was, now := change.Old, change.New
 		if was == nil || now == nil || was.Live() == nil || now.Live() == nil {
 			continue
