@@ -137,6 +137,9 @@ func (r *changeRow) Rendered() *renderedText {
 	}
 	view := r.Proof.Contents.View
 	before, after := view.Main.Entry(r.Entry), view.Entry(r.Entry)
+	if before == nil && r.FromPath != "" { // moved by hand, and so with another id
+		before = view.Main.AtFile(r.FromPath)
+	}
 	if bodyOf(before) == bodyOf(after) {
 		return nil
 	}

@@ -115,6 +115,9 @@ func TestAMoveMadeWithGitIsAMove(t *testing.T) {
 	s = serve(s.Dir)
 	submit(s.Connect(agent.Token))
 	s.expectMove("bot/1", deepFolder, highFolder, lostDeep)
+	if page := s.page(); strings.Count(page, `aria-label="Before"`) != strings.Count(page, `aria-label="After"`) {
+		t.Error("the text of a page that only moved is shown as new")
+	}
 	s.merge("bot/1")
 
 	s.commit(highFolder+"one.md", s.Read(highFolder+"one.md")+"A later line.\n")
