@@ -37,25 +37,44 @@ func NameMayBeGenerated(s *snapshot.Snapshot, name string) bool {
 	})
 }
 
-type ignoresIndex struct{}
+// ignores is what has been worked out from a snapshot's .gitignore files. Many links ask about the same few paths.
+type ignores struct {
+	// patterns are by folder, and answers by question.
+	patterns, answers sync.Map
+}
+
+type (
+	ignoresIndex struct{}
+	question     struct {
+		name     string
+		isFolder bool
+	}
+)
 
 // isIgnored goes by the .gitignore files in the folders above a path.
 func isIgnored(s *snapshot.Snapshot, name string, isFolder bool) bool {
-	parsed := snapshot.Derive(s, ignoresIndex{}, func(*snapshot.Snapshot, *sync.Map) *sync.Map { return &sync.Map{} })
-	parts := strings.Split(name, "/")
-	var patterns []gitignore.Pattern
-	for i := range parts {
-		r := s.State.Latest(path.Join(strings.Join(parts[:i], "/"), ".gitignore"))
-		if !r.Exists() {
-			continue
-		}
-		own, isKnown := parsed.Load(r.Path)
-		if !isKnown {
-			text, _ := snapshot.Text(s.State, r) // what cannot be read ignores nothing
-			own = generator.IgnorePatterns(text, parts[:i:i])
-			parsed.Store(r.Path, own)
-		}
-		patterns = append(patterns, own.([]gitignore.Pattern)...)
+	known := snapshot.Derive(s, ignoresIndex{}, func(*snapshot.Snapshot, *ignores) *ignores { return &ignores{} })
+	if answer, isKnown := known.answers.Load(question{name, isFolder}); isKnown {
+		return answer.(bool)
 	}
-	return gitignore.NewMatcher(patterns).Match(parts, isFolder)
+	answer := gitignore.NewMatcher(known.patternsIn(s, path.Dir(name))).Match(strings.Split(name, "/"), isFolder)
+	known.answers.Store(question{name, isFolder}, answer)
+	return answer
+}
+
+// patternsIn returns those that hold in a folder, its parents' first.
+func (known *ignores) patternsIn(s *snapshot.Snapshot, folder string) (patterns []gitignore.Pattern) {
+	if stored, isKnown := known.patterns.Load(folder); isKnown {
+		return stored.([]gitignore.Pattern)
+	}
+	var domain []string
+	if parent := path.Dir(folder); parent != folder {
+		patterns, domain = known.patternsIn(s, parent), strings.Split(folder, "/")
+	}
+	if r := s.State.Latest(path.Join(folder, ".gitignore")); r.Exists() {
+		text, _ := snapshot.Text(s.State, r) // what cannot be read ignores nothing
+		patterns = slices.Concat(patterns, generator.IgnorePatterns(text, domain))
+	}
+	known.patterns.Store(folder, patterns)
+	return patterns
 }
