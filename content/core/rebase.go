@@ -31,6 +31,9 @@ func (s *Site) findStranded(was, now *moment) map[ledger.ID]odb.Hash {
 		}
 		record, _ := s.Ledger.Get(id)
 		base := plumbing.NewHash(cmp.Or(record.Base, record.Start))
+		if base.IsZero() && checkAll {
+			base = s.formerBase(branch, live)
+		}
 		switch next := branch.MergeBase(live); {
 		case record.Ending != "", next == base:
 		case next == branch.Head() && live.Contains(base) && branch.Head().String() != record.Start:
@@ -47,6 +50,24 @@ func (s *Site) findStranded(was, now *moment) map[ledger.ID]odb.Hash {
 		}
 	}
 	return stranded
+}
+
+// formerBase is for a change whose base a crash has kept from being recorded. It returns the newest
+// commit below the change's tip that the live branch has been at and has lost, or the zero hash.
+func (s *Site) formerBase(branch, live *history.State) (base odb.Hash) {
+	wasLive := map[odb.Hash]bool{}
+	for _, move := range s.Dir().Reflog(s.Branch) {
+		wasLive[move.From], wasLive[move.To] = true, true
+	}
+	if wasLive[branch.Head()] { // such commits were moved to the change on purpose
+		return base
+	}
+	for _, c := range branch.Since(live) {
+		if wasLive[c.Hash] {
+			base = c.Hash
+		}
+	}
+	return base
 }
 
 func (s *Site) recordBase(id ledger.ID, edit func(*ledger.Record)) {

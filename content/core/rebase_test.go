@@ -1,6 +1,8 @@
 package core_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -20,12 +22,14 @@ func TestAChangeCarriesOnlyItsOwnCommits(t *testing.T) {
 	for name, c := range map[string]struct {
 		slug, field     string
 		stopped, synced bool
+		unrecorded      bool
 		wantNotice      bool
 	}{
 		"another file":         {slug: "history", field: "title"},
 		"another field":        {slug: "hello", field: "summary"},
 		"the same field":       {slug: "hello", field: "title", wantNotice: true},
 		"while no server runs": {slug: "history", field: "title", stopped: true},
+		"after a crash":        {slug: "history", field: "title", stopped: true, unrecorded: true},
 		"taken in by a merge":  {slug: "history", field: "title", synced: true},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -45,13 +49,19 @@ func TestAChangeCarriesOnlyItsOwnCommits(t *testing.T) {
 			if c.stopped {
 				s.Stop()
 			}
+			if c.unrecorded {
+				records, _ := filepath.Glob(filepath.Join(s.Path, ".git/galley/*/bot@1.json"))
+				if len(records) != 1 || os.Remove(records[0]) != nil {
+					t.Fatalf("the change's record is not one of %q", records)
+				}
+			}
 			s.Git("reset", "-q", "--hard", "HEAD~")
 			if c.stopped {
 				s = sitetest.Serve(s.Dir, app.Options{})
 			}
 			gittest.Eventually(t, "the change is rebased", func() bool {
 				record, _ := s.App.Site.Ledger.Get("bot/1")
-				return record.Base == s.Head() && record.Submitted == record.Head && (record.Notice != "") == c.wantNotice
+				return record.Base == s.Head() && (record.Submitted == record.Head || c.unrecorded) && (record.Notice != "") == c.wantNotice
 			})
 			if strings.Contains(s.Git("rev-list", "galley/bot/1"), withdrawn) || strings.Contains(s.Git("show", "galley/bot/1:"+hello), "Withdrawn") {
 				t.Error("the change still has the withdrawn commit")
