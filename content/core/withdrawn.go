@@ -63,23 +63,28 @@ type withdrawn struct {
 	lines map[string][]int
 }
 
-type rewrittenFile struct{ path, was, now string }
+type rewrittenFile struct {
+	path, was, now string
+	// lines are those of was.
+	lines map[string]bool
+}
 
 // withdrawnFrom finds the lines that from has gained since it parted from onto, and that onto lacks.
 func withdrawnFrom(from, onto *history.State) (*withdrawn, error) {
 	gained, err := from.ChangesSince(onto)
 	w := &withdrawn{lines: map[string][]int{}}
 	for _, d := range gained {
-		if d.New == onto.Visible(d.Path) {
+		if d.New == onto.Visible(d.Path) || snapshot.Records.ID(d.Path) != "" { // all records are much alike
 			continue
 		}
-		f := rewrittenFile{d.Path, textOf(from, from.Latest(d.Path)), textOf(onto, onto.Latest(d.Path))}
+		was := textOf(from, from.Latest(d.Path))
+		f := rewrittenFile{d.Path, was, textOf(onto, onto.Latest(d.Path)), wordedLines(was)}
 		var before []byte
 		if f.was != "" && odb.IsFile(d.Old.Mode) {
 			before, _ = from.ReadBlob(d.Old.Hash) // if it cannot be read, more lines count
 		}
 		stays := wordedLines(string(before) + "\n" + f.now)
-		for line := range wordedLines(f.was) {
+		for line := range f.lines {
 			if !stays[line] {
 				w.lines[line] = append(w.lines[line], len(w.files))
 			}
@@ -109,16 +114,27 @@ func wordedLines(text string) map[string]bool {
 	return lines
 }
 
-// isAdded reports whether a file's new text has a withdrawn line that its old one lacks.
-func (w *withdrawn) isAdded(old, text string) bool {
-	had := wordedLines(old)
-	for line := range wordedLines(text) {
-		if w.lines[line] != nil && !had[line] {
-			return true
+// copiedInto returns, by index, the files of which a text has a withdrawn line that its old version lacks, and most
+// other lines too. Unrelated pages share a few, such as `layout: post`. Going by lines finds a page that has moved.
+func (w *withdrawn) copiedInto(old, text string) (files []int) {
+	had, has := wordedLines(old), wordedLines(text)
+	for line := range has {
+		if !had[line] {
+			files = append(files, w.lines[line]...)
 		}
 	}
-	return false
+	return slices.DeleteFunc(sorted.Distinct(files), func(at int) bool {
+		shared := 0
+		for line := range w.files[at].lines {
+			if has[line] {
+				shared++
+			}
+		}
+		return shared <= len(w.files[at].lines)/2
+	})
 }
+
+func (w *withdrawn) isAdded(old, text string) bool { return len(w.copiedInto(old, text)) > 0 }
 
 // isInHistory reports whether any commit that next has after onto adds a withdrawn line.
 func (w *withdrawn) isInHistory(onto, next *history.State) bool {
@@ -162,14 +178,9 @@ func (w *withdrawn) without(path, source string, merge *FileMerge) (string, erro
 	return envelope.Encode()
 }
 
-// rewritten makes in a text the rewrite of the files whose withdrawn lines it has, where that is clean.
-// Going by lines finds the page also if it has been moved.
+// rewritten makes in a text the rewrite of the files that it is a copy of, where that is clean.
 func (w *withdrawn) rewritten(text string) string {
-	var files []int
-	for line := range wordedLines(text) {
-		files = append(files, w.lines[line]...)
-	}
-	for _, at := range sorted.Distinct(files) {
+	for _, at := range w.copiedInto("", text) {
 		f := w.files[at]
 		if merged, isClean := codec.MergeLines(f.was, text, f.now); isClean && f.now != "" {
 			text = merged

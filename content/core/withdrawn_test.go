@@ -84,6 +84,22 @@ func TestACopyOfWhatWasTakenOutIsNamed(t *testing.T) {
 	}
 }
 
+func TestAPageThatIsOnlyLikeOneTakenOutIsLeftAlone(t *testing.T) {
+	s := sharedSite(t, app.Options{})
+	create := func(c *sitetest.Client, title string) {
+		data := sitetest.M{"title": title, "body": "All about " + title + ".\n\nThanks for reading.\n"}
+		c.Call("content_create", sitetest.M{"collection": "posts", "status": "published", "data": data})
+	}
+	agent := s.Reviewed("bot", access.Editor)
+	create(s.Admin(), "Bark")
+	create(s.Admin(), "Moss")
+	create(agent, "Ferns")
+	create(agent, "Lichen")
+	s.Git("reset", "-q", "--hard", "HEAD~")
+	awaitRebase(s, false)
+	s.Expect("2", "rev-list", "--count", "main..galley/bot/1")
+}
+
 func TestRestoredWritesHoldNothingThatWasTakenOut(t *testing.T) {
 	t.Parallel()
 	for name, write := range wholeTextWrites {
