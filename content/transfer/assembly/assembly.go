@@ -5,6 +5,9 @@ package assembly
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
+	"time"
 
 	"github.com/galley-cms/galley/content/base/access"
 	"github.com/galley-cms/galley/content/base/config"
@@ -48,14 +51,30 @@ func (o *Order) Note(subject string) history.Note {
 
 // Commit returns on with one more commit, of plan's edits.
 func (o *Order) Commit(on *snapshot.Snapshot, subject string, plan func(*core.Tx) error) (*snapshot.Snapshot, error) {
-	note := o.Note(subject)
+	return o.CommitDated(on, subject, nil, plan)
+}
+
+// CommitDated is Commit with a commit for each second that dates gives to plan's files. The other files are dated now.
+// plan may add to dates.
+func (o *Order) CommitDated(
+	on *snapshot.Snapshot, subject string, dates map[string]time.Time, plan func(*core.Tx) error,
+) (*snapshot.Snapshot, error) {
+	note, state := o.Note(subject), on.State
 	edits, err := o.Site.DryRun(on, o.Caller, note.Time, plan)
 	if err != nil {
 		return nil, err
 	}
-	state, err := on.State.Commit(note, edits)
-	if err != nil {
-		return nil, core.Explain("", err)
+	bySecond := map[int64][]history.Edit{}
+	for _, edit := range edits {
+		second := max(0, cmp.Or(dates[edit.Path], note.Time).Unix()) // Git has no earlier times
+		bySecond[second] = append(bySecond[second], edit)
+	}
+	for _, second := range slices.Sorted(maps.Keys(bySecond)) {
+		note.Time = time.Unix(second, 0).UTC()
+		state, err = state.Commit(note, bySecond[second])
+		if err != nil {
+			return nil, core.Explain("", err)
+		}
 	}
 	return on.Advance(state), nil
 }

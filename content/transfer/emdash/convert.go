@@ -75,30 +75,14 @@ func (im *Importer) convert(order *assembly.Order, stored []media.Stored) (*conv
 
 // commit makes the edits of the plans: each at the time when its record was created, or else now.
 func (c *conversion) commit(subject string, plans []func(*core.Tx) error) error {
-	note, state := c.order.Note(subject), c.site.State
-	edits, err := c.order.Site.DryRun(c.site, c.order.Caller, note.Time, func(tx *core.Tx) (err error) {
+	site, err := c.order.CommitDated(c.site, subject, c.born, func(tx *core.Tx) (err error) {
 		for _, plan := range plans {
 			err = cmp.Or(err, plan(tx))
 		}
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	bySecond := map[int64][]history.Edit{}
-	for _, edit := range edits {
-		second := max(0, cmp.Or(c.born[edit.Path], note.Time).Unix()) // Git has no earlier times
-		bySecond[second] = append(bySecond[second], edit)
-	}
-	for _, second := range slices.Sorted(maps.Keys(bySecond)) {
-		note.Time = time.Unix(second, 0).UTC()
-		state, err = state.Commit(note, bySecond[second])
-		if err != nil {
-			return core.Explain("", err)
-		}
-	}
-	c.site = c.site.Advance(state)
-	return nil
+	c.site = cmp.Or(site, c.site)
+	return err
 }
 
 // makeWay removes the scaffold, and lists the package's locales in the settings.
