@@ -37,11 +37,12 @@ func carry(branch, from, onto *history.State, note history.Note, merge *FileMerg
 	var edits []history.Edit
 	var holders []Conflict
 	for _, path := range history.Changed(onto, next) {
-		text, err := gone.without(path, textOf(next, next.Latest(path)), merge)
+		source := textOf(next, next.Latest(path))
+		text, err := gone.without(path, source, merge)
 		if err != nil {
 			return nil, err
 		}
-		if text != textOf(next, next.Latest(path)) {
+		if text != source {
 			edits = append(edits, history.Edit{Path: path, Data: []byte(text)})
 		}
 		if gone.isAdded(textOf(onto, onto.Latest(path)), text) {

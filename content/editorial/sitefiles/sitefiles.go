@@ -69,11 +69,11 @@ func ChangesCode(site *generator.Site, file, before, after string) bool {
 	if before == after || !IsActive(site, file) {
 		return false
 	}
-	return !literal.Reads(file) || !literal.OnlyDataDiffers(file, before, after, dataKeys(site, file))
+	return !literal.Reads(file) || !literal.OnlyDataDiffers(file, before, after, DataKeys(site, file))
 }
 
-// dataKeys returns the patterns of the parts of a file in which plain data may change freely.
-func dataKeys(site *generator.Site, file string) (patterns []string) {
+// DataKeys returns the patterns of the parts of a file in which plain data may change freely.
+func DataKeys(site *generator.Site, file string) (patterns []string) {
 	for _, place := range site.NavigationIn(file) {
 		patterns = append(patterns, place.Keys...)
 	}
@@ -82,7 +82,7 @@ func dataKeys(site *generator.Site, file string) (patterns []string) {
 
 // HeldEdits says for which edits of a file [ChangesCode] holds, or returns "" if for none.
 func HeldEdits(site *generator.Site, file string) string {
-	keys := dataKeys(site, file)
+	keys := DataKeys(site, file)
 	switch {
 	case !IsActive(site, file):
 		return ""

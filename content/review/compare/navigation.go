@@ -7,6 +7,7 @@ import (
 
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/editorial/navigation"
+	"github.com/galley-cms/galley/content/editorial/sitefiles"
 	"github.com/galley-cms/galley/content/format/literal"
 	"github.com/galley-cms/galley/content/review/forge/describe"
 )
@@ -16,10 +17,7 @@ const maxNavigationEdits = 12
 
 // navigationEdits says in plain words what an edit of a file does to its menus and redirects, or nothing.
 func (c *Comparison) navigationEdits(file, before, after string) []string {
-	var patterns []string
-	for _, place := range c.After.Generator.NavigationIn(file) {
-		patterns = append(patterns, place.Keys...)
-	}
+	patterns := sitefiles.DataKeys(c.After.Generator, file)
 	if patterns == nil || cmp.Or(literal.Check(file, before), literal.Check(file, after)) != nil {
 		return nil
 	}

@@ -70,7 +70,7 @@ func (r *round) tidy(ctx context.Context, record ledger.Record) error {
 
 var workflowRefusal = regexp.MustCompile(`refusing to allow .* to create or update workflow`)
 
-// withRemedy adds what to do about a push that GitHub refused for a file in .github/workflows.
+// withRemedy adds what to do about refused credentials, or a push that GitHub refused for a file in .github/workflows.
 func withRemedy(err error) error {
 	if err == nil {
 		return nil
