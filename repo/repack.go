@@ -3,11 +3,9 @@ package repo
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/galley-cms/galley/repo/internal/gitcommand"
@@ -24,31 +22,25 @@ const manyPacks = 64
 // Every checkpoint leaves one, and each slows Git down a little.
 type repacker struct {
 	*storage
-	done   chan struct{} // closed when the last repack has ended
-	cancel context.CancelFunc
+	running sync.Mutex
+	cancel  context.CancelFunc // of the last repack
 }
 
 // startIfDue leaves out the packs that a checkpoint is yet to replace.
 func (r *repacker) startIfDue(passing []string) {
-	if r.done != nil {
-		select {
-		case <-r.done:
-		default:
-			return
-		}
+	if !r.running.TryLock() {
+		return
 	}
-	names := r.store.PacksToMerge(func(name string) bool { return slices.Contains(passing, name) })
+	names := r.store.PacksToMerge(passing)
 	if len(names) == 0 {
+		r.running.Unlock()
 		return
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	done := make(chan struct{})
-	r.done, r.cancel = done, cancel
+	r.cancel = cancel
 	go func() {
-		defer close(done)
-		defer cancel()
-		err := r.repack(ctx, names)
-		if ctx.Err() == nil {
+		defer r.running.Unlock()
+		if err := r.repack(ctx, names); ctx.Err() == nil {
 			r.warn("merge packs; run `git gc` now and then", err)
 		}
 	}()
@@ -56,23 +48,26 @@ func (r *repacker) startIfDue(passing []string) {
 
 // repack has Git write the objects of the named packs as one, since it finds
 // deltas between trees that were written far apart.
-func (r *repacker) repack(ctx context.Context, names []string) error {
-	git := gitcommand.New(ctx, "--git-dir", r.dir.Own, "pack-objects", "--stdin-packs", "--delta-base-offset",
+func (r *repacker) repack(ctx context.Context, names []string) (err error) {
+	var merged strings.Builder
+	git := gitcommand.New(ctx, "pack-objects", "--stdin-packs", "--delta-base-offset",
 		"--threads=1", "--window=4", "--quiet", filepath.Join(r.store.PackDir(), "pack"))
-	git.Stdin = strings.NewReader(strings.Join(names, ".pack\n") + ".pack\n")
-	out, err := gitcommand.Output(git, func(git *os.Process) {
-		if len(names) < manyPacks {
-			gitcommand.Yield(git)
-		}
-	})
-	if err != nil {
-		return fmt.Errorf("git pack-objects: %w", err)
+	git.Env = append(git.Env, "GIT_DIR="+r.dir.Own)
+	git.Stdin, git.Stdout = strings.NewReader(strings.Join(names, ".pack\n")+".pack\n"), &merged
+	if err := git.Start(); err != nil {
+		return err
+	}
+	if len(names) < manyPacks {
+		gitcommand.Yield(git.Process)
+	}
+	if err := git.Wait(); err != nil {
+		return git.Explain(err)
 	}
 	if err := r.scratch.Sync(r.store.PackDir()); err != nil {
 		return err
 	}
 	for _, name := range names {
-		if !strings.Contains(out, strings.TrimPrefix(name, "pack-")) {
+		if !strings.Contains(merged.String(), strings.TrimPrefix(name, "pack-")) {
 			err = errors.Join(err, r.store.RemovePack(r.scratch, name))
 		}
 	}
@@ -80,13 +75,8 @@ func (r *repacker) repack(ctx context.Context, names []string) error {
 }
 
 func (r *repacker) stop() {
-	if r.done == nil {
-		return
-	}
-	select {
-	case <-r.done:
-	case <-time.After(repackGrace):
-		r.cancel()
-		<-r.done
+	if !r.running.TryLock() {
+		defer time.AfterFunc(repackGrace, r.cancel).Stop()
+		r.running.Lock() // for good
 	}
 }

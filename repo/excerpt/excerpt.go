@@ -58,7 +58,8 @@ func (e *Excerpt) UploadPack(ctx context.Context, version int, request io.Reader
 	}
 	cmd := e.command(ctx, append(args, ".")...)
 	cmd.Env = append(cmd.Env, "GIT_PROTOCOL=version="+strconv.Itoa(version))
-	return run(cmd, request, reply)
+	cmd.Stdin, cmd.Stdout = request, reply
+	return cmd.Run()
 }
 
 // ErrShallow means that a repository lacks the start of its history, which a bundle cannot say.
@@ -69,7 +70,9 @@ func (e *Excerpt) Bundle(ctx context.Context, to io.Writer) error {
 	if len(e.source.Shallow()) > 0 {
 		return ErrShallow
 	}
-	return run(e.command(ctx, "bundle", "create", "--quiet", "-", "HEAD", "refs/heads/"+e.branch), nil, to)
+	cmd := e.command(ctx, "bundle", "create", "--quiet", "-", "HEAD", "refs/heads/"+e.branch)
+	cmd.Stdout = to
+	return cmd.Run()
 }
 
 // Large is a file in the Git LFS store.
@@ -98,11 +101,11 @@ func (e *Excerpt) LargeFiles(ctx context.Context) (used []Large, _ error) {
 	} else if err != nil {
 		return nil, err
 	}
-	err = e.scan(ctx, '\n', func(object string) error {
+	err = e.command(ctx, "rev-list", "--objects", "--no-object-names", "HEAD").Each('\n', func(object string) error {
 		if file, isPointer := byPointer[object]; isPointer {
 			used = append(used, file)
 		}
 		return nil
-	}, "rev-list", "--objects", "--no-object-names", "HEAD")
+	})
 	return used, err
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/galley-cms/galley/repo/filter"
 	"github.com/galley-cms/galley/repo/gitdir"
 	"github.com/galley-cms/galley/repo/history"
+	"github.com/galley-cms/galley/repo/internal/gitcommand"
 	"github.com/galley-cms/galley/repo/odb"
 )
 
@@ -51,14 +52,16 @@ func (q Quarantine) Receive(ctx context.Context, bundle io.Reader, head odb.Hash
 		return err
 	}
 	pack, err := skipHeader(bundle)
-	if err == nil {
-		err = run(b.command(ctx, "index-pack", "--stdin", "--strict="+harmless), pack, io.Discard)
+	if err != nil {
+		return err
 	}
-	if err == nil {
+	index := b.command(ctx, "index-pack", "--stdin", "--strict="+harmless)
+	index.Stdin = pack
+	if err = index.Run(); err == nil {
 		err = b.measure(ctx, limits)
 	}
-	if complaint, is := errors.AsType[*GitError](err); is {
-		return &Refusal{Reason: "Git refuses its history (" + complaint.Complaint + ")"}
+	if failure, is := errors.AsType[*gitcommand.Error](err); is && failure.Refused {
+		return &Refusal{Reason: fmt.Sprintf("Git refuses its history (%.400s)", failure.Complaint)}
 	}
 	return err
 }
@@ -83,23 +86,25 @@ func skipHeader(bundle io.Reader) (pack io.Reader, _ error) {
 // measure has Git walk what a small pack could blow up to, so that it can be stopped halfway.
 func (b bare) measure(ctx context.Context, limits Limits) error {
 	var bytes, changes int64
-	err := b.scan(ctx, '\n', func(object string) error {
+	sizes := b.command(ctx, "cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objecttype) %(objectsize)")
+	err := sizes.Each('\n', func(object string) error {
 		size, isBlob := strings.CutPrefix(object, "blob ")
 		if n, _ := strconv.ParseInt(size, 10, 64); isBlob {
 			bytes += n
 		}
 		return within(bytes, limits.Bytes, "bytes once it is unpacked")
-	}, "cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objecttype) %(objectsize)")
+	})
 	if err != nil {
 		return err
 	}
 	if err := b.checkFiles(ctx, limits.Files); err != nil {
 		return err
 	}
-	return b.scan(ctx, '\n', func(string) error {
+	log := b.command(ctx, "log", "--format=", "--name-only", "--no-renames", "--diff-merges=first-parent", "HEAD", "--")
+	return log.Each('\n', func(string) error {
 		changes++
 		return within(changes, limits.Changes, "changes of files in its history")
-	}, "log", "--format=", "--name-only", "--no-renames", "--diff-merges=first-parent", "HEAD", "--")
+	})
 }
 
 func within(count, limit int64, what string) error {
@@ -112,7 +117,7 @@ func within(count, limit int64, what string) error {
 // checkFiles looks at all that a checkout of the last commit would write.
 func (b bare) checkFiles(ctx context.Context, limit int64) error {
 	var files int64
-	return b.scan(ctx, 0, func(entry string) error {
+	return b.command(ctx, "ls-tree", "-r", "-z", "HEAD^{commit}").Each(0, func(entry string) error {
 		about, path, _ := strings.Cut(entry, "\t")
 		if mode, _ := filemode.New(about[:strings.IndexByte(about, ' ')]); mode == filemode.Symlink {
 			return &Refusal{Reason: fmt.Sprintf("%.200q is a symbolic link", path)}
@@ -122,7 +127,7 @@ func (b bare) checkFiles(ctx context.Context, limit int64) error {
 		}
 		files++
 		return within(files, limit, "files")
-	}, "ls-tree", "-r", "-z", "HEAD^{commit}")
+	})
 }
 
 // AddLarge links a file of the same disk, whose SHA-256 is id, into the LFS store.

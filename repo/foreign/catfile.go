@@ -2,29 +2,24 @@ package foreign
 
 import (
 	"bufio"
-	"bytes"
 	"fmt"
 	"io"
-	"os/exec"
-	"strconv"
-	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
+	"github.com/galley-cms/galley/repo/internal/gitcommand"
 	"github.com/galley-cms/galley/repo/odb"
 )
 
 // catFile is a running `git cat-file --batch`.
 type catFile struct {
-	cmd     *exec.Cmd
+	cmd     *gitcommand.Command
 	ids     io.WriteCloser
 	output  io.Closer
 	objects *bufio.Reader
-	// complaints may be read after close.
-	complaints bytes.Buffer
 }
 
-func startCatFile(cmd *exec.Cmd) (*catFile, error) {
+func startCatFile(cmd *gitcommand.Command) (*catFile, error) {
 	ids, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -33,12 +28,10 @@ func startCatFile(cmd *exec.Cmd) (*catFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &catFile{cmd: cmd, ids: ids, output: output, objects: bufio.NewReaderSize(output, 64<<10)}
-	cmd.Stderr = &c.complaints
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	return c, nil
+	return &catFile{cmd, ids, output, bufio.NewReaderSize(output, 64<<10)}, nil
 }
 
 // read gives an object to use, which must read all of it.
@@ -50,15 +43,12 @@ func (c *catFile) read(id string, use func(plumbing.ObjectType, *odb.Blob) error
 	if err != nil {
 		return err
 	}
-	fields := strings.Fields(header) // id, type and size
-	if len(fields) != 3 {
+	var name string
+	var size int64
+	if _, err := fmt.Sscan(header, &id, &name, &size); err != nil {
 		return fmt.Errorf("this clone lacks %s, and could not fetch it", id)
 	}
-	kind, err := plumbing.ParseObjectType(fields[1])
-	if err != nil {
-		return err
-	}
-	size, err := strconv.ParseInt(fields[2], 10, 64)
+	kind, err := plumbing.ParseObjectType(name)
 	if err == nil {
 		err = use(kind, &odb.Blob{Reader: io.LimitReader(c.objects, size), Size: size})
 	}

@@ -5,7 +5,6 @@ package foreign
 import (
 	"context"
 	"fmt"
-	"os/exec"
 	"strings"
 	"sync"
 
@@ -40,63 +39,51 @@ func (g *Git) Close() {
 	}
 }
 
-func (g *Git) command(ctx context.Context, args ...string) *exec.Cmd {
-	options := []string{"--git-dir", g.dir.Own, "--no-optional-locks", "--no-replace-objects", "-c", "core.fsmonitor=false"}
-	cmd := gitcommand.New(ctx, append(options, args...)...)
+func (g *Git) command(ctx context.Context, args ...string) *gitcommand.Command {
+	cmd := gitcommand.New(ctx, args...)
+	cmd.Env = append(cmd.Env, "GIT_DIR="+g.dir.Own, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1")
 	cmd.Dir = g.dir.Work // which Git takes for the working tree
 	return cmd
 }
 
 // Run returns a command's output, without its last line break.
 func (g *Git) Run(ctx context.Context, args ...string) (string, error) {
-	out, err := gitcommand.Output(g.command(ctx, args...), nil)
-	if err != nil {
-		return "", fmt.Errorf("git %s: %w", args[0], err)
-	}
-	return strings.TrimSuffix(out, "\n"), nil
+	out, err := g.command(ctx, args...).Output()
+	return strings.TrimSuffix(out, "\n"), err
 }
 
 // Edited returns the paths at which the working tree or the index differs from HEAD.
 func (g *Git) Edited(ctx context.Context) (paths []string, err error) {
-	out, err := g.Run(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
-	for _, line := range records(out) {
+	status := g.command(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
+	err = status.Each(0, func(line string) error {
 		if path := line[len("XY "):]; !strings.HasSuffix(path, "/") { // which is another repository
 			paths = append(paths, path)
 		}
-	}
+		return nil
+	})
 	return paths, err
-}
-
-func records(out string) []string {
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
 }
 
 // Files returns the files of a commit under the ids that they have in a SHA-1 repository,
 // so that all that is made from them is the same as there. That takes reading each once.
 func (g *Git) Files(ctx context.Context, commit string) (files []odb.Edit, err error) {
-	out, err := g.Run(ctx, "ls-tree", "-r", "-z", "--full-tree", commit)
-	if err != nil {
-		return nil, err
-	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	for _, line := range records(out) {
+	err = g.command(ctx, "ls-tree", "-r", "-z", "--full-tree", commit).Each(0, func(line string) error {
 		about, path, _ := strings.Cut(line, "\t")
 		fields := strings.Fields(about) // mode, type and id
 		mode, err := filemode.New(fields[0])
-		if err != nil {
-			return nil, err
-		}
 		file := odb.File{Mode: mode, Hash: odb.BlobHash([]byte(fields[2]))} // a submodule needs only some id
-		if fields[1] == "blob" {
+		if err == nil && fields[1] == "blob" {
 			file.Hash, err = g.rename(fields[2])
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+			return fmt.Errorf("%s: %w", path, err)
 		}
 		files = append(files, odb.Edit{Path: path, File: file})
-	}
-	return files, ctx.Err()
+		return nil
+	})
+	return files, err
 }
 
 func (g *Git) rename(id string) (h odb.Hash, err error) {
@@ -135,7 +122,7 @@ func (g *Git) read(id string, use func(plumbing.ObjectType, *odb.Blob) error) (e
 	err = g.objects.read(id, use)
 	if err != nil {
 		g.objects.close()
-		err = fmt.Errorf("git cat-file: %w", gitcommand.WithComplaints(err, &g.objects.complaints))
+		err = g.objects.cmd.Explain(err)
 		g.objects = nil
 	}
 	return err

@@ -14,9 +14,9 @@ const maxPacks = 40
 // PacksToMerge names the packs that are worth merging into one now, if any:
 // the smallest, up to the first that is over twice their sum, so that each
 // byte is rewritten only a logarithmic number of times.
-func (s *Store) PacksToMerge(skip func(name string) bool) []string {
+func (s *Store) PacksToMerge(except []string) []string {
 	paths := packsIn(s.PackDir())
-	paths = slices.DeleteFunc(paths, func(path string) bool { return skip(filepath.Base(path)) })
+	paths = slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(except, filepath.Base(path)) })
 	if len(paths) <= maxPacks {
 		return nil
 	}

@@ -3,12 +3,10 @@
 package transport
 
 import (
-	"bytes"
 	"context"
 	"encoding/base64"
 	"fmt"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -37,10 +35,8 @@ type Remote struct {
 	Login func(context.Context) (Login, error)
 }
 
-var userInfo = regexp.MustCompile(`(?i)\b(https?://)[^/\s]*@`)
-
 // Redact removes the credentials from any HTTP addresses in a text.
-func Redact(text string) string { return userInfo.ReplaceAllString(text, "$1") }
+func Redact(text string) string { return gitcommand.Redact(text) }
 
 // environment returns further variables. They carry settings, and the login, where other users cannot read them.
 func (r *Remote) environment(ctx context.Context) ([]string, error) {
@@ -71,14 +67,10 @@ func (r *Remote) git(ctx context.Context, args ...string) (string, error) {
 	if r.GitDir != "" {
 		env = append(env, "GIT_DIR="+r.GitDir)
 	}
-	var out, complaints bytes.Buffer
 	cmd := gitcommand.New(ctx, args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = r.WorkDir, append(cmd.Env, env...), &out, &complaints
+	cmd.Dir, cmd.Env = r.WorkDir, append(cmd.Env, env...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // on which Git removes its locks
-	if err := cmd.Run(); err != nil {
-		return out.String(), fmt.Errorf("git %s: %w: %s", args[0], err, Redact(strings.Join(strings.Fields(complaints.String()), " ")))
-	}
-	return out.String(), nil
+	return cmd.Output()
 }
 
 // URLs returns where a named remote is fetched from and pushed to. They may hold credentials.
@@ -113,11 +105,21 @@ func (r *Remote) Fetch(ctx context.Context, prefixes ...string) (map[string]odb.
 
 // Heads returns the remote's branches as they were last fetched.
 func (r *Remote) Heads(ctx context.Context) (map[string]odb.Hash, error) {
-	out, err := r.git(ctx, "for-each-ref", "--format=%(objectname) %(refname)", r.tracking())
+	return r.branches(ctx, r.tracking(), "for-each-ref", "--format=%(objectname)%09%(refname)", r.tracking())
+}
+
+// List returns the branches that the remote has now. It fetches nothing.
+func (r *Remote) List(ctx context.Context) (map[string]odb.Hash, error) {
+	return r.branches(ctx, "refs/heads/", "ls-remote", "--heads", "--", r.Address)
+}
+
+// branches runs a command that lists commits with their refs, all of which lie in folder.
+func (r *Remote) branches(ctx context.Context, folder string, args ...string) (map[string]odb.Hash, error) {
+	out, err := r.git(ctx, args...)
 	heads := map[string]odb.Hash{}
 	for line := range strings.Lines(out) {
-		id, ref, _ := strings.Cut(strings.TrimSpace(line), " ")
-		heads[strings.TrimPrefix(ref, r.tracking())] = plumbing.NewHash(id)
+		id, branch, _ := strings.Cut(strings.TrimSpace(line), "\t"+folder)
+		heads[branch] = plumbing.NewHash(id)
 	}
 	return heads, err
 }
@@ -132,15 +134,4 @@ func (r *Remote) PushLarge(ctx context.Context, commit odb.Hash) error {
 func (r *Remote) FetchLarge(ctx context.Context, commit odb.Hash) error {
 	_, err := r.git(ctx, "lfs", "fetch", "--", r.Address, commit.String())
 	return err
-}
-
-// List returns the commit of each branch that the remote has now. It fetches nothing.
-func (r *Remote) List(ctx context.Context) (map[string]string, error) {
-	out, err := r.git(ctx, "ls-remote", "--heads", "--", r.Address)
-	heads := map[string]string{}
-	for line := range strings.Lines(out) {
-		id, branch, _ := strings.Cut(strings.TrimSpace(line), "\trefs/heads/")
-		heads[branch] = id
-	}
-	return heads, err
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/go-git/go-git/v5/plumbing"
-
 	"github.com/galley-cms/galley/content/core"
 	"github.com/galley-cms/galley/content/review/remote"
 )
@@ -39,7 +37,7 @@ func (e *examination) tryRemote(ctx context.Context) {
 	head, has := heads[e.site.Branch]
 	if !has && len(heads) > 0 {
 		e.note(Fault, "The remote has no branch %s. Push it there, or name the right one as branch in .galley/config.yaml.", e.site.Branch)
-	} else if has && !e.IsServed && !e.site.Live().State.Contains(plumbing.NewHash(head)) {
+	} else if has && !e.IsServed && !e.site.Live().State.Contains(head) {
 		e.note(Untried, "The remote's %s has commits that this one lacks. Only a fetch can tell whether they fit.", e.site.Branch)
 	}
 	if e.writes() {
