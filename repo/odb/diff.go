@@ -62,16 +62,7 @@ func align(from, to []*chunk, same func(offset, size int), changed func(old, put
 	a, b := newCursor(from), newCursor(to)
 	for a.raw != nil || b.raw != nil {
 		switch {
-		case bytes.Equal(a.raw, b.raw) && (a.at+b.at > 0 || a.chunks[0] != b.chunks[0]):
-			size := a.skipSame(&b)
-			same(a.offset-size, size)
-		case b.raw == nil || (a.raw != nil && a.compare(b.key) < 0):
-			changed(a.entry, entry{})
-			a.next()
-		case a.raw == nil || a.compare(b.key) > 0:
-			changed(entry{}, b.entry)
-			b.next()
-		case a.at == 0 && b.at == 0 && a.chunks[0] == b.chunks[0]:
+		case a.raw != nil && b.raw != nil && a.at+b.at == 0 && a.chunks[0] == b.chunks[0]:
 			count, size := 0, 0
 			for ; count < min(len(a.chunks), len(b.chunks)) && a.chunks[count] == b.chunks[count]; count++ {
 				size += len(a.chunks[count].data)
@@ -79,6 +70,16 @@ func align(from, to []*chunk, same func(offset, size int), changed func(old, put
 			same(a.offset, size)
 			a.skipChunks(count, size)
 			b.skipChunks(count, size)
+		case bytes.Equal(a.raw, b.raw):
+			same(a.offset, len(a.raw))
+			a.next()
+			b.next()
+		case b.raw == nil || (a.raw != nil && a.compare(b.key) < 0):
+			changed(a.entry, entry{})
+			a.next()
+		case a.raw == nil || a.compare(b.key) > 0:
+			changed(entry{}, b.entry)
+			b.next()
 		default:
 			changed(a.entry, b.entry)
 			a.next()

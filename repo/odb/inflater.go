@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"sync"
 
@@ -14,20 +15,15 @@ import (
 // inflater is a pooled buffer and decompressor; making one costs more than a read.
 type inflater struct {
 	*bufio.Reader
-	window window
-	zlib   io.ReadCloser
+	zlib io.ReadCloser
 }
 
-var inflaters = sync.Pool{New: func() any { return &inflater{Reader: bufio.NewReaderSize(nil, pageSize/4)} }}
+var inflaters = sync.Pool{New: func() any { return &inflater{Reader: bufio.NewReader(nil)} }}
 
-// newInflater reads a file, which must never change, from an offset on.
+// newInflater reads a file from an offset on.
 func newInflater(file *os.File, offset int64) *inflater {
 	in := inflaters.Get().(*inflater)
-	in.window.at = offset
-	if in.window.file != file {
-		in.window.file, in.window.size = file, 0
-	}
-	in.Reset(&in.window)
+	in.Reset(io.NewSectionReader(file, offset, math.MaxInt64))
 	return in
 }
 
@@ -43,34 +39,6 @@ func (in *inflater) inflate() (io.Reader, error) {
 }
 
 func (in *inflater) release() { inflaters.Put(in) }
-
-const pageSize = 4096
-
-// window keeps the pages that it read last, since the next object is often in them.
-type window struct {
-	file      *os.File
-	at, start int64
-	size      int
-	pages     [2 * pageSize]byte
-}
-
-func (w *window) Read(into []byte) (n int, err error) {
-	switch {
-	case len(into) >= len(w.pages):
-		n, err = w.file.ReadAt(into, w.at)
-	case w.at < w.start || w.at >= w.start+int64(w.size):
-		w.start = w.at &^ (pageSize - 1)
-		w.size, err = w.file.ReadAt(w.pages[:], w.start)
-		if w.at >= w.start+int64(w.size) {
-			return 0, err
-		}
-		fallthrough
-	default:
-		n, err = copy(into, w.pages[w.at-w.start:w.size]), nil
-	}
-	w.at += int64(n)
-	return n, err
-}
 
 // readAll reads a zlib stream of known size to its end, where its checksum is checked.
 func readAll(stream io.Reader, size uint64) ([]byte, error) {

@@ -19,29 +19,40 @@ func (r *TreeReader) tree(h Hash, like *Tree) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := joined(l.chunks)
-	size, known, built := len(data), like.chunks, chunkBuilder{limit: chunkBytes * 2 / 3, left: len(data)}
-	for len(data) > 0 {
-		if len(known) > 0 && bytes.HasPrefix(data, known[0].data) {
-			built.share(known[0])
+	built := listingBuilder{wanted: chunkBytes / 2}
+	data, known := joined(l.chunks), like.chunks
+	for len(data) > 0 && len(known) > 0 {
+		switch e := parseEntry(data); {
+		case bytes.HasPrefix(data, known[0].data) && built.share(known[0]):
 			data, known = data[len(known[0].data):], known[1:]
-			continue
-		}
-		e := parseEntry(data)
-		if len(known) > 0 && parseEntry(known[0].data).compare(e.key) < 0 {
+		case parseEntry(known[0].data).compare(e.key) < 0:
 			known = known[1:]
-			continue
+		default:
+			built.open, data = append(built.open, e.raw...), data[len(e.raw):]
 		}
-		if e.isFolder {
-			e.folder, err = r.tree(e.file().Hash, like.folder(e.key))
-			if err != nil {
-				return nil, err
-			}
-		}
-		built.add(e)
-		data = data[len(e.raw):]
 	}
-	return &Tree{hash: h, size: size, chunks: built.chunks}, nil
+	built.open = append(built.open, data...)
+	built.cut() // which leaves nothing, since the listing was whole
+	for _, c := range built.chunks {
+		if err := r.loadFolders(c, like); err != nil {
+			return nil, err
+		}
+	}
+	return &Tree{hash: h, size: built.size, chunks: built.chunks}, nil
+}
+
+// loadFolders gives a new chunk its subfolders. A shared one has them.
+func (r *TreeReader) loadFolders(c *chunk, like *Tree) error {
+	for at := newCursor([]*chunk{{data: c.data}}); at.raw != nil; at.next() {
+		if at.isFolder && at.passed == len(c.folders) {
+			folder, err := r.tree(at.file().Hash, like.folder(at.key))
+			if err != nil {
+				return err
+			}
+			c.folders = append(c.folders, folder)
+		}
+	}
+	return nil
 }
 
 // FileIn looks up one file or folder in a stored tree, reading only the folders on the way.

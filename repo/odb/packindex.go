@@ -113,7 +113,8 @@ func (x *packIndex) find(h Hash) (offset int64, found bool) {
 	if !x.used.Load() {
 		x.used.Store(true)
 	}
-	at, found := findName(x.part(indexNamesAt+len(h)*start, len(h)*(end-start)), h)
+	names := x.part(indexNamesAt+len(h)*start, len(h)*(end-start))
+	at, found := sort.Find(len(names)/len(h), func(i int) int { return bytes.Compare(h[:], names[len(h)*i:][:len(h)]) })
 	if !found {
 		return 0, false
 	}
@@ -130,20 +131,4 @@ func (x *packIndex) find(h Hash) (offset int64, found bool) {
 		return int64(binary.BigEndian.Uint64(large)), true
 	}
 	return 0, false
-}
-
-// findName returns the place of h among ids that all have its first byte.
-func findName(names []byte, h Hash) (at int, found bool) {
-	start, count := 0, len(names)/len(h)
-	compare := func(i int) int { return bytes.Compare(h[:], names[len(h)*(start+i):][:len(h)]) }
-	// Ids are spread evenly, so the next bytes nearly always tell the place to within a few.
-	const reach = 32
-	if guess := count * int(binary.BigEndian.Uint16(h[1:])) >> 16; guess >= reach && compare(guess-reach) >= 0 {
-		start, count = guess-reach, count-guess+reach
-	}
-	if count > 2*reach && compare(2*reach) < 0 {
-		count = 2 * reach
-	}
-	at, found = sort.Find(count, compare)
-	return start + at, found
 }

@@ -117,15 +117,18 @@ func splice(in *chunk, at cursor, old, put entry) *chunk {
 
 // split returns c as no chunk if it is empty, and as two if it is too big.
 func split(c *chunk) []*chunk {
-	switch {
-	case len(c.data) == 0:
+	if len(c.data) == 0 {
 		return nil
-	case len(c.data) <= chunkBytes:
+	}
+	middle := newCursor([]*chunk{c})
+	for len(c.data) > chunkBytes && middle.at+len(middle.raw) <= len(c.data)/2 {
+		middle.next()
+	}
+	if middle.at == 0 {
 		return []*chunk{c}
 	}
-	halves := chunkBuilder{limit: len(c.data) / 2, left: len(c.data)}
-	for at := newCursor([]*chunk{c}); at.raw != nil; at.next() {
-		halves.add(at.entry)
+	return []*chunk{ // copied, or each half would keep the other's memory
+		{data: slices.Clone(c.data[:middle.at]), folders: slices.Clone(c.folders[:middle.passed])},
+		{data: slices.Clone(c.data[middle.at:]), folders: slices.Clone(c.folders[middle.passed:])},
 	}
-	return halves.chunks
 }

@@ -3,7 +3,6 @@ package odb
 import (
 	"bytes"
 	"cmp"
-	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -122,17 +121,9 @@ func parseEntry(data []byte) entry {
 	if size == 0 {
 		return entry{}
 	}
-	return entry{key: key{data[modeLength(data)+1 : size-1-len(Hash{})], namesFolder(data)}, raw: data[:size]}
+	modeLength := shortestMode + bytes.IndexByte(data[shortestMode:], ' ')
+	return entry{key: key{data[modeLength+1 : size-1-len(Hash{})], data[modeLength-shortestMode] == '4'}, raw: data[:size]}
 }
-
-func modeLength(raw []byte) int {
-	if raw[shortestMode] == ' ' {
-		return shortestMode
-	}
-	return shortestMode + 1
-}
-
-func namesFolder(raw []byte) bool { return raw[modeLength(raw)-shortestMode] == '4' }
 
 // shortestMode is the length of a folder's mode. That of a file is one more.
 const shortestMode = 5
@@ -200,41 +191,16 @@ func (c *cursor) load() {
 	}
 }
 
-func (c *cursor) next() { c.skip(len(c.raw)) }
-
-// skip moves on by size bytes of whole entries. The caller counts the folders after the first.
-func (c *cursor) skip(size int) {
+func (c *cursor) next() {
 	if c.isFolder {
 		c.passed++
 	}
-	c.at += size
-	c.offset += size
+	c.at += len(c.raw)
+	c.offset += len(c.raw)
 	if c.at == len(c.chunks[0].data) {
 		c.chunks, c.at, c.passed = c.chunks[1:], 0, 0
 	}
 	c.load()
-}
-
-// skipSame moves two cursors that are at equal entries past those that their
-// chunks go on to have in common, and returns their size.
-func (c *cursor) skipSame(other *cursor) (size int) {
-	mine, theirs := c.chunks[0].data[c.at:], other.chunks[0].data[other.at:]
-	folders := 0
-	for n := len(c.raw); ; {
-		size += n
-		n = entrySize(mine[size:])
-		if n == 0 || size+n > len(theirs) || string(mine[size:size+n]) != string(theirs[size:size+n]) {
-			break
-		}
-		if namesFolder(mine[size:]) {
-			folders++
-		}
-	}
-	for _, at := range [...]*cursor{c, other} {
-		at.passed += folders
-		at.skip(size)
-	}
-	return size
 }
 
 // skipChunks moves from the start of a chunk past count of them, which hold size bytes.
@@ -251,35 +217,4 @@ func (c *cursor) seek(k key) bool {
 		}
 	}
 	return false
-}
-
-// chunkBuilder packs entries, given in order, into chunks.
-type chunkBuilder struct {
-	chunks []*chunk
-	open   *chunk
-	limit  int
-	left   int // bytes still to come, at most
-}
-
-func (b *chunkBuilder) add(e entry) {
-	if b.open == nil || len(b.open.data) >= b.limit {
-		b.open = &chunk{data: make([]byte, 0, min(b.limit+len(e.raw), b.left))}
-		b.chunks = append(b.chunks, b.open)
-	}
-	b.open.data, b.left = append(b.open.data, e.raw...), b.left-len(e.raw)
-	if e.isFolder {
-		b.open.folders = append(b.open.folders, e.folder)
-	}
-}
-
-// share adds a whole chunk of another tree.
-// What was built before it joins the chunk before that if it is short, or a
-// long history would crumble the tree into ever smaller chunks.
-func (b *chunkBuilder) share(c *chunk) {
-	if n := len(b.chunks); b.open != nil && n > 1 && len(b.open.data) < b.limit/2 {
-		before := b.chunks[n-2]
-		joined := &chunk{data: slices.Concat(before.data, b.open.data), folders: slices.Concat(before.folders, b.open.folders)}
-		b.chunks = append(b.chunks[:n-2], split(joined)...)
-	}
-	b.chunks, b.open = append(b.chunks, c), nil
 }
