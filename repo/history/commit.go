@@ -251,9 +251,6 @@ func (l *Library) Saved(c *Commit) {
 	if u := c.unsaved.Load(); u != nil {
 		for h, data := range u.blobs {
 			l.texts.Put(h, data)
-			if len(data) < recentBytes/8 { // or one picture would push out all texts
-				l.lately.put(h, textOf(data))
-			}
 		}
 	}
 	c.unsaved.Store(nil)

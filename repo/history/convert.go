@@ -36,7 +36,7 @@ func (s *State) attributes(folder string, r *Revision) filter.Attributes {
 	if parsed, known := s.library.attributes.Load(key); known {
 		return parsed.(filter.Attributes)
 	}
-	text, err := s.readStored(r)
+	text, err := odb.ReadOpened(s.openStored(r))
 	parsed := filter.Parse(folder, text)
 	if err == nil {
 		s.library.attributes.Store(key, parsed)
@@ -46,17 +46,7 @@ func (s *State) attributes(folder string, r *Revision) filter.Attributes {
 
 // Read returns the content of a revision, which the caller must not change.
 // For a file in Git LFS that is its bytes, and not the pointer.
-func (s *State) Read(r *Revision) ([]byte, error) {
-	data, err := s.readStored(r)
-	if err != nil || !s.isPointer(r.Path, data) {
-		return data, err
-	}
-	blob, err := s.expand(r.Path, data)
-	if err != nil {
-		return nil, err
-	}
-	return blob.ReadAll()
-}
+func (s *State) Read(r *Revision) ([]byte, error) { return odb.ReadOpened(s.Open(r)) }
 
 // Open is Read for a file that may be too large to hold in memory.
 func (s *State) Open(r *Revision) (*odb.Blob, error) {
@@ -68,19 +58,15 @@ func (s *State) Open(r *Revision) (*odb.Blob, error) {
 	if err != nil || !s.isPointer(r.Path, data) {
 		return odb.BlobOf(data), err
 	}
-	return s.expand(r.Path, data)
+	blob, err = s.library.filters.LFS.Open(data)
+	if errors.Is(err, filter.ErrNotFetched) {
+		err = &odb.PathError{Path: r.Path, Reason: err.Error()}
+	}
+	return blob, err
 }
 
 func (s *State) isPointer(path string, data []byte) bool {
 	return filter.IsPointer(data) && s.Rule(path).LFS
-}
-
-func (s *State) expand(path string, pointer []byte) (*odb.Blob, error) {
-	blob, err := s.library.filters.LFS.Open(pointer)
-	if errors.Is(err, filter.ErrNotFetched) {
-		err = &odb.PathError{Path: path, Reason: err.Error()}
-	}
-	return blob, err
 }
 
 // OpenForCheckout returns stored content as the working tree holds it at path.
@@ -104,7 +90,7 @@ func (s *State) OpenForCheckout(path string, h odb.Hash) (*odb.Blob, error) {
 func (s *State) ToGit(path string, rule filter.Rule, data []byte) []byte {
 	return rule.ToGit(data, func() (stored []byte) {
 		if r := s.committed(path); r.Exists() {
-			stored, _ = s.readStored(r) // what cannot be read has no line ends to keep
+			stored, _ = odb.ReadOpened(s.openStored(r)) // what cannot be read has no line ends to keep
 		}
 		return stored
 	})

@@ -25,14 +25,6 @@ type HandEdit struct {
 // IsZero reports whether the path has no hand edit.
 func (e HandEdit) IsZero() bool { return e.Open == nil }
 
-func (e HandEdit) read() ([]byte, error) {
-	blob, err := e.Open()
-	if err != nil {
-		return nil, err
-	}
-	return blob.ReadAll()
-}
-
 // Same reports whether two hand edits hold the same content.
 func (e HandEdit) Same(other HandEdit) bool {
 	return e.IsZero() == other.IsZero() && e.File == other.File && e.Staged == other.Staged

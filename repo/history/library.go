@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -22,13 +23,13 @@ const keptTrees = 128
 type Library struct {
 	store *odb.Store
 	// person is who hand edits are committed as.
-	person  Identity
-	shallow func() map[odb.Hash]bool
-	cut     map[odb.Hash]bool
-	commits map[odb.Hash]*Commit
-	cache   cacheFile
-	texts   *textcache.Cache // nil in a Library that only reads
-	lately  recentTexts
+	person   Identity
+	shallow  func() map[odb.Hash]bool
+	cut      map[odb.Hash]bool
+	commits  map[odb.Hash]*Commit
+	cache    cacheFile
+	texts    *textcache.Cache // nil in a Library that only reads
+	lastText atomic.Pointer[loadedText]
 
 	filters    *filter.Settings
 	attributes sync.Map // filter.Attributes by attributesKey

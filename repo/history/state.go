@@ -99,17 +99,7 @@ func (s *State) Blobs() iter.Seq[odb.Hash] {
 	}
 }
 
-// readStored returns a revision as Git stores it. A hand edit of an LFS file has its bytes.
-func (s *State) readStored(r *Revision) ([]byte, error) {
-	if r.Seq == Uncommitted {
-		return s.hand.edits[r.Path].read()
-	}
-	if data, held := unsavedContent(r); held {
-		return data, nil
-	}
-	return s.library.readBlob(r.Blob)
-}
-
+// openStored returns a revision as Git stores it. A hand edit of an LFS file has its bytes.
 func (s *State) openStored(r *Revision) (*odb.Blob, error) {
 	if r.Seq == Uncommitted {
 		return s.hand.edits[r.Path].Open()

@@ -1,8 +1,6 @@
 package history
 
 import (
-	"encoding/binary"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/galley-cms/galley/repo/odb"
@@ -45,12 +43,18 @@ func (s *State) text(r *Revision) (text string, isCached bool, err error) {
 	return textOf(data), false, err
 }
 
+// loadedText is kept because its caller is likely to ask for it again.
+type loadedText struct {
+	blob odb.Hash
+	text string
+}
+
 func (l *Library) text(r *Revision) (string, error) {
 	if data, held := unsavedContent(r); held {
 		return textOf(data), nil
 	}
-	if text, kept := l.lately.get(r.Blob); kept {
-		return text, nil
+	if last := l.lastText.Load(); last != nil && last.blob == r.Blob {
+		return last.text, nil
 	}
 	data := l.texts.Get(r.Blob)
 	if data == nil {
@@ -61,7 +65,7 @@ func (l *Library) text(r *Revision) (string, error) {
 		}
 		l.texts.Put(r.Blob, data)
 	}
-	l.lately.put(r.Blob, textOf(data))
+	l.lastText.Store(&loadedText{r.Blob, textOf(data)})
 	return textOf(data), nil
 }
 
@@ -70,45 +74,3 @@ func textOf(data []byte) string { return unsafe.String(unsafe.SliceData(data), l
 
 // BytesOf returns a text as the Data of an Edit, without a copy. Nobody may change that.
 func BytesOf(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
-
-// recentBytes bounds the texts that stay in memory after use.
-const recentBytes = 2 << 20
-
-// recentTexts has one slot for each group of ids, and takes no lock.
-type recentTexts struct {
-	slots [1024]atomic.Pointer[recentText]
-	bytes atomic.Int64
-}
-
-type recentText struct {
-	blob odb.Hash
-	text string
-}
-
-func (r *recentTexts) slot(blob odb.Hash) *atomic.Pointer[recentText] {
-	return &r.slots[int(binary.LittleEndian.Uint16(blob[:]))%len(r.slots)]
-}
-
-func (r *recentTexts) get(blob odb.Hash) (string, bool) {
-	if kept := r.slot(blob).Load(); kept != nil && kept.blob == blob {
-		return kept.text, true
-	}
-	return "", false
-}
-
-// put always keeps the text, which its caller is about to ask for again.
-func (r *recentTexts) put(blob odb.Hash, text string) {
-	if r.bytes.Load() > recentBytes {
-		for i := range r.slots {
-			r.forget(r.slots[i].Swap(nil))
-		}
-	}
-	r.bytes.Add(int64(len(text)))
-	r.forget(r.slot(blob).Swap(&recentText{blob, text}))
-}
-
-func (r *recentTexts) forget(old *recentText) {
-	if old != nil {
-		r.bytes.Add(-int64(len(old.text)))
-	}
-}

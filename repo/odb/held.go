@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -62,8 +61,6 @@ func (s *Store) restore(d disk.Disk, h Hash, held string) error {
 func (s *Store) isPacked(h Hash) bool {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return slices.ContainsFunc(s.packs, func(p *packFile) bool {
-		_, found := p.index.find(h)
-		return found
-	})
+	p, _ := s.locate(h)
+	return p != nil
 }

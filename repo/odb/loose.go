@@ -1,14 +1,10 @@
 package odb
 
 import (
-	"errors"
+	"bufio"
 	"fmt"
-	"io"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
-	"sync"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -22,78 +18,43 @@ func loosePath(dir string, h Hash) string {
 	return filepath.Join(dir, name[:2], name[2:])
 }
 
-func (s *Store) readLoose(path string) (content, error) {
-	kind, stream, err := s.openLoose(path)
-	if err != nil {
-		return content{}, err
+func (s *Store) openLoose(path string) (*Blob, error) {
+	if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) < writebackTime {
+		for _, unsynced := range [...]string{path, filepath.Dir(path), s.dirs[0]} {
+			s.unsynced.Store(unsynced, nil)
+		}
 	}
-	data, err := stream.ReadAll()
-	return content{kind, data}, err
+	return stream(path, 0, (*inflater).startLoose)
 }
 
-func (s *Store) openLoose(path string) (kind plumbing.ObjectType, stream *Blob, err error) {
-	f, err := os.Open(path)
+// startLoose is for [stream]. It reads "<type> <size>\x00".
+func (in *inflater) startLoose(blob *Blob) error {
+	inflated, err := in.inflate()
 	if err != nil {
-		return kind, nil, err
+		return err
 	}
-	if info, err := f.Stat(); err == nil && time.Since(info.ModTime()) < writebackTime {
-		s.unsynced.add(path)
-	}
-	in := newInflater(f, 0)
-	stream = &Blob{close: func() error { in.release(); return f.Close() }}
-	stream.Reader, err = in.inflate()
+	const maxHeaderBytes = 32
+	content := bufio.NewReaderSize(inflated, maxHeaderBytes)
+	header, err := content.ReadSlice(0)
+	var name string
 	if err == nil {
-		kind, stream.Size, err = readLooseHeader(stream)
+		_, err = fmt.Sscanf(string(header), "%s %d\x00", &name, &blob.Size)
 	}
 	if err != nil {
-		return kind, nil, errors.Join(fmt.Errorf("%s: %w", path, err), stream.Close())
+		return err
 	}
-	return kind, stream, nil
-}
-
-// readLooseHeader reads "<type> <size>\x00".
-func readLooseHeader(stream io.Reader) (kind plumbing.ObjectType, size int64, err error) {
-	header := make([]byte, 32)
-	for i := range header {
-		if _, err := io.ReadFull(stream, header[i:i+1]); err != nil {
-			return kind, 0, err
-		}
-		if header[i] == 0 {
-			var name string
-			if _, err := fmt.Sscan(string(header[:i]), &name, &size); err != nil {
-				return kind, 0, err
-			}
-			kind, err = plumbing.ParseObjectType(name)
-			return kind, size, err
-		}
-	}
-	return kind, 0, plumbing.ErrInvalidType
-}
-
-type looseFiles struct {
-	mu    sync.Mutex
-	paths map[string]bool
-}
-
-func (l *looseFiles) add(path string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.paths == nil {
-		l.paths = map[string]bool{}
-	}
-	l.paths[path], l.paths[filepath.Dir(path)] = true, true
+	blob.Reader = content
+	blob.kind, err = plumbing.ParseObjectType(name)
+	return err
 }
 
 // TakeUnsynced returns, once, the young loose objects that were read, with
 // their folders. Git does not sync those, so a commit that builds on a
 // person's commit is durable only after they are.
-func (s *Store) TakeUnsynced() []string {
-	s.unsynced.mu.Lock()
-	defer s.unsynced.mu.Unlock()
-	paths := slices.Collect(maps.Keys(s.unsynced.paths))
-	s.unsynced.paths = nil
-	if len(paths) > 0 {
-		paths = append(paths, s.dirs[0])
+func (s *Store) TakeUnsynced() (paths []string) {
+	for path := range s.unsynced.Range {
+		s.unsynced.Delete(path)
+		paths = append(paths, path.(string))
 	}
 	return paths
 }

@@ -2,6 +2,7 @@ package odb
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"io"
@@ -49,6 +50,10 @@ func (p *packFile) close() {
 type content struct {
 	kind plumbing.ObjectType
 	data []byte
+}
+
+func (c content) blob() *Blob {
+	return &Blob{Reader: bytes.NewReader(c.data), Size: int64(len(c.data)), kind: c.kind, held: c.data}
 }
 
 // decoder makes a T of a pack's entries.
@@ -114,7 +119,7 @@ func (p *packFile) readEntry(offset int64) (c content, base int64, err error) {
 	return c, base, err
 }
 
-func readEntryHeader(in *bufio.Reader) (kind plumbing.ObjectType, size uint64, err error) {
+func readEntryHeader(in io.ByteReader) (kind plumbing.ObjectType, size uint64, err error) {
 	first, err := in.ReadByte()
 	if err == nil && first&0x80 != 0 {
 		size, err = binary.ReadUvarint(in)
@@ -122,24 +127,23 @@ func readEntryHeader(in *bufio.Reader) (kind plumbing.ObjectType, size uint64, e
 	return plumbing.ObjectType(first >> 4 & 7), size<<4 | uint64(first&0x0f), err
 }
 
-// stream returns the blob at offset, or nil if that is a delta or cannot be
-// read. It has the file open for itself, so it outlives the pack.
-func (p *packFile) stream(offset int64) *Blob {
-	f, err := disk.Open(p.file.Name())
+// isLargeAndWhole reports whether the entry at offset is worth a stream, and is no delta.
+func (p *packFile) isLargeAndWhole(offset int64) bool {
+	var header [binary.MaxVarintLen64]byte
+	_, _ = p.file.ReadAt(header[:], offset) // reading the entry reports a failure
+	kind, size, _ := readEntryHeader(bytes.NewReader(header[:]))
+	return !kind.IsDelta() && size > disk.ChunkSize
+}
+
+// startPacked is for [stream], at an entry that is no delta.
+func (in *inflater) startPacked(blob *Blob) error {
+	kind, size, err := readEntryHeader(in)
 	if err != nil {
-		return nil
+		return err
 	}
-	in := newInflater(f, offset)
-	kind, size, err := readEntryHeader(in.Reader)
-	blob := &Blob{Size: int64(size), close: func() error { in.release(); return f.Close() }}
-	if err == nil && kind == plumbing.BlobObject {
-		blob.Reader, err = in.inflate()
-		if err == nil {
-			return blob
-		}
-	}
-	_ = blob.Close() // only read from
-	return nil
+	blob.kind, blob.Size = kind, int64(size)
+	blob.Reader, err = in.inflate()
+	return err
 }
 
 func (p *packFile) readBase(in *bufio.Reader, kind plumbing.ObjectType, offset int64) (int64, error) {

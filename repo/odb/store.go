@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,7 +30,7 @@ type Store struct {
 	// lastPacks are among packs.
 	lastPacks [2]atomic.Pointer[packFile]
 
-	unsynced looseFiles
+	unsynced sync.Map // has the paths for TakeUnsynced as its keys
 }
 
 // Open returns the store in dir, the "objects" folder of a repository.
@@ -110,45 +109,61 @@ func (s *Store) DropCache() { s.bases.clear() }
 // Read returns the content of an object, which the caller must not change.
 // A missing one gives [plumbing.ErrObjectNotFound].
 func (s *Store) Read(h Hash, kind plumbing.ObjectType) ([]byte, error) {
-	c, err := s.readAnywhere(h)
+	return ReadOpened(s.open(h, kind))
+}
+
+// Open is Read for a blob that may be too large to hold in memory. One that Git has stored as a delta is read whole.
+func (s *Store) Open(h Hash) (*Blob, error) { return s.open(h, plumbing.BlobObject) }
+
+func (s *Store) open(h Hash, kind plumbing.ObjectType) (*Blob, error) {
+	found, err := s.find(h, kind)
+	if s.elsewhere != nil && errors.Is(err, plumbing.ErrObjectNotFound) {
+		var o Object
+		o, err = s.elsewhere(h)
+		found = content{o.Type, o.Data}.blob()
+	}
 	// Git may move an object from loose to packed, or between packs, as we look.
 	for tries := 0; errors.Is(err, plumbing.ErrObjectNotFound) && tries < 3; tries++ {
 		unreadable := s.Rescan()
-		c, err = s.read(h)
+		found, err = s.find(h, kind)
 		if err != nil {
 			err = errors.Join(err, unreadable)
 		}
 	}
+	if err == nil && found.kind != kind {
+		err = errors.Join(fmt.Errorf("it is a %s", found.kind), found.Close())
+	}
 	if err != nil {
 		return nil, fmt.Errorf("read %s %s: %w", kind, h, err)
 	}
-	if c.kind != kind {
-		return nil, fmt.Errorf("%s is a %s, not a %s", h, c.kind, kind)
-	}
-	return c.data, nil
+	return found, nil
 }
 
-func (s *Store) read(h Hash) (content, error) {
+func (s *Store) find(h Hash, kind plumbing.ObjectType) (*Blob, error) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	if o, found := s.recent[h]; found {
 		if o.Tree != nil {
-			return content{o.Type, joined(o.Tree.chunks)}, nil
+			o.Data = joined(o.Tree.chunks)
 		}
-		return content{o.Type, o.Data}, nil
+		return content{o.Type, o.Data}.blob(), nil
 	}
 	if p, offset := s.locate(h); p != nil {
-		return resolve(p, offset, &s.bases, 0, contentDecoder)
+		if kind == plumbing.BlobObject && p.isLargeAndWhole(offset) {
+			return stream(p.file.Name(), offset, (*inflater).startPacked)
+		}
+		c, err := resolve(p, offset, &s.bases, 0, contentDecoder)
+		return c.blob(), err
 	}
 	for _, dir := range s.dirs {
-		if c, err := s.readLoose(loosePath(dir, h)); !errors.Is(err, fs.ErrNotExist) {
-			return c, err
+		if blob, err := s.openLoose(loosePath(dir, h)); !errors.Is(err, plumbing.ErrObjectNotFound) {
+			return blob, err
 		}
 	}
 	if h == EmptyTree.hash { // Git knows it without storing it
-		return content{kind: plumbing.TreeObject}, nil
+		return content{kind: plumbing.TreeObject}.blob(), nil
 	}
-	return content{}, plumbing.ErrObjectNotFound
+	return nil, plumbing.ErrObjectNotFound
 }
 
 // locate returns the pack that has an object, or nil. The caller holds mu.
@@ -194,7 +209,7 @@ func (s *Store) Rescan() (unreadable error) {
 			}
 		}
 	}
-	for p := range maps.Values(gone) {
+	for _, p := range gone {
 		p.close()
 	}
 	slices.SortFunc(s.packs, func(a, b *packFile) int { return cmp.Compare(b.index.count, a.index.count) })
@@ -218,13 +233,4 @@ func packsIn(dir string) []string {
 func (s *Store) AskElsewhere(read func(Hash) (Object, error)) {
 	s.elsewhere = read
 	_ = s.Rescan() // what is in a pack that cannot be opened is asked for too
-}
-
-func (s *Store) readAnywhere(h Hash) (content, error) {
-	c, err := s.read(h)
-	if s.elsewhere == nil || !errors.Is(err, plumbing.ErrObjectNotFound) {
-		return c, err
-	}
-	object, err := s.elsewhere(h)
-	return content{object.Type, object.Data}, err
 }

@@ -1,11 +1,12 @@
 package odb
 
 import (
-	"bytes"
+	"cmp"
 	"crypto/sha1"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -19,14 +20,14 @@ import (
 type Blob struct {
 	io.Reader
 	Size  int64
+	kind  plumbing.ObjectType
+	file  string // for errors
 	close func() error
-	held  []byte
+	held  []byte // all of it, if that is in memory anyway
 }
 
 // BlobOf returns data as a Blob.
-func BlobOf(data []byte) *Blob {
-	return &Blob{Reader: bytes.NewReader(data), Size: int64(len(data)), held: data}
-}
+func BlobOf(data []byte) *Blob { return content{plumbing.BlobObject, data}.blob() }
 
 // Held returns the whole content if that is in memory anyway. The caller must not change it.
 func (b *Blob) Held() ([]byte, bool) { return b.held, b.held != nil }
@@ -41,13 +42,27 @@ func OpenFile(path string) (*Blob, error) {
 	if err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
-	return &Blob{Reader: io.LimitReader(f, info.Size()), Size: info.Size(), close: f.Close}, nil
+	return &Blob{Reader: io.LimitReader(f, info.Size()), Size: info.Size(), file: path, close: f.Close}, nil
 }
 
-// ReadAll returns the whole content and closes the stream.
+// ReadAll returns the whole content, which the caller must not change, and closes the stream.
 func (b *Blob) ReadAll() ([]byte, error) {
+	if b.held != nil {
+		return b.held, nil
+	}
 	data, err := readAll(b, uint64(b.Size))
+	if err != nil {
+		err = fmt.Errorf("read %s: %w", cmp.Or(b.file, "an object"), err)
+	}
 	return data, errors.Join(err, b.Close())
+}
+
+// ReadOpened is ReadAll for what a call has just opened, or has failed to.
+func ReadOpened(b *Blob, err error) ([]byte, error) {
+	if err != nil {
+		return nil, err
+	}
+	return b.ReadAll()
 }
 
 // CopyTo writes the whole content.
@@ -64,41 +79,21 @@ func (b *Blob) Close() error {
 	return b.close()
 }
 
-// Open streams a blob. One that Git has stored as a delta is read whole.
-func (s *Store) Open(h Hash) (*Blob, error) {
-	for range 2 {
-		if blob := s.stream(h); blob != nil {
-			return blob, nil
-		}
-		s.mu.RLock()
-		_, inMemory := s.recent[h]
-		s.mu.RUnlock()
-		if inMemory || s.Rescan() != nil {
-			break
-		}
+// stream opens the object at an offset of a file, with start to read its header.
+// It has the file open for itself, so it outlives a pack.
+func stream(path string, offset int64, start func(*inflater, *Blob) error) (*Blob, error) {
+	f, err := disk.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, plumbing.ErrObjectNotFound
+	} else if err != nil {
+		return nil, err
 	}
-	data, err := s.Read(h, plumbing.BlobObject)
-	return BlobOf(data), err
-}
-
-// stream returns nil for whatever it cannot stream, which Read then reads or explains.
-func (s *Store) stream(h Hash) *Blob {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	if _, inMemory := s.recent[h]; inMemory {
-		return nil
+	in := newInflater(f, offset)
+	blob := &Blob{file: path, close: func() error { in.release(); return f.Close() }}
+	if err := start(in, blob); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), blob.Close())
 	}
-	if p, offset := s.locate(h); p != nil {
-		return p.stream(offset)
-	}
-	for _, dir := range s.dirs {
-		if kind, blob, err := s.openLoose(loosePath(dir, h)); err == nil && kind == plumbing.BlobObject {
-			return blob
-		} else if err == nil {
-			_ = blob.Close() // only read from
-		}
-	}
-	return nil
+	return blob, nil
 }
 
 // HashStream returns the id of the size bytes that content gives.
