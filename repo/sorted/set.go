@@ -16,44 +16,13 @@ type Ordered[T any] interface{ Compare(T) int }
 // Set holds items of which no two compare equal. They have positions from 0.
 type Set[T Ordered[T]] struct{ root *node[T] }
 
-// node is a leaf with items, or has branches. All leaves lie equally deep, and none is empty.
+// node is a leaf with items, or has children. All leaves lie equally deep, and none is empty.
 type node[T Ordered[T]] struct {
+	// first is the least of the items in and below it, and size their number.
+	first    T
+	size     int
 	items    []T
-	branches []branch[T]
-}
-
-type branch[T Ordered[T]] struct {
-	first T
-	child *node[T]
-	// end counts the items of this branch and of those before it.
-	end int
-}
-
-func (n *node[T]) size() int {
-	if n.branches == nil {
-		return len(n.items)
-	}
-	return n.branches[len(n.branches)-1].end
-}
-
-func (n *node[T]) start(branch int) int {
-	if branch == 0 {
-		return 0
-	}
-	return n.branches[branch-1].end
-}
-
-// holder returns the branch in which an item is, or belongs.
-func holder[T Ordered[T]](branches []branch[T], item T) int {
-	low, high := 1, len(branches)
-	for low < high {
-		if middle := (low + high) / 2; branches[middle].first.Compare(item) > 0 {
-			high = middle
-		} else {
-			low = middle + 1
-		}
-	}
-	return low - 1
+	children []*node[T]
 }
 
 // Len counts the items.
@@ -61,7 +30,7 @@ func (s Set[T]) Len() int {
 	if s.root == nil {
 		return 0
 	}
-	return s.root.size()
+	return s.root.size
 }
 
 // Find returns the item that compares equal to like.
@@ -70,8 +39,8 @@ func (s Set[T]) Find(like T) (item T, found bool) {
 	if n == nil {
 		return item, false
 	}
-	for n.branches != nil {
-		n = n.branches[holder(n.branches, like)].child
+	for n.children != nil {
+		n = n.children[sort.Search(len(n.children)-1, func(i int) bool { return n.children[i+1].first.Compare(like) > 0 })]
 	}
 	if at, found := slices.BinarySearchFunc(n.items, like, T.Compare); found {
 		return n.items[at], true
@@ -85,11 +54,18 @@ func (s Set[T]) Search(reached func(T) bool) (position int) {
 	if n == nil {
 		return 0
 	}
-	for n.branches != nil {
-		at := sort.Search(len(n.branches)-1, func(i int) bool { return reached(n.branches[i+1].first) })
-		n, position = n.branches[at].child, position+n.start(at)
+	for n.children != nil {
+		at := sort.Search(len(n.children)-1, func(i int) bool { return reached(n.children[i+1].first) })
+		n, position = n.children[at], position+sizeOf(n.children[:at])
 	}
 	return position + sort.Search(len(n.items), func(i int) bool { return reached(n.items[i]) })
+}
+
+func sizeOf[T Ordered[T]](nodes []*node[T]) (size int) {
+	for _, n := range nodes {
+		size += n.size
+	}
+	return size
 }
 
 // Before counts the items that sort before pivot.
@@ -97,48 +73,41 @@ func (s Set[T]) Before(pivot T) int {
 	return s.Search(func(item T) bool { return item.Compare(pivot) >= 0 })
 }
 
-// leaf returns the items around a position, and the position of the first of them.
-func (s Set[T]) leaf(position int) (items []T, start int) {
+// leaf returns the items around a position, and its place among them.
+func (s Set[T]) leaf(position int) (items []T, at int) {
 	n := s.root
-	for n.branches != nil {
-		at := 0
-		for n.branches[at].end <= position-start {
-			at++
+	for n.children != nil {
+		rest := n.children
+		for ; position >= rest[0].size; rest = rest[1:] {
+			position -= rest[0].size
 		}
-		n, start = n.branches[at].child, start+n.start(at)
+		n = rest[0]
 	}
-	return n.items, start
+	return n.items, position
 }
 
 // At returns the item at a position, which must be less than Len.
 func (s Set[T]) At(position int) T {
-	items, start := s.leaf(position)
-	return items[position-start]
+	items, at := s.leaf(position)
+	return items[at]
 }
 
 // Range yields the items from one position up to another.
-func (s Set[T]) Range(from, to int) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		for at := from; at < to; {
-			items, start := s.leaf(at)
-			for ; at < min(to, start+len(items)); at++ {
-				if !yield(items[at-start]) {
-					return
-				}
-			}
-		}
-	}
-}
+func (s Set[T]) Range(from, to int) iter.Seq[T] { return s.walk(from, to-from, 1) }
 
 // Backward yields the items before a position, last first.
-func (s Set[T]) Backward(before int) iter.Seq[T] {
+func (s Set[T]) Backward(before int) iter.Seq[T] { return s.walk(before-1, before, -1) }
+
+// walk yields count items, from a position on, with a step of 1 or -1.
+func (s Set[T]) walk(from, count, step int) iter.Seq[T] {
 	return func(yield func(T) bool) {
-		for at := before - 1; at >= 0; {
-			items, start := s.leaf(at)
-			for ; at >= start; at-- {
-				if !yield(items[at-start]) {
-					return
-				}
+		var items []T
+		for done, at := 0, 0; done < count; done, at = done+1, at+step {
+			if at < 0 || at == len(items) {
+				items, at = s.leaf(from + done*step)
+			}
+			if !yield(items[at]) {
+				return
 			}
 		}
 	}

@@ -11,14 +11,17 @@ import (
 // depthOf fails unless a node keeps the rules of its type.
 func depthOf[T Ordered[T]](t *testing.T, n *node[T]) int {
 	t.Helper()
-	if count := len(n.items) + len(n.branches); count == 0 || count > width {
+	if count := len(n.items) + len(n.children); count == 0 || count > width {
 		t.Fatalf("a node is %d wide", count)
 	}
+	if n.size != len(n.items)+sizeOf(n.children) || n.first.Compare(Set[T]{n}.At(0)) != 0 {
+		t.Fatalf("a node of %d from %v does not describe its items", n.size, n.first)
+	}
 	depth := 0
-	for i, b := range n.branches {
-		below := depthOf(t, b.child) + 1
-		if (i > 0 && below != depth) || b.end-n.start(i) != b.child.size() || b.first.Compare(Set[T]{b.child}.At(0)) != 0 {
-			t.Fatalf("branch %d does not describe its child, or is not as deep as its neighbour", i)
+	for i, child := range n.children {
+		below := depthOf(t, child) + 1
+		if i > 0 && below != depth {
+			t.Fatalf("child %d is not as deep as its neighbour", i)
 		}
 		depth = below
 	}
