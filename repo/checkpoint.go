@@ -14,28 +14,23 @@ const (
 	checkpointBatches = 256
 	checkpointBytes   = 16 << 20
 	checkpointIdle    = time.Second
-	// Each batch's pack holds its folders whole. So where those are large, the packs
-	// alone are merged sooner: at passingBytes, once there are leastPacks of them.
-	passingBytes = 24 << 20
-	leastPacks   = 32
+	// Each batch's pack holds its folders whole. So where those are large, it is due sooner:
+	// at checkpointPackBytes, once there are leastPacks.
+	checkpointPackBytes = 128 << 20
+	leastPacks          = 32
 	// Past backlogFactor times what is due, writes wait.
 	backlogFactor = 4
 )
 
 // segment is what has been written to Git's own files but not synced.
 type segment struct {
-	passingPacks
-	batches int
-	paths   map[string]struct{}
+	objects []odb.Object
+	// packs are those of single batches.
+	packs              []string
+	packBytes, batches int
+	paths              map[string]struct{}
 	// retire, if set, drops the segment's journal records.
 	retire func() error
-}
-
-// passingPacks are those of single batches.
-type passingPacks struct {
-	objects   []odb.Object
-	packs     []string
-	packBytes int
 }
 
 func (s *segment) add(objects []odb.Object, pack string) {
@@ -74,17 +69,11 @@ func newCheckpointer(s *storage) *checkpointer {
 func (c *checkpointer) isDone() bool { return c.sealed == nil && c.unsynced.batches == 0 }
 
 func (c *checkpointer) startIfDue(live *history.State) {
-	load := max(c.unsynced.batches/checkpointBatches, int(c.journal.Size()/checkpointBytes))
-	packLoad := c.unsynced.packBytes / passingBytes
-	if max(load, packLoad) >= backlogFactor {
+	load := max(c.unsynced.batches/checkpointBatches, int(c.journal.Size()/checkpointBytes), c.unsynced.packBytes/checkpointPackBytes)
+	if load >= backlogFactor {
 		c.await()
 	}
-	switch {
-	case c.sealed != nil:
-	case load > 0:
-		c.start(live)
-	case packLoad > 0:
-		c.sealed, c.unsynced.passingPacks = &segment{passingPacks: c.unsynced.passingPacks}, passingPacks{}
+	if load > 0 && c.sealed == nil {
 		c.start(live)
 	}
 	if c.unsynced.batches > 0 {
@@ -108,10 +97,7 @@ func (c *checkpointer) start(live *history.State) {
 	c.running = done
 	go func() {
 		err := c.flush(sealed)
-		c.texts.Flush()
-		if err == nil {
-			c.warn("compact the text cache", c.texts.CompactIfDue(live.Blobs()))
-		}
+		c.texts.Tidy(live.Blobs())
 		done <- err
 	}()
 }

@@ -70,7 +70,7 @@ func (r recovery) redo(records []journal.Record) error {
 		}
 	}
 	// Objects first, so that Git never sees a branch without them.
-	if err := r.flush(&segment{passingPacks: s.passingPacks}); err != nil {
+	if err := r.flush(&segment{objects: s.objects, packs: s.packs}); err != nil {
 		return err
 	}
 	s.objects = nil

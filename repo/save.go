@@ -298,7 +298,7 @@ func (s *saving) installPack() error {
 		return nil
 	}
 	s.pack.Name = s.record.Pack
-	segment.packBytes += min(s.pack.Size, passingBytes/leastPacks)
+	segment.packBytes += min(s.pack.Size, checkpointPackBytes/leastPacks)
 	if err := s.store.Install(s.pack); err != nil {
 		return err
 	}

@@ -43,7 +43,7 @@ func openStorage(found *gitdir.Dir, to disk.Disk, log *slog.Logger) (_ *storage,
 	s.library = history.NewLibrary(s.store, filter.Load(found, lfs), Person(found), found.Shallow)
 	var loading sync.WaitGroup
 	loading.Go(func() { s.library.LoadCache(filepath.Join(found.Private(), "history.1.cache")) })
-	s.texts = textcache.Open(s.scratch, filepath.Join(found.Private(), "texts.1.cache"))
+	s.texts = textcache.Open(to, filepath.Join(found.Private(), "texts.1.cache"))
 	s.library.UseTexts(s.texts)
 	if found.Work != "" {
 		s.checkout, err = checkout.Open(s.dir, s.scratch, log)

@@ -7,31 +7,27 @@ package textcache
 import (
 	"bufio"
 	"encoding/binary"
-	"hash/crc32"
-	"io"
+	"iter"
 	"os"
 	"sync"
 
 	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/odb"
+	"github.com/galley-cms/galley/repo/wire"
 )
 
-// The file starts with the size that it had when it was last compacted. Each
-// blob follows as a checksum of the rest, its id, its length and its content.
+// The file is a [wire] frame for each blob, with its id and its content.
 const (
-	preambleSize = 8
-	hashAt       = 4
-	lengthAt     = hashAt + len(odb.Hash{})
-	headerSize   = lengthAt + 4
+	contentAt = wire.HeaderSize + len(odb.Hash{})
 
 	// maxBlobBytes is the size past which inflating is not what a read costs.
 	maxBlobBytes = 1<<lengthBits - 1
 	lengthBits   = 20
 	// bufferBytes are gathered before they are written.
 	bufferBytes = 256 << 10
+	// slackBytes is the waste that is put up with, besides as much again as is wanted.
+	slackBytes = 64 << 20
 )
-
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // place is a blob's offset in the file, above its length.
 type place uint64
@@ -45,51 +41,32 @@ func key(h odb.Hash) uint64 { return binary.LittleEndian.Uint64(h[:]) }
 
 // Cache is safe on any goroutine.
 type Cache struct {
-	scratch *disk.Scratch
-	path    string
+	disk disk.Disk
+	path string
 
-	mu sync.RWMutex
-	contents
+	mu     sync.RWMutex
+	file   *os.File // nil if there is none
+	places map[uint64]place
+	// size is that of the file, to which pending has yet to be added. Below limit, nobody looks for waste.
+	size, limit int64
+	pending     wire.Writer
 }
 
-// contents is one file, with what has yet to be added to it.
-type contents struct {
-	file            *os.File // nil if there is none
-	places          map[uint64]place
-	size, compacted int64
-	pending         []byte
-}
-
-// Open returns the cache at path.
-func Open(scratch *disk.Scratch, path string) *Cache {
-	return &Cache{scratch: scratch, path: path, contents: load(path)}
-}
-
-// load finds the blobs of a file, up to the first whose header makes no sense.
-func load(path string) (c contents) {
-	c = contents{places: map[uint64]place{}, size: preambleSize}
-	c.file, _ = disk.Open(path)
-	if c.file == nil { // the first flush makes it
-		return c
-	}
-	in := bufio.NewReaderSize(c.file, bufferBytes)
-	var header [headerSize]byte
-	if _, err := io.ReadFull(in, header[:preambleSize]); err != nil {
-		return c
-	}
-	compacted := binary.LittleEndian.Uint64(header[:])
-	for {
-		_, err := io.ReadFull(in, header[:])
-		length := binary.LittleEndian.Uint32(header[lengthAt:])
-		if err == nil && length <= maxBlobBytes {
-			_, err = in.Discard(int(length))
-		}
-		if err != nil || length == 0 || length > maxBlobBytes {
-			c.compacted = int64(min(compacted, uint64(c.size)))
+// Open returns the cache at path, with the blobs up to the first whose header makes no sense.
+func Open(d disk.Disk, path string) *Cache {
+	c := &Cache{disk: d, path: path, places: map[uint64]place{}, limit: slackBytes}
+	c.file, _ = disk.Open(path) // without one, reads fail until the first flush makes it
+	for in := bufio.NewReaderSize(c.file, bufferBytes); ; {
+		header, err := in.Peek(contentAt)
+		if err != nil {
 			return c
 		}
-		c.places[key(odb.Hash(header[hashAt:]))] = placeOf(c.size, int(length))
-		c.size += int64(headerSize) + int64(length)
+		id, length := key(odb.Hash(header[wire.HeaderSize:])), wire.FrameSize(header)-contentAt
+		if _, err := in.Discard(contentAt + length); err != nil || length <= 0 || length > maxBlobBytes {
+			return c
+		}
+		c.places[id] = placeOf(c.size, length)
+		c.size += int64(contentAt + length)
 	}
 }
 
@@ -101,16 +78,18 @@ func (c *Cache) Get(h odb.Hash) []byte {
 	if !known {
 		return nil
 	}
-	record := make([]byte, headerSize+at.length())
+	frame := make([]byte, contentAt+at.length())
 	if at.offset() >= c.size {
-		copy(record, c.pending[at.offset()-c.size:])
-	} else if _, err := c.file.ReadAt(record, at.offset()); err != nil {
+		copy(frame, c.pending.Bytes[at.offset()-c.size:])
+	} else if _, err := c.file.ReadAt(frame, at.offset()); err != nil {
 		return nil
 	}
-	if odb.Hash(record[hashAt:]) != h || binary.LittleEndian.Uint32(record) != crc32.Checksum(record[hashAt:], castagnoli) {
-		return nil
+	for r, end := range wire.Frames(frame) {
+		if r.Hash() == h && end == len(frame) {
+			return frame[contentAt:]
+		}
 	}
-	return record[headerSize:]
+	return nil
 }
 
 // Put adds a blob, in place of any damaged copy.
@@ -120,40 +99,56 @@ func (c *Cache) Put(h odb.Hash, data []byte) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	start := len(c.pending)
-	c.places[key(h)] = placeOf(c.size+int64(start), len(data))
-	c.pending = append(append(c.pending, make([]byte, hashAt)...), h[:]...)
-	c.pending = append(binary.LittleEndian.AppendUint32(c.pending, uint32(len(data))), data...)
-	binary.LittleEndian.PutUint32(c.pending[start:], crc32.Checksum(c.pending[start+hashAt:], castagnoli))
-	if len(c.pending) >= bufferBytes {
+	w := &c.pending
+	c.places[key(h)] = placeOf(c.size+int64(len(w.Bytes)), len(data))
+	w.Frame(func() { w.Bytes = append(append(w.Bytes, h[:]...), data...) })
+	if len(w.Bytes) >= bufferBytes {
 		c.flush()
 	}
 }
 
 // flush forgets the pending blobs if the disk will not take them.
 func (c *Cache) flush() {
-	if len(c.pending) == 0 {
+	frames := c.pending.Bytes
+	if len(frames) == 0 {
 		return
 	}
-	err := c.scratch.WriteAt(c.path, c.size, c.pending)
+	var err error
+	if c.size == 0 { // nothing in the file is of use
+		err = c.disk.WriteFile(c.path, frames, 0o666)
+	} else {
+		err = c.disk.WriteAt(c.path, c.size, frames)
+	}
 	if err == nil && c.file == nil {
 		c.file, err = disk.Open(c.path)
 	}
+	c.pending.Bytes = frames[:0]
 	if err == nil {
-		c.size += int64(len(c.pending))
+		c.size += int64(len(frames))
+		return
 	}
-	for rest := c.pending; err != nil && len(rest) > 0; rest = rest[headerSize+int(binary.LittleEndian.Uint32(rest[lengthAt:])):] {
-		delete(c.places, key(odb.Hash(rest[hashAt:])))
+	for r := range wire.Frames(frames) {
+		delete(c.places, key(r.Hash()))
 	}
-	c.pending = c.pending[:0]
 }
 
-// Flush writes out the blobs that were put since the last time.
-func (c *Cache) Flush() {
+// Tidy writes out the blobs that were put. If the file has then grown to be mostly
+// blobs that are not wanted, the cache starts anew, and is filled as they are read.
+func (c *Cache) Tidy(wanted iter.Seq[odb.Hash]) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.flush()
-	c.pending = nil
+	c.pending.Bytes = nil
+	if c.size <= c.limit {
+		return
+	}
+	c.limit = slackBytes
+	for h := range wanted {
+		c.limit += 2 * int64(c.places[key(h)].length())
+	}
+	if c.size > c.limit {
+		c.places, c.size = map[uint64]place{}, 0
+	}
 }
 
 // Close lets go of the file.

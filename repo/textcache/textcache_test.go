@@ -3,6 +3,7 @@ package textcache_test
 import (
 	"bytes"
 	"errors"
+	"io/fs"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -16,21 +17,15 @@ import (
 )
 
 type shelf struct {
-	t       *testing.T
-	random  *rand.ChaCha8
-	scratch *disk.Scratch
-	path    string
-	blobs   map[odb.Hash][]byte
+	t      *testing.T
+	random *rand.ChaCha8
+	disk   disk.Disk
+	path   string
+	blobs  map[odb.Hash][]byte
 }
 
 func newShelf(t *testing.T, to disk.Disk) *shelf {
-	t.Helper()
-	dir := t.TempDir()
-	scratch, err := disk.NewScratch(to, filepath.Join(dir, "tmp"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return &shelf{t, rand.NewChaCha8([32]byte{1}), scratch, filepath.Join(dir, "texts.cache"), map[odb.Hash][]byte{}}
+	return &shelf{t, rand.NewChaCha8([32]byte{1}), to, filepath.Join(t.TempDir(), "texts.cache"), map[odb.Hash][]byte{}}
 }
 
 func (s *shelf) fill(c *textcache.Cache, count, size int) {
@@ -57,7 +52,7 @@ func (s *shelf) found(c *textcache.Cache) (count int) {
 
 func TestADamagedFileGivesNothingWrongAndIsFilledAgain(t *testing.T) {
 	s := newShelf(t, disk.OS{})
-	c := textcache.Open(s.scratch, s.path)
+	c := textcache.Open(s.disk, s.path)
 	s.fill(c, 300, 1000)
 	if got := s.found(c); got != 300 {
 		t.Fatalf("found %d of 300 before any damage", got)
@@ -76,7 +71,7 @@ func TestADamagedFileGivesNothingWrongAndIsFilledAgain(t *testing.T) {
 		if err := os.WriteFile(s.path, damaged, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		c = textcache.Open(s.scratch, s.path)
+		c = textcache.Open(s.disk, s.path)
 		if s.found(c) == len(s.blobs) {
 			t.Errorf("round %d: the damage went unseen", round)
 		}
@@ -94,31 +89,31 @@ func TestADamagedFileGivesNothingWrongAndIsFilledAgain(t *testing.T) {
 
 type fullDisk struct{ disk.OS }
 
-func (fullDisk) WriteAt(string, int64, []byte) error { return errors.New("no room") }
+func (fullDisk) WriteFile(string, []byte, fs.FileMode) error { return errors.New("no room") }
 
 func TestAFullDiskLeavesTheCacheEmpty(t *testing.T) {
 	s := newShelf(t, fullDisk{})
-	c := textcache.Open(s.scratch, s.path)
+	c := textcache.Open(s.disk, s.path)
 	defer c.Close()
 	s.fill(c, 600, 1000)
-	if c.Flush(); s.found(c) != 0 {
+	c.Tidy(maps.Keys(s.blobs))
+	if s.found(c) != 0 {
 		t.Error("the cache gives blobs that it could not write")
 	}
 }
 
-func TestCompactingKeepsWhatIsWanted(t *testing.T) {
-	s := newShelf(t, disk.OS{})
-	c := textcache.Open(s.scratch, s.path)
-	s.fill(c, 80, 900_000)
-	wanted := slices.Collect(maps.Keys(s.blobs))[:3]
-	if err := c.CompactIfDue(slices.Values(wanted)); err != nil {
-		t.Fatal(err)
-	}
-	s.fill(c, 2, 100)
-	c.Close()
-	c = textcache.Open(s.scratch, s.path)
-	defer c.Close()
-	if info, _ := os.Stat(s.path); s.found(c) != 5 || c.Get(wanted[0]) == nil || info.Size() > 3<<20 {
-		t.Errorf("%d blobs in %d bytes are left, want the 3 wanted and the 2 later ones", s.found(c), info.Size())
+func TestOnlyAFileThatIsMostlyWasteStartsAnew(t *testing.T) {
+	for _, want := range []struct{ wanted, left, mostBytes int }{{40, 92, 80 << 20}, {3, 2, 1000}} {
+		s := newShelf(t, disk.OS{})
+		c := textcache.Open(s.disk, s.path)
+		s.fill(c, 90, 900_000)
+		c.Tidy(slices.Values(slices.Collect(maps.Keys(s.blobs))[:want.wanted]))
+		s.fill(c, 2, 100)
+		c.Close()
+		c = textcache.Open(s.disk, s.path)
+		if info, _ := os.Stat(s.path); s.found(c) != want.left || info.Size() > int64(want.mostBytes) {
+			t.Errorf("with %d wanted, %d blobs in %d bytes are left, want %d", want.wanted, s.found(c), info.Size(), want.left)
+		}
+		c.Close()
 	}
 }

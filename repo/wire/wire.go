@@ -55,6 +55,9 @@ func WriteList[T any](w *Writer, items []T, write func(T)) {
 	}
 }
 
+// FrameSize returns the size that a frame states for itself, header and all.
+func FrameSize(header []byte) int { return HeaderSize + int(binary.LittleEndian.Uint32(header)) }
+
 // Frames yields each frame of data with the offset at which it ends. It stops
 // at the first that is cut off or damaged.
 func Frames(data []byte) iter.Seq2[*Reader, int] {
