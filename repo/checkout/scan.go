@@ -104,59 +104,33 @@ func (s *scan) compare(at string, info fs.FileInfo) error {
 	return err
 }
 
-// list returns the files below a folder, in order. It reads the folders of each level on all cores.
+// list returns the files below a folder, in order.
 func (s *scan) list(top string) []string {
-	var runs [][]string
-	for level := []string{top}; len(level) > 0; {
-		level = slices.DeleteFunc(level, func(at string) bool { return at != "" && !s.tracks(at) && s.skips(at) })
-		for _, at := range level {
-			s.enter(at)
-		}
-		read := parallel.MapLarge(level, s.checkout.readFolder)
-		level = nil
-		for _, folder := range read {
-			level, s.err = append(level, folder.folders...), errors.Join(s.err, folder.err)
-			if len(folder.files) > 0 {
-				runs = append(runs, folder.files)
-			}
-		}
-	}
-	// In this order they are sorted already, but for folders that have both files and folders.
-	slices.SortFunc(runs, func(a, b []string) int { return strings.Compare(a[0], b[0]) })
-	listed := slices.Concat(runs...)
-	slices.Sort(listed)
-	return listed
+	files := s.appendFiles(nil, top)
+	slices.Sort(files)
+	return files
 }
 
-// folderContent holds paths, those of files in order.
-type folderContent struct {
-	files, folders []string
-	err            error
-}
-
-func (c *Checkout) readFolder(at string) (found folderContent) {
-	var entries []fs.DirEntry
-	folder, err := os.Open(c.Locate(at))
-	if err == nil {
-		entries, err = folder.ReadDir(-1) // unsorted, since sorting the paths is quicker
-		_ = folder.Close()                // only read from
+func (s *scan) appendFiles(files []string, folder string) []string {
+	if folder != "" && !s.tracks(folder) && s.skips(folder) {
+		return files
 	}
+	s.enter(folder)
+	entries, err := os.ReadDir(s.checkout.Locate(folder))
 	if !errors.Is(err, fs.ErrNotExist) {
-		found.err = err
+		s.err = errors.Join(s.err, err)
 	}
-	prefix := strings.TrimPrefix(at+"/", "/")
-	found.files = make([]string, 0, len(entries))
+	prefix := strings.TrimPrefix(folder+"/", "/")
 	for _, entry := range entries {
-		switch name := c.gitName(entry.Name()); {
+		switch name := s.checkout.gitName(entry.Name()); {
 		case name == ".git":
 		case entry.IsDir():
-			found.folders = append(found.folders, prefix+name)
+			files = s.appendFiles(files, prefix+name)
 		default:
-			found.files = append(found.files, prefix+name)
+			files = append(files, prefix+name)
 		}
 	}
-	slices.Sort(found.files)
-	return found
+	return files
 }
 
 func (s *scan) tracks(folder string) bool {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"hash/adler32"
 	"math"
+	"slices"
 )
 
 // writeStored writes chunks as a zlib stream without compression. Each batch
@@ -12,37 +13,20 @@ import (
 // where this sums each chunk once.
 func writeStored(out *bytes.Buffer, chunks []*chunk) {
 	out.WriteString("\x78\x01")
-	left := 0
+	checksum := adler32.Checksum(nil)
 	for _, c := range chunks {
-		left += len(c.data)
-	}
-	room, checksum := startBlock(out, left), adler32.Checksum(nil)
-	for _, c := range chunks {
-		for data := c.data; len(data) > 0; {
-			if room == 0 {
-				room = startBlock(out, left)
-			}
-			n := min(room, len(data))
-			out.Write(data[:n])
-			data, room, left = data[n:], room-n, left-n
+		for block := range slices.Chunk(c.data, math.MaxUint16) {
+			low, high := byte(len(block)), byte(len(block)>>8)
+			out.Write([]byte{0, low, high, ^low, ^high})
+			out.Write(block)
 		}
 		if c.adler.Load() == 0 {
 			c.adler.Store(adler32.Checksum(c.data))
 		}
 		checksum = joinAdler(checksum, c.adler.Load(), len(c.data))
 	}
+	out.WriteString("\x01\x00\x00\xff\xff") // the last block, which is empty
 	out.Write(binary.BigEndian.AppendUint32(out.AvailableBuffer(), checksum))
-}
-
-// startBlock begins a block for as many of the bytes left as one holds, and returns how many.
-func startBlock(out *bytes.Buffer, left int) int {
-	size, isLast := min(left, math.MaxUint16), byte(0)
-	if size == left {
-		isLast = 1
-	}
-	header := binary.LittleEndian.AppendUint16(append(out.AvailableBuffer(), isLast), uint16(size))
-	out.Write(binary.LittleEndian.AppendUint16(header, ^uint16(size)))
-	return size
 }
 
 // joinAdler returns the Adler-32 of two texts, from theirs and the length of the second.
