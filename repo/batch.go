@@ -40,20 +40,6 @@ func (w *writer) newBatch(start Branches) *batch {
 	}
 }
 
-var always = func() chan struct{} {
-	c := make(chan struct{})
-	close(c)
-	return c
-}()
-
-// anyTaken returns a channel that is ready if runTaken has work.
-func (w *writer) anyTaken() <-chan struct{} {
-	if len(w.taken) == 0 {
-		return nil
-	}
-	return always
-}
-
 // runTaken runs one batch and answers its writes.
 func (w *writer) runTaken() {
 	size, err := w.commit()

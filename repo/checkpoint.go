@@ -1,12 +1,12 @@
 package repo
 
 import (
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/odb"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 const (
@@ -28,7 +28,7 @@ type segment struct {
 	// packs are those of single batches.
 	packs              []string
 	packBytes, batches int
-	paths              map[string]struct{}
+	paths              []string
 	// retire, if set, drops the segment's journal records.
 	retire func() error
 }
@@ -38,15 +38,6 @@ func (s *segment) add(objects []odb.Object, pack string) {
 	s.objects = append(s.objects, objects...)
 	if pack != "" {
 		s.packs = append(s.packs, pack)
-	}
-}
-
-func (s *segment) touch(paths []string) {
-	if s.paths == nil {
-		s.paths = map[string]struct{}{}
-	}
-	for _, path := range paths {
-		s.paths[path] = struct{}{}
 	}
 }
 
@@ -149,7 +140,7 @@ func (s *storage) flush(from *segment) error {
 			}
 		}
 	}
-	if err := s.scratch.Sync(append(slices.Collect(maps.Keys(from.paths)), s.store.PackDir())...); err != nil {
+	if err := s.scratch.Sync(append(sorted.Distinct(slices.Clone(from.paths)), s.store.PackDir())...); err != nil {
 		return err
 	}
 	s.warn("open a pack", s.store.Rescan()) // and close those just removed

@@ -10,6 +10,7 @@ import (
 	"github.com/galley-cms/galley/repo/gitdir"
 	"github.com/galley-cms/galley/repo/journal"
 	"github.com/galley-cms/galley/repo/odb"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // KeptFolder holds branches of writes that a Git command has displaced, each named BRANCH-COMMIT.
@@ -70,18 +71,18 @@ func (r recovery) redo(records []journal.Record) error {
 		}
 	}
 	// Objects first, so that Git never sees a branch without them.
-	if err := r.flush(&segment{objects: s.objects, packs: s.packs}); err != nil {
+	if err := r.flush(&s); err != nil {
 		return err
 	}
-	s.objects = nil
+	var unsynced []string
 	for branch, ofBranch := range moves {
 		paths, err := r.redoBranch(branch, ofBranch)
 		if err != nil {
 			return err
 		}
-		s.touch(paths)
+		unsynced = append(unsynced, paths...)
 	}
-	return r.flush(&s)
+	return r.scratch.Sync(sorted.Distinct(unsynced)...)
 }
 
 func (r recovery) rebuild(recipe journal.Commit, base, like *odb.Tree) (objects []odb.Object, tree *odb.Tree, err error) {

@@ -280,7 +280,7 @@ func (s *saving) apply() (err error) {
 		unsynced = append(unsynced, paths...)
 	}
 	if err != nil || !s.isDurable {
-		s.checkpoints.unsynced.touch(unsynced)
+		s.checkpoints.unsynced.paths = append(s.checkpoints.unsynced.paths, unsynced...)
 		return err
 	}
 	if err := s.scratch.Sync(sorted.Distinct(unsynced)...); err != nil {

@@ -31,6 +31,10 @@ func (w *writer) run() error {
 	poll := time.NewTicker(pollTime)
 	defer poll.Stop()
 	for {
+		var leftOver <-chan time.Time // the writes that a batch has left take their turn with all else
+		if len(w.taken) > 0 {
+			leftOver = time.After(0)
+		}
 		select {
 		case next, open := <-w.queue:
 			if !open {
@@ -38,7 +42,7 @@ func (w *writer) run() error {
 			}
 			w.taken = append(w.taken, next)
 			w.runTaken()
-		case <-w.anyTaken():
+		case <-leftOver:
 			w.runTaken()
 		case <-w.tracker.watcher.indexChanged:
 			if !w.broken {

@@ -48,7 +48,7 @@ func (c *Checkout) Plan(from, to *history.State, basis []string) (*Update, error
 	written := touched(from, to)
 	around := c.newSurvey()
 	u.files = make([]fileUpdate, 0, len(written))
-	for i, at := range slices.Concat(written, slices.Compact(slices.Sorted(slices.Values(basis)))) {
+	for i, at := range slices.Concat(written, sorted.Distinct(slices.Clone(basis))) {
 		_, isWritten := slices.BinarySearch(written, at)
 		if i >= len(written) && (isWritten || history.CheckPath(at) != nil) {
 			continue

@@ -52,7 +52,7 @@ func (OS) WriteAt(path string, offset int64, data []byte) error {
 }
 
 func write(path string, flag int, perm fs.FileMode, offset int64, data []byte) error {
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag|plainFile, perm)
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, perm)
 	if err != nil {
 		return err
 	}

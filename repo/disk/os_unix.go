@@ -6,26 +6,16 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-
-	"golang.org/x/sys/unix"
 )
 
-// plainFile spares os.OpenFile the four calls with which it tries to poll a
-// regular file.
-const plainFile = unix.O_NONBLOCK
-
 // Open opens a file for reading. While it is open, anyone may still remove it.
-func Open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|plainFile, 0) }
+func Open(path string) (*os.File, error) { return os.Open(path) }
 
-// rename spares os.Rename its look at the target.
 func rename(from, to string) error {
 	if quickRename(from, to) {
 		return nil
 	}
-	if err := unix.Rename(from, to); err != nil {
-		return &os.LinkError{Op: "rename", Old: from, New: to, Err: err}
-	}
-	return nil
+	return os.Rename(from, to)
 }
 
 func remove(path string) error { return os.Remove(path) }

@@ -9,8 +9,6 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-const plainFile = 0
-
 // Open opens a file for reading. While it is open, anyone may still remove it,
 // which os.Open forbids on Windows and os.Root allows.
 func Open(path string) (*os.File, error) {

@@ -19,11 +19,8 @@ func Replace(path string, fill func(staged string) error) error {
 		return err
 	}
 	defer os.Remove(staged.Name())
-	if err := errors.Join(fill(staged.Name()), staged.Sync(), staged.Close()); err != nil {
+	if err := errors.Join(staged.Close(), fill(staged.Name())); err != nil {
 		return err
 	}
-	if err := rename(staged.Name(), path); err != nil {
-		return err
-	}
-	return OS{}.Sync(dir)
+	return keep(OS{}, staged.Name(), path, dir)
 }

@@ -12,35 +12,27 @@ func (l *Library) UseTexts(cache *textcache.Cache) { l.texts = cache }
 
 // Text is Read for a file that is read as text, and perhaps often.
 func (s *State) Text(r *Revision) (string, error) {
-	text, _, err := s.text(r)
+	text, _, err := s.ReloadableText(r)
 	return text, err
 }
 
 // ReloadableText is Text with a function that gives the text again, quickly and on any
 // goroutine, so that the caller need not keep it. That is nil if there is no such way.
 func (s *State) ReloadableText(r *Revision) (text string, again func() (string, error), err error) {
-	text, isCached, err := s.text(r)
-	if isCached {
-		again = s.Loader(r)
+	if s.library.texts != nil && r.Seq != Uncommitted {
+		text, err = s.library.text(r)
+		if err != nil || !s.isPointer(r.Path, BytesOf(text)) {
+			return text, s.Loader(r), err
+		}
 	}
-	return text, again, err
+	data, err := s.Read(r)
+	return textOf(data), nil, err
 }
 
 // Loader is that function alone, for a committed revision that is known to be no LFS pointer.
 func (s *State) Loader(r *Revision) func() (string, error) {
 	l := s.library
 	return func() (string, error) { return l.text(r) }
-}
-
-func (s *State) text(r *Revision) (text string, isCached bool, err error) {
-	if s.library.texts != nil && r.Seq != Uncommitted {
-		text, err = s.library.text(r)
-		if err != nil || !s.isPointer(r.Path, BytesOf(text)) {
-			return text, true, err
-		}
-	}
-	data, err := s.Read(r)
-	return textOf(data), false, err
 }
 
 // loadedText is kept because its caller is likely to ask for it again.
