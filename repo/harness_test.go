@@ -10,6 +10,7 @@ import (
 
 	"github.com/galley-cms/galley/repo"
 	"github.com/galley-cms/galley/repo/disk"
+	"github.com/galley-cms/galley/repo/gitdir"
 	"github.com/galley-cms/galley/repo/gittest"
 	"github.com/galley-cms/galley/repo/history"
 )
@@ -36,7 +37,11 @@ func openOn(t testing.TB, dir gittest.Dir, to disk.Disk, watch bool) *harness {
 }
 
 func tryOpen(dir gittest.Dir, to disk.Disk, watch bool) (*harness, error) {
-	r, err := repo.Open(dir.Path, repo.Options{Disk: to, Log: slog.New(slog.DiscardHandler)})
+	found, err := gitdir.Find(dir.Path)
+	if err != nil {
+		return nil, err
+	}
+	r, err := repo.Open(found, repo.Options{Disk: to, Log: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		return nil, err
 	}

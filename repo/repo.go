@@ -60,13 +60,9 @@ type Repo struct {
 	stopped chan error // nil until Start
 }
 
-// Open opens the repository that holds dir, and finishes any writes that a
+// Open opens a repository that [gitdir.Find] has given, and finishes any writes that a
 // crash interrupted. Call Start to use it.
-func Open(dir string, options Options) (*Repo, error) {
-	found, err := gitdir.Find(dir)
-	if err != nil {
-		return nil, err
-	}
+func Open(found *gitdir.Dir, options Options) (*Repo, error) {
 	to := options.Disk
 	if to == nil {
 		to = disk.OS{}

@@ -96,7 +96,7 @@ func Open(dir string, options Options) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := repo.Open(dir, repo.Options{Disk: options.Disk, Log: options.Log})
+	r, err := repo.Open(found, repo.Options{Disk: options.Disk, Log: options.Log})
 	if err != nil {
 		return nil, err
 	}

@@ -87,7 +87,7 @@ func (o Options) Init(ctx context.Context, dir string) (report *Report, err erro
 	if err := core.CheckFormats(found, "", ""); err != nil {
 		return nil, err
 	}
-	r, err := repo.Open(cmp.Or(found.Work, found.Common), repo.Options{})
+	r, err := repo.Open(found, repo.Options{})
 	if err != nil {
 		return nil, err
 	}

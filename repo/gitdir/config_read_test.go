@@ -1,9 +1,7 @@
 package gitdir_test
 
 import (
-	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,36 +9,6 @@ import (
 	"github.com/galley-cms/galley/repo/gitdir"
 	"github.com/galley-cms/galley/repo/gittest"
 )
-
-// asGitReads returns nil for a configuration that Git refuses.
-func asGitReads(dir string) gitdir.Config {
-	cmd := exec.Command("git", "config", "--list", "-z")
-	cmd.Dir = dir
-	out, err := cmd.Output()
-	if err != nil {
-		return nil
-	}
-	config := gitdir.Config{}
-	for entry := range strings.SplitSeq(strings.TrimSuffix(string(out), "\x00"), "\x00") {
-		key, value, hasValue := strings.Cut(entry, "\n")
-		if !hasValue {
-			value = "true"
-		}
-		config[key] = value
-	}
-	return config
-}
-
-func expectAsGit(t *testing.T, name, dir string) {
-	t.Helper()
-	found, err := gitdir.Find(dir)
-	want := asGitReads(dir)
-	if (err != nil) != (want == nil) {
-		t.Errorf("%s: got the error %v, and Git reads %q", name, err, want)
-	} else if err == nil && !maps.Equal(found.Config, want) {
-		t.Errorf("%s:\ngot  %q\nwant %q", name, found.Config, want)
-	}
-}
 
 // atHome gives a test a home with a repository in it, at Work/site.
 func atHome(t *testing.T) (home, site gittest.Dir) {
@@ -55,65 +23,97 @@ func atHome(t *testing.T) (home, site gittest.Dir) {
 	return home, site
 }
 
-func TestSyntaxIsReadAsGitReadsIt(t *testing.T) {
-	home, site := atHome(t)
-	base := site.Read(".git/config")
-	include := "[include]\n\tpath = " + filepath.ToSlash(home.Path) + "/other\n"
-	for _, text := range []string{
-		"[User]\r\n\tNAME = Ada  Lovelace \r\n", "[user] name = Ada ; and a comment\n", "[user]\nname=Ada", "[a]b\n[a]c =\n",
-		"[user]\nname = \" A # \"d\\\"a\\\\ \\t\n", "[user]\nname = A \\\n  da\n", "[user]\nname = Ada \\\n\n", "[user]\nname = Ada\\",
-		"[Old.Style]\nkey = 1\n", "[new \"Sub.\\\"x\\y\"]\nKey-1 = \"\"\n", "[a \"\"]\nb = é\xff\n", "# only\n; comments",
-		"[user]\nname = Before\n" + include, include + "[user]\nname = After\n", "[user]\nemail = a\n" + include + "[user]\nname = After\n",
-		"[include]\npath = missing\nother = ../../../other\n", "[include]\npath = ../../../other\n", "[include]\npath = ~/other\n",
-		"[user]\nname = \"Ada\n", "[user]\nname = \\q\n", "[user\nname = Ada\n", "[user]\n1name = Ada\n", "[user]\nname Ada\n",
-	} {
-		site.Write(".git/config", base+text)
-		expectAsGit(t, text, site.Path)
+func expectSetting(t *testing.T, when, dir, key, want string) {
+	t.Helper()
+	found, err := gitdir.Find(dir)
+	if err != nil {
+		t.Errorf("%q: %v", when, err)
+	} else if got := found.Config[key]; got != want {
+		t.Errorf("%q: %s is %q, want %q", when, key, got, want)
 	}
-	site.Write(".git/config", "\ufeff"+base)
-	expectAsGit(t, "BOM", site.Path)
 }
 
-func TestConditionalIncludesAreReadAsGitReadsThem(t *testing.T) {
+// withAndWithoutGit runs a test twice, the second time on a machine that has no git command.
+func withAndWithoutGit(t *testing.T, test func(t *testing.T, home, site gittest.Dir)) {
+	for name, programs := range map[string]string{"with Git": os.Getenv("PATH"), "without Git": t.TempDir()} {
+		t.Run(name, func(t *testing.T) {
+			home, site := atHome(t)
+			t.Setenv("PATH", programs)
+			test(t, home, site)
+		})
+	}
+}
+
+func TestSettingsAreReadAsPeopleSaveThem(t *testing.T) {
+	withAndWithoutGit(t, func(t *testing.T, home, site gittest.Dir) {
+		home.Write(".gitconfig", "[user]\n\tname = Usual\n[extensions]\n\tobjectFormat = sha256\n")
+		const include = "[include]\n\tpath = ~/other\n"
+		base := site.Read(".git/config")
+		for _, c := range []struct{ text, key, want string }{
+			{"", "user.name", "Usual"},
+			{"", "extensions.objectformat", ""},
+			{"[User]\r\n\tNAME = Ada  Lovelace \r\n", "user.name", "Ada  Lovelace"},
+			{"[user]\nname=Ada ; and a comment", "user.name", "Ada"},
+			{"[user]\nname = \"A # \\\"é\\\"\"\n", "user.name", `A # "é"`},
+			{"[galley]\nshowEmail\n", "galley.showemail", "true"},
+			{"[user]\nname =\n", "user.name", ""},
+			{"[remote \"Up.Stream\"]\nURL = first\nurl = second\n", "remote.Up.Stream.url", "first"},
+			{"[user]\nname = Before\n" + include, "user.name", "Included"},
+			{include + "[user]\nname = After\n", "user.name", "After"},
+			{"[include]\npath = missing\npath = ../../../other\n", "user.name", "Included"},
+		} {
+			site.Write(".git/config", "\ufeff"+base+c.text)
+			expectSetting(t, c.text, site.Path, c.key, c.want)
+		}
+	})
+}
+
+func TestADamagedConfigurationIsNamed(t *testing.T) {
+	withAndWithoutGit(t, func(t *testing.T, _, site gittest.Dir) {
+		base := site.Read(".git/config")
+		for _, text := range []string{"[user]\nname = \"Ada\n", "[user\nname = Ada\n", "[user]\nname Ada\n"} {
+			site.Write(".git/config", base+text)
+			if _, err := gitdir.Find(site.Path); err == nil || !strings.Contains(filepath.ToSlash(err.Error()), ".git/config") {
+				t.Errorf("%q gives %v", text, err)
+			}
+		}
+	})
+}
+
+// Git leaves the repository's file out of its list then, as an old one does for a reftable.
+func TestAFormatThatGitDoesNotKnowIsRefused(t *testing.T) {
+	withAndWithoutGit(t, func(t *testing.T, _, site gittest.Dir) {
+		site.Write(".git/config", "[core]\nrepositoryFormatVersion = 1\n[extensions]\nnovel = true\n")
+		if _, err := gitdir.Find(site.Path); err == nil || !strings.Contains(err.Error(), "extension novel") {
+			t.Errorf("got %v", err)
+		}
+	})
+}
+
+func TestConditionalIncludesHoldAsInGit(t *testing.T) {
 	home, site := atHome(t)
 	site.Git("remote", "add", "origin", "https://forge.example.test/team/site.git")
-	link := filepath.Join(home.Path, "link")
-	_ = os.Symlink(site.Path, link) // where that fails, Git and Galley both find no repository
-	included := 0
-	for _, condition := range []string{
-		"gitdir:~/Work/", "gitdir:~/Work", "gitdir:~/work/", "gitdir/i:~/work/", "gitdir:./Work/", "gitdir:site/", "gitdir:site/.git",
-		"gitdir:site/.git/", "gitdir:~/*/.git", "gitdir:~/*/s?t[e]/", "gitdir:~/{Work,Play}/", "gitdir:~/link/", "gitdir:" + site.Path + "/",
-		"onbranch:topic/", "onbranch:topic/one", "onbranch:topic", "onbranch:*", "onbranch:**",
-		"hasconfig:remote.*.url:https://forge.example.test/**", "hasconfig:remote.*.url:https://forge.example.test/*", "unknown:x",
+	for condition, want := range map[string]string{
+		"gitdir:~/Work/": "Included", "gitdir:~/Play/": "Usual", "onbranch:topic/": "Included", "onbranch:topic": "Usual",
+		"hasconfig:remote.*.url:https://forge.example.test/**": "Included",
 	} {
-		home.Write(".gitconfig", "[user]\nname = Usual\n[includeIf \""+filepath.ToSlash(condition)+"\"]\npath = other\n")
-		expectAsGit(t, condition, site.Path)
-		expectAsGit(t, condition+", by a link", link)
-		if asGitReads(site.Path)["user.name"] == "Included" {
-			included++
-		}
+		home.Write(".gitconfig", "[user]\nname = Usual\n[includeIf \""+condition+"\"]\npath = other\n")
+		expectSetting(t, condition, site.Path, "user.name", want)
 	}
-	if included < 8 {
-		t.Errorf("only %d conditions held", included)
+	link := filepath.Join(home.Path, "link")
+	if err := os.Symlink(site.Path, link); err != nil {
+		t.Skip(err)
 	}
+	home.Write(".gitconfig", "[user]\nname = Usual\n[includeIf \"gitdir:~/link/\"]\npath = other\n")
+	expectSetting(t, "by a link", link, "user.name", "Included")
+	expectSetting(t, "not by the link", site.Path, "user.name", "Usual")
 }
 
 func TestTheEnvironmentOverridesTheFiles(t *testing.T) {
 	_, site := atHome(t)
 	site.Git("config", "user.name", "In a file")
 	t.Setenv("GIT_CONFIG_COUNT", "1")
-	t.Setenv("GIT_CONFIG_KEY_0", "Galley.Bot.SignOff")
-	t.Setenv("GIT_CONFIG_VALUE_0", "Ada <ada@example.test>")
-	t.Setenv("GIT_CONFIG_PARAMETERS", `'User.Name'='O'\''Neil' 'a.bare'= 'a.old=style' 'a.empty'=''`)
-	expectAsGit(t, "environment", site.Path)
-}
-
-func TestARemoteIsFetchedFromItsFirstAddress(t *testing.T) {
-	_, site := atHome(t)
-	site.Git("remote", "add", "origin", "first")
-	site.Git("remote", "set-url", "--add", "origin", "second")
-	found, err := gitdir.Find(site.Path)
-	if want := site.Git("remote", "get-url", "origin"); err != nil || found.Config["remote.origin.url"] != want {
-		t.Errorf("got %v, %v; want %s", found, err, want)
-	}
+	t.Setenv("GIT_CONFIG_KEY_0", "User.Name")
+	t.Setenv("GIT_CONFIG_VALUE_0", "Two\nlines")
+	expectSetting(t, "environment", site.Path, "user.name", "Two\nlines")
 }

@@ -73,7 +73,11 @@ func followLink(path, prefix string) string {
 	if err != nil {
 		return path
 	}
-	target := strings.TrimSpace(strings.TrimPrefix(string(text), prefix))
+	return beside(path, strings.TrimSpace(strings.TrimPrefix(string(text), prefix)))
+}
+
+// beside resolves a target that the file at path names.
+func beside(path, target string) string {
 	if filepath.IsAbs(target) {
 		return filepath.Clean(target)
 	}
