@@ -2,6 +2,7 @@ package odb
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 )
 
@@ -13,47 +14,26 @@ type Difference struct {
 
 // Diff lists the files that differ between two trees, in path order.
 func Diff(from, to *Tree) []Difference {
-	var found []Difference
-	diff(from, to, "", &found)
-	return found
-}
-
-func diff(from, to *Tree, prefix string, found *[]Difference) {
 	if from.hash == to.hash {
-		return
+		return nil
 	}
-	eachDifference(from.chunks, to.chunks, prefix, found, func(old, put entry, prefix string) {
-		diff(old.folderOrEmpty(), put.folderOrEmpty(), prefix, found)
-	})
+	return appendDifferences(nil, from.chunks, to.chunks, "", func(e entry) []*chunk { return cmp.Or(e.folder, EmptyTree).chunks })
 }
 
-// eachDifference adds the files that differ in one folder, and enters the subfolders that do.
-func eachDifference(from, to []*chunk, prefix string, found *[]Difference, enter func(old, put entry, prefix string)) {
+// appendDifferences compares two folders. open gives the entries of a subfolder, or none for an entry that is absent.
+func appendDifferences(found []Difference, from, to []*chunk, prefix string, open func(entry) []*chunk) []Difference {
 	align(from, to, func(int, int) {}, func(old, put entry) {
 		either := put
 		if put.raw == nil {
 			either = old
 		}
 		if either.isFolder {
-			enter(old, put, prefix+string(either.name)+"/")
+			found = appendDifferences(found, open(old), open(put), prefix+string(either.name)+"/", open)
 		} else {
-			*found = append(*found, Difference{prefix + string(either.name), old.fileOrNone(), put.fileOrNone()})
+			found = append(found, Difference{prefix + string(either.name), old.file(), put.file()})
 		}
 	})
-}
-
-func (e entry) folderOrEmpty() *Tree {
-	if e.raw == nil {
-		return EmptyTree
-	}
-	return e.folder
-}
-
-func (e entry) fileOrNone() File {
-	if e.raw == nil {
-		return File{}
-	}
-	return e.file()
+	return found
 }
 
 // align walks two trees in step. It calls same for bytes that both have, with

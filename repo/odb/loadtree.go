@@ -2,9 +2,8 @@ package odb
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
-
-	"github.com/go-git/go-git/v5/plumbing"
 )
 
 // Tree loads a tree with all below it. What it has in common with like, a
@@ -57,19 +56,14 @@ func (r *TreeReader) loadFolders(c *chunk, like *Tree) error {
 
 // FileIn looks up one file or folder in a stored tree, reading only the folders on the way.
 func (s *Store) FileIn(tree Hash, path string) (File, error) {
-	data, err := s.Read(tree, plumbing.TreeObject)
+	l, err := s.NewTreeReader().listing(tree)
 	if err != nil {
 		return File{}, err
 	}
 	name, rest, deeper := strings.Cut(path, "/")
-	for e := parseEntry(data); e.raw != nil; e = parseEntry(data) {
-		if string(e.name) == name && (e.isFolder || !deeper) {
-			if deeper {
-				return s.FileIn(e.file().Hash, rest)
-			}
-			return e.file(), nil
-		}
-		data = data[len(e.raw):]
+	folder := findIn(l.chunks, key{[]byte(name), true}).file()
+	if deeper {
+		return s.FileIn(folder.Hash, rest)
 	}
-	return File{}, nil
+	return cmp.Or(folder, findIn(l.chunks, key{[]byte(name), false}).file()), nil
 }

@@ -27,8 +27,8 @@ type Store struct {
 	mu     sync.RWMutex
 	packs  []*packFile // largest first
 	recent map[Hash]Object
-	// lastPacks are among packs.
-	lastPacks [2]atomic.Pointer[packFile]
+	// lastFound are the places in packs at which the last searches ended.
+	lastFound [2]atomic.Int32
 
 	unsynced sync.Map // has the paths for TakeUnsynced as its keys
 }
@@ -59,14 +59,7 @@ func (s *Store) Close() {
 	for _, p := range s.packs {
 		p.close()
 	}
-	s.dropPacks()
-}
-
-func (s *Store) dropPacks() {
 	s.packs = nil
-	for i := range s.lastPacks {
-		s.lastPacks[i].Store(nil)
-	}
 }
 
 // Remember serves objects from memory, sparing readers the short-lived packs
@@ -169,16 +162,16 @@ func (s *Store) find(h Hash, kind plumbing.ObjectType) (*Blob, error) {
 // locate returns the pack that has an object, or nil. The caller holds mu.
 func (s *Store) locate(h Hash) (*packFile, int64) {
 	// What is read together was written together, so the search starts where the last ones ended.
-	for i := range s.lastPacks {
-		if p := s.lastPacks[i].Load(); p != nil {
-			if offset, found := p.index.find(h); found {
-				return p, offset
+	for i := range s.lastFound {
+		if at := int(s.lastFound[i].Load()); at < len(s.packs) {
+			if offset, found := s.packs[at].index.find(h); found {
+				return s.packs[at], offset
 			}
 		}
 	}
-	for _, p := range s.packs {
+	for at, p := range s.packs {
 		if offset, found := p.index.find(h); found {
-			s.lastPacks[1].Store(s.lastPacks[0].Swap(p))
+			s.lastFound[1].Store(s.lastFound[0].Swap(int32(at)))
 			return p, offset
 		}
 	}
@@ -194,7 +187,7 @@ func (s *Store) Rescan() (unreadable error) {
 	for _, p := range s.packs {
 		gone[p.file.Name()] = p
 	}
-	s.dropPacks()
+	s.packs = nil
 	for _, dir := range s.dirs {
 		for _, path := range packsIn(filepath.Join(dir, "pack")) {
 			p, err := gone[path+".pack"], error(nil)

@@ -66,10 +66,7 @@ func (t *Tree) File(path string) File {
 	for {
 		name, rest, deeper := strings.Cut(path, "/")
 		e := t.find(key{[]byte(name), deeper})
-		if e.raw == nil {
-			return File{}
-		}
-		if !deeper {
+		if e.raw == nil || !deeper {
 			return e.file()
 		}
 		t, path = e.folder, rest
@@ -137,7 +134,11 @@ func entrySize(data []byte) int {
 	return end + 1 + len(Hash{})
 }
 
+// file is zero for no entry.
 func (e entry) file() File {
+	if e.raw == nil {
+		return File{}
+	}
 	var mode filemode.FileMode
 	for _, digit := range e.raw[:bytes.IndexByte(e.raw, ' ')] {
 		mode = mode<<3 | filemode.FileMode(digit-'0')

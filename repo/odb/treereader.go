@@ -18,28 +18,16 @@ func (s *Store) NewTreeReader() *TreeReader { return &TreeReader{store: s} }
 
 // Diff is [Diff] for two stored trees. A zero hash is the empty one.
 func (r *TreeReader) Diff(from, to Hash) (found []Difference, err error) {
-	err = r.diff(from, to, "", &found)
-	return found, err
-}
-
-func (r *TreeReader) diff(from, to Hash, prefix string, found *[]Difference) error {
-	if from == to {
-		return nil
-	}
-	was, err := r.listing(from)
-	if err != nil {
-		return err
-	}
-	now, err := r.listing(to)
-	if err != nil {
-		return err
-	}
-	eachDifference(was.chunks, now.chunks, prefix, found, func(old, put entry, prefix string) {
-		if err == nil {
-			err = r.diff(old.fileOrNone().Hash, put.fileOrNone().Hash, prefix, found)
+	chunksOf := func(tree Hash) []*chunk {
+		l, failed := r.listing(tree)
+		if failed != nil {
+			err = failed
+			return nil
 		}
-	})
-	return err
+		return l.chunks
+	}
+	found = appendDifferences(nil, chunksOf(from), chunksOf(to), "", func(e entry) []*chunk { return chunksOf(e.file().Hash) })
+	return found, err
 }
 
 func (r *TreeReader) listing(h Hash) (*listing, error) {
