@@ -66,13 +66,6 @@ func (c *Checkout) lstat(path string) (fs.FileInfo, error) {
 	return info, err
 }
 
-func stampOf(info fs.FileInfo) gitindex.Stamp {
-	if info == nil {
-		return gitindex.Stamp{}
-	}
-	return gitindex.StampOf(info)
-}
-
 // isSameFile reports whether a file is unchanged but for its name. Either may be nil.
 func isSameFile(a, b fs.FileInfo) bool {
 	return a != nil && b != nil && os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
@@ -108,7 +101,7 @@ func (c *Checkout) inspect(path string, info fs.FileInfo, state *history.State, 
 	case !tracked && around.ignores(path, false):
 		s.obstacle = "a file that Git ignores is there in the checkout"
 		return s, nil
-	case c.index.Vouches(s.indexed, stampOf(info)) && s.indexed.File == committed:
+	case c.index.Vouches(s.indexed, gitindex.StampOf(info)) && s.indexed.File == committed:
 		return s, nil
 	case state.Rule(path).Foreign != "": // what the file holds must not reach a commit unconverted
 		s.obstacle = "Git converts it with " + state.Rule(path).Foreign + ", which Galley does not run"

@@ -84,7 +84,7 @@ func (c *Checkout) staleEntries(committed *odb.Tree) map[string]gitindex.Entry {
 		if found.File == own.File || isDeliberate || committed.File(path) != own.File {
 			continue
 		}
-		if info, err := c.lstat(path); err == nil && stampOf(info) == own.Stamp {
+		if info, err := c.lstat(path); err == nil && gitindex.StampOf(info) == own.Stamp {
 			stale[path], isProven = own, isProven || !found.Hash.IsZero()
 		}
 	}

@@ -72,7 +72,7 @@ func (s *scan) doubtful(listed []string, prefix string) (paths []string) {
 	for i, clean := range parallel.Map(committed, func(r *history.Revision) bool {
 		indexed := s.checkout.index.Get(r.Path)
 		info, err := s.checkout.lstat(r.Path)
-		return err == nil && info != nil && indexed.Hash == r.Blob && s.checkout.index.Vouches(indexed, stampOf(info))
+		return err == nil && info != nil && indexed.Hash == r.Blob && s.checkout.index.Vouches(indexed, gitindex.StampOf(info))
 	}) {
 		if !clean {
 			paths = append(paths, committed[i].Path)

@@ -18,7 +18,7 @@ type survey struct {
 }
 
 func (c *Checkout) newSurvey() *survey {
-	return &survey{checkout: c, real: map[string]bool{}, listed: map[string]bool{}}
+	return &survey{checkout: c, byFolder: map[string][]gitignore.Pattern{}, real: map[string]bool{}, listed: map[string]bool{}}
 }
 
 // linkAbove returns the part of a path's folder that is no real folder, or "".
@@ -59,9 +59,6 @@ func (r *survey) in(folder []string) []gitignore.Pattern {
 		patterns = slices.Clip(r.in(folder[:len(folder)-1]))
 	}
 	patterns = readPatterns(patterns, filepath.Join(r.checkout.Locate(key), ".gitignore"), folder)
-	if r.byFolder == nil {
-		r.byFolder = map[string][]gitignore.Pattern{}
-	}
 	r.byFolder[key] = patterns
 	return patterns
 }

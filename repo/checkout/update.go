@@ -212,7 +212,7 @@ func (u *Update) put(f *fileUpdate) (stamp gitindex.Stamp, err error) {
 		return stamp, err
 	}
 	old := &displaced{path: f.path, was: f.was.Hash, now: f.now.Hash, state: u.from, byWrite: true}
-	if f.seen.indexed.File == f.was && c.index.Vouches(f.seen.indexed, stampOf(f.seen.info)) {
+	if f.seen.indexed.File == f.was && c.index.Vouches(f.seen.indexed, gitindex.StampOf(f.seen.info)) {
 		old.trusted = f.seen.info
 	}
 	switch {
@@ -232,7 +232,7 @@ func (u *Update) put(f *fileUpdate) (stamp gitindex.Stamp, err error) {
 	f.staged = ""
 	info, err = c.lstat(f.path)
 	if isSameFile(info, expected) {
-		stamp = stampOf(info)
+		stamp = gitindex.StampOf(info)
 	}
 	return stamp, err
 }

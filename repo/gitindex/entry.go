@@ -29,8 +29,11 @@ type Stamp struct {
 	device, inode, owner, group, size              uint32
 }
 
-// StampOf returns the stamp of a file.
+// StampOf returns the stamp of a file, or the zero Stamp for nil.
 func StampOf(info fs.FileInfo) Stamp {
+	if info == nil {
+		return Stamp{}
+	}
 	s := platformStamp(info)
 	s.modified, s.modifiedNanos = uint32(info.ModTime().Unix()), uint32(info.ModTime().Nanosecond())
 	s.size = uint32(info.Size())

@@ -72,10 +72,7 @@ func (x *Index) Foreign() bool { return !x.isOwn }
 func (x *Index) Tree() odb.Hash { return x.tree }
 
 func stampAt(path string) Stamp {
-	info, err := os.Lstat(path)
-	if err != nil {
-		return Stamp{}
-	}
+	info, _ := os.Lstat(path) // nil for a file that is missing
 	return StampOf(info)
 }
 

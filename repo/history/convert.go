@@ -18,7 +18,7 @@ type attributesKey struct {
 // Rule returns how Git converts the file at path.
 func (s *State) Rule(path string) filter.Rule {
 	var files []filter.Attributes
-	for end := 0; s.hadAttributes || s.hand != nil; {
+	for end := 0; s.hadAttributes || s.hand != noHandEdits; {
 		if r := s.Latest(path[:end] + attributesFile); r.Exists() {
 			files = append(files, s.attributes(strings.TrimSuffix(path[:end], "/"), r))
 		}

@@ -40,7 +40,7 @@ func (l *Library) flat(head odb.Hash, tree *odb.Tree) (s *State, err error) {
 // Flattened returns a flat State with its hand edits made flat too: they have
 // no time, and are neither renames nor later versions of anything.
 func (s *State) Flattened() *State {
-	if s.hand == nil {
+	if s.hand == noHandEdits {
 		return s
 	}
 	next := *s

@@ -30,49 +30,32 @@ func (e HandEdit) Same(other HandEdit) bool {
 	return e.IsZero() == other.IsZero() && e.File == other.File && e.Staged == other.Staged
 }
 
-// handEdits is immutable. Its methods take a nil receiver as "none".
+// handEdits is immutable.
 type handEdits struct {
 	edits     map[string]HandEdit
 	revisions map[string]*Revision
 }
 
-func (h *handEdits) revision(path string) *Revision {
-	if h == nil {
-		return nil
-	}
-	return h.revisions[path]
-}
+// noHandEdits is what every State without any has.
+var noHandEdits = &handEdits{}
 
 func (h *handEdits) all() []*Revision {
-	if h == nil {
-		return nil
-	}
 	return slices.SortedFunc(maps.Values(h.revisions), func(a, b *Revision) int { return strings.Compare(a.Path, b.Path) })
 }
 
 // HandEdit returns the uncommitted edit of path.
-func (s *State) HandEdit(path string) HandEdit {
-	if s.hand == nil {
-		return HandEdit{}
-	}
-	return s.hand.edits[path]
-}
+func (s *State) HandEdit(path string) HandEdit { return s.hand.edits[path] }
 
 // HandEdited lists the paths that have uncommitted edits, in order.
-func (s *State) HandEdited() []string {
-	if s.hand == nil {
-		return nil
-	}
-	return slices.Sorted(maps.Keys(s.hand.edits))
-}
+func (s *State) HandEdited() []string { return slices.Sorted(maps.Keys(s.hand.edits)) }
 
 // Committed returns s without its hand edits.
 func (s *State) Committed() *State {
-	if s.hand == nil {
+	if s.hand == noHandEdits {
 		return s
 	}
 	next := *s
-	next.hand = nil
+	next.hand = noHandEdits
 	return &next
 }
 
@@ -80,9 +63,7 @@ func (s *State) Committed() *State {
 // one, cleared. Renames among them are followed like committed ones.
 func (s *State) WithHandEdits(updates map[string]HandEdit) *State {
 	edits, changed := map[string]HandEdit{}, false
-	if s.hand != nil {
-		maps.Copy(edits, s.hand.edits)
-	}
+	maps.Copy(edits, s.hand.edits)
 	for path, edit := range updates {
 		if edit.Same(edits[path]) {
 			continue
@@ -146,7 +127,7 @@ func (s *State) handRevisions(edits map[string]HandEdit) map[string]*Revision {
 	for _, r := range revise(nil, Uncommitted, changes, s.committed) {
 		r.Commit = &Commit{Author: s.library.person, Time: edits[r.Path].Time.UTC()}
 		revisions[r.Path] = &r
-		if old := s.hand.revision(r.Path); old != nil && old.Blob == r.Blob && old.Prior == r.Prior && old.MovedTo == r.MovedTo {
+		if old := s.hand.revisions[r.Path]; old != nil && old.Blob == r.Blob && old.Prior == r.Prior && old.MovedTo == r.MovedTo {
 			revisions[r.Path] = old // so that Changed passes over it
 		}
 	}
@@ -161,9 +142,9 @@ func (s *State) withOtherHalves(paths []string) []string {
 			continue
 		}
 		all = append(all, path)
-		if r := s.hand.revision(path); r != nil && r.MovedTo != "" {
+		if r := s.hand.revisions[path]; r != nil && r.MovedTo != "" {
 			all = append(all, r.MovedTo)
-		} else if r != nil && r.Prior != nil && s.hand.revision(r.Prior.Path) != nil {
+		} else if r != nil && r.Prior != nil && s.hand.revisions[r.Prior.Path] != nil {
 			all = append(all, r.Prior.Path)
 		}
 	}

@@ -45,7 +45,7 @@ func NewLibrary(store *odb.Store, filters *filter.Settings, person Identity, sha
 }
 
 // Empty returns the State of a branch without commits.
-func (l *Library) Empty() *State { return &State{library: l, tree: odb.EmptyTree} }
+func (l *Library) Empty() *State { return &State{library: l, tree: odb.EmptyTree, hand: noHandEdits} }
 
 // Refresh notes commits that a shallow fetch has added since.
 func (l *Library) Refresh() { l.cut = l.shallow() }

@@ -30,7 +30,7 @@ func describe(differences []odb.Difference, open func(odb.Hash) (*odb.Blob, erro
 		return h
 	}
 	changes := make([]change, 0, len(differences))
-	m := matcher{open: open}
+	m := matcher{open: open, lines: map[odb.Hash]lineSizes{}}
 	for _, d := range differences {
 		was, now := blobOf(d.Old), blobOf(d.New)
 		if was == now {
@@ -173,9 +173,6 @@ func (m *matcher) measure(blob odb.Hash) (lineSizes, error) {
 		digest.Write(line)
 		sizes.byLine[digest.Sum64()] += len(line) + 1
 		sizes.total += len(line) + 1
-	}
-	if m.lines == nil {
-		m.lines = map[odb.Hash]lineSizes{}
 	}
 	m.lines[blob] = sizes
 	return sizes, err

@@ -64,10 +64,7 @@ func (s *State) committed(path string) *Revision { return s.latest.Get(path) }
 
 // Latest returns the newest revision at path, which may be a removal or nil.
 func (s *State) Latest(path string) *Revision {
-	if r := s.hand.revision(path); r != nil {
-		return r
-	}
-	return s.committed(path)
+	return cmp.Or(s.hand.revisions[path], s.committed(path))
 }
 
 // Files yields the files whose paths start with prefix: the committed ones in
@@ -75,7 +72,7 @@ func (s *State) Latest(path string) *Revision {
 func (s *State) Files(prefix string) iter.Seq[*Revision] {
 	return func(yield func(*Revision) bool) {
 		for path, r := range s.latest.Under(prefix) {
-			r = cmp.Or(s.hand.revision(path), r)
+			r = cmp.Or(s.hand.revisions[path], r)
 			if r.Exists() && !yield(r) {
 				return
 			}
@@ -174,7 +171,7 @@ func Changed(a, b *State) []string {
 	}
 	if a.hand != b.hand {
 		for _, r := range append(a.hand.all(), b.hand.all()...) {
-			if a.hand.revision(r.Path) != b.hand.revision(r.Path) {
+			if a.hand.revisions[r.Path] != b.hand.revisions[r.Path] {
 				paths = append(paths, r.Path)
 			}
 		}

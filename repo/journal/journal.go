@@ -5,11 +5,10 @@ package journal
 
 import (
 	"cmp"
-	"crypto/rand"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -94,9 +93,7 @@ func (j *Journal) Append(r *Record) error {
 	path := j.paths[j.turn%2]
 	toSync := []string{path}
 	if j.offset == 0 {
-		var random [8]byte
-		_, _ = rand.Read(random[:]) // never fails
-		j.salt = int64(binary.LittleEndian.Uint64(random[:]))
+		j.salt = rand.Int64()
 		dir := filepath.Dir(path)
 		toSync = append(toSync, dir, filepath.Dir(dir)) // the file or its folder may be new
 	}
