@@ -23,6 +23,3 @@ func syncPaths(paths []string) error {
 		return errors.Join(f.Sync(), f.Close())
 	})
 }
-
-// quickRename is needed only on Linux.
-func quickRename(_, _ string) bool { return false }

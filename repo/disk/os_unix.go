@@ -11,12 +11,7 @@ import (
 // Open opens a file for reading. While it is open, anyone may still remove it.
 func Open(path string) (*os.File, error) { return os.Open(path) }
 
-func rename(from, to string) error {
-	if quickRename(from, to) {
-		return nil
-	}
-	return os.Rename(from, to)
-}
+func rename(from, to string) error { return os.Rename(from, to) }
 
 func remove(path string) error { return os.Remove(path) }
 

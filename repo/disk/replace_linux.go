@@ -3,7 +3,6 @@ package disk
 import (
 	"errors"
 	"slices"
-	"sync"
 
 	"golang.org/x/sys/unix"
 )
@@ -28,39 +27,6 @@ func BeingWritten(path string) bool {
 }
 
 var shares = []uint32{unix.NFS_SUPER_MAGIC, unix.CIFS_SUPER_MAGIC, unix.SMB2_SUPER_MAGIC}
-
-// quickRename renames a file over another without the two waits that a rename can
-// bring: ext4 starts to write the new file out, and freeing the old one's blocks
-// waits for the drive where those are discarded. It reports false, with nothing
-// changed, if there is no file to replace or the file system cannot do this.
-func quickRename(from, to string) bool {
-	old, err := unix.Open(to, unix.O_PATH|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return false
-	}
-	var info unix.Stat_t
-	if unix.Fstat(old, &info) != nil || info.Mode&unix.S_IFMT != unix.S_IFREG || swap(from, to) != nil {
-		_ = unix.Close(old)
-		return false
-	}
-	_ = unix.Unlink(from) // a staged file that stays is removed at the next start
-	replaced() <- old
-	return true
-}
-
-// replaced takes the last descriptors of files, whose closing is what frees them.
-var replaced = sync.OnceValue(func() chan<- int {
-	const backlog, closers = 128, 3
-	files := make(chan int, backlog)
-	for range closers {
-		go func() {
-			for file := range files {
-				_ = unix.Close(file)
-			}
-		}()
-	}
-	return files
-})
 
 // spreadFolders asks for the new folders in dir to lie far apart, as `chattr +T` does. Only ext4 takes the hint.
 func spreadFolders(dir string) {
