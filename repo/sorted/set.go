@@ -5,6 +5,7 @@
 package sorted
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"sort"
@@ -25,20 +26,15 @@ type node[T Ordered[T]] struct {
 	children []*node[T]
 }
 
+// top is the root, or a leaf without items.
+func (s Set[T]) top() *node[T] { return cmp.Or(s.root, &node[T]{}) }
+
 // Len counts the items.
-func (s Set[T]) Len() int {
-	if s.root == nil {
-		return 0
-	}
-	return s.root.size
-}
+func (s Set[T]) Len() int { return s.top().size }
 
 // Find returns the item that compares equal to like.
 func (s Set[T]) Find(like T) (item T, found bool) {
-	n := s.root
-	if n == nil {
-		return item, false
-	}
+	n := s.top()
 	for n.children != nil {
 		n = n.children[sort.Search(len(n.children)-1, func(i int) bool { return n.children[i+1].first.Compare(like) > 0 })]
 	}
@@ -50,10 +46,7 @@ func (s Set[T]) Find(like T) (item T, found bool) {
 
 // Search returns the position from which on reached holds, as [sort.Search] does.
 func (s Set[T]) Search(reached func(T) bool) (position int) {
-	n := s.root
-	if n == nil {
-		return 0
-	}
+	n := s.top()
 	for n.children != nil {
 		at := sort.Search(len(n.children)-1, func(i int) bool { return reached(n.children[i+1].first) })
 		n, position = n.children[at], position+sizeOf(n.children[:at])

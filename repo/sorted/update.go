@@ -18,10 +18,7 @@ func (s Set[T]) Changed(remove, add []T) Set[T] {
 	slices.SortFunc(remove, T.Compare)
 	slices.SortFunc(add, T.Compare)
 	add = slices.CompactFunc(add, func(a, b T) bool { return a.Compare(b) == 0 })
-	if s.root == nil {
-		s.root = &node[T]{}
-	}
-	top := s.root.changed(nil, remove, add)
+	top := s.top().changed(nil, remove, add)
 	for len(top) > 1 {
 		top = appendParents(nil, top)
 	}
