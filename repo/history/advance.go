@@ -46,7 +46,7 @@ func (s *State) At(head odb.Hash) (*State, error) {
 	}
 	next := w.done()
 	err = loading.Wait()
-	s.library.store.DropCache()
+	s.library.store.Rest()
 	next.tree = tree
 	return next, err
 }

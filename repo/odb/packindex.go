@@ -29,9 +29,8 @@ type packIndex struct {
 	size, count int
 
 	held atomic.Pointer[[]byte]
-	// spent is the cost of reading parts, and used is set by any look-up, since the last rest.
+	// spent is the cost of reading parts since the last rest.
 	spent atomic.Int64
-	used  atomic.Bool
 }
 
 func openIndex(path string) (*packIndex, error) {
@@ -88,10 +87,10 @@ func (x *packIndex) part(at, size int) []byte {
 	return x.read(at, size)
 }
 
-// rest lets go of the memory of a large index that was not used since the last call.
+// rest lets go of the memory of a large index.
 func (x *packIndex) rest() {
 	x.spent.Store(0)
-	if !x.used.Swap(false) && x.file != nil {
+	if x.file != nil {
 		x.held.Store(nil)
 	}
 }
@@ -109,9 +108,6 @@ func (x *packIndex) find(h Hash) (offset int64, found bool) {
 	end := min(x.below(int(h[0])+1), x.count)
 	if end <= start {
 		return 0, false
-	}
-	if !x.used.Load() {
-		x.used.Store(true)
 	}
 	names := x.part(indexNamesAt+len(h)*start, len(h)*(end-start))
 	at, found := sort.Find(len(names)/len(h), func(i int) int { return bytes.Compare(h[:], names[len(h)*i:][:len(h)]) })

@@ -45,9 +45,6 @@ func TestALargeIndexIsInMemoryOnlyWhileMuchIsRead(t *testing.T) {
 	read(objects[:10], false)
 	read(objects, true)
 	store.Rest()
-	read(objects[:10], true)
-	store.Rest()
-	store.Rest()
 	read(objects[len(objects)-10:], false)
 
 	store.Close()

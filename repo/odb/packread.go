@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
+	gitbinary "github.com/go-git/go-git/v5/utils/binary"
 
 	"github.com/galley-cms/galley/repo/disk"
 )
@@ -157,11 +158,6 @@ func (p *packFile) readBase(in *bufio.Reader, kind plumbing.ObjectType, offset i
 		}
 		return 0, fmt.Errorf("delta base %s is not in the pack", h)
 	}
-	for distance := int64(-1); ; {
-		b, err := in.ReadByte()
-		distance = (distance+1)<<7 | int64(b&0x7f)
-		if err != nil || b&0x80 == 0 {
-			return offset - distance, err
-		}
-	}
+	distance, err := gitbinary.ReadVariableWidthInt(in)
+	return offset - distance, err
 }

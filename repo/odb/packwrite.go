@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	gitbinary "github.com/go-git/go-git/v5/utils/binary"
 	"github.com/klauspost/compress/zlib"
 )
 
@@ -95,7 +96,7 @@ func (p *Packer) add(o Object, base *packed) *packed {
 		}
 		instructions := delta(base.tree, o.Tree)
 		p.writeHeader(plumbing.OFSDeltaObject, len(instructions))
-		p.out.Write(appendDistance(p.out.AvailableBuffer(), entry.offset-base.offset))
+		_ = gitbinary.WriteVariableWidthInt(&p.out, int64(entry.offset-base.offset)) // memory cannot fail
 		p.writeContent(len(instructions) >= minCompressSize, &chunk{data: instructions})
 	}
 	entry.crc = crc32.ChecksumIEEE(p.out.Bytes()[entry.offset:])
@@ -123,18 +124,6 @@ func (p *Packer) writeContent(compress bool, chunks ...*chunk) {
 		_, _ = p.deflate.Write(c.data)
 	}
 	_ = p.deflate.Close()
-}
-
-// appendDistance encodes how far back a delta's base lies.
-func appendDistance(out []byte, n int) []byte {
-	start := len(out)
-	out = append(out, byte(n&0x7f))
-	for n >>= 7; n > 0; n >>= 7 {
-		n--
-		out = append(out, byte(n&0x7f)|0x80)
-	}
-	slices.Reverse(out[start:])
-	return out
 }
 
 // encodeIndex writes a version 2 index. Packs made here stay far below the

@@ -87,17 +87,15 @@ func (s *Store) Forget(objects []Object) {
 	}
 }
 
-// Rest lets go of the indexes of the packs that were not looked into since the last call.
+// Rest lets go of the memory that reading has filled.
 func (s *Store) Rest() {
+	s.bases.clear()
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	for _, p := range s.packs {
 		p.index.rest()
 	}
 }
-
-// DropCache frees the memory that a long walk of history filled.
-func (s *Store) DropCache() { s.bases.clear() }
 
 // Read returns the content of an object, which the caller must not change.
 // A missing one gives [plumbing.ErrObjectNotFound].

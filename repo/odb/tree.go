@@ -118,7 +118,10 @@ func parseEntry(data []byte) entry {
 	if size == 0 {
 		return entry{}
 	}
-	modeLength := shortestMode + bytes.IndexByte(data[shortestMode:], ' ')
+	modeLength := shortestMode
+	if data[modeLength] != ' ' {
+		modeLength++
+	}
 	return entry{key: key{data[modeLength+1 : size-1-len(Hash{})], data[modeLength-shortestMode] == '4'}, raw: data[:size]}
 }
 
