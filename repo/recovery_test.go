@@ -182,7 +182,7 @@ func TestAFullDiskLetsARepositoryOpenAndRead(t *testing.T) {
 	h.save("a.md", "3")
 }
 
-// The packs of a large folder are merged ahead of the checkpoint, while the journal still has their records.
+// The packs of this folder bring on a checkpoint after some 160 writes, and it runs beside the rest.
 func TestWritesInALargeFolderSurviveAPowerCut(t *testing.T) {
 	t.Parallel()
 	h := open(t, gittest.New(t, "a.md", "a").Clone("--bare"))
@@ -196,13 +196,13 @@ func TestWritesInALargeFolderSurviveAPowerCut(t *testing.T) {
 	recorder := disktest.Record(h.Path, nil)
 	h = openOn(t, h.Dir, recorder, false)
 	var acknowledged []disktest.Moment
-	for n := range 48 {
+	for n := range 176 {
 		h.save("large/count.md", fmt.Sprint(n))
 		acknowledged = append(acknowledged, recorder.Now())
 	}
 	h.close()
 
-	random, from := rand.New(rand.NewPCG(5, 5)), acknowledged[30]
+	random, from := rand.New(rand.NewPCG(5, 5)), acknowledged[155]
 	for range 12 {
 		cut := disktest.Cut{At: from + disktest.Moment(random.IntN(int(recorder.Now()-from)+1)), Seed: random.Uint64()}
 		after := gittest.Dir{T: t, Path: t.TempDir()}

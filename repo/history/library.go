@@ -102,14 +102,10 @@ func (l *Library) describeAll(commits []*Commit) error {
 			parentTrees[i] = parent.Tree
 		}
 	}
-	var starts []int
 	run := max(shortestRun, len(commits)/(4*runtime.GOMAXPROCS(0)))
-	for start := 0; start < len(commits); start += run {
-		starts = append(starts, start)
-	}
-	if err := cmp.Or(parallel.MapLarge(starts, func(start int) error {
+	if err := cmp.Or(parallel.Stretches(len(commits), run, func(start, end int) error {
 		trees := l.store.NewTreeReader()
-		for i, c := range commits[start:min(start+run, len(commits))] {
+		for i, c := range commits[start:end] {
 			differences, err := trees.Diff(parentTrees[start+i], c.Tree)
 			if err == nil {
 				c.changes, err = describe(differences, l.store.Open)

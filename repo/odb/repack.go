@@ -2,9 +2,11 @@ package odb
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -24,27 +26,23 @@ func (s *Store) PacksToMerge(except []string) []string {
 	if info, err := os.Stat(filepath.Join(s.PackDir(), "multi-pack-index")); err == nil {
 		indexed = info.ModTime()
 	}
-	type sized struct {
-		name string
-		size int64
-	}
-	var packs []sized
+	var indexes []fs.FileInfo
 	for _, path := range paths {
 		if info, err := os.Stat(path + ".idx"); err == nil && info.ModTime().After(indexed) && !isSpecial(path) {
-			packs = append(packs, sized{filepath.Base(path), info.Size()})
+			indexes = append(indexes, info)
 		}
 	}
-	if len(packs) <= maxPacks {
+	if len(indexes) <= maxPacks {
 		return nil
 	}
-	slices.SortFunc(packs, func(a, b sized) int { return cmp.Compare(a.size, b.size) })
+	slices.SortFunc(indexes, func(a, b fs.FileInfo) int { return cmp.Compare(a.Size(), b.Size()) })
 	var names []string
 	var total int64
-	for _, p := range packs {
-		if len(names) >= maxPacks/2 && p.size > 2*total {
+	for _, index := range indexes {
+		if len(names) >= maxPacks/2 && index.Size() > 2*total {
 			break
 		}
-		names, total = append(names, p.name), total+p.size
+		names, total = append(names, strings.TrimSuffix(index.Name(), ".idx")), total+index.Size()
 	}
 	return names
 }

@@ -53,9 +53,8 @@ func inShares[In, Out any](share int, items []In, work func(In) Out) []Out {
 	return results
 }
 
-// Stretches cuts the positions below count into stretches, and returns work's result for each, in order.
-func Stretches[Out any](count int, work func(from, to int) Out) []Out {
-	const length = 128
+// Stretches cuts the positions below count into stretches of a length, and returns work's result for each, in order.
+func Stretches[Out any](count, length int, work func(from, to int) Out) []Out {
 	starts := make([]int, (count+length-1)/length)
 	for i := range starts {
 		starts[i] = i * length

@@ -7,7 +7,7 @@ import (
 
 func TestResultsKeepTheirOrder(t *testing.T) {
 	for _, count := range []int{0, 1, 33, 1000} {
-		positions := slices.Concat(Stretches(count, func(from, to int) (some []int) {
+		positions := slices.Concat(Stretches(count, 128, func(from, to int) (some []int) {
 			for i := from; i < to; i++ {
 				some = append(some, i)
 			}

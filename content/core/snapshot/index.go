@@ -19,7 +19,8 @@ func Index[K sorted.Ordered[K]](s *Snapshot, name any, collection string, keys f
 	}
 	return Derive(s, name, func(from *Snapshot, was sorted.Set[K]) sorted.Set[K] {
 		if from == nil || from.Schema != s.Schema {
-			return sorted.Set[K]{}.Changed(nil, slices.Concat(parallel.Stretches(s.Count(), func(from, to int) []K {
+			const stretch = 128
+			return sorted.Set[K]{}.Changed(nil, slices.Concat(parallel.Stretches(s.Count(), stretch, func(from, to int) []K {
 				found := make([]K, 0, to-from)
 				for item := range s.entries.Range(from, to) {
 					found = appendKeys(found, item.Value)

@@ -77,7 +77,8 @@ func (f *folder) update(ctx context.Context, outputs []output) error {
 	}
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	parallel.Stretches(len(outputs), func(from, to int) struct{} {
+	const filesPerStretch = 128
+	parallel.Stretches(len(outputs), filesPerStretch, func(from, to int) struct{} {
 		there := hasher{root: f.root}
 		defer there.close()
 		for i := from; i < to && ctx.Err() == nil; i++ {
