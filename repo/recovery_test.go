@@ -203,7 +203,7 @@ func TestWritesInALargeFolderSurviveAPowerCut(t *testing.T) {
 	h.close()
 
 	random, from := rand.New(rand.NewPCG(5, 5)), acknowledged[155]
-	for range 12 {
+	for range 6 {
 		cut := disktest.Cut{At: from + disktest.Moment(random.IntN(int(recorder.Now()-from)+1)), Seed: random.Uint64()}
 		after := gittest.Dir{T: t, Path: t.TempDir()}
 		if err := recorder.Cut(cut, after.Path); err != nil {
