@@ -113,12 +113,7 @@ func (c *Cache) flush() {
 	if len(frames) == 0 {
 		return
 	}
-	var err error
-	if c.size == 0 { // nothing in the file is of use
-		err = c.disk.WriteFile(c.path, frames, 0o666)
-	} else {
-		err = c.disk.WriteAt(c.path, c.size, frames)
-	}
+	err := c.disk.WriteAt(c.path, c.size, frames)
 	if err == nil && c.file == nil {
 		c.file, err = disk.Open(c.path)
 	}
@@ -148,6 +143,7 @@ func (c *Cache) Tidy(wanted iter.Seq[odb.Hash]) {
 	}
 	if c.size > c.limit {
 		c.places, c.size = map[uint64]place{}, 0
+		_ = c.disk.WriteFile(c.path, nil, 0o666) // what stays is written over
 	}
 }
 

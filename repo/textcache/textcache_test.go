@@ -3,7 +3,6 @@ package textcache_test
 import (
 	"bytes"
 	"errors"
-	"io/fs"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -89,7 +88,7 @@ func TestADamagedFileGivesNothingWrongAndIsFilledAgain(t *testing.T) {
 
 type fullDisk struct{ disk.OS }
 
-func (fullDisk) WriteFile(string, []byte, fs.FileMode) error { return errors.New("no room") }
+func (fullDisk) WriteAt(string, int64, []byte) error { return errors.New("no room") }
 
 func TestAFullDiskLeavesTheCacheEmpty(t *testing.T) {
 	s := newShelf(t, fullDisk{})
@@ -103,16 +102,17 @@ func TestAFullDiskLeavesTheCacheEmpty(t *testing.T) {
 }
 
 func TestOnlyAFileThatIsMostlyWasteStartsAnew(t *testing.T) {
-	for _, want := range []struct{ wanted, left, mostBytes int }{{40, 92, 80 << 20}, {3, 2, 1000}} {
+	for _, want := range []struct{ wanted, left, mostBytes int }{{40, 92, 80 << 20}, {3, 2, 0}} {
 		s := newShelf(t, disk.OS{})
 		c := textcache.Open(s.disk, s.path)
 		s.fill(c, 90, 900_000)
 		c.Tidy(slices.Values(slices.Collect(maps.Keys(s.blobs))[:want.wanted]))
+		tidied, _ := os.Stat(s.path)
 		s.fill(c, 2, 100)
 		c.Close()
 		c = textcache.Open(s.disk, s.path)
-		if info, _ := os.Stat(s.path); s.found(c) != want.left || info.Size() > int64(want.mostBytes) {
-			t.Errorf("with %d wanted, %d blobs in %d bytes are left, want %d", want.wanted, s.found(c), info.Size(), want.left)
+		if s.found(c) != want.left || tidied.Size() > int64(want.mostBytes) {
+			t.Errorf("with %d wanted, %d blobs in %d bytes are left, want %d", want.wanted, s.found(c), tidied.Size(), want.left)
 		}
 		c.Close()
 	}
