@@ -92,14 +92,8 @@ func (w *writer) hasMoreFor(b *batch) bool {
 	if b.size == maxBatch || (b.work > ampleWork && b.size >= len(w.taken)-b.size+len(w.queue)) {
 		return false
 	}
-	if b.size == len(w.taken) {
-		select {
-		case next, open := <-w.queue:
-			if open {
-				w.taken = append(w.taken, next)
-			}
-		default:
-		}
+	if b.size == len(w.taken) && len(w.queue) > 0 {
+		w.taken = append(w.taken, <-w.queue)
 	}
 	return b.size < len(w.taken)
 }

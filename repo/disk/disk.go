@@ -71,24 +71,24 @@ func (OS) Link(from, to string) error { return os.Link(from, to) }
 func (OS) Symlink(target, path string) error { return os.Symlink(target, path) }
 
 // Rename implements [Disk].
-func (OS) Rename(from, to string) error { return rename(from, to) }
+func (OS) Rename(from, to string) error { return whenFree(func() error { return os.Rename(from, to) }) }
 
 // Exchange implements [Disk]. Without the system's help, a file that is renamed to b meanwhile is lost.
-func (OS) Exchange(a, b string) error {
+func (d OS) Exchange(a, b string) error {
 	if err := swap(a, b); err == nil || errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	if err := os.Link(b, a+"~"); err != nil {
 		return err
 	}
-	if err := rename(a, b); err != nil {
-		return errors.Join(err, remove(a+"~"))
+	if err := d.Rename(a, b); err != nil {
+		return errors.Join(err, d.Remove(a+"~"))
 	}
-	return rename(a+"~", a)
+	return d.Rename(a+"~", a)
 }
 
 // Remove implements [Disk].
-func (OS) Remove(path string) error { return remove(path) }
+func (OS) Remove(path string) error { return whenFree(func() error { return os.Remove(path) }) }
 
 // MkdirAll implements [Disk].
 func (OS) MkdirAll(path string, perm fs.FileMode) error { return os.MkdirAll(path, perm) }

@@ -11,9 +11,8 @@ import (
 // Open opens a file for reading. While it is open, anyone may still remove it.
 func Open(path string) (*os.File, error) { return os.Open(path) }
 
-func rename(from, to string) error { return os.Rename(from, to) }
-
-func remove(path string) error { return os.Remove(path) }
+// whenFree has nothing to wait for: a file can be renamed or removed while it is open.
+func whenFree(change func() error) error { return change() }
 
 func flush(path string, call func(fd int) error) error {
 	f, err := Open(path)

@@ -15,10 +15,6 @@ func Open(path string) (*os.File, error) {
 	return os.OpenInRoot(filepath.Dir(path), filepath.Base(path))
 }
 
-func rename(from, to string) error { return whenFree(func() error { return os.Rename(from, to) }) }
-
-func remove(path string) error { return whenFree(func() error { return os.Remove(path) }) }
-
 // whenFree repeats a change for about two seconds while a reader has the file
 // open, as Git, editors and virus scanners do for moments at a time.
 func whenFree(change func() error) error {
