@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -197,6 +198,6 @@ func (t *tracker) keepSaves(final bool) {
 		merge = nil
 	}
 	if t.checkout != nil {
-		t.warn("look for saves in replaced files", t.checkout.KeepSaves(t.live(), merge, final))
+		t.warn("look for saves in replaced files", t.checkout.KeepSaves(cmp.Or(t.sharedBranch(), t.live()), merge, final))
 	}
 }

@@ -25,7 +25,7 @@ type DisplacedKind string
 const (
 	// DroppedWrites were taken off a branch, as by a reset.
 	DroppedWrites DisplacedKind = "dropped-writes"
-	// UnmergedSave came during a write, and could not be merged with it.
+	// UnmergedSave came during a write, and could not be merged with it, or has left the file again.
 	UnmergedSave DisplacedKind = "unmerged-save"
 	// UndoneInCommit is a write that a commit took back, while its file still has it.
 	UndoneInCommit DisplacedKind = "undone-in-commit"
@@ -127,7 +127,7 @@ func (s *Site) unmergedSave(path, file string) Displaced {
 	page := filepath.Join(s.Dir().Work, path)
 	d := Displaced{
 		Kind: UnmergedSave, Restore: "mv -n " + inert.Shell(file, page), Dismiss: "rm " + inert.Shell(file),
-		Message: fmt.Sprintf("A save of %s came during a write, and could not be merged. It is kept as %s.", path, file),
+		Message: fmt.Sprintf("A save of %s came during a write, and the file does not have all of it. It is kept as %s.", path, file),
 	}
 	if _, err := os.Lstat(page); err == nil {
 		d.Message += " Restoring puts both texts in the file, and marks where they differ. Choose, then dismiss the save."

@@ -88,6 +88,18 @@ func (w *tree) aside(pattern string) (texts []string) {
 	return texts
 }
 
+// leftAside returns all that Galley has displaced and still keeps.
+func (w *tree) leftAside() []string { return append(w.aside("displaced/*"), w.aside("saves/*/*")...) }
+
+// commitAndSettle commits the files, and has Galley look at what it has displaced.
+func (w *tree) commitAndSettle() {
+	w.Git("add", "-A")
+	w.Git("commit", "-qm", "Mine", "--allow-empty")
+	reader := repo.NewReader(must(gitdir.Find(w.Path)))
+	defer reader.Close()
+	w.check(w.KeepSaves(must(reader.At(w.T.Context(), w.Git("rev-parse", "main"))), mergeAppended, true))
+}
+
 func TestAWriteLeavesFilesAndIndexAsItsCommit(t *testing.T) {
 	w := newTree(t)
 	w.write(func() {})
@@ -123,10 +135,50 @@ func TestASaveDuringAWriteIsNotLost(t *testing.T) {
 			})
 			w.check(w.KeepSaves(w.to, mergeAppended, false))
 			w.check(w.KeepSaves(w.to, mergeAppended, true))
-			if got, left := w.Read(c.path), w.aside("displaced/*"); got != c.want || len(left) > 0 {
+			w.Expect("", "diff", "--cached")
+			w.commitAndSettle()
+			if got, left := w.Read(c.path), w.leftAside(); got != c.want || len(left) > 0 {
 				t.Errorf("the file is %q, want %q; left aside are %q", got, c.want, left)
 			}
-			w.Expect("", "diff", "--cached")
+		})
+	}
+}
+
+// An editor that reads the file between a write and the merge does not see its own last save.
+func TestAMergedSaveIsKeptUntilItIsCommitted(t *testing.T) {
+	for name, c := range map[string]struct {
+		save, next       string
+		restarts, isLost bool
+	}{
+		"overwritten":                      {save: "base\nmine\n", next: "written\nlater\n", isLost: true},
+		"overwritten after a restart":      {save: "base\nmine\n", next: "written\nlater\n", restarts: true, isLost: true},
+		"in conflict, and overwritten":     {save: "mine\n", next: "written\nlater\n", isLost: true},
+		"a repeated line, and overwritten": {save: "mine\nmine\n", next: "mine\nlater\n", isLost: true},
+		"built on":                         {save: "base\nmine\n", next: "written\nmine\nlater\n"},
+		"built on after a restart":         {save: "base\nmine\n", next: "written\r\nmine\r\nlater", restarts: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newTree(t)
+			w.write(func() { w.Write("a.md", c.save) })
+			for range 3 {
+				w.check(w.KeepSaves(w.to, mergeAppended, true))
+			}
+			if c.restarts {
+				w.open()
+				w.check(w.KeepSaves(w.to, mergeAppended, true))
+			}
+			if told := w.aside("saves/*/*"); len(told) > 0 {
+				t.Errorf("%q is kept apart while the file has it", told)
+			}
+			w.Write("a.md", c.next)
+			w.commitAndSettle()
+			var want []string
+			if c.isLost {
+				want = []string{c.save}
+			}
+			if kept := w.aside("saves/*/a.md"); w.Read("a.md") != c.next || !slices.Equal(kept, want) || len(w.aside("displaced/*")) > 0 {
+				t.Errorf("the file is %q, and left aside are %q", w.Read("a.md"), w.leftAside())
+			}
 		})
 	}
 }
@@ -145,9 +197,9 @@ func TestASaveDuringTheRescueOfAnotherLosesNeither(t *testing.T) {
 				w.Write("a.md", "written\nsecond\n")
 				return mergeAppended(path, base, saved, written)
 			}
-			gittest.Eventually(t, "nothing is left", func() bool {
+			gittest.Eventually(t, "only the first save waits for a commit", func() bool {
 				w.check(w.KeepSaves(w.to, merge, true))
-				return len(w.aside("displaced/*")) == 0
+				return slices.Equal(w.aside("displaced/*"), []string{first})
 			})
 			kept := w.aside(checkout.SavesFolder + "/*/*")
 			if !strings.HasSuffix(w.Read("a.md"), "first\n") || !slices.Equal(kept, []string{"written\nsecond\n"}) {

@@ -5,13 +5,14 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
 
 	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/history"
@@ -44,6 +45,8 @@ type displaced struct {
 	byWrite bool
 	// isSeen is set once it has been found unchanged.
 	isSeen bool
+	// isMerged is set once its save is in the file. Its name then starts with all of was.
+	isMerged bool
 }
 
 // findDisplaced returns the files that an earlier process left. Their names hold their paths.
@@ -51,14 +54,20 @@ func (c *Checkout) findDisplaced() (found []*displaced) {
 	folder := filepath.Join(c.dir.Private(), displacedFolder)
 	entries, _ := os.ReadDir(folder) // the first write makes it
 	for _, entry := range entries {
+		was, _, _ := strings.Cut(entry.Name(), "-")
 		_, escaped, _ := strings.Cut(entry.Name(), "=")
 		path, err := url.PathUnescape(escaped)
 		if err != nil || !filepath.IsLocal(path) {
 			path = entry.Name()
 		}
-		found = append(found, &displaced{path: path, file: filepath.Join(folder, entry.Name())})
+		file := filepath.Join(folder, entry.Name())
+		found = append(found, &displaced{path: path, file: file, was: plumbing.NewHash(was), isMerged: plumbing.IsHash(was)})
 	}
 	return found
+}
+
+func (c *Checkout) placeFor(path, label string) string {
+	return filepath.Join(c.dir.Private(), displacedFolder, fmt.Sprintf("%s-%.8s=%.200s", label, rand.Text(), url.PathEscape(path)))
 }
 
 // swap puts a staged file, or for "" none, in the place of the one that d describes.
@@ -70,8 +79,7 @@ func (c *Checkout) swap(staged string, d *displaced) error {
 			return errors.Join(err, c.scratch.Remove(staged))
 		}
 	}
-	name := fmt.Sprintf("%.12s-%.12s-%.8s=%.200s", d.was, d.now, rand.Text(), url.PathEscape(d.path))
-	d.file = filepath.Join(c.dir.Private(), displacedFolder, name)
+	d.file = c.placeFor(d.path, fmt.Sprintf("%.12s-%.12s", d.was, d.now))
 	c.displaced = append(c.displaced, d)
 	err := c.scratch.Place(cmp.Or(staged, target), d.file)
 	if err == nil && staged != "" {
@@ -85,22 +93,22 @@ func (c *Checkout) swap(staged string, d *displaced) error {
 
 // KeepSaves looks for saves in the files that writes have displaced, and merges
 // or keeps each. A file is looked at after its write and, since a program may
-// have been about to open it, once more by a final call. live stands in for an
-// unknown branch. merge is nil if the checkout has moved on to another.
-func (c *Checkout) KeepSaves(live *history.State, merge Merger, final bool) (err error) {
+// have been about to open it, once more by a final call. branch is the one that is
+// checked out, or else the live one, and merge is then nil.
+func (c *Checkout) KeepSaves(branch *history.State, merge Merger, final bool) (err error) {
 	var left []*displaced
 	deadline := time.Now().Add(closePatience)
 	for i := 0; i < len(c.displaced); i++ { // a merge displaces another
 		d := c.displaced[i]
-		if d.state == nil {
-			d.state = live
-		}
+		d.state = cmp.Or(d.state, branch)
 		for !final && !d.isSeen && disk.BeingWritten(d.file) && time.Now().Before(deadline) {
 			time.Sleep(time.Millisecond)
 		}
 		var failed error
 		switch {
 		case d.isSeen && !final, disk.BeingWritten(d.file):
+		case d.isMerged:
+			failed = c.settle(d, branch)
 		case !c.holdsSave(d):
 			if final {
 				failed = disk.RemoveIfThere(c.scratch, d.file)
@@ -137,45 +145,84 @@ func (c *Checkout) rescue(d *displaced, merge Merger) error {
 		current, err = c.readEdit(d.path, target, info, d.state)
 		next.was = current.File.Hash
 	}
-	if err == nil && merge != nil {
-		if merged, isClean := mergeSave(d, target, merge); isClean {
-			staged, err := c.scratch.Stage(merged, info.Mode().Perm())
-			if err != nil {
-				return err
-			}
-			next.now = odb.BlobHash(merged)
-			if err := c.swap(staged, next); err != nil {
-				return err
-			}
-			c.log.Info("merged a save that came during a write", "path", d.path)
-			return errors.Join(c.scratch.Sync(target, filepath.Dir(target)), c.scratch.Remove(d.file))
-		}
-		if d.byWrite && next.was == d.now {
-			c.log.Warn("a save and a write disagree; the file has the save, and the branch the write", "path", d.path)
-			return c.swap(d.file, next)
-		}
+	base, saved, written := c.texts(d)
+	saveInfo, gone := os.Lstat(d.file)
+	if err != nil || gone != nil || merge == nil || saved == nil {
+		return c.keepApart(d)
 	}
+	merged, isClean := saved, false
+	if base != nil && written != nil {
+		merged, isClean = merge(d.path, base, saved, written)
+	}
+	switch {
+	case isClean:
+		c.log.Info("merged a save that came during a write", "path", d.path)
+	case d.byWrite && next.was == d.now:
+		merged = saved
+		c.log.Warn("a save and a write disagree; the file has the save, and the branch the write", "path", d.path)
+	default:
+		return c.keepApart(d)
+	}
+	staged, err := c.scratch.Stage(merged, saveInfo.Mode().Perm())
+	next.now = odb.BlobHash(merged)
+	if err == nil {
+		err = c.swap(staged, next)
+	}
+	if err != nil {
+		return err
+	}
+	unmerged := d.file
+	d.file, d.isMerged = c.placeFor(d.path, d.was.String()), true
+	return errors.Join(c.scratch.Sync(target, filepath.Dir(target)), c.scratch.Rename(unmerged, d.file))
+}
+
+// settle lets go of a merged save once it is committed. Until then the file can lose
+// it again, to an editor that read the file between the write and the merge.
+func (c *Checkout) settle(d *displaced, branch *history.State) error {
+	base, saved, inFile := c.texts(d)
+	if saved == nil || !hasAddedLines(inFile, base, saved) {
+		return c.keepApart(d)
+	}
+	if committed := readText(branch.OpenForCheckout(d.path, branch.Tree().File(d.path).Hash)); !hasAddedLines(committed, base, saved) {
+		return nil
+	}
+	return c.scratch.Remove(d.file)
+}
+
+func (c *Checkout) keepApart(d *displaced) error {
 	kept := filepath.Join(c.dir.Private(), SavesFolder, rand.Text()[:8], d.path)
 	c.log.Warn("a save came during a write, and is kept apart; see `galley status`", "path", d.path, "file", kept)
 	return c.scratch.Place(d.file, kept)
 }
 
-func mergeSave(d *displaced, target string, merge Merger) (merged []byte, isClean bool) {
-	var texts [][]byte
-	for _, open := range []func() (*odb.Blob, error){
-		func() (*odb.Blob, error) { return d.state.OpenForCheckout(d.path, d.was) },
-		func() (*odb.Blob, error) { return odb.OpenFile(d.file) },
-		func() (*odb.Blob, error) { return odb.OpenFile(target) },
-	} {
-		blob, err := open()
-		if err != nil {
-			return nil, false
-		}
-		text, err := io.ReadAll(io.LimitReader(blob, maxMergeBytes))
-		if errors.Join(err, blob.Close()) != nil || blob.Size > maxMergeBytes {
-			return nil, false
-		}
-		texts = append(texts, text)
+// texts returns what a save started from, the save, and what its file holds now.
+func (c *Checkout) texts(d *displaced) (base, saved, inFile []byte) {
+	return readText(d.state.OpenForCheckout(d.path, d.was)), readText(odb.OpenFile(d.file)), readText(odb.OpenFile(c.Locate(d.path)))
+}
+
+// readText returns nil for what is missing, cannot be read or is too large to merge.
+func readText(blob *odb.Blob, err error) (text []byte) {
+	if err == nil {
+		text, _ = blob.ReadUpTo(maxMergeBytes)
 	}
-	return merge(d.path, texts[0], texts[1], texts[2])
+	return text
+}
+
+// hasAddedLines reports whether text has each line that saved has more often than base, and as often.
+func hasAddedLines(text, base, saved []byte) bool {
+	inText, inBase := countLines(text), countLines(base)
+	for line, count := range countLines(saved) {
+		if count > max(inText[line], inBase[line]) {
+			return false
+		}
+	}
+	return true
+}
+
+func countLines(text []byte) map[string]int {
+	counts := map[string]int{}
+	for line := range strings.Lines(string(text)) {
+		counts[strings.TrimRight(line, "\r\n")]++
+	}
+	return counts
 }

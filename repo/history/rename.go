@@ -150,22 +150,15 @@ func (m *matcher) similarity(a, b odb.Hash) (float64, error) {
 	return float64(shared) / float64(max(x.total, y.total, 1)), err
 }
 
-func (m *matcher) readSmall(h odb.Hash) ([]byte, error) {
-	blob, err := m.open(h)
-	if err != nil {
-		return nil, err
-	}
-	if blob.Size > maxComparedBytes {
-		return nil, blob.Close()
-	}
-	return blob.ReadAll()
-}
-
 func (m *matcher) measure(blob odb.Hash) (lineSizes, error) {
 	if sizes, known := m.lines[blob]; known {
 		return sizes, nil
 	}
-	data, err := m.readSmall(blob)
+	opened, err := m.open(blob)
+	if err != nil {
+		return lineSizes{}, err
+	}
+	data, err := opened.ReadUpTo(maxComparedBytes)
 	sizes, digest := lineSizes{byLine: map[uint64]int{}}, fnv.New64a()
 	for line := range bytes.Lines(data) {
 		line = bytes.TrimRight(line, "\r\n")

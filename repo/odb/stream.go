@@ -57,6 +57,14 @@ func (b *Blob) ReadAll() ([]byte, error) {
 	return data, errors.Join(err, b.Close())
 }
 
+// ReadUpTo is ReadAll, but gives nil for a content of more than limit bytes.
+func (b *Blob) ReadUpTo(limit int64) ([]byte, error) {
+	if b.Size > limit {
+		return nil, b.Close()
+	}
+	return b.ReadAll()
+}
+
 // ReadOpened is ReadAll for what a call has just opened, or has failed to.
 func ReadOpened(b *Blob, err error) ([]byte, error) {
 	if err != nil {
