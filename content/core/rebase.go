@@ -11,6 +11,7 @@ import (
 	"github.com/galley-cms/galley/content/core/ledger"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/odb"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // A change is its own commits: those after its base, which is the newest commit
@@ -90,16 +91,23 @@ func (s *Site) rebaseStranded() {
 			return err
 		})
 		if err == nil && len(clashes) > 0 {
-			err = s.Ledger.Update(id, func(r *ledger.Record) {
-				r.Caution = fmt.Sprintf("A person has taken commits off %s that this change built on. "+
-					"Check that %s holds nothing of theirs (%d such in all).", s.Branch, clashes[0], len(clashes))
-				r.Notice = r.Caution
-			})
+			caution := s.cautionAbout(clashes)
+			err = s.Ledger.Update(id, func(r *ledger.Record) { r.Caution, r.Notice = caution, caution })
 		}
 		if err != nil {
 			s.Log.Warn("could not rebase a change onto the rewritten live branch", "change", id, "error", err)
 		}
 	}
+}
+
+func (s *Site) cautionAbout(clashes []Conflict) string {
+	const mostNamed = 10
+	var places []string
+	for _, clash := range clashes {
+		places = append(places, clash.String())
+	}
+	return fmt.Sprintf("A person has taken commits off %s that this change built on. Check that these hold nothing of theirs: %s.",
+		s.Branch, Some(sorted.Distinct(places), mostNamed))
 }
 
 // rebase puts a change's own commits on the live branch. If they conflict with

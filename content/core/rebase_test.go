@@ -72,7 +72,7 @@ func TestAChangeCarriesOnlyItsOwnCommits(t *testing.T) {
 			s.Expect("bot", "log", "-1", "--format=%an", "galley/bot/1")
 			if c.wantNotice {
 				agent.Call("change_submit", sitetest.M{})
-				if told := agent.Call("change_get", sitetest.M{}).String("notice"); !strings.Contains(told, "holds nothing of theirs") {
+				if told := agent.Call("change_get", sitetest.M{}).String("notice"); !strings.Contains(told, "hold nothing of theirs") {
 					t.Errorf("after another submission, a reviewer is told %q", told)
 				}
 			}

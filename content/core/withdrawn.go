@@ -46,7 +46,7 @@ func carry(branch, from, onto *history.State, note history.Note, merge *FileMerg
 			edits = append(edits, history.Edit{Path: path, Data: []byte(text)})
 		}
 		if gone.isAdded(textOf(onto, onto.Latest(path)), text) {
-			holders = append(holders, newConflict(path, "", nil, nil))
+			holders = append(holders, holderAt(path, text))
 		}
 	}
 	merge.Conflicts = slices.Concat(holders, merge.Conflicts)
@@ -55,6 +55,14 @@ func carry(branch, from, onto *history.State, note history.Note, merge *FileMerg
 		return nil, err
 	}
 	return onto.Replay(onto, next, note, merge.IntoLive)
+}
+
+// holderAt names a file that has withdrawn lines. A draft goes by its page, which is what a reviewer sees.
+func holderAt(path, text string) Conflict {
+	if envelope, err := snapshot.ParseEnvelope(text); err == nil && snapshot.Drafts.ID(path) != "" {
+		return newConflict(envelope.Path, "the draft", nil, nil)
+	}
+	return newConflict(path, "", nil, nil)
 }
 
 // withdrawn is what a rewrite has taken out of history.

@@ -74,13 +74,28 @@ func TestARebasedChangeHoldsNothingThatWasTakenOut(t *testing.T) {
 func TestACopyOfWhatWasTakenOutIsNamed(t *testing.T) {
 	s, start := withASecret(t)
 	agent := s.Reviewed("bot", access.Editor)
-	agent.Call("content_duplicate", sitetest.M{"collection": "posts", "id": sharedPath})
+	copied := agent.Call("content_duplicate", sitetest.M{"collection": "posts", "id": sharedPath}).String("item.path")
 	agent.Call("change_submit", sitetest.M{"title": "A copy"})
 	s.Git("reset", "-q", "--hard", start)
 	caution := awaitRebase(s, true)
-	holder := strings.TrimPrefix(s.Git("grep", "-l", "Secret", "galley/bot/1"), "galley/bot/1:")
-	if !strings.Contains(caution, holder) {
-		t.Errorf("%s has it, and reviewers are told %q", holder, caution)
+	s.Git("grep", "-l", "Secret", "galley/bot/1")
+	if copied == "" || !strings.Contains(caution, copied) {
+		t.Errorf("%s has it, and reviewers are told %q", copied, caution)
+	}
+}
+
+func TestAMovedPageThatWasTakenOutIsNamedBesideItsDraft(t *testing.T) {
+	s := sharedSite(t, app.Options{})
+	s.Commit("Mine", "content/posts/secret.md", sharedText)
+	s.Settle()
+	agent := s.Reviewed("bot", access.Editor)
+	agent.Call("content_move", sitetest.M{"from": "content/posts/secret.md", "to": "content/posts/open.md"})
+	edit := replacing("One", "Proposed", "")
+	edit["id"] = "content/posts/open.md"
+	agent.Call("content_edit", edit)
+	s.Git("reset", "-q", "--hard", "HEAD~")
+	if caution := awaitRebase(s, true); !strings.Contains(caution, ": content/posts/open.md, ") || !strings.Contains(caution, "the draft of content/posts/open.md") {
+		t.Errorf("reviewers are told %q", caution)
 	}
 }
 
