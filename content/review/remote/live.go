@@ -137,7 +137,7 @@ func (r *round) joined(live, theirs *history.State, hadTheirs bool) (*history.St
 	branch, agreed, isReplica := r.site.Branch, plumbing.NewHash(r.memo.Agreed), r.memo.Rules.Writer != ""
 	switch {
 	case !isReplica && !live.Includes(theirs) && (hadTheirs || (theirs.Contains(agreed) && !live.Contains(agreed))):
-		return nil, r.rewrittenHere(theirs, !hadTheirs && theirs.Head() != agreed)
+		return nil, r.rewrittenHere(live, theirs, !hadTheirs && theirs.Head() != agreed)
 	case theirs.Includes(live), isReplica && live.Head() == agreed:
 		return theirs, nil
 	case isReplica:
@@ -165,19 +165,23 @@ func (r *round) joined(live, theirs *history.State, hadTheirs bool) (*history.St
 
 // rewrittenHere tells of pushed commits that a person has taken off the live branch.
 // hasNewer is set if others have pushed since, whose commits a forced push must not take along.
-func (r *round) rewrittenHere(theirs *history.State, hasNewer bool) error {
+func (r *round) rewrittenHere(live, theirs *history.State, hasNewer bool) error {
 	branch := r.site.Branch
 	drop := fmt.Sprintf("run `git push --force-with-lease=%s:%.12s %s %[1]s`", branch, theirs.Head(), Origin)
+	last := theirs.Head()
 	if hasNewer {
+		last = plumbing.NewHash(r.memo.Agreed)
 		newer := fmt.Sprintf("%.12s..%.12s", r.memo.Agreed, theirs.Head())
 		take := "`git cherry-pick " + newer + "`"
-		if hasMergeSince(theirs, plumbing.NewHash(r.memo.Agreed)) { // which may have edits of its own
-			take = "`git diff --binary " + newer + " | git apply --3way` and `git commit`"
+		if hasMergeSince(theirs, last) { // which may have edits of its own
+			take = "`git diff --binary " + newer + " | git apply --3way` and `git commit`, which makes them one commit of yours"
 		}
 		drop = "first take the remote's newer commits with " + take + ", then " + drop
 	}
 	return troubled(Rewritten, "An amend, reset or rebase has taken commits off %s here that the remote has, so nothing is pushed or merged. "+
-		"To drop them there too, %s; to take them back, run `git merge %s/%[1]s`.%[4]s", branch, drop, Origin, r.worktreeAdvice())
+		"They may include other people's: `git log %.12[5]s..%.12[6]s` lists them. "+
+		"To drop them there too, %[2]s, and have every other clone drop them, or its next push brings them back; "+
+		"to take them back, run `git merge %[3]s/%[1]s`.%[4]s", branch, drop, Origin, r.worktreeAdvice(), live.Head(), last)
 }
 
 func hasMergeSince(branch *history.State, commit odb.Hash) bool {

@@ -31,6 +31,7 @@ func TestALocalRewriteOfPushedCommitsIsNeverMergedBack(t *testing.T) {
 			origin.Expect(pushed, "rev-parse", "main")
 
 			expectContains(t, s.status().Text("sync"), "git push --force-with-lease=main:"+pushed[:12]+" origin main")
+			expectContains(t, s.status().Text("sync"), "git log "+rewritten[:12]+".."+pushed[:12])
 			s.Git("push", "-q", "--force-with-lease=main:"+pushed[:12], "origin", "main")
 			s.inStep()
 			s.Expect(rewritten, "rev-parse", "main")
