@@ -63,10 +63,7 @@ type Repo struct {
 // Open opens a repository that [gitdir.Find] has given, and finishes any writes that a
 // crash interrupted. Call Start to use it.
 func Open(found *gitdir.Dir, options Options) (*Repo, error) {
-	to := options.Disk
-	if to == nil {
-		to = disk.OS{}
-	}
+	to := cmp.Or[disk.Disk](options.Disk, disk.OS{})
 	if err := to.MkdirAll(found.Private(), 0o700); err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/galley-cms/galley/repo/gitindex"
 	"github.com/galley-cms/galley/repo/history"
 	"github.com/galley-cms/galley/repo/parallel"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // Scan returns state with its hand edits brought up to date at and below the
@@ -29,7 +30,7 @@ func (c *Checkout) Scan(state *history.State, paths []string, enter func(folder 
 		}
 		var listed []string
 		if info != nil && info.IsDir() && path.Base(at) != ".git" {
-			listed = s.list(at)
+			listed = sorted.Distinct(s.appendFiles(nil, at))
 		}
 		prefix := strings.TrimPrefix(at+"/", "/")
 		for _, file := range s.doubtful(listed, prefix) {
@@ -104,13 +105,7 @@ func (s *scan) compare(at string, info fs.FileInfo) error {
 	return err
 }
 
-// list returns the files below a folder, in order.
-func (s *scan) list(top string) []string {
-	files := s.appendFiles(nil, top)
-	slices.Sort(files)
-	return files
-}
-
+// appendFiles adds the files below a folder.
 func (s *scan) appendFiles(files []string, folder string) []string {
 	if folder != "" && !s.tracks(folder) && s.skips(folder) {
 		return files

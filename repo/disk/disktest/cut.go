@@ -2,7 +2,8 @@ package disktest
 
 import (
 	"math/rand/v2"
-	"slices"
+
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // sectorSize is the unit in which a write is torn.
@@ -98,8 +99,7 @@ func (r *Recorder) Syncs() (callers []string) {
 			callers = append(callers, e.name)
 		}
 	}
-	slices.Sort(callers)
-	return slices.Compact(callers)
+	return sorted.Distinct(callers)
 }
 
 // Awaiting lists the moments just before each call of one of [Recorder.Syncs].

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/galley-cms/galley/repo/disk"
+	"github.com/galley-cms/galley/repo/sorted"
 )
 
 // Recorder is the real disk, less its syncs, with a record of all that happens
@@ -80,8 +81,7 @@ func (r *Recorder) noticeFolder(folder int, path string, deep bool) {
 	for _, entry := range entries {
 		names = append(names, entry.Name())
 	}
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
+	for _, name := range sorted.Distinct(names) {
 		if id := r.notice(folder, filepath.Join(path, name)); deep && id != none && r.model[id].mode.IsDir() {
 			r.noticeFolder(id, filepath.Join(path, name), true)
 		}
