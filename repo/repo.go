@@ -122,10 +122,28 @@ func Person(dir *gitdir.Dir) history.Identity {
 // Dir says where the repository is and how it is configured.
 func (r *Repo) Dir() *gitdir.Dir { return r.dir.Dir }
 
+// Disk takes all of the repository's writes.
+func (r *Repo) Disk() disk.Disk { return r.scratch.Disk }
+
 // Add stores the size bytes that content gives, durably and without holding
 // them in memory, for a later write to name as [history.Edit.Stored].
 func (r *Repo) Add(content io.Reader, size int64) (odb.Hash, error) {
 	return r.store.Add(r.scratch, content, size)
+}
+
+// CopyIn copies a pack, its index or an LFS file from another repository's
+// folder, durably. name is slash-separated, and relative to both.
+func (r *Repo) CopyIn(from, name string) error {
+	file, err := odb.OpenFile(filepath.Join(from, name))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	staged, err := r.scratch.StageStream(0o666, file.CopyTo)
+	if err == nil {
+		err = r.scratch.Keep(staged, filepath.Join(r.dir.Common, name), r.dir.Common)
+	}
+	return asStorageError(err)
 }
 
 // Close runs the writes that are queued, flushes Git's own files so that the

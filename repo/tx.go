@@ -77,6 +77,9 @@ func (tx *Tx) Load(commit odb.Hash) (*history.State, error) {
 	return tx.branches[tx.tracker.follow.Live].At(commit)
 }
 
+// Learn is as [history.Library.Learn], for commits that have been copied in.
+func (tx *Tx) Learn(cache string) { tx.tracker.library.Learn(cache) }
+
 // move is what a batch does to one branch; from or to is nil if it does not exist.
 type move struct {
 	branch   string

@@ -21,7 +21,7 @@ import (
 // left as they were.
 func (c *Checkout) Scan(state *history.State, paths []string, enter func(folder string)) (*history.State, error) {
 	s := scan{survey: c.newSurvey(), state: state, enter: enter, found: map[string]history.HandEdit{}}
-	var edited []string
+	edited := state.HandEdited()
 	for _, at := range paths {
 		at = c.gitName(at)
 		info := s.file(at)
@@ -35,9 +35,6 @@ func (c *Checkout) Scan(state *history.State, paths []string, enter func(folder 
 		prefix := strings.TrimPrefix(at+"/", "/")
 		for _, file := range s.doubtful(listed, prefix) {
 			s.file(file)
-		}
-		if edited == nil {
-			edited = state.HandEdited()
 		}
 		from, _ := slices.BinarySearch(edited, prefix)
 		for _, known := range edited[from:] {

@@ -99,27 +99,23 @@ func (OS) Sync(paths ...string) error { return syncPaths(paths) }
 // syncEach syncs paths at the same time, so that they share the drive's flushes.
 func syncEach(paths []string, sync func(path string) error) error {
 	const atOnce = 16
-	syncIfThere := func(path string) error {
-		if err := sync(path); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return nil
-	}
 	if len(paths) == 1 {
-		return syncIfThere(paths[0])
+		return unlessGone(sync(paths[0]))
 	}
 	var syncs errgroup.Group
 	syncs.SetLimit(atOnce)
 	for _, path := range paths {
-		syncs.Go(func() error { return syncIfThere(path) })
+		syncs.Go(func() error { return unlessGone(sync(path)) })
 	}
 	return syncs.Wait()
 }
 
 // RemoveIfThere removes a file; one that is gone already is no error.
-func RemoveIfThere(d Disk, path string) error {
-	if err := d.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
+func RemoveIfThere(d Disk, path string) error { return unlessGone(d.Remove(path)) }
+
+func unlessGone(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	return nil
+	return err
 }

@@ -25,12 +25,10 @@ const settings = `[core]
 // bare is the folder of a repository that only this package uses.
 type bare string
 
-// create makes the repository, with files given as path, content, path, content.
+// create makes the repository, with files given as path, content, path, content. One of them is the branch.
 func (b bare) create(branch string, files ...string) error {
-	for _, folder := range []string{"objects/pack", "refs"} {
-		if err := os.MkdirAll(b.path(folder), 0o700); err != nil {
-			return err
-		}
+	if err := os.MkdirAll(b.path("objects/pack"), 0o700); err != nil {
+		return err
 	}
 	for file := range slices.Chunk(append(files, "config", settings, "HEAD", "ref: refs/heads/"+branch+"\n"), 2) {
 		if err := os.MkdirAll(filepath.Dir(b.path(file[0])), 0o700); err != nil {

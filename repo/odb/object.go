@@ -51,11 +51,3 @@ func sum(kind plumbing.ObjectType, size int, chunks ...*chunk) (h Hash) {
 	digest.Sum(h[:0])
 	return h
 }
-
-// content returns the object's content in pieces, and their total size.
-func (o Object) content() ([]*chunk, int) {
-	if o.Tree != nil {
-		return o.Tree.chunks, o.Tree.size
-	}
-	return []*chunk{{data: o.Data}}, len(o.Data)
-}

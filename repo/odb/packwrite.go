@@ -81,7 +81,10 @@ func PassingName(objects []Object) string {
 func (p *Packer) add(o Object, base *packed) *packed {
 	entry := &packed{hash: o.Hash, offset: p.out.Len(), tree: o.Tree}
 	if base == nil || o.Tree.size < minDeltaSize {
-		chunks, size := o.content()
+		chunks, size := []*chunk{{data: o.Data}}, len(o.Data)
+		if o.Tree != nil {
+			chunks, size = o.Tree.chunks, o.Tree.size
+		}
 		p.writeHeader(o.Type, size)
 		p.writeContent(o.Type == plumbing.BlobObject || size >= minCompressSize, chunks...)
 	} else {
