@@ -41,8 +41,7 @@ func NewReader(dir *gitdir.Dir) *Reader {
 	if r.needsGit {
 		r.store.AskElsewhere(r.git.Read)
 	}
-	filters := filter.Load(dir, filter.LFS{Dir: filepath.Join(dir.Common, filter.StoreFolder)})
-	r.library = history.NewLibrary(r.store, filters, Person(dir), dir.Shallow)
+	r.library = history.NewLibrary(r.store, filter.Load(dir, nil), Person(dir), dir.Shallow)
 	return r
 }
 

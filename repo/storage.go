@@ -39,8 +39,7 @@ func openStorage(found *gitdir.Dir, to disk.Disk, log *slog.Logger) (_ *storage,
 	}
 	s.store = odb.Open(filepath.Join(found.Common, "objects"))
 	s.store.HoldIn(filepath.Join(found.Private(), "held"))
-	lfs := filter.LFS{Dir: filepath.Join(found.Common, filter.StoreFolder), Scratch: s.scratch}
-	s.library = history.NewLibrary(s.store, filter.Load(found, lfs), Person(found), found.Shallow)
+	s.library = history.NewLibrary(s.store, filter.Load(found, s.scratch), Person(found), found.Shallow)
 	var loading sync.WaitGroup
 	loading.Go(func() { s.library.LoadCache(filepath.Join(found.Private(), "history.1.cache")) })
 	s.texts = textcache.Open(to, filepath.Join(found.Private(), "texts.1.cache"))

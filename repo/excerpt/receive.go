@@ -141,12 +141,10 @@ func (q Quarantine) AddLarge(id, file string) error {
 
 // Read lends use the State of a commit.
 func (q Quarantine) Read(head odb.Hash, use func(*history.State) error) error {
-	b := bare(q)
 	dir := &gitdir.Dir{Own: string(q), Common: string(q)}
-	store := odb.Open(b.path("objects"))
+	store := odb.Open(bare(q).path("objects"))
 	defer store.Close()
-	filters := filter.Load(dir, filter.LFS{Dir: b.path(filter.StoreFolder)})
-	library := history.NewLibrary(store, filters, history.Identity{}, dir.Shallow)
+	library := history.NewLibrary(store, filter.Load(dir, nil), history.Identity{}, dir.Shallow)
 	library.LoadCache(q.Cache())
 	state, err := library.Empty().At(head)
 	if err != nil {

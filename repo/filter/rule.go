@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitattributes"
 
+	"github.com/galley-cms/galley/repo/disk"
 	"github.com/galley-cms/galley/repo/gitdir"
 )
 
@@ -42,13 +43,13 @@ type Settings struct {
 	config         gitdir.Config
 }
 
-// Load reads the settings of a repository.
-func Load(dir *gitdir.Dir, lfs LFS) *Settings {
+// Load reads the settings of a repository. scratch is for adding to its LFS store, and may be nil.
+func Load(dir *gitdir.Dir, scratch *disk.Scratch) *Settings {
 	read := func(path string) Attributes {
 		text, _ := os.ReadFile(path) // most repositories have no such file
 		return Parse("", text)
 	}
-	c := dir.Config
+	c, lfs := dir.Config, LFS{filepath.Join(dir.Common, StoreFolder), scratch}
 	s := &Settings{
 		LFS: lfs, config: c, autocrlf: c.Bool("core.autocrlf", false), lfsInstalled: c["filter.lfs.clean"]+c["filter.lfs.process"] != "",
 		user: read(c.UserFile("core.attributesfile", "attributes")), local: read(filepath.Join(dir.Common, "info", "attributes")),

@@ -15,7 +15,7 @@ func TestLineEndsAreStoredAsGitStoresThem(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	settings := Load(found, LFS{})
+	settings := Load(found, nil)
 	for _, path := range []string{"a.auto", "a.text", "a.crlf", "a.bin", "sub/a.text"} {
 		for _, text := range []string{"a\r\nb\r\n", "a\r\nb\n", "a\rb\r\n", "a\x00\r\n"} {
 			dir.Write(path, text, "ours", string(settings.RuleFor(path, []Attributes{Parse("", []byte(attributes))}).ToGit([]byte(text), func() []byte { return nil })))

@@ -33,7 +33,7 @@ func reading(dir gittest.Dir) func(rev string) *State {
 	found := must(gitdir.Find(dir.Path))
 	store := odb.Open(filepath.Join(found.Common, "objects"))
 	dir.T.Cleanup(store.Close)
-	last := NewLibrary(store, filter.Load(found, filter.LFS{}), Identity{"Person", "person@example.test"}, found.Shallow).Empty()
+	last := NewLibrary(store, filter.Load(found, nil), Identity{"Person", "person@example.test"}, found.Shallow).Empty()
 	return func(rev string) *State {
 		last = must(last.At(plumbing.NewHash(dir.Git("rev-parse", rev))))
 		return last
