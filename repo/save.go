@@ -169,11 +169,8 @@ func (s *saving) collect(m move) []gitdir.Step {
 	if from == nil {
 		from = s.tracker.live()
 	}
-	const usualObjects = 8
-	commits := m.to.Since(from)
-	steps := make([]gitdir.Step, 0, len(commits))
-	s.objects, s.record.Commits = slices.Grow(s.objects, usualObjects*len(commits)), slices.Grow(s.record.Commits, len(commits))
-	for _, c := range commits {
+	var steps []gitdir.Step
+	for _, c := range m.to.Since(from) {
 		if unsaved := c.Unsaved(); unsaved != nil {
 			steps = append(steps, gitdir.Step{To: c.Hash, Subject: unsaved.Subject})
 			if !slices.Contains(s.commits, c) {

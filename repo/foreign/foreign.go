@@ -3,6 +3,7 @@
 package foreign
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -99,11 +100,7 @@ func (g *Git) rename(id string) (h odb.Hash, err error) {
 func (g *Git) Read(h odb.Hash) (object odb.Object, err error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	id, isRenamed := g.ids[h]
-	if !isRenamed {
-		id = h.String()
-	}
-	err = g.read(id, func(kind plumbing.ObjectType, blob *odb.Blob) (err error) {
+	err = g.read(cmp.Or(g.ids[h], h.String()), func(kind plumbing.ObjectType, blob *odb.Blob) (err error) {
 		object.Hash, object.Type = h, kind
 		object.Data, err = blob.ReadAll()
 		return err

@@ -23,7 +23,7 @@ type cacheFile struct {
 func (l *Library) LoadCache(path string) {
 	l.cache.path = path
 	data, _ := os.ReadFile(path) // without it, history is read from Git
-	var commits []*Commit
+	l.commits = map[odb.Hash]*Commit{}
 	for r, end := range wire.Frames(data) {
 		shared := func() string { return unique.Make(string(r.Data())).Value() }
 		c := &Commit{
@@ -35,11 +35,7 @@ func (l *Library) LoadCache(path string) {
 		if r.Err != nil {
 			break
 		}
-		commits, l.cache.size = append(commits, c), int64(end)
-	}
-	l.commits = make(map[odb.Hash]*Commit, len(commits))
-	for _, c := range commits {
-		l.commits[c.Hash] = c
+		l.commits[c.Hash], l.cache.size = c, int64(end)
 	}
 }
 

@@ -15,21 +15,25 @@ import (
 	"github.com/galley-cms/galley/repo/textcache"
 )
 
-// keptTrees bounds the cache of trees at which branches part.
-const keptTrees = 128
+const (
+	keptTrees    = 128 // of those at which branches part
+	maxShortText = 8 << 10
+)
 
 // Library knows the commits of a repository. Apart from what States use, it is
 // for the repository's writer alone.
 type Library struct {
 	store *odb.Store
 	// person is who hand edits are committed as.
-	person   Identity
-	shallow  func() map[odb.Hash]bool
-	cut      map[odb.Hash]bool
-	commits  map[odb.Hash]*Commit
-	cache    cacheFile
-	texts    *textcache.Cache // nil in a Library that only reads
-	lastText atomic.Pointer[loadedText]
+	person  Identity
+	shallow func() map[odb.Hash]bool
+	cut     map[odb.Hash]bool
+	commits map[odb.Hash]*Commit
+	cache   cacheFile
+	texts   *textcache.Cache // nil in a Library that only reads
+
+	shortTexts [1024]atomic.Pointer[loadedText] // by the first bytes of their ids
+	longText   atomic.Pointer[loadedText]
 
 	filters    *filter.Settings
 	attributes sync.Map // filter.Attributes by attributesKey
